@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.25)
+project(emberline VERSION 0.1.0 LANGUAGES C CXX)
+
+option(EMBERLINE_STATIC "Link the daemon statically, so that it needs no libraries" ON)
+option(EMBERLINE_TESTS "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
+endif()
+
+include(cmake/dependencies.cmake)
+
+# Designated initializers leave fields at their defaults on purpose. The other two are false alarms
+# of g++ 12 inside its own std::string and std::optional.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>"
+  -ffunction-sections -fdata-sections "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
+add_link_options(-Wl,--gc-sections)
+include_directories("${PROJECT_SOURCE_DIR}")
+
+add_subdirectory(core)
+add_subdirectory(protocol)
+add_subdirectory(daemon)
+if(EMBERLINE_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,32 @@
+set(Boost_USE_STATIC_LIBS ON)
+set(OPENSSL_USE_STATIC_LIBS ON)
+set(Protobuf_USE_STATIC_LIBS ON)
+set(ZLIB_USE_STATIC_LIBS ON)
+set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
+
+find_package(Threads REQUIRED)
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json program_options)
+find_package(EXPAT REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# Newer RE2 needs Abseil, which only pkg-config lists.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(RE2 REQUIRED re2)
+add_library(re2 INTERFACE)
+find_library(RE2_ARCHIVE re2 REQUIRED)
+set(re2_needs ${RE2_STATIC_LIBRARIES})
+list(REMOVE_ITEM re2_needs re2)
+target_link_libraries(re2 INTERFACE "${RE2_ARCHIVE}" ${re2_needs})
+
+# spdlog's own targets pull in the shared fmt, so both are used as plain headers.
+find_package(fmt REQUIRED)
+
+file(GLOB llvm_folders /usr/lib/llvm-19 /usr/lib/llvm-2?)
+find_library(LLVM_DEMANGLE_ARCHIVE LLVMDemangle HINTS ${llvm_folders} PATH_SUFFIXES lib REQUIRED)
+find_path(LLVM_INCLUDE_DIR llvm/Demangle/Demangle.h HINTS ${llvm_folders} PATH_SUFFIXES include
+  REQUIRED)
+add_library(llvm_demangle INTERFACE)
+target_link_libraries(llvm_demangle INTERFACE "${LLVM_DEMANGLE_ARCHIVE}")
+target_include_directories(llvm_demangle SYSTEM INTERFACE "${LLVM_INCLUDE_DIR}")

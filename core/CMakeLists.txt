@@ -1,0 +1,10 @@
+add_library(emberline_core STATIC)
+protobuf_generate(TARGET emberline_core PROTOS profile.proto)
+target_include_directories(emberline_core SYSTEM PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(emberline_core
+  PUBLIC Boost::headers fmt::fmt-header-only protobuf::libprotobuf-lite Threads::Threads
+  PRIVATE Boost::json EXPAT::EXPAT llvm_demangle re2 ZLIB::ZLIB)
+
+foreach(folder base model io readers load view reports source symbols writers)
+  add_subdirectory(${folder})
+endforeach()

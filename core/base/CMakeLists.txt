@@ -1,0 +1,7 @@
+target_sources(emberline_core PRIVATE
+  cache.cc
+  posix.cc
+  regex.cc
+  text.cc
+  warnings.cc
+)

@@ -1,0 +1,42 @@
+#pragma once
+#include <stdexcept>
+#include <stop_token>
+#include <string>
+
+namespace emberline {
+
+enum class ErrorKind {
+  bad_input,     ///< A file or a server gave something unusable.
+  bad_argument,  ///< The caller asked for something that makes no sense.
+  over_limit,    ///< Going on would pass one of the `Limits`.
+  unknown_profile,
+  cancelled,
+};
+
+/// The one exception that the core throws on purpose. Its message is for the user: it names the
+/// cause and, where there is one, the way out. The server and the command line catch it.
+class Error : public std::runtime_error {
+ public:
+  Error(ErrorKind kind, const std::string& message, std::string field = {})
+      : std::runtime_error(message), kind_(kind), field_(std::move(field)) {}
+
+  ErrorKind kind() const { return kind_; }
+  /// The request's field at fault, such as `view.focus`; empty if there is none.
+  const std::string& field() const { return field_; }
+
+ private:
+  ErrorKind kind_;
+  std::string field_;
+};
+
+inline Error bad_input(const std::string& message) { return {ErrorKind::bad_input, message}; }
+
+inline Error bad_field(const std::string& field, const std::string& problem) {
+  return {ErrorKind::bad_argument, field + ": " + problem, field};
+}
+
+inline void throw_if_stopped(const std::stop_token& stop) {
+  if (stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+}
+
+}  // namespace emberline

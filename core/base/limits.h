@@ -1,0 +1,22 @@
+#pragma once
+#include <cstddef>
+#include <cstdint>
+
+namespace emberline {
+
+/// Half of the machine's memory.
+std::uint64_t default_memory_limit();
+
+/// What one load may use. Passing a limit is an `ErrorKind::over_limit`.
+struct Limits {
+  std::uint64_t memory = default_memory_limit();
+  std::uint64_t inflated_size = std::uint64_t{32} << 30;
+};
+
+inline constexpr std::size_t kMaxStackDepth = 1'000'000;
+inline constexpr std::size_t kMaxNesting = 10'000;
+inline constexpr std::size_t kMaxDemangledName = std::size_t{64} << 10;
+/// The most bytes in one line, string, record or protocol message.
+inline constexpr std::size_t kMaxRecord = std::size_t{64} << 20;
+
+}  // namespace emberline

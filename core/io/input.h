@@ -1,0 +1,44 @@
+#pragma once
+#include <cstdint>
+#include <stop_token>
+#include <string_view>
+#include <vector>
+
+#include "core/io/byte_source.h"
+
+namespace emberline {
+
+/// A window on a source, for parsing in place. It checks `stop` whenever it reads more, so readers
+/// need not. It is itself a source, so that one can look at the first bytes and then wrap it.
+class Input : public ByteSource {
+ public:
+  Input(SourcePtr source, std::stop_token stop);
+
+  /// All that is buffered: at least `count` bytes unless the source ends first. The view lasts
+  /// until the next `peek` or `read`.
+  std::string_view peek(std::size_t count) {
+    if (end_ - begin_ < count) fill(count);
+    return {buffer_.data() + begin_, end_ - begin_};
+  }
+  /// Passes over bytes that `peek` has returned.
+  void skip(std::size_t count) { begin_ += count; }
+  bool at_end() { return peek(1).empty(); }
+  /// How many bytes have been passed.
+  std::uint64_t offset() const { return dropped_ + begin_; }
+
+  std::size_t read(std::span<char> into) override;
+  std::string damage() const override { return source_->damage(); }
+
+ private:
+  void fill(std::size_t count);
+
+  SourcePtr source_;
+  std::stop_token stop_;
+  std::vector<char> buffer_;
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+  std::uint64_t dropped_ = 0;
+  bool exhausted_ = false;
+};
+
+}  // namespace emberline

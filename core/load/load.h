@@ -1,0 +1,44 @@
+#pragma once
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "core/base/limits.h"
+#include "core/model/profile.h"
+#include "core/symbols/demangle.h"
+
+namespace emberline {
+
+enum class BaseMode { diff, subtract };
+
+struct LoadOptions {
+  BaseMode base_mode = BaseMode::diff;
+  /// Scales the sources so that each metric sums to the base's.
+  bool normalize = false;
+  DemangleMode demangle = DemangleMode::simple;
+  /// Ignores the profile's own `drop_frames`.
+  bool all_frames = false;
+};
+
+struct LoadRequest {
+  /// Merged. The path `-` is standard input.
+  std::vector<std::filesystem::path> sources;
+  std::vector<std::filesystem::path> base;
+  LoadOptions options;
+  Limits limits;
+  /// Told the share that has been read, from 0 to 1, on any thread but one at a time.
+  std::function<void(double)> progress;
+};
+
+struct Loaded {
+  std::shared_ptr<const Profile> profile;
+  std::vector<std::string> warnings;
+};
+
+/// Reads the inputs in parallel, then merges, compares, demangles and applies `drop_frames`.
+Loaded load(const LoadRequest& request, const std::stop_token& stop = {});
+
+}  // namespace emberline

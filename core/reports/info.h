@@ -1,0 +1,47 @@
+#pragma once
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/model/profile.h"
+
+namespace emberline {
+
+struct MetricInfo : Metric {
+  /// The base of percentages with no filter.
+  std::int64_t total = 0;
+};
+
+struct MappingInfo {
+  std::string file;
+  std::string build_id;
+  std::string start;
+  std::string limit;
+  std::string offset;
+  bool has_functions = false;
+};
+
+struct Info {
+  std::string format;
+  std::vector<MetricInfo> metrics;
+  /// The metric that a view without one shows.
+  std::string default_metric;
+  /// When it was recorded, in RFC 3339 and UTC; empty if unknown.
+  std::string time;
+  std::int64_t duration_nanos = 0;
+  std::int64_t period = 0;
+  Metric period_type;
+  std::vector<std::string> comments;
+  std::string doc_url;
+  std::vector<MappingInfo> mappings;
+  std::vector<std::string> label_keys;
+  std::uint64_t sample_count = 0;
+  bool comparison = false;
+  bool has_native_frames = false;
+  bool estimated_stacks = false;
+  LineQuality line_quality = LineQuality::exact;
+};
+
+Info info(const Profile& profile);
+
+}  // namespace emberline

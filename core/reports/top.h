@@ -1,0 +1,38 @@
+#pragma once
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/reports/row.h"
+#include "core/reports/summary.h"
+
+namespace emberline {
+
+/// Costs sort by magnitude, largest first; text sorts from A to Z.
+enum class SortBy { self, total, name, file, self_before, self_after, total_before, total_after };
+
+/// Text to look for in names and files.
+struct Search {
+  std::string text;
+  bool regex = false;
+  bool match_case = false;
+};
+
+struct TopOptions {
+  std::uint32_t offset = 0;
+  std::uint32_t limit = 10'000;
+  SortBy sort = SortBy::self;
+  bool reverse = false;
+  Search search;
+};
+
+struct Top : Summary {
+  /// All the rows that fit the search, on every page.
+  std::uint32_t row_count = 0;
+  std::vector<Row> rows;
+};
+
+/// One page of the table of functions (or files, lines, addresses). Nothing is trimmed.
+Top top(const Analysis& analysis, const TopOptions& options);
+
+}  // namespace emberline

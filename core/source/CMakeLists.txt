@@ -1,0 +1,2 @@
+target_sources(emberline_core PRIVATE
+)

@@ -1,0 +1,65 @@
+#pragma once
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/view/frame_tree.h"
+
+namespace emberline {
+
+/// A cost with both its sides, neither ever negative. A negative sample counts as `before`.
+struct Weight {
+  std::int64_t after = 0;
+  std::int64_t before = 0;
+  /// What `mean` divides by; 0 when the view does not ask for it.
+  std::int64_t count = 0;
+
+  /// pprof's signed number.
+  std::int64_t value() const { return after - before; }
+  /// How wide it is drawn.
+  std::int64_t width() const { return after + before; }
+  bool is_zero() const { return (after | before | count) == 0; }
+  Weight& operator+=(const Weight& other) {
+    after += other.after;
+    before += other.before;
+    count += other.count;
+    return *this;
+  }
+};
+
+/// The weight of one sample in one metric.
+Weight weight_of(const SampleTable& samples, std::size_t metric, std::size_t sample);
+
+/// Self and total of every node, each in constant time: prefix sums over the tree's slots.
+class Weights {
+ public:
+  /// `kept` has one entry a sample.
+  Weights(std::shared_ptr<const FrameTree> tree, const SampleTable& samples, std::size_t metric,
+          bool mean, const std::vector<bool>& kept);
+
+  Weight of_slots(std::uint32_t first, std::uint32_t last) const {
+    const auto between = [&](const std::vector<std::int64_t>& sums) {
+      return sums.empty() ? 0 : sums[last] - sums[first];
+    };
+    return {after_[last] - after_[first], between(before_), between(count_)};
+  }
+  Weight self(NodeId node) const {
+    return of_slots(tree_->first_slot[node], tree_->first_slot[next(node)]);
+  }
+  Weight total(NodeId node) const {
+    return of_slots(tree_->first_slot[node], tree_->first_slot[tree_->end[node]]);
+  }
+
+  const FrameTree& tree() const { return *tree_; }
+  bool has_before() const { return !before_.empty(); }
+  std::size_t bytes() const;
+
+ private:
+  std::shared_ptr<const FrameTree> tree_;
+  std::vector<std::int64_t> after_;
+  std::vector<std::int64_t> before_;
+  std::vector<std::int64_t> count_;
+};
+
+}  // namespace emberline

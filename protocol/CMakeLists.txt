@@ -1,0 +1,8 @@
+add_library(emberline_protocol STATIC codec.cc describe.cc)
+target_link_libraries(emberline_protocol PUBLIC emberline_core Boost::json)
+
+add_executable(write_typescript write_typescript.cc)
+target_link_libraries(write_typescript PRIVATE emberline_protocol)
+target_compile_options(write_typescript PRIVATE -O0)
+add_custom_target(protocol-ts
+  COMMAND write_typescript > "${PROJECT_SOURCE_DIR}/vscode-extension/src/protocol.ts")

@@ -1,0 +1,162 @@
+#pragma once
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <utility>
+
+#include <boost/json/value.hpp>
+
+#include "core/base/error.h"
+#include "protocol/shapes.h"
+
+// JSON for described structs. Boost's own `value_to` names no field and allows no absent one.
+// It knows bool, numbers, strings, enums, optional, vector, map, variant and raw `Json`.
+namespace emberline {
+
+using Json = boost::json::value;
+
+namespace codec {
+
+/// "`path`: expected a string, got 12".
+Error unexpected_value(const std::string& path, std::string_view expected, const Json& got);
+std::int64_t integer(const Json& json, const std::string& path, std::int64_t least,
+                     std::int64_t most);
+double number(const Json& json, const std::string& path);
+std::size_t choice(const Json& json, const std::string& path,
+                   const std::vector<std::string>& names);
+void refuse_unknown(const boost::json::object& object, const std::string& path,
+                    const std::vector<std::string>& known);
+std::string member_path(const std::string& path, std::string_view name);
+/// Text and numbers that JSON cannot hold are repaired.
+Json text(const std::string& value);
+Json finite(double value);
+
+}  // namespace codec
+
+template <class T>
+void decode(const Json& json, T& out, const std::string& path);
+
+template <class T>
+void decode_struct(const Json& json, T& out, const std::string& path) {
+  const boost::json::object* object = json.if_object();
+  if (object == nullptr) throw codec::unexpected_value(path, "an object", json);
+  std::vector<std::string> known;
+  for_each_field(out, [&](const std::string& name, auto& field, bool optional) {
+    known.push_back(name);
+    const Json* value = object->if_contains(name);
+    if (value != nullptr && !(optional && value->is_null())) {
+      decode(*value, field, codec::member_path(path, name));
+    } else if (!optional) {
+      throw bad_field(codec::member_path(path, name), "is missing");
+    }
+  });
+  if (description<T>().fields == Fields::optional_and_closed) {
+    codec::refuse_unknown(*object, path, known);
+  }
+}
+
+/// Takes the first alternative that fits.
+template <std::size_t Index = 0, class Variant>
+void decode_variant(const Json& json, Variant& out, const std::string& path) {
+  try {
+    decode(json, out.template emplace<Index>(), path);
+  } catch (const Error&) {
+    if constexpr (Index + 1 == std::variant_size_v<Variant>) {
+      throw;
+    } else {
+      decode_variant<Index + 1>(json, out, path);
+    }
+  }
+}
+
+template <class T>
+void decode(const Json& json, T& out, const std::string& path) {
+  if constexpr (std::is_same_v<T, Json>) {
+    out = json;
+  } else if constexpr (std::is_same_v<T, bool>) {
+    if (!json.is_bool()) throw codec::unexpected_value(path, "true or false", json);
+    out = json.get_bool();
+  } else if constexpr (std::is_integral_v<T>) {
+    constexpr auto most = std::min<std::uint64_t>(std::numeric_limits<T>::max(), INT64_MAX);
+    out = static_cast<T>(codec::integer(json, path, std::numeric_limits<T>::min(), most));
+  } else if constexpr (std::is_floating_point_v<T>) {
+    out = codec::number(json, path);
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    if (!json.is_string()) throw codec::unexpected_value(path, "a string", json);
+    out.assign(json.get_string().data(), json.get_string().size());
+  } else if constexpr (std::is_enum_v<T>) {
+    out = static_cast<T>(codec::choice(json, path, enum_names<T>()));
+  } else if constexpr (kIs<T, std::optional>) {
+    if (!json.is_null()) decode(json, out.emplace(), path);
+  } else if constexpr (kIs<T, std::vector>) {
+    if (!json.is_array()) throw codec::unexpected_value(path, "a list", json);
+    out.clear();
+    for (const Json& item : json.get_array()) {
+      const std::string item_path = path + "[" + std::to_string(out.size()) + "]";
+      decode(item, out.emplace_back(), item_path);
+    }
+  } else if constexpr (kIs<T, std::map>) {
+    if (!json.is_object()) throw codec::unexpected_value(path, "an object", json);
+    for (const auto& entry : json.get_object()) {
+      const std::string key(entry.key());
+      decode(entry.value(), out[key], codec::member_path(path, key));
+    }
+  } else if constexpr (kIs<T, std::variant>) {
+    decode_variant(json, out, path);
+  } else if constexpr (!std::is_same_v<T, Nothing>) {
+    decode_struct(json, out, path);
+  }
+}
+
+/// A value that does not fit is an error that names its field, such as `view.tagRoot[1]`.
+template <class T>
+T from_json(const Json& json) {
+  T out{};
+  decode(json, out, "");
+  return out;
+}
+
+template <class T>
+Json to_json(const T& value) {
+  if constexpr (std::is_same_v<T, Nothing>) {
+    return nullptr;
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return codec::finite(value);
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, Json>) {
+    return Json(value);
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    return codec::text(value);
+  } else if constexpr (std::is_enum_v<T>) {
+    return codec::text(enum_names<T>().at(static_cast<std::size_t>(value)));
+  } else if constexpr (kIs<T, std::optional>) {
+    return value ? to_json(*value) : Json(nullptr);
+  } else if constexpr (kIs<T, std::vector>) {
+    boost::json::array array;
+    array.reserve(value.size());
+    for (const auto& item : value) array.push_back(to_json(item));
+    return array;
+  } else if constexpr (kIs<T, std::map>) {
+    boost::json::object object;
+    for (const auto& [key, item] : value) object.emplace(key, to_json(item));
+    return object;
+  } else if constexpr (kIs<T, std::variant>) {
+    return std::visit([](const auto& item) { return to_json(item); }, value);
+  } else if constexpr (kIs<T, Reply>) {
+    Json json = to_json<boost::mp11::mp_first<T>>(value);
+    json.get_object().emplace("revision", value.revision);
+    return json;
+  } else {
+    boost::json::object object;
+    for_each_field(value, [&](const std::string& name, const auto& field, bool /*optional*/) {
+      if constexpr (kIs<std::remove_cvref_t<decltype(field)>, std::optional>) {
+        if (!field) return;
+      }
+      object.emplace(name, to_json(field));
+    });
+    return object;
+  }
+}
+
+std::string serialize_json(const Json& json);
+
+}  // namespace emberline

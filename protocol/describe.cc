@@ -1,0 +1,17 @@
+#include "protocol/describe.h"
+
+#include <cctype>
+
+namespace emberline {
+
+std::string wire_name(std::string_view name) {
+  std::string wire;
+  bool capital = false;
+  for (const char c : name) {
+    if (c != '_') wire += capital ? static_cast<char>(std::toupper(c)) : c;
+    capital = c == '_';
+  }
+  return wire;
+}
+
+}  // namespace emberline

@@ -1,0 +1,17 @@
+#pragma once
+#include <boost/mp11/algorithm.hpp>
+
+#include "protocol/export_methods.h"
+#include "protocol/lsp.h"
+#include "protocol/profile_methods.h"
+#include "protocol/report_methods.h"
+#include "protocol/source_methods.h"
+#include "protocol/view_methods.h"
+
+namespace emberline {
+
+/// What protocol.ts and docs/protocol.md must cover.
+using AllMethods = boost::mp11::mp_append<BaseMethods, ProfileMethods, ViewMethods, ReportMethods,
+                                          SourceMethods, ExportMethods>;
+
+}  // namespace emberline

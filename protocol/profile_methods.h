@@ -1,0 +1,61 @@
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/load/load.h"
+#include "core/reports/info.h"
+#include "protocol/lsp.h"
+#include "protocol/query.h"
+
+// Opening and closing profiles.
+namespace emberline {
+
+EMBERLINE_ENUM(BaseMode, diff, subtract)
+EMBERLINE_ENUM(DemangleMode, simple, templates, full, none)
+EMBERLINE_OPTIONS(LoadOptions, (), (base_mode, normalize, demangle, all_frames))
+
+struct OpenOptions : LoadOptions {
+  std::vector<std::string> base;
+  /// Accepted, and not used: profiles are not symbolized.
+  std::vector<std::string> binaries;
+  /// For URLs: how long the server should profile, and how long to wait for it. 0 is the default.
+  double seconds = 0;
+  double timeout = 0;
+};
+EMBERLINE_OPTIONS(OpenOptions, (LoadOptions), (base, binaries, seconds, timeout))
+
+struct OpenParams : OpenOptions {
+  /// Paths, file URIs or URLs.
+  std::vector<std::string> sources;
+  std::optional<ProgressToken> work_done_token;
+};
+EMBERLINE_STRUCT(OpenParams, (OpenOptions), (sources, work_done_token))
+
+EMBERLINE_STRUCT(Metric, (), (name, unit, scale))
+EMBERLINE_STRUCT(MetricInfo, (Metric), (total))
+EMBERLINE_STRUCT(MappingInfo, (), (file, build_id, start, limit, offset, has_functions))
+EMBERLINE_ENUM(LineQuality, exact, self_only, function_start)
+EMBERLINE_STRUCT(Info, (),
+                 (format, metrics, default_metric, time, duration_nanos, period, period_type,
+                  comments, doc_url, mappings, label_keys, sample_count, comparison,
+                  has_native_frames, estimated_stacks, line_quality))
+
+struct Opened : Info, Revised {
+  ProfileId profile = 0;
+  /// The local files that were read; for a URL, where its download is kept.
+  std::vector<std::string> sources;
+  std::vector<std::string> base;
+  std::vector<std::string> warnings;
+};
+EMBERLINE_STRUCT(Opened, (Info, Revised), (profile, sources, base, warnings))
+
+EMBERLINE_REQUEST(OpenMethod, "profile/open", OpenParams, Opened);
+EMBERLINE_REQUEST(InfoMethod, "profile/info", ProfileParams, Opened);
+EMBERLINE_REQUEST(CloseMethod, "profile/close", ProfileParams, Nothing);
+/// From the daemon: the profile has a new revision under the same id.
+EMBERLINE_NOTIFICATION(ProfileChanged, "profile/changed", Opened);
+
+using ProfileMethods = MethodList<OpenMethod, InfoMethod, CloseMethod, ProfileChanged>;
+
+}  // namespace emberline

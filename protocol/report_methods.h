@@ -1,0 +1,45 @@
+#pragma once
+#include <string>
+
+#include "core/reports/graph.h"
+#include "core/reports/tags.h"
+#include "protocol/query.h"
+
+// pprof's reports.
+namespace emberline {
+
+EMBERLINE_OPTIONS(TrimOptions, (), (node_count, node_fraction, edge_fraction, trim, cum))
+EMBERLINE_STRUCT(Trimmed, (),
+                 (all_nodes, dropped_nodes, dropped_edges, node_cutoff, edge_cutoff, shown))
+
+EMBERLINE_OPTIONS(GraphOptions, (TrimOptions), (call_tree))
+struct GraphParams : Query, GraphOptions {};
+EMBERLINE_STRUCT(GraphParams, (Query, GraphOptions), ())
+EMBERLINE_STRUCT(GraphEdge, (), (from, to, weight, inlined, residual))
+EMBERLINE_STRUCT(Graph, (Summary, Trimmed), (nodes, edges))
+EMBERLINE_REQUEST(GraphMethod, "view/graph", GraphParams, Reply<Graph>);
+
+EMBERLINE_STRUCT(Neighbour, (Place), (weight, inlined))
+EMBERLINE_STRUCT(Calls, (Row), (callers, callees))
+EMBERLINE_STRUCT(CallTable, (Summary, Trimmed), (rows))
+struct TreeParams : Query, TrimOptions {};
+EMBERLINE_STRUCT(TreeParams, (Query, TrimOptions), ())
+EMBERLINE_REQUEST(TreeMethod, "view/tree", TreeParams, Reply<CallTable>);
+
+struct PeekParams : Query {
+  std::string pattern;
+};
+EMBERLINE_STRUCT(PeekParams, (Query), (pattern))
+EMBERLINE_REQUEST(PeekMethod, "view/peek", PeekParams, Reply<CallTable>);
+
+EMBERLINE_OPTIONS(TagsOptions, (), (limit))
+struct TagsParams : Query, TagsOptions {};
+EMBERLINE_STRUCT(TagsParams, (Query, TagsOptions), ())
+EMBERLINE_STRUCT(TagValue, (), (value, total, filter))
+EMBERLINE_STRUCT(Tag, (), (key, total, value_count, values))
+EMBERLINE_STRUCT(Tags, (Summary), (tags))
+EMBERLINE_REQUEST(TagsMethod, "view/tags", TagsParams, Reply<Tags>);
+
+using ReportMethods = MethodList<GraphMethod, TreeMethod, PeekMethod, TagsMethod>;
+
+}  // namespace emberline

@@ -1,0 +1,434 @@
+// Generated from protocol/*.h by `scripts/build protocol-ts`. Do not edit.
+
+export const RpcCode = {
+  invalidParams: -32602,
+  cancelled: -32800,
+  badInput: 1001,
+  overLimit: 1002,
+  unknownProfile: 1003,
+} as const;
+
+export const BoxFlag = {
+  inlined: 1,
+  matches: 2,
+  hidesMatch: 4,
+  gc: 8,
+  dispatch: 16,
+} as const;
+
+export interface CancelParams {
+  id: number | string;
+}
+
+export type ProgressKind = "begin" | "report" | "end";
+
+export interface WorkDone {
+  kind: ProgressKind;
+  title?: string;
+  message?: string;
+  percentage?: number;
+}
+
+export interface ProgressParams {
+  token: number | string;
+  value: WorkDone;
+}
+
+export type BaseMode = "diff" | "subtract";
+
+export type DemangleMode = "simple" | "templates" | "full" | "none";
+
+export interface LoadOptions {
+  baseMode?: BaseMode;
+  normalize?: boolean;
+  demangle?: DemangleMode;
+  allFrames?: boolean;
+}
+
+export interface OpenOptions extends LoadOptions {
+  base?: string[];
+  binaries?: string[];
+  seconds?: number;
+  timeout?: number;
+}
+
+export interface OpenParams extends OpenOptions {
+  sources: string[];
+  workDoneToken?: number | string;
+}
+
+export interface Metric {
+  name: string;
+  unit: string;
+  scale: number;
+}
+
+export interface MetricInfo extends Metric {
+  total: number;
+}
+
+export interface MappingInfo {
+  file: string;
+  buildId: string;
+  start: string;
+  limit: string;
+  offset: string;
+  hasFunctions: boolean;
+}
+
+export type LineQuality = "exact" | "selfOnly" | "functionStart";
+
+export interface Info {
+  format: string;
+  metrics: MetricInfo[];
+  defaultMetric: string;
+  time: string;
+  durationNanos: number;
+  period: number;
+  periodType: Metric;
+  comments: string[];
+  docUrl: string;
+  mappings: MappingInfo[];
+  labelKeys: string[];
+  sampleCount: number;
+  comparison: boolean;
+  hasNativeFrames: boolean;
+  estimatedStacks: boolean;
+  lineQuality: LineQuality;
+}
+
+export interface Revised {
+  revision: number;
+}
+
+export interface Opened extends Info, Revised {
+  profile: number;
+  sources: string[];
+  base: string[];
+  warnings: string[];
+}
+
+export interface ProfileParams {
+  profile: number;
+}
+
+export type Granularity = "functions" | "filefunctions" | "files" | "lines" | "addresses";
+
+export type GroupBy = "none" | "package" | "module";
+
+export type Recursion = "none" | "direct" | "all";
+
+export interface View {
+  metric?: string;
+  granularity?: Granularity;
+  focus?: string;
+  ignore?: string;
+  hide?: string;
+  show?: string;
+  showFrom?: string;
+  pruneFrom?: string;
+  tagFocus?: string;
+  tagIgnore?: string;
+  tagShow?: string;
+  tagHide?: string;
+  tagRoot?: string[];
+  tagLeaf?: string[];
+  noInlines?: boolean;
+  showColumns?: boolean;
+  relativePercentages?: boolean;
+  mean?: boolean;
+  dropNegative?: boolean;
+  divideBy?: number;
+  unit?: string;
+  nativeFrames?: boolean;
+  keepUnchanged?: boolean;
+  onlyMyCode?: boolean;
+  collapse?: string;
+  groups?: string[];
+  groupBy?: GroupBy;
+  keepEntry?: boolean;
+  collapseRecursion?: Recursion;
+  foldPercent?: number;
+  invert?: boolean;
+}
+
+export interface Query extends ProfileParams {
+  view?: View;
+}
+
+export type SortBy = "self" | "total" | "name" | "file" | "selfBefore" | "selfAfter" | "totalBefore" | "totalAfter";
+
+export interface Search {
+  text?: string;
+  regex?: boolean;
+  matchCase?: boolean;
+}
+
+export interface TopOptions {
+  offset?: number;
+  limit?: number;
+  sort?: SortBy;
+  reverse?: boolean;
+  search?: Search;
+}
+
+export type TopParams = Query & TopOptions;
+
+export interface Summary {
+  metric: string;
+  unit: string;
+  scale: number;
+  total: number;
+  kept: number;
+  comparison: boolean;
+  warnings: string[];
+}
+
+export interface Place {
+  key: number;
+  name: string;
+  file: string;
+  line: number;
+  column?: number;
+  address?: string;
+}
+
+export interface SelfTotal {
+  self: number;
+  total: number;
+}
+
+export interface Costs extends SelfTotal {
+  before?: SelfTotal;
+  after?: SelfTotal;
+}
+
+export type Inlining = "never" | "sometimes" | "always";
+
+export interface Row extends Place, Costs {
+  inlined: Inlining;
+}
+
+export interface Top extends Summary {
+  rowCount: number;
+  rows: Row[];
+}
+
+export interface Span {
+  start: number;
+  width: number;
+}
+
+export interface FlameOptions {
+  width?: number;
+  range?: Span;
+  margin?: number;
+  firstRow?: number;
+  rowCount?: number;
+  pivot?: number;
+  search?: Search;
+}
+
+export type FlameParams = Query & FlameOptions;
+
+export interface Boxes {
+  depth: number[];
+  start: number[];
+  width: number[];
+  self: number[];
+  frame: number[];
+  flags: number[];
+  before?: number[];
+  selfBefore?: number[];
+}
+
+export interface FlameFrame extends Place {
+  startLine: number;
+  package: string;
+  shortNames: string[];
+}
+
+export interface Flame extends Summary {
+  rootWidth: number;
+  depth: number;
+  boxes: Boxes;
+  frames: FlameFrame[];
+}
+
+export interface BoxAt {
+  depth: number;
+  offset: number;
+}
+
+export interface Selection {
+  pivot?: number;
+  at?: BoxAt;
+  path?: number[];
+}
+
+export type BoxParams = Query & Selection;
+
+export interface BoxRow extends Row, Span {
+  depth: number;
+  hasChildren: boolean;
+}
+
+export interface BoxDetails extends BoxRow {
+  path: BoxRow[];
+  everywhere?: Costs;
+  samples: number;
+}
+
+export interface ChildrenOptions {
+  offset?: number;
+  limit?: number;
+}
+
+export type ChildrenParams = BoxParams & ChildrenOptions;
+
+export interface Children {
+  rowCount: number;
+  rows: BoxRow[];
+}
+
+export interface HotPath {
+  rows: BoxRow[];
+}
+
+export interface MatchOptions {
+  search?: Search;
+  pivot?: number;
+  limit?: number;
+}
+
+export type MatchParams = Query & MatchOptions;
+
+export interface Matches {
+  matched: number;
+  rootWidth: number;
+  rowCount: number;
+  boxes: BoxRow[];
+  more: boolean;
+}
+
+export interface TrimOptions {
+  nodeCount?: number;
+  nodeFraction?: number;
+  edgeFraction?: number;
+  trim?: boolean;
+  cum?: boolean;
+}
+
+export interface GraphOptions extends TrimOptions {
+  callTree?: boolean;
+}
+
+export type GraphParams = Query & GraphOptions;
+
+export interface Trimmed {
+  allNodes: number;
+  droppedNodes: number;
+  droppedEdges: number;
+  nodeCutoff: number;
+  edgeCutoff: number;
+  shown: number;
+}
+
+export interface GraphEdge {
+  from: number;
+  to: number;
+  weight: number;
+  inlined: boolean;
+  residual: boolean;
+}
+
+export interface Graph extends Summary, Trimmed {
+  nodes: Row[];
+  edges: GraphEdge[];
+}
+
+export type TreeParams = Query & TrimOptions;
+
+export interface Neighbour extends Place {
+  weight: number;
+  inlined: boolean;
+}
+
+export interface Calls extends Row {
+  callers: Neighbour[];
+  callees: Neighbour[];
+}
+
+export interface CallTable extends Summary, Trimmed {
+  rows: Calls[];
+}
+
+export interface PeekParams extends Query {
+  pattern: string;
+}
+
+export interface TagsOptions {
+  limit?: number;
+}
+
+export type TagsParams = Query & TagsOptions;
+
+export interface TagValue {
+  value: string;
+  total: number;
+  filter: string;
+}
+
+export interface Tag {
+  key: string;
+  total: number;
+  valueCount: number;
+  values: TagValue[];
+}
+
+export interface Tags extends Summary {
+  tags: Tag[];
+}
+
+export interface LineCostsParams extends Query {
+  uri: string;
+}
+
+export interface LineCost extends Costs {
+  line: number;
+}
+
+export interface LineCosts extends Summary {
+  lines: LineCost[];
+}
+
+export type ExportFormat = "pprof" | "topproto" | "folded" | "speedscope" | "callgrind" | "dot" | "svg" | "weblist";
+
+export interface ExportParams extends Query {
+  format: ExportFormat;
+  output: string;
+}
+
+export interface Requests {
+  "profile/open": { params: OpenParams; result: Opened };
+  "profile/info": { params: ProfileParams; result: Opened };
+  "profile/close": { params: ProfileParams; result: null };
+  "view/top": { params: TopParams; result: Top & Revised };
+  "view/flame": { params: FlameParams; result: Flame & Revised };
+  "view/box": { params: BoxParams; result: BoxDetails & Revised };
+  "view/children": { params: ChildrenParams; result: Children & Revised };
+  "view/hotPath": { params: BoxParams; result: HotPath & Revised };
+  "view/search": { params: MatchParams; result: Matches & Revised };
+  "view/graph": { params: GraphParams; result: Graph & Revised };
+  "view/tree": { params: TreeParams; result: CallTable & Revised };
+  "view/peek": { params: PeekParams; result: CallTable & Revised };
+  "view/tags": { params: TagsParams; result: Tags & Revised };
+  "source/lineCosts": { params: LineCostsParams; result: LineCosts & Revised };
+  "view/export": { params: ExportParams; result: null };
+}
+
+export interface Notifications {
+  "$/cancelRequest": CancelParams;
+  "$/progress": ProgressParams;
+  "profile/changed": Opened;
+}
