@@ -390,7 +390,11 @@ export interface Tags extends Summary {
   tags: Tag[];
 }
 
-export interface LineCostsParams extends Query {
+export interface ContextQuery extends Query {
+  context?: Selection;
+}
+
+export interface LineCostsParams extends ContextQuery {
   uri: string;
 }
 
@@ -398,8 +402,37 @@ export interface LineCost extends Costs {
   line: number;
 }
 
+export interface CurrentLineCost extends LineCost {
+  stale: boolean;
+}
+
 export interface LineCosts extends Summary {
-  lines: LineCost[];
+  lines: CurrentLineCost[];
+  version?: number;
+}
+
+export type LocateParams = Query & Selection;
+
+export interface Located {
+  uri?: string;
+  line: number;
+  reason?: string;
+  recorded?: string;
+  candidates: string[];
+}
+
+export interface OwnFileList {
+  files: string[];
+}
+
+export interface InferMappingParams {
+  recorded: string;
+  uri: string;
+}
+
+export interface PathMapping {
+  from: string;
+  to: string;
 }
 
 export type ExportFormat = "pprof" | "topproto" | "folded" | "speedscope" | "callgrind" | "dot" | "svg" | "weblist";
@@ -424,6 +457,9 @@ export interface Requests {
   "view/peek": { params: PeekParams; result: CallTable & Revised };
   "view/tags": { params: TagsParams; result: Tags & Revised };
   "source/lineCosts": { params: LineCostsParams; result: LineCosts & Revised };
+  "source/locate": { params: LocateParams; result: Located & Revised };
+  "source/ownFiles": { params: ProfileParams; result: OwnFileList & Revised };
+  "source/inferMapping": { params: InferMappingParams; result: PathMapping };
   "view/export": { params: ExportParams; result: null };
 }
 
@@ -431,4 +467,5 @@ export interface Notifications {
   "$/cancelRequest": CancelParams;
   "$/progress": ProgressParams;
   "profile/changed": Opened;
+  "source/changed": ProfileParams;
 }

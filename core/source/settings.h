@@ -1,0 +1,41 @@
+#pragma once
+#include <string>
+#include <vector>
+
+namespace emberline {
+
+/// Recorded paths that start with the folder (or are the file) `from` are under `to` instead.
+/// An empty `from` stands for every relative path.
+struct PathMapping {
+  std::string from;
+  /// A relative one is tried in each workspace folder.
+  std::string to;
+
+  bool operator==(const PathMapping&) const = default;
+};
+
+/// What the user has said about where sources are.
+struct PathSettings {
+  /// Folders to search beside the workspace's. Their files do not count as the user's own.
+  std::vector<std::string> source_path;
+  /// Prefixes to take off recorded paths.
+  std::vector<std::string> trim_path;
+  std::vector<PathMapping> path_mappings;
+
+  bool operator==(const PathSettings&) const = default;
+};
+
+enum class CostFormat { percent, value };
+enum class CostKind { total, self, both };
+
+/// How costs are shown in an editor.
+struct AnnotationSettings {
+  bool enabled = true;
+  CostFormat format = CostFormat::percent;
+  CostKind cost = CostKind::total;
+  /// Lines and functions under this percentage of the profile get no figure.
+  double threshold = 0;
+  bool code_lens = true;
+};
+
+}  // namespace emberline
