@@ -1,2 +1,7 @@
 target_sources(emberline_core PRIVATE
+  brackets.cc
+  demangle.cc
+  itanium.cc
+  names.cc
+  rust.cc
 )

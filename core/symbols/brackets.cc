@@ -1,0 +1,115 @@
+#include "core/symbols/brackets.h"
+
+#include <array>
+
+namespace emberline {
+namespace {
+
+constexpr std::size_t kNone = std::string_view::npos;
+
+char closer_of(char opener) {
+  switch (opener) {
+    case '(':
+      return ')';
+    case '<':
+      return '>';
+    case '[':
+      return ']';
+    case '{':
+      return '}';
+    default:
+      return 0;
+  }
+}
+
+/// Only the operators whose names hold a bracket matter. Returns `at` if there is none.
+std::size_t skip_operator(std::string_view name, std::size_t at) {
+  constexpr std::string_view kWord = "operator";
+  constexpr std::array<std::string_view, 15> kLongestFirst = {
+      " delete[]", " new[]", "<=>", "<<=", ">>=", "->*", "()", "[]",
+      "<<",        ">>",     "<=",  ">=",  "->",  "<",   ">"};
+  if (name[at] != 'o' || !name.substr(at).starts_with(kWord)) return at;
+  if (at > 0 && is_word_char(name[at - 1])) return at;
+  const std::size_t after = at + kWord.size();
+  for (const std::string_view symbol : kLongestFirst) {
+    if (name.substr(after).starts_with(symbol)) return after + symbol.size();
+  }
+  return at;
+}
+
+/// Just past the bracket that closes the one at `at`.
+std::size_t group_end(std::string_view name, std::size_t at) {
+  const char opener = name[at];
+  const char closer = closer_of(opener);
+  std::size_t depth = 0;
+  // In template arguments, a comparison is always in parentheses.
+  std::size_t parentheses = 0;
+  for (; at < name.size(); ++at) {
+    const char c = name[at];
+    if (const std::size_t end = skip_operator(name, at); end != at) {
+      at = end - 1;
+    } else if (opener == '<' && c == '(') {
+      ++parentheses;
+    } else if (parentheses > 0) {
+      if (c == ')') --parentheses;
+    } else if (c == opener) {
+      ++depth;
+    } else if (c == closer && !(c == '>' && name[at - 1] == '-') && --depth == 0) {
+      return at + 1;
+    }
+  }
+  return kNone;
+}
+
+/// Rust's `f::<T>`, as against `m::<impl T>::f`.
+bool is_turbofish(std::string_view name, std::size_t at) {
+  return name.substr(0, at + 1).ends_with("::<") && !name.substr(at).starts_with("<impl ");
+}
+
+}  // namespace
+
+std::size_t skip_piece(std::string_view name, std::size_t at) {
+  if (closer_of(name[at]) != 0) return std::min(group_end(name, at), name.size());
+  return std::max(skip_operator(name, at), at + 1);
+}
+
+std::size_t find_outside(std::string_view name, std::string_view text, std::size_t from) {
+  if (name.find(text, from) == kNone) return kNone;
+  for (std::size_t at = from; at < name.size(); at = skip_piece(name, at)) {
+    if (name[at] == text[0] && name.substr(at).starts_with(text)) return at;
+  }
+  return kNone;
+}
+
+std::string without_groups(std::string_view name, std::string_view openers) {
+  std::string kept;
+  kept.reserve(name.size());
+  bool follows_name = false;
+  for (std::size_t at = 0; at < name.size();) {
+    const char c = name[at];
+    if (const std::size_t end = skip_operator(name, at); end != at) {
+      kept += name.substr(at, end - at);
+      // `operator<< <char>`
+      at = name.substr(end).starts_with(" <") && openers.find('<') != kNone ? end + 1 : end;
+      follows_name = true;
+    } else if (closer_of(c) != 0 && openers.find(c) != kNone &&
+               (follows_name || is_turbofish(name, at))) {
+      const std::size_t close = group_end(name, at);
+      if (close == kNone) return kept.append(name.substr(at));
+      if (!follows_name && kept.ends_with("::")) kept.resize(kept.size() - 2);
+      at = close;
+      follows_name = true;
+    } else {
+      kept += c;
+      ++at;
+      // After a name, symbols belong to it: `operator+=`, Julia's `push!`.
+      constexpr std::string_view kSymbols = "!=*/%^|&~-";
+      follows_name = is_word_char(c) || c == '>' || c == ')' || c == ']' || c == '}' ||
+                     (follows_name && kSymbols.find(c) != kNone) || kept.ends_with("operator+") ||
+                     kept.ends_with("operator++");
+    }
+  }
+  return kept;
+}
+
+}  // namespace emberline

@@ -1,0 +1,24 @@
+#pragma once
+#include <string>
+#include <string_view>
+
+// Finds the bracketed parts of a function's name. Each function takes linear time.
+namespace emberline {
+
+inline bool is_word_char(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+         c == '$' || static_cast<unsigned char>(c) >= 0x80;
+}
+
+/// The end of the bracketed group or C++ operator name (`operator<<`) that starts at `at`, and
+/// otherwise `at + 1`. A group that never closes runs to the end.
+std::size_t skip_piece(std::string_view name, std::size_t at);
+
+/// The first `text` at or after `from` that is outside all brackets.
+std::size_t find_outside(std::string_view name, std::string_view text, std::size_t from = 0);
+
+/// Without the groups that open with one of `openers` and follow a name: `f<T>(x)` loses both,
+/// while `<module>`, `(anonymous namespace)::f` and `pkg.(*T).F` lose nothing.
+std::string without_groups(std::string_view name, std::string_view openers);
+
+}  // namespace emberline

@@ -1,0 +1,75 @@
+#include "core/symbols/demangle.h"
+
+#include <algorithm>
+
+#include "core/base/limits.h"
+#include "core/symbols/brackets.h"
+#include "core/symbols/manglings.h"
+
+namespace emberline {
+namespace {
+
+/// LLVM's parser recurses about once a byte, at worst.
+constexpr std::size_t kMaxMangledName = std::size_t{16} << 10;
+/// Measuring overestimates, so it is allowed more than a name's final size.
+constexpr std::size_t kMaxWorkPerName = 16 * kMaxDemangledName;
+
+/// Demangles within an allowance that grows with the names' own size, so that a file of many
+/// names, each just under the limit, cannot take gigabytes either.
+class Demangler {
+ public:
+  explicit Demangler(DemangleMode mode) : mode_(mode) {}
+
+  std::optional<std::string> operator()(std::string_view name) {
+    // macOS adds an underscore.
+    if (name.starts_with("__")) name.remove_prefix(1);
+    if (!name.starts_with('_') || name.size() > kMaxMangledName) return std::nullopt;
+
+    allowance_ += kWorkPerByte * name.size();
+    std::size_t budget = std::min(allowance_, kMaxWorkPerName);
+    allowance_ -= budget;
+    auto text = demangle_rust(name, mode_, budget);
+    if (!text) text = demangle_itanium(name, mode_, budget);
+    allowance_ += budget;
+    if (text && (text->empty() || text->size() > kMaxDemangledName)) text.reset();
+    return text;
+  }
+
+ private:
+  static constexpr std::size_t kWorkPerByte = 64;
+  DemangleMode mode_;
+  std::size_t allowance_ = 32 * kMaxWorkPerName;
+};
+
+/// pprof's test for a name that its producer has demangled. It excepts Java's `.<init>` and the
+/// methods of Go's generic types.
+bool looks_like_cpp(std::string_view name) {
+  const auto has = [&](std::string_view text) { return name.find(text) != std::string_view::npos; };
+  return (name.find_first_of("<>[]") != std::string_view::npos || has("::")) && !has(".<") &&
+         !has("]).");
+}
+
+}  // namespace
+
+void demangle_functions(Symbols& symbols, DemangleMode mode) {
+  Demangler demangle(mode);
+  for (Function& function : symbols.functions) {
+    const bool has_system_name = function.system_name != StringId::empty;
+    if (has_system_name && (mode != DemangleMode::simple || function.name == StringId::empty)) {
+      function.name = function.system_name;
+    }
+    if (mode == DemangleMode::none || (has_system_name && function.name != function.system_name)) {
+      continue;
+    }
+    const std::string_view name = symbols.strings[function.name];
+    if (const auto text = demangle(name)) {
+      function.system_name = function.name;
+      function.name = symbols.strings.intern(*text);
+    } else if (has_system_name && mode != DemangleMode::full && looks_like_cpp(name)) {
+      const std::string_view unwanted = mode == DemangleMode::simple ? "(<" : "(";
+      function.name = symbols.strings.intern(without_groups(name, unwanted));
+    }
+  }
+}
+
+}  // namespace emberline

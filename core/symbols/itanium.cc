@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <memory>
+#include <memory_resource>
+#include <vector>
+
+#include <llvm/Demangle/ItaniumDemangle.h>
+
+#include "core/symbols/brackets.h"
+#include "core/symbols/manglings.h"
+
+namespace emberline {
+namespace {
+
+namespace ast = llvm::itanium_demangle;
+
+/// Allocates the nodes of LLVM's parser, and leaves out those that the mode does not print.
+/// The parser dictates the methods' names.
+class NodeMaker {
+ public:
+  DemangleMode mode = DemangleMode::full;
+  std::size_t widest_pack = 1;
+
+  void reset() { arena_.release(); }
+  void* allocateNodeArray(std::size_t count) { return arena_.allocate(count * sizeof(void*)); }
+
+  template <class T, class... Arguments>
+  ast::Node* makeNode(Arguments&&... arguments) {
+    T* node = new (arena_.allocate(sizeof(T))) T(std::forward<Arguments>(arguments)...);
+    return reduce(node);
+  }
+
+ private:
+  static ast::Node* reduce(ast::Node* node) { return node; }
+
+  ast::Node* reduce(ast::NameWithTemplateArgs* node) const {
+    return mode == DemangleMode::simple ? node->Name : node;
+  }
+
+  ast::Node* reduce(ast::ParameterPack* pack) {
+    pack->match([&](ast::NodeArray items) { widest_pack = std::max(widest_pack, items.size()); });
+    return pack;
+  }
+
+  /// The function around a lambda or behind a thunk, whose parameters the parser always reads.
+  ast::Node* reduce(ast::FunctionEncoding* node) {
+    if (mode == DemangleMode::full) return node;
+    return new (arena_.allocate(sizeof(*node))) ast::FunctionEncoding(
+        nullptr, node->getName(), {}, nullptr, nullptr, node->getCVQuals(), node->getRefQual());
+  }
+
+  std::pmr::monotonic_buffer_resource arena_;
+};
+
+/// Walks the tree as printing would, charging an upper bound of the work.
+class Measure {
+ public:
+  Measure(std::size_t widest_pack, std::size_t& budget)
+      : widest_pack_(widest_pack), budget_(budget) {}
+
+  bool fits(const ast::Node* root) {
+    constexpr std::size_t kPerNode = 4;
+    add(root);
+    while (!pending_.empty()) {
+      const Pending next = pending_.back();
+      pending_.pop_back();
+      repeats_ = next.repeats;
+      if (!spend(budget_, kPerNode * repeats_)) return false;
+      next.node->visit([this](const auto* node) { add_parts(node); });
+    }
+    return budget_ > 0;
+  }
+
+ private:
+  struct Pending {
+    const ast::Node* node;
+    std::size_t repeats;
+  };
+
+  void add_parts(const ast::ForwardTemplateReference* node) { add(node->Ref); }
+  void add_parts(const ast::ParameterPackExpansion* node) {
+    repeats_ *= widest_pack_;
+    add(node->getChild());
+  }
+  template <class T>
+  void add_parts(const T* node) {
+    node->match([&](const auto&... parts) { (add(parts), ...); });
+  }
+
+  template <class Part>
+  void add(const Part& part) {
+    if constexpr (std::is_convertible_v<Part, const ast::Node*>) {
+      if (part != nullptr && spend(budget_, 1)) pending_.push_back({part, repeats_});
+    } else if constexpr (std::is_same_v<Part, ast::NodeArray>) {
+      for (const ast::Node* item : part) add(item);
+    } else if constexpr (std::is_same_v<Part, std::string_view>) {
+      spend(budget_, part.size() * repeats_);
+    }
+  }
+
+  std::size_t widest_pack_;
+  std::size_t& budget_;
+  std::size_t repeats_ = 1;
+  std::vector<Pending> pending_;
+};
+
+/// LLVM writes `'lambda0'(int)` and `>>` where pprof, perf and gdb write `{lambda(int)#2}` and
+/// `> >`. Patterns that people already have must go on matching.
+std::string in_gnu_spelling(std::string_view text) {
+  constexpr std::string_view kLambda = "'lambda";
+  struct Lambda {
+    std::size_t depth;
+    unsigned number;
+  };
+  std::vector<Lambda> open;
+  std::size_t depth = 0;
+  std::string spelled;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '\'' && text.substr(at).starts_with(kLambda)) {
+      unsigned index = 0;
+      const auto [end, error] =
+          std::from_chars(text.begin() + at + kLambda.size(), text.end(), index);
+      open.push_back({depth, error == std::errc{} ? index + 2 : 1});
+      spelled += "{lambda";
+      at = static_cast<std::size_t>(end - text.begin());
+      continue;
+    }
+    if (c == '>' && spelled.ends_with('>') && !spelled.ends_with("operator>")) spelled += ' ';
+    spelled += c;
+    if (c == '(') ++depth;
+    if (c == ')') --depth;
+    if (c == ')' && !open.empty() && depth == open.back().depth) {
+      spelled += "#" + std::to_string(open.back().number) + "}";
+      open.pop_back();
+    }
+  }
+  return spelled;
+}
+
+}  // namespace
+
+std::optional<std::string> demangle_itanium(std::string_view name, DemangleMode mode,
+                                            std::size_t& budget) {
+  if (!name.starts_with("_Z")) return std::nullopt;
+  // A clone's suffix, such as `.cold`, or a symbol's version.
+  name = name.substr(0, name.find_first_of(".@"));
+
+  ast::ManglingParser<NodeMaker> parser(name.begin(), name.end());
+  parser.ASTAllocator.mode = mode;
+  const ast::Node* root = parser.parse();
+  if (root == nullptr) return std::nullopt;
+  if (mode != DemangleMode::full && root->getKind() == ast::Node::KFunctionEncoding) {
+    root = static_cast<const ast::FunctionEncoding*>(root)->getName();
+  }
+  if (!Measure(parser.ASTAllocator.widest_pack, budget).fits(root)) return std::nullopt;
+
+  ast::OutputBuffer printed;
+  root->print(printed);
+  const std::unique_ptr<char, decltype(&std::free)> owner(printed.getBuffer(), &std::free);
+  const std::string text = in_gnu_spelling(printed);
+  // The abbreviations for std::string and the streams print their arguments themselves.
+  return mode == DemangleMode::simple ? without_groups(text, "<") : text;
+}
+
+}  // namespace emberline

@@ -1,0 +1,261 @@
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdlib>
+#include <memory>
+#include <vector>
+
+#include <llvm/Demangle/Demangle.h>
+
+#include "core/symbols/brackets.h"
+#include "core/symbols/manglings.h"
+
+namespace emberline {
+namespace {
+
+using std::string_view;
+
+/// The character that `$code$` stands for in a legacy name; 0 if there is none.
+char unescape(string_view code) {
+  constexpr std::array<string_view, 8> kCodes = {"SP", "BP", "RF", "LT", "GT", "LP", "RP", "C"};
+  constexpr string_view kMeanings = "@*&<>(),";
+  if (const auto* known = std::ranges::find(kCodes, code); known != kCodes.end()) {
+    return kMeanings[static_cast<std::size_t>(known - kCodes.begin())];
+  }
+  unsigned value = 0;
+  if (code.starts_with('u')) std::from_chars(code.begin() + 1, code.end(), value, 16);
+  return value >= ' ' && value <= '~' ? static_cast<char>(value) : '\0';
+}
+
+void append_legacy_part(std::string& path, string_view part) {
+  if (part.starts_with("_$")) part.remove_prefix(1);
+  while (!part.empty()) {
+    constexpr std::size_t kLongestEscape = 5;
+    const std::size_t close = part.substr(0, kLongestEscape).find('$', 1);
+    const bool is_escape = part[0] == '$' && close != string_view::npos;
+    if (const char meaning = is_escape ? unescape(part.substr(1, close - 1)) : '\0') {
+      path += meaning;
+      part.remove_prefix(close + 1);
+    } else if (part.starts_with("..")) {
+      path += "::";
+      part.remove_prefix(2);
+    } else {
+      path += part[0];
+      part.remove_prefix(1);
+    }
+  }
+}
+
+/// `_ZN`, parts with their lengths, `17h` and a hash, `E`. LLVM reads these as C++, and so leaves
+/// the hash and the escapes.
+std::optional<std::string> demangle_legacy(string_view name) {
+  name.remove_prefix(3);
+  std::string path;
+  for (;;) {
+    std::size_t length = 0;
+    const auto [digits_end, error] = std::from_chars(name.begin(), name.end(), length);
+    name = {digits_end, name.end()};
+    if (error != std::errc{} || length >= name.size()) return std::nullopt;
+    const string_view part = name.substr(0, length);
+    name.remove_prefix(length);
+    if (name == "E" || name.starts_with("E.")) {
+      const bool is_hash = length == 17 && part[0] == 'h' &&
+                           part.find_first_not_of("0123456789abcdef", 1) == string_view::npos;
+      return is_hash && !path.empty() ? std::optional(path) : std::nullopt;
+    }
+    if (!path.empty()) path += "::";
+    append_legacy_part(path, part);
+  }
+}
+
+/// Follows the grammar of a v0 name, back references included, to learn how much printing it would
+/// take: LLVM's printer has no limit of its own.
+class V0Measure {
+ public:
+  V0Measure(string_view body, std::size_t& budget) : text_(body), budget_(budget) {}
+
+  bool fits() {
+    expect({Rule::path});
+    while (!pending_.empty()) {
+      const Pending next = pending_.back();
+      pending_.pop_back();
+      if (next.rule == Rule::resume) at_ = next.at;
+      if (!spend(budget_, 2) || at_ > text_.size() || !follow(next.rule)) return false;
+    }
+    return true;
+  }
+
+ private:
+  enum class Rule {
+    path,
+    type,
+    constant,
+    name,
+    disambiguator,
+    lifetime,
+    types,
+    arguments,
+    traits,
+    bindings,
+    resume
+  };
+  struct Pending {
+    Rule rule;
+    std::size_t at;
+  };
+
+  char take() { return ++at_ <= text_.size() ? text_[at_ - 1] : '\0'; }
+  bool take(char wanted) {
+    const bool found = at_ < text_.size() && text_[at_] == wanted;
+    if (found) ++at_;
+    return found;
+  }
+
+  bool expect(std::initializer_list<Rule> rules) {
+    for (auto rule = std::rbegin(rules); rule != std::rend(rules); ++rule) {
+      pending_.push_back({*rule, at_});
+    }
+    return true;
+  }
+
+  /// Base 62, up to `_`. A huge value comes out as the text's length, which no caller accepts.
+  std::size_t number() {
+    constexpr string_view kDigits =
+        "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    if (take('_')) return 0;
+    std::size_t value = 0;
+    for (std::size_t digit = 0; (digit = kDigits.find(take())) != string_view::npos;) {
+      value = std::min(value * kDigits.size() + digit, text_.size());
+      spend(budget_, 1);
+    }
+    return value + 1;
+  }
+
+  bool refer_back(Rule rule) {
+    const std::size_t target = number();
+    if (target >= at_) return false;
+    expect({rule, Rule::resume});
+    at_ = target;
+    return true;
+  }
+
+  bool name() {
+    take('u');
+    std::size_t length = 0;
+    if (!take('0')) {
+      const string_view rest = text_.substr(std::min(at_, text_.size()));
+      const auto [end, error] = std::from_chars(rest.begin(), rest.end(), length);
+      if (error != std::errc{} || length > rest.size()) return false;
+      at_ += static_cast<std::size_t>(end - rest.begin());
+    }
+    take('_');
+    at_ += length;
+    return spend(budget_, length);
+  }
+
+  bool binder() { return !take('G') || spend(budget_, 8 * number()); }
+
+  bool path() {
+    using enum Rule;
+    switch (take()) {
+      case 'C':
+        return expect({disambiguator, name});
+      case 'M':
+        return expect({disambiguator, path, type});
+      case 'X':
+        return expect({disambiguator, path, type, path});
+      case 'Y':
+        return expect({type, path});
+      case 'N':
+        take();
+        return expect({path, disambiguator, name});
+      case 'I':
+        return expect({path, arguments});
+      case 'B':
+        return refer_back(path);
+      default:
+        return false;
+    }
+  }
+
+  bool type() {
+    using enum Rule;
+    const char tag = take();
+    switch (tag) {
+      case 'A':
+        return expect({type, constant});
+      case 'R':
+      case 'Q':
+        return expect({lifetime, type});
+      case 'S':
+      case 'P':
+      case 'O':
+        return expect({type});
+      case 'T':
+        return expect({types});
+      case 'F':
+        if (!binder()) return false;
+        take('U');
+        return take('K') && !take('C') ? expect({name, types, type}) : expect({types, type});
+      case 'D':
+        return binder() && expect({traits, lifetime});
+      case 'B':
+        return refer_back(type);
+      default:
+        if (tag >= 'a' && tag <= 'z') return true;
+        --at_;
+        return expect({path});
+    }
+  }
+
+  bool follow(Rule rule) {
+    switch (rule) {
+      case Rule::path:
+        return path();
+      case Rule::type:
+        return type();
+      case Rule::name:
+        return name();
+      case Rule::constant:
+        if (take('B')) return refer_back(Rule::constant);
+        if (take() != 'p') number();
+        return true;
+      case Rule::disambiguator:
+      case Rule::lifetime:
+        if (take(rule == Rule::lifetime ? 'L' : 's')) number();
+        return true;
+      case Rule::types:
+        return take('E') || expect({Rule::type, rule});
+      case Rule::arguments:
+        if (take('E')) return true;
+        if (text_.substr(at_).starts_with('L')) return expect({Rule::lifetime, rule});
+        return expect({take('K') ? Rule::constant : Rule::type, rule});
+      case Rule::traits:
+        return take('E') || expect({Rule::path, Rule::bindings, rule});
+      case Rule::bindings:
+        return !take('p') || expect({Rule::name, Rule::type, rule});
+      case Rule::resume:
+        break;
+    }
+    return true;
+  }
+
+  string_view text_;
+  std::size_t& budget_;
+  std::size_t at_ = 0;
+  std::vector<Pending> pending_;
+};
+
+}  // namespace
+
+std::optional<std::string> demangle_rust(string_view name, DemangleMode mode, std::size_t& budget) {
+  if (name.starts_with("_ZN")) return demangle_legacy(name);
+  if (!name.starts_with("_R")) return std::nullopt;
+  name = name.substr(0, name.find('.'));
+  if (!V0Measure(name.substr(2), budget).fits()) return std::nullopt;
+  const std::unique_ptr<char, decltype(&std::free)> text(llvm::rustDemangle(name), &std::free);
+  if (!text) return std::nullopt;
+  return mode == DemangleMode::simple ? without_groups(text.get(), "<") : text.get();
+}
+
+}  // namespace emberline
