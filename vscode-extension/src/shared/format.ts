@@ -1,0 +1,112 @@
+import type { Place } from "../protocol";
+
+/** What a value counts: 1/scale of `unit`. Every report and every metric has these. */
+export interface Measure {
+  unit: string;
+  scale: number;
+}
+
+/** The fields of a view that affect only printed text. */
+export interface Printing {
+  unit?: string;
+  divideBy?: number;
+}
+
+interface Unit {
+  symbol: string;
+  size: number;
+  spellings: RegExp;
+}
+
+const TIME: Unit[] = [
+  { symbol: "ns", size: 1, spellings: /^(ns|nanoseconds?)$/i },
+  { symbol: "µs", size: 1e3, spellings: /^([uµμ]s|microseconds?)$/i },
+  { symbol: "ms", size: 1e6, spellings: /^(ms|milliseconds?)$/i },
+  { symbol: "s", size: 1e9, spellings: /^(s|secs?|seconds?)$/i },
+  { symbol: "h", size: 3.6e12, spellings: /^(h|hrs?|hours?)$/i },
+];
+
+const MEMORY: Unit[] = ["", "kilo", "mega", "giga", "tera", "peta"].map((prefix, power) => {
+  const initial = prefix.charAt(0);
+  return {
+    symbol: `${power > 1 ? initial.toUpperCase() : initial}B`,
+    size: 1024 ** power,
+    spellings: new RegExp(`^(${initial}b|${initial}bytes?|${prefix}bytes?)$`, "i"),
+  };
+});
+
+const COUNT_SUFFIXES = ["", "k", "M", "G", "T", "P"];
+
+function familyOf(unit: string): Unit[] {
+  return [TIME, MEMORY].find((units) => units.some((u) => u.spellings.test(unit))) ?? [];
+}
+
+/** The units that values of `unit` can be printed in; none for a plain count. */
+export function unitChoices(unit: string): string[] {
+  return familyOf(unit).map((u) => u.symbol);
+}
+
+/** Three significant digits, and never an exponent for a large number. */
+function digits(value: number): string {
+  const size = Math.abs(value);
+  if (size >= 99.95) return Math.round(value).toLocaleString("en-US");
+  return String(size >= 1 ? value.toFixed(size >= 9.995 ? 1 : 2) : Number(value.toPrecision(2)));
+}
+
+function formatCount(value: number): string {
+  if (Math.abs(value) < 100_000) {
+    return Number.isInteger(value) ? value.toLocaleString("en-US") : digits(value);
+  }
+  // Rounded first, so that 999,999 is 1.00M and not 1,000k.
+  const rounded = Math.abs(Number(value.toPrecision(3)));
+  const power = Math.min(Math.floor(Math.log10(rounded) / 3), COUNT_SUFFIXES.length - 1);
+  return digits(value / 1000 ** power) + (COUNT_SUFFIXES[power] ?? "");
+}
+
+/** `1.25 s`, `310 ms`, `12.0 MB`, `4,096`, `1.20M`; a zero is `0`. */
+export function formatValue(value: number, measure: Measure, printing: Printing = {}): string {
+  const amount = value / (measure.scale || 1) / (printing.divideBy || 1);
+  if (amount === 0) return "0";
+  const family = familyOf(measure.unit);
+  const from = family.find((u) => u.spellings.test(measure.unit));
+  if (!from) return formatCount(amount);
+
+  const base = amount * from.size;
+  const to =
+    family.find((u) => u.spellings.test(printing.unit ?? "")) ??
+    family.findLast((u) => Math.abs(base) >= u.size * 0.9995 || u.size === 1) ??
+    from;
+  const scaled = base / to.size;
+  const whole = to.size === 1 && Number.isInteger(scaled);
+  return `${whole ? scaled.toLocaleString("en-US") : digits(scaled)} ${to.symbol}`;
+}
+
+/** `100%`, `42.3%`, `0.25%`, `<0.01%`. Only all of it is 100%, and only none of it is 0%. */
+export function formatPercent(value: number, total: number): string {
+  if (value === 0 || total === 0) return "0%";
+  const sign = value < 0 ? "-" : "";
+  const percent = Math.abs((100 * value) / total);
+  if (percent < 0.01) return `${sign}<0.01%`;
+  if (percent >= 99.95 && percent < 100) return `${sign}99.9%`;
+  return `${sign}${percent.toFixed(percent >= 100 ? 0 : percent >= 0.995 ? 1 : 2)}%`;
+}
+
+/** Marks a formatted change as growth, if `value` is positive. */
+export function withSign(value: number, text: string): string {
+  return value > 0 ? `+${text}` : text;
+}
+
+export function baseName(path: string): string {
+  return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
+}
+
+/** `file:line:column`, as far as they are known. */
+export function formatLocation(place: Pick<Place, "file" | "line" | "column">): string {
+  if (!place.file || !place.line) return place.file;
+  return `${place.file}:${place.line}${place.column ? `:${place.column}` : ""}`;
+}
+
+/** `1 match`, `2,000 matches`. */
+export function countOf(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString("en-US")} ${count === 1 ? one : many}`;
+}
