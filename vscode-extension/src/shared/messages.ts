@@ -17,9 +17,13 @@ export interface JumpTarget {
   selection: Selection;
   /** Whether the editor takes the focus; after a click, the graph keeps it. */
   takeFocus: boolean;
+  /** The user asks to point out the file, after a result with `canLocate`. */
+  locate?: boolean;
 }
 
 export interface JumpResult {
   /** Why there is no source to show; the tab says it quietly. */
   reason?: string;
+  /** Whether the user could point out the file. */
+  canLocate?: boolean;
 }

@@ -1,0 +1,95 @@
+// Vitest's global setup: one code-server, with the packaged extension, on a copy of testdata/.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import type { TestProject } from "vitest/node";
+import { findChromium, reportSkipped } from "../support/chromium";
+import { TESTDATA, VSIX } from "../support/paths";
+
+export interface CodeServer {
+  url: string;
+  /** A copy of testdata/ that tests may change. */
+  data: string;
+  /** The user's settings.json. */
+  settings: string;
+}
+
+declare module "vitest" {
+  interface ProvidedContext {
+    codeServer: CodeServer | undefined;
+  }
+}
+
+const SETTINGS = {
+  "workbench.startupEditor": "none",
+  "workbench.colorTheme": "Dark Modern",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.tips.enabled": false,
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off",
+  "files.hotExit": "off",
+  "git.enabled": false,
+  "telemetry.telemetryLevel": "off",
+  "update.mode": "none",
+  "window.title": "${rootName}",
+};
+
+const FLAGS = [
+  "--bind-addr=127.0.0.1:0",
+  "--auth=none",
+  "--disable-telemetry",
+  "--disable-update-check",
+  "--disable-proxy",
+  "--ignore-last-opened",
+  "--disable-workspace-trust",
+  "--disable-getting-started-override",
+];
+
+export default async function setup(project: TestProject) {
+  const cache = process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache");
+  const prefix = process.env.EMBERLINE_CODE_SERVER || path.join(cache, "emberline/code-server");
+  // The bin/code-server wrapper would take whichever node is on the path.
+  const node = path.join(prefix, "bin/node");
+  const entry = path.join(prefix, "share/code-server/out/node/entry.js");
+  if (!existsSync(entry) || !findChromium()) {
+    reportSkipped("the tests in real VS Code", existsSync(entry) ? "Chromium" : "code-server");
+    return;
+  }
+  if (!existsSync(VSIX)) throw new Error(`${VSIX} is missing: run scripts/package first.`);
+
+  const home = mkdtempSync(path.join(os.tmpdir(), "emberline-e2e-"));
+  const data = path.join(home, "data");
+  const settings = path.join(home, "user/User/settings.json");
+  cpSync(TESTDATA, data, { recursive: true });
+  mkdirSync(path.dirname(settings), { recursive: true });
+  writeFileSync(settings, JSON.stringify(SETTINGS));
+
+  const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}" };
+  const args = [entry, `--user-data-dir=${home}/user`, `--extensions-dir=${home}/extensions`];
+  execFileSync(node, [...args, "--install-extension", VSIX], { env });
+  const server = spawn(node, [...args, ...FLAGS], {
+    env,
+    detached: true,
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const exited = once(server, "exit");
+  const url = await new Promise<string>((resolve, reject) => {
+    createInterface({ input: server.stdout }).on("line", (line) => {
+      const address = /listening on (http:\S+)/.exec(line)?.[1];
+      if (address) resolve(address);
+    });
+    void exited.then(() => reject(new Error("code-server ended before it listened.")));
+  });
+  project.provide("codeServer", { url, data, settings });
+
+  return async () => {
+    if (server.pid && server.exitCode === null) process.kill(-server.pid, "SIGKILL");
+    await exited;
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  };
+}

@@ -1,0 +1,184 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import type { Frame, Locator, Page } from "playwright-core";
+import { expect, inject } from "vitest";
+import { escapeRegex } from "../../src/shared/patterns";
+import { newPage, screenshot } from "../support/chromium";
+import { ProfilePage } from "../support/profile-page";
+import type { CodeServer } from "./code-server";
+
+const server = inject("codeServer");
+
+/** For `describe.skipIf`. */
+export const noVsCode = !server;
+
+const THEMES = {
+  dark: { name: "Dark Modern", class: "vs-dark" },
+  light: { name: "Light Modern", class: "vs" },
+  contrast: { name: "Default High Contrast", class: "hc-black" },
+};
+
+let shared: Workbench | undefined;
+
+/** Real VS Code in a browser, driven as a user drives it. */
+export class Workbench {
+  /** The workspace's folder on disk. */
+  folder = "";
+
+  private constructor(
+    readonly page: Page,
+    private readonly server: CodeServer,
+  ) {}
+
+  /**
+   * The window that all tests share, on a folder of a copy of testdata/, with no editor open.
+   * Another folder than the last test's costs a reload of about 5 s.
+   */
+  static async open(folder: string): Promise<Workbench> {
+    if (!server) throw new Error("There is no VS Code to test in.");
+    shared ??= new Workbench(await newPage(1440, 860), server);
+    const wanted = path.join(server.data, folder);
+    if (shared.folder !== wanted) {
+      shared.folder = wanted;
+      await shared.page.goto(`${server.url}?folder=${encodeURIComponent(wanted)}`);
+      await shared.ready();
+    }
+    await shared.closeAllEditors();
+    return shared;
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.ready();
+  }
+
+  /** Runs a command by its exact title in the palette. */
+  async command(title: string): Promise<void> {
+    await (await this.findCommand(title)).click();
+  }
+
+  /** Types into the open quick pick, and clicks the row whose label is `label`. */
+  async pick(label: string): Promise<void> {
+    await this.quickRow("").waitFor();
+    await this.quickInput.fill(label);
+    await this.quickRow(label).click();
+  }
+
+  get quickInput(): Locator {
+    return this.page.locator(".quick-input-widget .quick-input-box input");
+  }
+
+  /** Opens a profile through the palette, by its file name, and waits for its graph. */
+  async openProfile(name: string): Promise<ProfilePage> {
+    await this.command("Emberline: Open Profile…");
+    await this.pick(name);
+    const profile = await this.profile(name);
+    await profile.settled();
+    return profile;
+  }
+
+  /** Opens a file of the workspace by its name. */
+  async openFile(name: string): Promise<Locator> {
+    await this.command("Go to File...");
+    await this.quickInput.fill(name);
+    await this.quickRow(name).click();
+    await this.editor(name).waitFor();
+    return this.editor(name);
+  }
+
+  /** The content of the profile tab with this title. */
+  async profile(title: string): Promise<ProfilePage> {
+    let found: Frame | undefined;
+    const find = async () => {
+      for (const frame of this.page.frames()) {
+        const main = frame.locator(`main[aria-label=${JSON.stringify(title)}]`);
+        if (await main.count().catch(() => 0)) found = frame;
+      }
+      return found !== undefined;
+    };
+    await expect.poll(find, { message: `a tab for ${title}` }).toBe(true);
+    return new ProfilePage(this.page, found);
+  }
+
+  editor(name: string): Locator {
+    return this.page.locator(`.monaco-editor[data-uri$=${JSON.stringify(name)}]`).first();
+  }
+
+  tab(title: string): Locator {
+    return this.page.locator(".tabs-container .tab", { hasText: title }).first();
+  }
+
+  /** The text of the cost column beside a line that is in sight; undefined if there is none. */
+  costAt(name: string, line: number): Promise<string | undefined> {
+    return this.editor(name).evaluate((editor, wanted) => {
+      const top = [...editor.querySelectorAll(".line-numbers")].find(
+        (number) => number.textContent === String(wanted),
+      )?.parentElement?.style.top;
+      const cell = [...editor.querySelectorAll<HTMLElement>(".view-line")]
+        .find((row) => row.style.top === top)
+        ?.querySelector('[class*="ced-"]');
+      if (!cell) return undefined;
+      return getComputedStyle(cell, "::before").content.slice(1, -1).replace(/\s+/g, " ").trim();
+    }, line);
+  }
+
+  /** The number of the line that holds an editor's cursor. */
+  cursorLine(name: string): Promise<number> {
+    return this.editor(name).locator(".active-line-number").textContent().then(Number);
+  }
+
+  /** Changes the user's settings; `undefined` removes one. It takes effect a moment later. */
+  configure(change: Record<string, unknown>): void {
+    const settings = JSON.parse(readFileSync(this.server.settings, "utf8")) as object;
+    writeFileSync(this.server.settings, JSON.stringify({ ...settings, ...change }));
+  }
+
+  async setTheme(theme: keyof typeof THEMES): Promise<void> {
+    await this.command("Preferences: Color Theme");
+    await this.quickRow("").waitFor();
+    await this.quickInput.fill(THEMES[theme].name);
+    await this.page.locator(".quick-input-list .focused", { hasText: THEMES[theme].name }).click();
+    await this.page.locator(`.monaco-workbench.${THEMES[theme].class}`).waitFor();
+  }
+
+  screenshot(name: string): Promise<void> {
+    return screenshot(this.page, name);
+  }
+
+  private async closeAllEditors(): Promise<void> {
+    const tabs = this.page.locator(".tabs-container .tab");
+    while (await this.page.locator(".tabs-container .tab.dirty").count()) {
+      await this.page.locator(".tabs-container .tab.dirty").first().click();
+      await this.command("View: Revert and Close Editor");
+    }
+    if (await tabs.count()) await this.command("View: Close All Editor Groups");
+    await expect.poll(() => tabs.count()).toBe(0);
+  }
+
+  /** Extensions register a few seconds after the workbench shows. */
+  private async ready(): Promise<void> {
+    await this.page.locator(".monaco-workbench .statusbar").waitFor({ timeout: 120_000 });
+    await this.findCommand("Emberline: Open Profile…");
+    await this.page.keyboard.press("Escape");
+  }
+
+  private async findCommand(title: string): Promise<Locator> {
+    const row = this.quickRow(title);
+    const listed = async () => {
+      await this.page.keyboard.press("F1");
+      await this.quickInput.fill(`>${title}`, { timeout: 3000 });
+      await row.waitFor({ timeout: 3000 });
+      return true;
+    };
+    await expect.poll(listed, { message: `the command ${title}`, timeout: 120_000 }).toBe(true);
+    return row;
+  }
+
+  private quickRow(label: string): Locator {
+    const exactly = new RegExp(`^\\s*${escapeRegex(label)}$`);
+    return this.page
+      .locator(".quick-input-list .monaco-list-row .label-name:visible")
+      .filter({ hasText: label ? exactly : /./ })
+      .first();
+  }
+}
