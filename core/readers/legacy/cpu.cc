@@ -1,0 +1,138 @@
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <unordered_map>
+
+#include "core/readers/legacy/address_book.h"
+#include "core/readers/legacy/legacy.h"
+
+namespace emberline {
+namespace {
+
+using namespace legacy;
+
+constexpr std::size_t kHeaderWords = 5;
+
+struct Layout {
+  std::size_t word_size = 0;
+  bool big_endian = false;
+
+  std::uint64_t word(std::string_view bytes, std::size_t index) const {
+    std::uint64_t value = 0;
+    for (std::size_t i = 0; i < word_size; ++i) {
+      const std::size_t byte = index * word_size + (big_endian ? i : word_size - 1 - i);
+      value = value << 8 | static_cast<unsigned char>(bytes[byte]);
+    }
+    return value;
+  }
+};
+
+/// The header is `0, 3, 0 or 1 for Java, period in microseconds, 0`.
+std::optional<Layout> find_layout(std::string_view head) {
+  for (const Layout layout :
+       {Layout{4, false}, Layout{4, true}, Layout{8, false}, Layout{8, true}}) {
+    if (head.size() >= kHeaderWords * layout.word_size && layout.word(head, 0) == 0 &&
+        layout.word(head, 1) == 3 && layout.word(head, 2) <= 1 && layout.word(head, 3) > 0 &&
+        layout.word(head, 4) == 0) {
+      return layout;
+    }
+  }
+  return std::nullopt;
+}
+
+struct Record {
+  std::array<std::int64_t, 2> values{};
+  std::vector<std::uint64_t> leaf_first;
+};
+
+/// Up to the record `0, 1, 0`, or the end of the file.
+std::vector<Record> read_records(ReadContext& context, const Layout& layout) {
+  Input& in = context.in;
+  std::vector<Record> records;
+  std::uint64_t next_check = 0;
+  while (!in.at_end()) {
+    std::string_view bytes = in.peek(2 * layout.word_size);
+    const std::uint64_t depth = bytes.size() < 2 * layout.word_size ? 0 : layout.word(bytes, 1);
+    const std::size_t size = (2 + std::min(depth, kMaxStackDepth)) * layout.word_size;
+    bytes = in.peek(size);
+    if (depth > kMaxStackDepth || bytes.size() < size) {
+      context.warnings.note("the records are cut short or damaged at byte " +
+                            std::to_string(in.offset()) + "; the rest is left out");
+      break;
+    }
+    const std::uint64_t count = layout.word(bytes, 0);
+    Record record;
+    for (std::size_t i = 0; i < depth; ++i) record.leaf_first.push_back(layout.word(bytes, 2 + i));
+    in.skip(size);
+    if (count == 0 && depth == 1 && record.leaf_first[0] == 0) break;
+
+    if (__builtin_mul_overflow(count, context.out.metadata().period, &record.values[1])) {
+      context.warnings.skipped("its count is too large", "byte", in.offset() - size);
+      continue;
+    }
+    record.values[0] = static_cast<std::int64_t>(count);
+    records.push_back(std::move(record));
+    if (in.offset() >= next_check) {
+      context.out.check_memory(bytes_of(records) + in.offset() / layout.word_size * 8);
+      next_check = in.offset() + (1 << 20);
+    }
+  }
+  return records;
+}
+
+/// A second frame that nearly all records share is the profiler's own signal handler.
+void drop_signal_frame(std::vector<Record>& records) {
+  const std::size_t nearly_all = records.size() - records.size() / 32;
+  std::unordered_map<std::uint64_t, std::size_t> seen;
+  const auto shared = std::ranges::find_if(records, [&](const Record& record) {
+    return record.leaf_first.size() > 1 && ++seen[record.leaf_first[1]] >= nearly_all;
+  });
+  if (shared == records.end()) return;
+  const std::uint64_t handler = shared->leaf_first[1];
+  for (Record& record : records) {
+    auto& stack = record.leaf_first;
+    if (stack.size() > 1 && stack[1] == handler) stack.erase(stack.begin() + 1);
+  }
+}
+
+}  // namespace
+
+bool is_gperftools_cpu(std::string_view head) { return find_layout(head).has_value(); }
+
+void read_gperftools_cpu(ReadContext& context) {
+  const std::string_view head = context.in.peek(kHeaderWords * 8);
+  const std::optional<Layout> layout = find_layout(head);
+  Metadata& metadata = context.out.metadata();
+  if (!layout || __builtin_mul_overflow(layout->word(head, 3), 1000, &metadata.period)) {
+    throw bad_input("the header of this gperftools CPU profile is damaged");
+  }
+  const bool is_java = layout->word(head, 2) == 1;
+  context.in.skip(kHeaderWords * layout->word_size);
+  metadata.period_type = {"cpu", "nanoseconds"};
+  imply_drop_frames(metadata, Profiler::cpu);
+  context.out.add_metric({"samples", "count"});
+  context.out.add_metric(metadata.period_type);
+
+  std::vector<Record> records = read_records(context, *layout);
+  if (!is_java) {
+    for (Record& record : records) move_into_calls(record.leaf_first, 1);
+    // There can be two: the handler and the kernel's trampoline.
+    drop_signal_frame(records);
+    drop_signal_frame(records);
+    for (Record& record : records) drop_doubled_leaf(record.leaf_first);
+  }
+  AddressBook book(context.out);
+  for (const Record& record : records) {
+    context.out.add_sample(book.stack_of_addresses(record.leaf_first), record.values);
+  }
+
+  Lines lines(context.in);
+  if (is_java) {
+    for (std::string_view line; lines.next(line);) book.add_java_name(line);
+    book.finish_java();
+  } else {
+    book.finish_native(lines);
+  }
+}
+
+}  // namespace emberline

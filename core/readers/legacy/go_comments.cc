@@ -1,0 +1,113 @@
+#include "core/readers/legacy/go_comments.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+
+#include <boost/locale/encoding_utf.hpp>
+
+#include "core/base/error.h"
+#include "core/readers/legacy/scanner.h"
+
+namespace emberline::legacy {
+namespace {
+
+constexpr std::size_t kNone = std::string_view::npos;
+
+/// Takes the next string in Go's `%q` form from `text`.
+std::optional<std::string> take_quoted(std::string_view& text) {
+  std::string value;
+  const std::size_t open = text.find('"');
+  for (std::size_t at = open == kNone ? text.size() : open + 1; at < text.size(); ++at) {
+    if (text[at] == '"') {
+      text.remove_prefix(at + 1);
+      return value;
+    }
+    if (text[at] != '\\' || at + 1 == text.size()) {
+      value += text[at];
+      continue;
+    }
+    const char kind = text[++at];
+    const std::size_t width = kind == 'x' ? 2 : kind == 'u' ? 4 : kind == 'U' ? 8 : 0;
+    std::uint32_t code = 0;
+    Scanner(text.substr(at + 1, width)).number(code, 16);
+    at += width;
+    if (width == 0) {
+      const std::size_t control = std::string_view("abtnvfr").find(kind);
+      value += control == kNone ? kind : static_cast<char>('\a' + control);
+    } else if (kind == 'x') {
+      value += static_cast<char>(code);
+    } else {
+      value += boost::locale::conv::utf_to_utf<char>(std::u32string(1, code));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void GoComments::add(std::string_view comment) {
+  if (std::max(calls_.size(), labels_.size()) > kMaxStackDepth) {
+    throw Error(ErrorKind::over_limit,
+                "a record has more than " + std::to_string(kMaxStackDepth) + " frames or labels");
+  }
+  Scanner scan(comment);
+  scan.take("#");
+  if (scan.take("labels:")) {
+    std::string_view rest = scan.rest();
+    while (const auto key = take_quoted(rest)) {
+      const auto value = take_quoted(rest);
+      if (value && !value->empty()) labels_.push_back(out_.text_label(*key, *value));
+    }
+    return;
+  }
+
+  Call call;
+  if (!scan.rest().starts_with("0x") || !scan.hex(call.address) || call.address == 0) return;
+  call.entry = call.address;
+  if (const std::size_t plus = scan.rest().find("+0x"); plus != kNone) {
+    Scanner after(scan.rest().substr(plus + 1));
+    std::uint64_t offset = 0;
+    after.hex(offset);
+    call.entry -= offset;
+    std::string_view file = after.rest();
+    const std::size_t colon = file.rfind(':');
+    if (colon != kNone && Scanner(file.substr(colon + 1)).number(call.frame.line)) {
+      file = file.substr(0, colon);
+    }
+    call.frame.line = std::max(call.frame.line, 0);
+    SymbolBuilder& symbols = out_.symbols();
+    call.frame.function =
+        symbols.function({symbols.string(scan.rest().substr(0, plus)), symbols.string(file)});
+  }
+  calls_.push_back(call);
+}
+
+void GoComments::clear() {
+  calls_.clear();
+  labels_.clear();
+}
+
+std::vector<LocationId> GoComments::locations() const {
+  const auto is_named = [](const Call& call) { return call.frame.function != FunctionId::unknown; };
+  if (std::ranges::none_of(calls_, is_named)) return {};
+
+  std::vector<LocationId> found;
+  std::vector<Frame> frames;
+  for (auto outer = calls_.rbegin(); outer != calls_.rend();) {
+    frames.clear();
+    if (is_named(*outer)) frames.push_back(outer->frame);
+    // The same entry under the same name is recursion, and under another name is inlining.
+    auto inner = outer + 1;
+    while (inner != calls_.rend() && inner->entry == outer->entry && is_named(*inner) &&
+           inner->frame.function != outer->frame.function) {
+      frames.push_back((inner++)->frame);
+    }
+    found.push_back(out_.symbols().location(frames, MappingId::none, (inner - 1)->address));
+    outer = inner;
+  }
+  std::ranges::reverse(found);
+  return found;
+}
+
+}  // namespace emberline::legacy
