@@ -1,2 +1,5 @@
 target_sources(emberline_core PRIVATE
+  file.cc
+  gzip.cc
+  input.cc
 )

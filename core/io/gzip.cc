@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <vector>
+
+#include <zlib.h>
+
+#include "core/base/error.h"
+#include "core/io/byte_source.h"
+#include "core/model/units.h"
+
+namespace emberline {
+namespace {
+
+class GzipSource : public ByteSource {
+ public:
+  GzipSource(SourcePtr compressed, std::uint64_t limit)
+      : compressed_(std::move(compressed)), limit_(limit) {
+    if (inflateInit2(&stream_, 16 + MAX_WBITS) != Z_OK) throw std::bad_alloc();
+  }
+  GzipSource(const GzipSource&) = delete;
+  GzipSource& operator=(const GzipSource&) = delete;
+  ~GzipSource() override { inflateEnd(&stream_); }
+
+  std::size_t read(std::span<char> into) override {
+    const auto room = static_cast<uInt>(std::min<std::size_t>(into.size(), 1U << 30));
+    stream_.next_out = reinterpret_cast<Bytef*>(into.data());
+    stream_.avail_out = room;
+    while (stream_.avail_out > 0 && !ended_) step();
+    const std::size_t count = room - stream_.avail_out;
+    if ((inflated_ += count) > limit_) {
+      throw Error(ErrorKind::over_limit, "it inflates to more than the limit of " +
+                                             format_value(static_cast<double>(limit_), "bytes"));
+    }
+    return count;
+  }
+
+  std::string damage() const override { return damage_.empty() ? compressed_->damage() : damage_; }
+
+ private:
+  void step() {
+    if (stream_.avail_in == 0) {
+      stream_.next_in = reinterpret_cast<Bytef*>(buffer_.data());
+      stream_.avail_in = static_cast<uInt>(compressed_->read(buffer_));
+      read_ += stream_.avail_in;
+    }
+    if (between_members_) {
+      // Like gzip itself, pass over padding after the last member.
+      if (stream_.avail_in == 0 || *stream_.next_in != 0x1f) return end({});
+      between_members_ = false;
+      inflateReset(&stream_);
+    }
+    const int status = inflate(&stream_, Z_NO_FLUSH);
+    if (status == Z_STREAM_END) {
+      between_members_ = true;
+    } else if (status == Z_BUF_ERROR) {
+      end("the gzip data is cut short after " + std::to_string(read_) + " bytes");
+    } else if (status != Z_OK) {
+      end("the gzip data is damaged before byte " + std::to_string(read_ - stream_.avail_in) +
+          " (" + (stream_.msg != nullptr ? stream_.msg : "unknown cause") + ")");
+    }
+  }
+
+  void end(std::string damage) {
+    ended_ = true;
+    damage_ = std::move(damage);
+  }
+
+  SourcePtr compressed_;
+  std::uint64_t limit_;
+  z_stream stream_{};
+  std::vector<char> buffer_ = std::vector<char>(std::size_t{128} << 10);
+  std::uint64_t read_ = 0;
+  std::uint64_t inflated_ = 0;
+  bool between_members_ = false;
+  bool ended_ = false;
+  std::string damage_;
+};
+
+}  // namespace
+
+SourcePtr gunzip(SourcePtr compressed, std::uint64_t limit) {
+  return std::make_unique<GzipSource>(std::move(compressed), limit);
+}
+
+}  // namespace emberline

@@ -1,0 +1,94 @@
+#include "core/io/input.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "core/base/error.h"
+#include "core/base/pipeline.h"
+
+namespace emberline {
+namespace {
+
+constexpr std::size_t kChunk = std::size_t{256} << 10;
+
+/// Copies out what fits of `bytes` from `at` on, and moves `at`.
+std::size_t take(std::string_view bytes, std::size_t& at, std::span<char> into) {
+  const std::size_t count = bytes.copy(into.data(), into.size(), at);
+  at += count;
+  return count;
+}
+
+class BytesSource : public ByteSource {
+ public:
+  explicit BytesSource(std::string bytes) : bytes_(std::move(bytes)) {}
+  std::size_t read(std::span<char> into) override { return take(bytes_, at_, into); }
+
+ private:
+  std::string bytes_;
+  std::size_t at_ = 0;
+};
+
+class ReadAhead : public ByteSource {
+ public:
+  explicit ReadAhead(SourcePtr source)
+      : source_(std::move(source)), chunks_([this](std::string& chunk) {
+          chunk.resize(kChunk);
+          chunk.resize(source_->read(chunk));
+          return !chunk.empty();
+        }) {}
+
+  std::size_t read(std::span<char> into) override {
+    if (at_ == chunk_.size()) {
+      ended_ = !chunks_.next(chunk_);
+      if (ended_) return 0;
+      at_ = 0;
+    }
+    return take(chunk_, at_, into);
+  }
+
+  // Until the end, the source belongs to the other thread.
+  std::string damage() const override { return ended_ ? source_->damage() : std::string(); }
+
+ private:
+  SourcePtr source_;
+  std::string chunk_;
+  std::size_t at_ = 0;
+  bool ended_ = false;
+  Pipeline<std::string> chunks_;
+};
+
+}  // namespace
+
+SourcePtr open_bytes(std::string bytes) { return std::make_unique<BytesSource>(std::move(bytes)); }
+
+SourcePtr read_ahead(SourcePtr source) { return std::make_unique<ReadAhead>(std::move(source)); }
+
+Input::Input(SourcePtr source, std::stop_token stop)
+    : source_(std::move(source)), stop_(std::move(stop)), buffer_(kChunk) {}
+
+void Input::fill(std::size_t count) {
+  if (exhausted_) return;
+  std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
+  dropped_ += begin_;
+  end_ -= std::exchange(begin_, 0);
+  while (end_ < count && !exhausted_) {
+    throw_if_stopped(stop_);
+    // Grows with what is really there, not with what a damaged length asks for.
+    if (buffer_.size() - end_ < kChunk / 2) buffer_.resize(buffer_.size() * 2);
+    const std::size_t got = source_->read(std::span(buffer_).subspan(end_));
+    exhausted_ = got == 0;
+    end_ += got;
+  }
+}
+
+std::size_t Input::read(std::span<char> into) {
+  if (begin_ < end_ || exhausted_) return take({buffer_.data(), end_}, begin_, into);
+  throw_if_stopped(stop_);
+  const std::size_t count = source_->read(into);
+  exhausted_ = count == 0 && !into.empty();
+  dropped_ += count;
+  return count;
+}
+
+}  // namespace emberline

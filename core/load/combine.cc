@@ -1,0 +1,200 @@
+#include "core/load/combine.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "core/base/error.h"
+#include "core/load/reconcile.h"
+#include "core/model/profile_builder.h"
+
+namespace emberline {
+namespace {
+
+void add_checked(std::int64_t& sum, std::int64_t value) {
+  if (__builtin_add_overflow(sum, value, &sum)) {
+    throw bad_input("the profiles' values add up to more than a 64-bit number holds");
+  }
+}
+
+void merge_metadata(Metadata& into, const Metadata& from) {
+  if (into.format != from.format) into.format = "mixed";
+  if (into.time_nanos == 0 || (from.time_nanos != 0 && from.time_nanos < into.time_nanos)) {
+    into.time_nanos = from.time_nanos;
+  }
+  add_checked(into.duration_nanos, from.duration_nanos);
+  into.period = std::max(into.period, from.period);
+  for (const std::string& comment : from.comments) {
+    if (std::ranges::find(into.comments, comment) == into.comments.end()) {
+      into.comments.push_back(comment);
+    }
+  }
+  if (into.default_metric.empty()) into.default_metric = from.default_metric;
+  if (into.doc_url.empty()) into.doc_url = from.doc_url;
+  into.line_quality = std::max(into.line_quality, from.line_quality);
+  into.estimated_stacks |= from.estimated_stacks;
+}
+
+/// How an input takes part.
+enum class Role { source, diff_base, subtracted_base };
+
+/// Adds up profiles that have the same metrics. Samples with equal stacks and labels become one.
+class Merger {
+ public:
+  Merger(const Profile& first, bool comparison, const Limits& limits) : out_(limits) {
+    out_.metadata() = first.metadata;
+    out_.metadata().duration_nanos = 0;
+    for (const Metric& metric : first.metrics) out_.add_metric(metric);
+    if (comparison) out_.samples().before.resize(first.metrics.size());
+  }
+
+  void add(const Profile& input, Role role, const std::stop_token& stop) {
+    merge_metadata(out_.metadata(), input.metadata);
+    strings_.clear();
+    for (std::uint32_t i = 0; i < input.symbols.strings.size(); ++i) {
+      strings_.push_back(out_.symbols().string(input.symbols.strings[StringId{i}]));
+    }
+    const auto locations = add_locations(input.symbols);
+    throw_if_stopped(stop);
+    Column<StackId, StackId> stacks(input.stacks.caller.size());
+    for (const StackId stack : ids(stacks, 1)) {
+      stacks[stack] = out_.stacks().push(stacks[input.stacks.caller[stack]],
+                                         locations[input.stacks.location[stack]]);
+    }
+    throw_if_stopped(stop);
+    add_samples(input.samples, role, stacks, add_label_sets(input.label_sets, role));
+  }
+
+  Profile finish() && {
+    rows_ = {};
+    return std::move(out_).finish();
+  }
+
+ private:
+  /// One binary has one row, wherever each run loaded it.
+  MappingId add_mapping(Mapping mapping) {
+    constexpr std::uint64_t kPage = 0x1000;
+    mapping.file = strings_[mapping.file];
+    mapping.build_id = strings_[mapping.build_id];
+    const std::tuple key(mapping.build_id != StringId::empty ? mapping.build_id : mapping.file,
+                         mapping.offset, (mapping.limit - mapping.start + kPage - 1) / kPage);
+    const auto [entry, is_new] = mappings_.try_emplace(key);
+    if (is_new) entry->second = out_.symbols().mapping(mapping);
+    return entry->second;
+  }
+
+  Column<LocationId, LocationId> add_locations(const Symbols& from) {
+    SymbolBuilder& to = out_.symbols();
+    Column<MappingId, MappingId> mappings{MappingId::none};
+    for (const MappingId id : ids(from.mappings, 1)) mappings.add(add_mapping(from.mappings[id]));
+    Column<FunctionId, FunctionId> functions;
+    for (const Function& f : from.functions) {
+      functions.add(
+          to.function({strings_[f.name], strings_[f.file], f.start_line, strings_[f.system_name]}));
+    }
+
+    Column<LocationId, LocationId> locations{LocationId::none};
+    std::vector<Frame> frames;
+    for (const LocationId id : ids(from.locations, 1)) {
+      const Location& location = from.locations[id];
+      frames.clear();
+      for (const FrameId frame_id : location.frames) {
+        Frame& frame = frames.emplace_back(from.frames[frame_id]);
+        frame.function = functions[frame.function];
+        frame.file = strings_[frame.file];
+      }
+      const MappingId mapping = mappings[location.mapping];
+      const std::uint64_t address = location.address - from.mappings[location.mapping].start +
+                                    to.symbols().mappings[mapping].start;
+      locations.add(to.location(frames, mapping, address));
+    }
+    return locations;
+  }
+
+  Column<LabelSetId, LabelSetId> add_label_sets(const LabelSets& from, Role role) {
+    Column<LabelSetId, LabelSetId> sets;
+    std::vector<Label> labels;
+    for (const LabelSetId id : from.all()) {
+      labels.clear();
+      for (const Label& label : from[id]) {
+        labels.push_back(
+            {strings_[label.key], strings_[label.text], label.number, strings_[label.unit]});
+      }
+      if (role == Role::diff_base) {
+        const Label base = out_.text_label(kBaseLabel, "true");
+        std::erase_if(labels, [&](const Label& label) { return label.key == base.key; });
+        labels.push_back(base);
+      }
+      sets.add(out_.label_set(labels));
+    }
+    return sets;
+  }
+
+  void add_samples(const SampleTable& from, Role role, const Column<StackId, StackId>& stacks,
+                   const Column<LabelSetId, LabelSetId>& label_sets) {
+    SampleTable& to = out_.samples();
+    const std::vector<std::int64_t> zeros(from.values.size());
+    for (std::size_t s = 0; s < from.size(); ++s) {
+      const StackId stack = stacks[from.stack[s]];
+      const LabelSetId labels = label_sets[from.labels[s]];
+      const auto [entry, is_new] = rows_.try_emplace(std::uint64_t{row(stack)} << 32 | row(labels),
+                                                     static_cast<std::uint32_t>(to.size()));
+      if (is_new) {
+        out_.add_sample(stack, zeros, labels);
+        for (auto& column : to.before) column.push_back(0);
+      }
+      for (std::size_t m = 0; m < zeros.size(); ++m) {
+        const std::int64_t value = from.values[m][s];
+        add_checked(to.values[m][entry->second], role == Role::source ? value : -value);
+        if (role != Role::source) {
+          add_checked(to.before[m][entry->second], value);
+        } else if (!from.before.empty()) {
+          add_checked(to.before[m][entry->second], from.before[m][s]);
+        }
+      }
+    }
+  }
+
+  ProfileBuilder out_;
+  /// From the current input's strings to ours.
+  Column<StringId, StringId> strings_;
+  std::map<std::tuple<StringId, std::uint64_t, std::uint64_t>, MappingId> mappings_;
+  boost::unordered_flat_map<std::uint64_t, std::uint32_t> rows_;
+};
+
+NamedProfile merge(std::vector<NamedProfile> inputs, const Limits& limits, Warnings& warnings,
+                   const std::stop_token& stop) {
+  // Like pprof, leave one input as it is: +5 and -5 on one stack both count towards its total.
+  if (inputs.size() == 1) return std::move(inputs.front());
+  reconcile(inputs, warnings);
+  const bool comparison =
+      std::ranges::any_of(inputs, [](const auto& input) { return input.profile.is_comparison(); });
+  Merger merger(inputs.front().profile, comparison, limits);
+  for (NamedProfile& input : inputs)
+    merger.add(std::exchange(input.profile, {}), Role::source, stop);
+  return {inputs.front().name, std::move(merger).finish()};
+}
+
+}  // namespace
+
+Profile combine(std::vector<NamedProfile> sources, std::vector<NamedProfile> base,
+                const LoadRequest& request, Warnings& warnings, const std::stop_token& stop) {
+  std::vector<NamedProfile> sides;
+  sides.push_back(merge(std::move(sources), request.limits, warnings, stop));
+  if (base.empty()) return std::move(sides[0].profile);
+
+  sides.push_back(merge(std::move(base), request.limits, warnings, stop));
+  reconcile(sides, warnings);
+  if (request.options.normalize) normalize(sides[0], sides[1].profile, warnings);
+  Merger merger(sides[0].profile, true, request.limits);
+  merger.add(std::exchange(sides[0].profile, {}), Role::source, stop);
+  merger.add(std::exchange(sides[1].profile, {}),
+             request.options.base_mode == BaseMode::diff ? Role::diff_base : Role::subtracted_base,
+             stop);
+  return std::move(merger).finish();
+}
+
+}  // namespace emberline

@@ -1,0 +1,152 @@
+#include "core/load/load.h"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <numeric>
+#include <optional>
+#include <thread>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/load/combine.h"
+#include "core/load/drop_frames.h"
+#include "core/model/metrics.h"
+#include "core/readers/formats.h"
+
+namespace emberline {
+namespace {
+
+/// One input, and how reading it went.
+struct Reading {
+  std::filesystem::path path;
+  std::optional<Profile> profile;
+  std::optional<Error> failure;
+  Warnings warnings;
+
+  bool is_stdin() const { return path == "-"; }
+  std::string name() const { return is_stdin() ? "standard input" : path.string(); }
+};
+
+class Progress {
+ public:
+  Progress(const LoadRequest& request, std::size_t inputs)
+      : report_(request.progress), shares_(inputs) {}
+
+  void set(std::size_t input, std::uint64_t done, std::uint64_t size) {
+    if (!report_ || size == 0) return;
+    const std::scoped_lock lock(mutex_);
+    shares_[input] = std::min(1.0, static_cast<double>(done) / static_cast<double>(size));
+    report_(std::accumulate(shares_.begin(), shares_.end(), 0.0) /
+            static_cast<double>(shares_.size()));
+  }
+
+ private:
+  std::function<void(double)> report_;
+  std::mutex mutex_;
+  std::vector<double> shares_;
+};
+
+void read_one(Reading& input, const ByteProgress& progress, const Limits& limits,
+              const std::stop_token& stop) {
+  const auto fail = [&](ErrorKind kind, const std::string& why) {
+    input.failure = Error(kind, input.name() + ": " + why);
+  };
+  try {
+    input.profile = input.is_stdin() ? read_profile(open_stdin(), {}, input.warnings, limits, stop)
+                                     : read_profile(open_file(input.path, progress), input.path,
+                                                    input.warnings, limits, stop);
+  } catch (const Error& error) {
+    fail(error.kind(), error.what());
+  } catch (const std::bad_alloc&) {
+    fail(ErrorKind::over_limit, "there is not enough memory to load it");
+  } catch (const std::exception& error) {
+    fail(ErrorKind::bad_input, std::string("reading it failed: ") + error.what());
+  }
+}
+
+std::vector<Reading> read_all(const LoadRequest& request, const std::stop_token& stop) {
+  std::vector<Reading> inputs;
+  for (const auto* side : {&request.sources, &request.base}) {
+    for (const auto& path : *side) inputs.push_back({.path = path});
+  }
+  Progress progress(request, inputs.size());
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < inputs.size(); i = next++) {
+      read_one(inputs[i], std::bind_front(&Progress::set, &progress, i), request.limits, stop);
+    }
+  };
+  {
+    const auto threads = std::min<std::size_t>(inputs.size(), std::thread::hardware_concurrency());
+    std::vector<std::jthread> helpers;
+    while (helpers.size() + 1 < threads) helpers.emplace_back(work);
+    work();
+  }
+  throw_if_stopped(stop);
+  return inputs;
+}
+
+/// An input that failed is left out with a warning, as long as another on its side was read.
+std::vector<NamedProfile> usable(std::span<Reading> side, std::vector<std::string>& warnings) {
+  std::vector<NamedProfile> profiles;
+  for (Reading& input : side) {
+    if (input.failure) {
+      warnings.push_back("left out " + std::string(input.failure->what()));
+      continue;
+    }
+    const std::string name(base_name(input.name()));
+    for (const std::string& text : input.warnings.list()) {
+      warnings.push_back(std::string(name).append(": ").append(text));
+    }
+    profiles.push_back({name, std::move(*input.profile)});
+  }
+  if (profiles.empty() && !side.empty()) throw Error(*side.front().failure);
+  return profiles;
+}
+
+/// A benchmark's heap profile has nothing in use, which is its default metric.
+void avoid_empty_default(Profile& profile, Warnings& warnings) {
+  const auto is_empty = [&](std::size_t m) {
+    const auto zero = [](std::int64_t value) { return value == 0; };
+    return std::ranges::all_of(profile.samples.values[m], zero) &&
+           (!profile.is_comparison() || std::ranges::all_of(profile.samples.before[m], zero));
+  };
+  const std::size_t usual = default_metric(profile);
+  if (!is_empty(usual)) return;
+  std::optional<std::size_t> best;
+  const auto same_unit = [&](std::size_t m) {
+    return profile.metrics[m].unit == profile.metrics[usual].unit;
+  };
+  for (std::size_t m = 0; m < profile.metrics.size(); ++m) {
+    if (!is_empty(m) && (!best || same_unit(m) || !same_unit(*best))) best = m;
+  }
+  if (!best) return warnings.note("the profile has no samples with a cost");
+  profile.metadata.default_metric = profile.metrics[*best].name;
+  warnings.note("the default metric " + profile.metrics[usual].name + " is 0 everywhere, so " +
+                profile.metrics[*best].name + " is the default instead");
+}
+
+}  // namespace
+
+Loaded load(const LoadRequest& request, const std::stop_token& stop) {
+  if (request.sources.empty()) throw bad_field("sources", "name at least one profile");
+  if (request.options.normalize && request.base.empty()) {
+    throw bad_field("normalize", "it needs a base to scale to");
+  }
+  std::vector<Reading> inputs = read_all(request, stop);
+  Loaded loaded;
+  auto sources = usable(std::span(inputs).first(request.sources.size()), loaded.warnings);
+  auto base = usable(std::span(inputs).subspan(request.sources.size()), loaded.warnings);
+
+  Warnings warnings;
+  Profile profile = combine(std::move(sources), std::move(base), request, warnings, stop);
+  demangle_functions(profile.symbols, request.options.demangle);
+  if (!request.options.all_frames) drop_frames(profile, warnings);
+  avoid_empty_default(profile, warnings);
+  for (std::string& text : warnings.list()) loaded.warnings.push_back(std::move(text));
+  loaded.profile = std::make_shared<const Profile>(std::move(profile));
+  return loaded;
+}
+
+}  // namespace emberline
