@@ -1,2 +1,10 @@
 target_sources(emberline_core PRIVATE
+  boxes.cc
+  flame.cc
+  info.cc
+  lines.cc
+  match_index.cc
+  rows.cc
+  selected.cc
+  top.cc
 )

@@ -1,2 +1,12 @@
 target_sources(emberline_core PRIVATE
+  analysis.cc
+  call_tree.cc
+  draft.cc
+  frame_filters.cc
+  identity.cc
+  label_filter.cc
+  sample_choice.cc
+  stacks.cc
+  transforms.cc
+  weights.cc
 )

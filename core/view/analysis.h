@@ -84,6 +84,7 @@ class Analysis {
   const std::shared_ptr<const Rows>& shared_rows() const { return rows_; }
 
  private:
+  bool has_columns() const;
   void identify();
   std::string rows_key() const;
 

@@ -1,6 +1,7 @@
 #pragma once
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "core/model/profile.h"
@@ -35,6 +36,9 @@ struct FrameTree {
   std::vector<NodeId> slot_node;
   /// `kDropped` for a sample that has lost all its frames.
   std::vector<std::uint32_t> sample_slot;
+
+  /// Patterns that matched nothing.
+  std::vector<std::string> warnings;
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(parent.size()); }
   std::size_t bytes() const;

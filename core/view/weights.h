@@ -31,6 +31,12 @@ struct Weight {
 /// The weight of one sample in one metric.
 Weight weight_of(const SampleTable& samples, std::size_t metric, std::size_t sample);
 
+/// The slots from `first` up to `last`.
+struct SlotRange {
+  std::uint32_t first = 0;
+  std::uint32_t last = 0;
+};
+
 /// Self and total of every node, each in constant time: prefix sums over the tree's slots.
 class Weights {
  public:
@@ -51,11 +57,16 @@ class Weights {
     return of_slots(tree_->first_slot[node], tree_->first_slot[tree_->end[node]]);
   }
 
+  /// Only the samples that end in `ranges`, which must not overlap.
+  Weights within(std::span<const SlotRange> ranges) const;
+
   const FrameTree& tree() const { return *tree_; }
   bool has_before() const { return !before_.empty(); }
   std::size_t bytes() const;
 
  private:
+  Weights() = default;
+
   std::shared_ptr<const FrameTree> tree_;
   std::vector<std::int64_t> after_;
   std::vector<std::int64_t> before_;

@@ -1,0 +1,50 @@
+#include "core/reports/info.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/chrono.h>
+
+#include "core/base/text.h"
+#include "core/model/metrics.h"
+
+namespace emberline {
+
+Info info(const Profile& profile) {
+  const Metadata& metadata = profile.metadata;
+  const Symbols& symbols = profile.symbols;
+  Info result{
+      .format = metadata.format,
+      .default_metric = profile.metrics[default_metric(profile)].name,
+      .duration_nanos = metadata.duration_nanos,
+      .period = metadata.period,
+      .period_type = metadata.period_type,
+      .comments = metadata.comments,
+      .doc_url = metadata.doc_url,
+      .sample_count = profile.samples.size(),
+      .comparison = profile.is_comparison(),
+      .has_native_frames = std::ranges::any_of(
+          symbols.frames, [](const Frame& frame) { return (frame.flags & kNativeFrame) != 0; }),
+      .estimated_stacks = metadata.estimated_stacks,
+      .line_quality = metadata.line_quality};
+  if (metadata.time_nanos != 0) {
+    const std::time_t seconds = metadata.time_nanos / 1'000'000'000;
+    result.time = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(seconds));
+  }
+  for (std::size_t m = 0; m < profile.metrics.size(); ++m) {
+    result.metrics.push_back({profile.metrics[m], metric_total(profile, m)});
+  }
+  for (const MappingId id : ids(symbols.mappings, 1)) {
+    const Mapping& mapping = symbols.mappings[id];
+    result.mappings.push_back({std::string(symbols.strings[mapping.file]),
+                               std::string(symbols.strings[mapping.build_id]), hex(mapping.start),
+                               hex(mapping.limit), hex(mapping.offset), mapping.has_functions});
+  }
+  std::set<StringId> keys;
+  for (const Label& label : profile.label_sets.labels) keys.insert(label.key);
+  for (const StringId key : keys) result.label_keys.emplace_back(symbols.strings[key]);
+  std::ranges::sort(result.label_keys);
+  return result;
+}
+
+}  // namespace emberline

@@ -1,0 +1,55 @@
+#include "core/reports/match_index.h"
+
+#include <algorithm>
+
+#include "core/reports/rows.h"
+
+namespace emberline {
+
+std::shared_ptr<const MatchIndex> MatchIndex::of(const Analysis& analysis, const Search& search) {
+  const std::string name = (analysis.view().invert ? "match^" : "matchv") + search_key(search);
+  return analysis.cached<MatchIndex>(name, [&] { return MatchIndex(analysis, search); });
+}
+
+MatchIndex::MatchIndex(const Analysis& analysis, const Search& search)
+    : rows_(search.text.empty() ? std::vector<bool>(analysis.rows().size())
+                                : matching_rows(analysis.rows(), search)),
+      reach_(analysis.tree().size()) {
+  const FrameTree& tree = analysis.tree();
+  const bool inverted = analysis.view().invert;
+  std::vector<bool> counted(rows_.size());
+  for_each_weighed_node(analysis.weights(), [&](NodeId node, const Weight& total) {
+    if (inverted && reach_[tree.parent[node]] != 0) reach_[node] = reach_[tree.parent[node]] + 1;
+    const RowId id = analysis.rows().of(tree.frame[node]);
+    if (!matches(id) || total.width() == 0) return;
+    if (!counted[row(id)]) ++row_count_;
+    counted[row(id)] = true;
+    for (NodeId up = node; reach_[up] == 0; up = inverted ? up : tree.parent[up]) reach_[up] = 1;
+  });
+}
+
+bool MatchIndex::inside(const CallTree& tree, BoxId first, BoxId last) const {
+  const std::uint32_t distance = tree.distance(first);
+  return std::ranges::any_of(tree.members(first, last), [&](const CallTree::Member& member) {
+    return reach_[member.origin] > distance;
+  });
+}
+
+std::int64_t MatchIndex::matched_width(const Analysis& analysis, const CallTree& tree) const {
+  const FrameTree& frames = analysis.tree();
+  std::int64_t width = 0;
+  for (const CallTree::Member& member : tree.members(BoxId::root)) {
+    if (tree.is_inverted()) {
+      if (reach_[member.origin] != 0) width += tree.weight(member).width();
+      continue;
+    }
+    for (NodeId node = member.origin; node < frames.end[member.origin];) {
+      const bool hit = matches(analysis.rows().of(frames.frame[node]));
+      if (hit) width += analysis.weights().total(node).width();
+      node = hit || reach_[node] == 0 ? frames.end[node] : next(node);
+    }
+  }
+  return width;
+}
+
+}  // namespace emberline

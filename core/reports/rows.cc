@@ -1,0 +1,103 @@
+#include "core/reports/rows.h"
+
+#include <cstdlib>
+
+#include "core/base/regex.h"
+#include "core/base/text.h"
+#include "core/view/frame_matcher.h"
+
+namespace emberline {
+
+Summary summarize(const Analysis& analysis) {
+  const Metric& metric = analysis.metric();
+  return {metric.name,        metric.unit,           metric.scale,
+          analysis.total(),   analysis.kept_share(), analysis.weights().has_before(),
+          analysis.warnings()};
+}
+
+Place place_of(const Rows& rows, RowId id) {
+  const Identity& identity = rows.identity(id);
+  Place place{.key = rows.key(id),
+              .name = rows.name(id),
+              .file = std::string(rows.symbols().strings[rows.file(id)]),
+              .line = identity.line};
+  if (identity.column != 0) place.column = identity.column;
+  if (identity.address != 0) place.address = hex(identity.address);
+  return place;
+}
+
+std::int64_t figure_of(const Weight& weight) {
+  return weight.count == 0 ? weight.value() : weight.value() / weight.count;
+}
+
+Costs costs_of(const Analysis& analysis, const Cost& cost) {
+  Costs costs{{figure_of(cost.self), figure_of(cost.total)}};
+  if (analysis.weights().has_before()) {
+    costs.before = {cost.self.before, cost.total.before};
+    costs.after = {cost.self.after, cost.total.after};
+  }
+  return costs;
+}
+
+std::shared_ptr<const RowCosts> row_costs(const Analysis& analysis) {
+  return analysis.cached<RowCosts>("costs", [&] {
+    const Rows& rows = analysis.rows();
+    const FrameTree& tree = analysis.tree();
+    constexpr std::uint8_t kCalled = 1;
+    constexpr std::uint8_t kInlined = 2;
+    std::vector<std::uint8_t> seen(rows.size());
+    RowCosts table{costs_by(analysis.weights(), rows.size(), [&](FrameId frame) {
+      const std::uint32_t id = row(rows.of(frame));
+      seen[id] |= (tree.flags[frame] & kInlinedFrame) != 0 ? kInlined : kCalled;
+      return id;
+    })};
+    for (const std::uint8_t ways : seen) {
+      table.inlined.push_back(ways == kInlined  ? Inlining::always
+                              : ways > kInlined ? Inlining::sometimes
+                                                : Inlining::never);
+    }
+    return table;
+  });
+}
+
+Row row_of(const Analysis& analysis, const RowCosts& costs, RowId id) {
+  return {place_of(analysis.rows(), id), costs_of(analysis, costs[id]), costs.inlined[row(id)]};
+}
+
+bool is_listed(const View& view, const Cost& cost) {
+  const std::int64_t self = cost.self.value();
+  const std::int64_t total = cost.total.value();
+  if (self == 0 && total == 0) return view.keep_unchanged && cost.total.width() > 0;
+  return !view.drop_negative || self > 0 || (self == 0 && total > 0);
+}
+
+bool ranks_before(const Rows& rows, const RowCosts& costs, bool cum, RowId a, RowId b) {
+  const auto magnitude = [&](RowId id, bool total) {
+    return std::abs((total ? costs[id].total : costs[id].self).value());
+  };
+  if (magnitude(a, cum) != magnitude(b, cum)) return magnitude(a, cum) > magnitude(b, cum);
+  if (rows.prints_before(a, b)) return true;
+  if (rows.prints_before(b, a)) return false;
+  if (magnitude(a, !cum) != magnitude(b, !cum)) return magnitude(a, !cum) > magnitude(b, !cum);
+  return a < b;
+}
+
+std::vector<bool> matching_rows(const Rows& rows, const Search& search) {
+  // First as it was typed, so that an error quotes that.
+  if (search.regex) Regex::unless_empty(search.text, "search.text");
+  const std::string pattern = search.regex ? search.text : Regex::escape(search.text);
+  FrameMatcher matcher(rows.symbols(), (search.match_case ? "" : "(?i)") + pattern, "search.text");
+  const auto found = [&](StringId text) { return text != StringId::empty && matcher.text(text); };
+  std::vector<bool> matches(rows.size());
+  for (const RowId id : rows.all()) {
+    const Identity& identity = rows.identity(id);
+    matches[row(id)] = found(identity.name) || found(rows.file(id)) || found(identity.binary);
+  }
+  return matches;
+}
+
+std::string search_key(const Search& search) {
+  return std::string(search.regex ? "r" : "t") + (search.match_case ? "c" : "i") + search.text;
+}
+
+}  // namespace emberline

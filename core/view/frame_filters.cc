@@ -1,0 +1,184 @@
+#include "core/view/frame_filters.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/model/bare_name.h"
+#include "core/symbols/names.h"
+#include "core/view/frame_matcher.h"
+
+namespace emberline {
+namespace {
+
+/// What the filters make of one location. As in pprof, it is the same in every stack.
+struct Edited {
+  /// Its frames that are left, in `LocationEditor::frames`.
+  std::uint32_t first = 0;
+  std::uint32_t last = 0;
+  bool starts_stack = false;
+  bool ends_stack = false;
+};
+
+class LocationEditor {
+ public:
+  LocationEditor(const Symbols& symbols, const View& view)
+      : symbols_(symbols),
+        view_(view),
+        hide_(matcher(view.hide, "view.hide")),
+        show_(matcher(view.show, "view.show")),
+        show_from_(matcher(view.show_from, "view.showFrom")),
+        prune_from_(Regex::unless_empty(view.prune_from, "view.pruneFrom")) {
+    for (const Function& function : symbols.functions) {
+      const bool hit = prune_from_ && function.name != StringId::empty &&
+                       prune_from_->found_in(bare_name(symbols.strings[function.name]));
+      prunes_.add(hit ? 1 : 0);
+    }
+  }
+
+  Edited edit(const Location& location) {
+    left_.clear();
+    for (const FrameId frame : location.frames) {
+      if (is_visible(location, frame)) left_.push_back(frame);
+    }
+    Edited edited;
+    edited.starts_stack = cut_callers(location);
+    edited.ends_stack = cut_callees();
+    if (view_.no_inlines) drop_inlined();
+    edited.first = static_cast<std::uint32_t>(frames.size());
+    frames.insert(frames.end(), left_.begin(), left_.end());
+    edited.last = static_cast<std::uint32_t>(frames.size());
+    return edited;
+  }
+
+  std::vector<std::string> warnings() const {
+    std::vector<std::string> all;
+    if (hide_ && !hide_->matched()) all.push_back(matched_nothing("hide"));
+    if (show_ && !show_->matched()) all.push_back(matched_nothing("show"));
+    if (show_from_ && !show_from_->matched()) all.push_back(matched_nothing("showFrom"));
+    if (prune_from_ && std::ranges::count(prunes_, 1) == 0) {
+      all.push_back(matched_nothing("pruneFrom"));
+    }
+    return all;
+  }
+
+  std::vector<FrameId> frames;
+
+ private:
+  std::optional<FrameMatcher> matcher(const std::string& pattern, const std::string& field) const {
+    if (pattern.empty()) return std::nullopt;
+    return FrameMatcher(symbols_, pattern, field);
+  }
+
+  bool is_visible(const Location& location, FrameId id) {
+    const Frame& frame = symbols_.frames[id];
+    if ((frame.flags & kNativeFrame) != 0 && !view_.native_frames) return false;
+    if (hide_ && (hide_->mapping(location) || hide_->frame(id))) return false;
+    return !show_ || (frame.function != FunctionId::unknown &&
+                      (show_->mapping(location) || show_->frame(id)));
+  }
+
+  bool cut_callers(const Location& location) {
+    if (!show_from_) return true;
+    if (left_.empty()) return false;
+    if (show_from_->mapping(location)) return true;
+    const auto match = std::ranges::find_if(left_, [&](FrameId f) { return show_from_->frame(f); });
+    if (match == left_.end()) return false;
+    left_.erase(left_.begin(), match);
+    return true;
+  }
+
+  bool cut_callees() {
+    for (std::size_t count = left_.size(); count > 0; --count) {
+      if (prunes_[symbols_.frames[left_[count - 1]].function] == 0) continue;
+      left_.resize(count);
+      return true;
+    }
+    return false;
+  }
+
+  void drop_inlined() {
+    if (left_.empty()) return;
+    left_.resize((symbols_.frames[left_[0]].flags & kInlinedFrame) != 0 ? 0 : 1);
+  }
+
+  const Symbols& symbols_;
+  const View& view_;
+  std::optional<FrameMatcher> hide_;
+  std::optional<FrameMatcher> show_;
+  std::optional<FrameMatcher> show_from_;
+  std::optional<Regex> prune_from_;
+  Column<FunctionId, std::uint8_t> prunes_;
+  std::vector<FrameId> left_;
+};
+
+Column<FrameId, std::uint8_t> frame_flags(const Symbols& symbols) {
+  Column<FunctionId, std::uint8_t> by_name;
+  for (const Function& function : symbols.functions) {
+    by_name.add(static_cast<std::uint8_t>(runtime_flags(symbols.strings[function.name])));
+  }
+  Column<FrameId, std::uint8_t> flags;
+  for (const Frame& frame : symbols.frames) flags.add(frame.flags | by_name[frame.function]);
+  return flags;
+}
+
+}  // namespace
+
+Draft filter_frames(const Stacks& stacks, const View& view) {
+  const Symbols& symbols = *stacks.symbols;
+  Draft draft{.symbols = stacks.symbols, .flags = frame_flags(symbols)};
+  LocationEditor editor(symbols, view);
+  Column<LocationId, Edited> edits{Edited{}};
+  for (const LocationId id : ids(symbols.locations, 1)) {
+    const Edited edited = editor.edit(symbols.locations[id]);
+    for (auto i = edited.first + 1; i < edited.last; ++i) {
+      draft.flags[editor.frames[i]] |= kInlinedFrame;
+    }
+    edits.add(edited);
+  }
+  draft.warnings = editor.warnings();
+
+  const StackTable& table = *stacks.table;
+  std::uint64_t most = 1;
+  for (const LocationId id : table.location) most += edits[id].last - edits[id].first;
+  if (most >= UINT32_MAX || most * 16 > default_memory_limit()) {
+    throw Error(
+        ErrorKind::over_limit,
+        "the profile's stacks need too much memory with their inlined frames; set noInlines");
+  }
+  draft.parent.reserve(most);
+  draft.frame.reserve(most);
+
+  // Where each stack's last frame went; the root until `showFrom` has matched.
+  Column<StackId, NodeId> tip(table.caller.size());
+  for (const StackId stack : ids(tip, 1)) {
+    const Edited& edited = edits[table.location[stack]];
+    NodeId node = tip[table.caller[stack]];
+    if (node != NodeId::root || edited.starts_stack) {
+      for (auto i = edited.first; i < edited.last; ++i) node = draft.add(node, editor.frames[i]);
+    }
+    tip[stack] = node;
+  }
+  if (!view.prune_from.empty()) {
+    std::vector<bool> pruned(tip.size());
+    for (const StackId stack : ids(tip, 1)) {
+      const StackId caller = table.caller[stack];
+      if (edits[table.location[stack]].ends_stack && tip[stack] != tip[caller]) {
+        pruned[row(stack)] = true;
+      } else if (pruned[row(caller)]) {
+        pruned[row(stack)] = true;
+        tip[stack] = tip[caller];
+      }
+    }
+  }
+
+  const bool drops_empty = !view.hide.empty() || !view.show.empty() || !view.show_from.empty();
+  draft.sample_node.reserve(stacks.of_sample->size());
+  for (const StackId stack : *stacks.of_sample) {
+    const bool dropped = drops_empty && tip[stack] == NodeId::root;
+    draft.sample_node.push_back(dropped ? Draft::kDropped : tip[stack]);
+  }
+  return draft;
+}
+
+}  // namespace emberline

@@ -1,0 +1,55 @@
+#pragma once
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/base/regex.h"
+#include "core/model/profile.h"
+
+namespace emberline {
+
+/// Tests frames against a pattern, running it once for each distinct string.
+class FrameMatcher {
+ public:
+  FrameMatcher(const Symbols& symbols, const std::string& pattern, const std::string& field)
+      : symbols_(symbols), regex_(pattern, field), known_(symbols.strings.size()) {}
+
+  /// By its function's name or its file.
+  bool frame(FrameId id) {
+    const Frame& frame = symbols_.frames[id];
+    const Function& function = symbols_.functions[frame.function];
+    return frame.function != FunctionId::unknown &&
+           (text(function.name) || text(frame.file) || text(function.file));
+  }
+  bool mapping(const Location& location) {
+    return location.mapping != MappingId::none && text(symbols_.mappings[location.mapping].file);
+  }
+  /// By its mapping or any of its frames.
+  bool location(const Location& location) {
+    for (const FrameId id : location.frames) {
+      if (frame(id)) return true;
+    }
+    return mapping(location);
+  }
+  bool text(StringId id) {
+    if (known_[id] == Answer::unknown) {
+      known_[id] = regex_.found_in(symbols_.strings[id]) ? Answer::yes : Answer::no;
+      matched_ |= known_[id] == Answer::yes;
+    }
+    return known_[id] == Answer::yes;
+  }
+
+  /// Whether anything has matched so far.
+  bool matched() const { return matched_; }
+
+ private:
+  enum class Answer : std::uint8_t { unknown, no, yes };
+  const Symbols& symbols_;
+  Regex regex_;
+  Column<StringId, Answer> known_;
+  bool matched_ = false;
+};
+
+inline std::string matched_nothing(const std::string& field) { return field + " matched nothing"; }
+
+}  // namespace emberline

@@ -1,0 +1,163 @@
+#include "core/view/identity.h"
+
+#include <filesystem>
+#include <map>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <fmt/format.h>
+
+#include "core/base/hash.h"
+#include "core/base/text.h"
+
+namespace emberline {
+namespace {
+
+struct IdentityHash {
+  std::size_t operator()(const Identity& i) const {
+    return hash_of(i.name, i.file, i.binary, i.start_line, i.line, i.column, i.address);
+  }
+};
+
+/// `a/./b/../c` as `a/c`. URLs stay as they are.
+std::string cleaned(std::string_view path) {
+  const bool plain =
+      path.find("./") == std::string_view::npos && path.find("//") == std::string_view::npos;
+  if (plain || path.find("://") != std::string_view::npos) return std::string(path);
+  return std::filesystem::path(path).lexically_normal().string();
+}
+
+/// Gives all the spellings of one path one id.
+class Spellings {
+ public:
+  explicit Spellings(const StringPool& strings) : strings_(strings), chosen_(strings.size()) {}
+
+  StringId of(StringId file) {
+    if (chosen_[file] != StringId::empty || file == StringId::empty) return chosen_[file];
+    const std::string path = cleaned(strings_[file]);
+    const std::optional<StringId> clean = strings_.find(path);
+    return chosen_[file] = clean ? *clean : first_.try_emplace(path, file).first->second;
+  }
+
+ private:
+  const StringPool& strings_;
+  Column<StringId, StringId> chosen_;
+  std::map<std::string, StringId> first_;
+};
+
+Identity identity_of(const Symbols& symbols, FrameId id, Granularity granularity, bool columns,
+                     Spellings& spellings) {
+  const Frame& frame = symbols.frames[id];
+  const Function& function = symbols.functions[frame.function];
+  const Location& location = symbols.locations[frame.location];
+  const StringId binary = symbols.mappings[location.mapping].file;
+  if (granularity == Granularity::files) {
+    return {.file = spellings.of(frame.file),
+            .binary = frame.file == StringId::empty ? binary : StringId::empty};
+  }
+  Identity identity{.name = function.name};
+  if (granularity == Granularity::filefunctions) identity.file = spellings.of(function.file);
+  if (granularity == Granularity::lines || granularity == Granularity::addresses) {
+    identity.file = spellings.of(frame.file);
+    identity.line = frame.line;
+    identity.column = columns ? frame.column : 0;
+  }
+  if (granularity == Granularity::addresses) identity.address = location.address;
+  if (function.name == StringId::empty) {
+    identity.binary = binary;
+    identity.start_line = function.start_line;
+  }
+  return identity;
+}
+
+}  // namespace
+
+Rows::Rows(std::shared_ptr<const Symbols> symbols, Granularity granularity, bool columns)
+    : symbols_(std::move(symbols)), row_of_{RowId::root}, identities_(1), examples_(1), files_(1) {
+  Spellings spellings(symbols_->strings);
+  boost::unordered_flat_map<Identity, RowId, IdentityHash> known;
+  row_of_.reserve(symbols_->frames.size());
+  for (const FrameId frame : ids(symbols_->frames, 1)) {
+    const Identity identity = identity_of(*symbols_, frame, granularity, columns, spellings);
+    const StringId file = granularity == Granularity::functions
+                              ? spellings.of(symbols_->function_of(frame).file)
+                              : identity.file;
+    const auto [entry, is_new] = known.try_emplace(identity);
+    if (is_new) {
+      entry->second = identities_.add(identity);
+      examples_.add(frame);
+      files_.add(file);
+    } else if (files_[entry->second] != file) {
+      files_[entry->second] = StringId::empty;
+    }
+    row_of_.add(entry->second);
+  }
+}
+
+std::string Rows::name(RowId id) const {
+  if (id == RowId::root) return "root";
+  const Identity& identity = identities_[id];
+  const StringPool& strings = symbols_->strings;
+  if (identity.name != StringId::empty) return std::string(strings[identity.name]);
+  if (identity.file != StringId::empty) return std::string(strings[identity.file]);
+  if (identity.binary == StringId::empty) return "<unknown>";
+  return fmt::format("[{}]", base_name(strings[identity.binary]));
+}
+
+std::string Rows::printed_name(RowId id) const {
+  const Identity& identity = identities_[id];
+  std::vector<std::string> parts;
+  if (identity.address != 0) parts.push_back(fmt::format("{:016x}", identity.address));
+  if (identity.name != StringId::empty) parts.emplace_back(symbols_->strings[identity.name]);
+  std::string place = cleaned(symbols_->strings[identity.file]);
+  if (identity.line != 0) {
+    place += fmt::format(":{}", identity.line);
+    if (identity.column != 0) place += fmt::format(":{}", identity.column);
+  }
+  if (!place.empty()) {
+    parts.push_back(place);
+  } else if (identity.name == StringId::empty) {
+    parts.push_back(name(id));
+  }
+  return join(parts, " ");
+}
+
+bool Rows::prints_before(RowId a, RowId b) const {
+  const Identity& left = identities_[a];
+  const Identity& right = identities_[b];
+  // Most pairs can be told apart without building their text.
+  if (left.address != right.address) {
+    if (left.address != 0 && right.address != 0) return left.address < right.address;
+  } else if (left.name != right.name && left.name != StringId::empty &&
+             right.name != StringId::empty) {
+    const std::string_view x = symbols_->strings[left.name];
+    const std::string_view y = symbols_->strings[right.name];
+    const std::size_t shared = std::min(x.size(), y.size());
+    if (const int order = x.substr(0, shared).compare(y.substr(0, shared)); order != 0) {
+      return order < 0;
+    }
+  }
+  return printed_name(a) < printed_name(b);
+}
+
+std::int64_t Rows::key(RowId id) const {
+  if (id == RowId::root) return 0;
+  // FNV-1a.
+  std::uint64_t hash = 0xcbf29ce484222325;
+  const auto mix = [&](std::uint64_t part) { hash = (hash ^ part) * 0x100000001b3; };
+  const Identity& identity = identities_[id];
+  for (const StringId text : {identity.name, identity.file, identity.binary}) {
+    for (const char c : symbols_->strings[text]) mix(static_cast<unsigned char>(c));
+    mix(0xff);
+  }
+  for (const std::int32_t number : {identity.start_line, identity.line, identity.column}) {
+    mix(static_cast<std::uint32_t>(number));
+  }
+  mix(identity.address);
+  return static_cast<std::int64_t>((hash ^ hash >> 53) & ((std::uint64_t{1} << 53) - 1));
+}
+
+std::size_t Rows::bytes() const {
+  return bytes_of(row_of_) + bytes_of(identities_) + bytes_of(examples_) + bytes_of(files_);
+}
+
+}  // namespace emberline

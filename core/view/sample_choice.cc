@@ -1,0 +1,77 @@
+#include "core/view/sample_choice.h"
+
+#include "core/view/frame_matcher.h"
+#include "core/view/label_filter.h"
+
+namespace emberline {
+namespace {
+
+void choose_by_frames(const Stacks& stacks, const View& view, SampleChoice& choice) {
+  if (view.focus.empty() && view.ignore.empty()) return;
+  constexpr std::uint8_t kFocused = 1;
+  constexpr std::uint8_t kIgnored = 2;
+  const Symbols& symbols = *stacks.symbols;
+  Column<LocationId, std::uint8_t> marks(symbols.locations.size(),
+                                         view.focus.empty() ? kFocused : 0);
+  const auto mark = [&](const std::string& pattern, const std::string& field, std::uint8_t bit) {
+    if (pattern.empty()) return;
+    FrameMatcher matcher(symbols, pattern, "view." + field);
+    for (const LocationId id : ids(marks, 1)) {
+      if (matcher.location(symbols.locations[id])) marks[id] |= bit;
+    }
+    if (!matcher.matched()) choice.warnings.push_back(matched_nothing(field));
+  };
+  mark(view.focus, "focus", kFocused);
+  mark(view.ignore, "ignore", kIgnored);
+
+  const StackTable& table = *stacks.table;
+  Column<StackId, std::uint8_t> seen(table.caller.size());
+  for (const StackId stack : ids(seen, 1)) {
+    seen[stack] = seen[table.caller[stack]] | marks[table.location[stack]];
+  }
+  for (std::size_t s = 0; s < choice.kept.size(); ++s) {
+    choice.kept[s] = seen[(*stacks.of_sample)[s]] == kFocused;
+  }
+}
+
+void choose_by_labels(const Profile& profile, const std::string& text, const std::string& field,
+                      bool keep_matches, SampleChoice& choice) {
+  if (text.empty()) return;
+  const LabelFilter filter(profile, text, "view." + field);
+  Column<LabelSetId, std::uint8_t> passes;
+  bool matched = false;
+  for (const LabelSetId set : profile.label_sets.all()) {
+    const bool matches = filter.matches(profile.label_sets[set]);
+    matched |= matches;
+    passes.add(matches == keep_matches ? 1 : 0);
+  }
+  if (!matched) choice.warnings.push_back(matched_nothing(field));
+  for (std::size_t s = 0; s < choice.kept.size(); ++s) {
+    if (passes[profile.samples.labels[s]] == 0) choice.kept[s] = false;
+  }
+}
+
+void hide_keys(const Profile& profile, const std::string& pattern, const std::string& field,
+               bool hide_matches, SampleChoice& choice) {
+  if (pattern.empty()) return;
+  FrameMatcher matcher(profile.symbols, pattern, "view." + field);
+  for (const Label& label : profile.label_sets.labels) {
+    if (matcher.text(label.key) == hide_matches) choice.hidden_keys[row(label.key)] = true;
+  }
+  if (!matcher.matched()) choice.warnings.push_back(matched_nothing(field));
+}
+
+}  // namespace
+
+SampleChoice choose_samples(const Profile& profile, const Stacks& stacks, const View& view) {
+  SampleChoice choice{.kept = std::vector<bool>(profile.samples.size(), true),
+                      .hidden_keys = std::vector<bool>(profile.symbols.strings.size())};
+  choose_by_frames(stacks, view, choice);
+  choose_by_labels(profile, view.tag_focus, "tagFocus", true, choice);
+  choose_by_labels(profile, view.tag_ignore, "tagIgnore", false, choice);
+  hide_keys(profile, view.tag_show, "tagShow", false, choice);
+  hide_keys(profile, view.tag_hide, "tagHide", true, choice);
+  return choice;
+}
+
+}  // namespace emberline

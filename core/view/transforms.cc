@@ -1,0 +1,236 @@
+#include "core/view/transforms.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/model/preorder.h"
+#include "core/model/symbol_builder.h"
+#include "core/symbols/names.h"
+#include "core/view/costs.h"
+#include "core/view/frame_matcher.h"
+
+namespace emberline {
+namespace {
+
+/// Replaces each frame with `step(its new caller's frame, frame)`; with `FrameId::none`, the frame
+/// goes and its caller takes its cost and callees.
+template <class Step>
+void rewrite(Draft& draft, Step step) {
+  // In place: a node never moves to a later row.
+  Column<NodeId, NodeId> home(draft.parent.size());
+  std::uint32_t size = 1;
+  for (const NodeId node : ids(home, 1)) {
+    const NodeId caller = home[draft.parent[node]];
+    const FrameId frame = step(draft.frame[caller], draft.frame[node]);
+    home[node] = frame == FrameId::none ? caller : NodeId{size++};
+    if (frame == FrameId::none) continue;
+    draft.parent[home[node]] = caller;
+    draft.frame[home[node]] = frame;
+  }
+  draft.parent.resize(size);
+  draft.frame.resize(size);
+  draft.move_samples(home);
+}
+
+/// Adds frames that stand for no code to a copy of the draft's symbols.
+class MadeUpFrames {
+ public:
+  explicit MadeUpFrames(Draft& draft)
+      : draft_(draft), copy_(std::make_shared<Symbols>(*draft.symbols)), builder_(*copy_) {
+    draft.symbols = copy_;
+  }
+
+  FrameId named(std::string_view name) {
+    const FrameId frame = copy_->locations[builder_.location(name)].frames.front();
+    draft_.flags.resize(copy_->frames.size());
+    return frame;
+  }
+
+ private:
+  Draft& draft_;
+  std::shared_ptr<Symbols> copy_;
+  SymbolBuilder builder_;
+};
+
+/// One of `View::groups`.
+class GroupRule {
+ public:
+  GroupRule(const std::string& rule, const std::string& field)
+      : pattern_(rule.substr(0, rule.rfind("->"))), regex_(pattern_, field) {
+    name_ = rule.substr(std::min(rule.size(), pattern_.size() + 2));
+    if (!regex_.can_fill(name_)) {
+      throw bad_field(field, quoted_excerpt(name_) + " refers to a group that the pattern lacks");
+    }
+  }
+
+  /// The name of the group that `text` joins, if it matches.
+  std::optional<std::string> group_of(std::string_view text) {
+    if (text.empty() || !regex_.found_in(text)) return std::nullopt;
+    matched_ = true;
+    const std::string name = *regex_.fill(text, name_);
+    return name.empty() ? pattern_ : name;
+  }
+  bool matched() const { return matched_; }
+
+ private:
+  std::string pattern_;
+  Regex regex_;
+  std::string name_;
+  bool matched_ = false;
+};
+
+/// Empty if the frame joins no group.
+std::string group_name(const Symbols& symbols, FrameId frame, std::vector<GroupRule>& rules,
+                       GroupBy by) {
+  const std::string_view name = symbols.strings[symbols.function_of(frame).name];
+  const std::string_view file = symbols.strings[symbols.function_of(frame).file];
+  const std::string_view binary =
+      symbols.strings[symbols.mappings[symbols.location_of(frame).mapping].file];
+  for (GroupRule& rule : rules) {
+    for (const std::string_view text : {name, file, binary}) {
+      if (auto group = rule.group_of(text)) return *group;
+    }
+  }
+  if (by == GroupBy::package) return package_of(name, file, binary);
+  return std::string(by == GroupBy::module ? base_name(binary) : "");
+}
+
+/// Puts a draft whose parents merely come before their children back in preorder.
+void restore_preorder(Draft& draft) {
+  const auto parent = std::exchange(draft.parent, {});
+  const auto frame = std::exchange(draft.frame, {});
+  const auto place = preorder<NodeId>(static_cast<std::uint32_t>(parent.size()),
+                                      [&](NodeId node) { return parent[node]; });
+  draft.parent.resize(parent.size());
+  draft.frame.resize(parent.size());
+  for (const NodeId node : ids(parent)) {
+    draft.parent[place[node]] = place[parent[node]];
+    draft.frame[place[node]] = frame[node];
+  }
+  draft.move_samples(place);
+}
+
+}  // namespace
+
+void keep_own_code(Draft& draft, std::span<const StringId> own_files) {
+  const FrameId external = MadeUpFrames(draft).named(kExternalCode);
+  const Symbols& symbols = *draft.symbols;
+  std::vector<bool> own(symbols.strings.size());
+  for (const StringId file : own_files) own[row(file)] = true;
+  if (own_files.empty()) {
+    draft.warnings.emplace_back("onlyMyCode found none of the profile's files in the workspace");
+  }
+
+  std::vector<bool> had_frames;
+  had_frames.reserve(draft.sample_node.size());
+  for (const NodeId node : draft.sample_node) had_frames.push_back(node != NodeId::root);
+  rewrite(draft, [&](FrameId /*caller*/, FrameId frame) {
+    const bool is_own =
+        own[row(symbols.frames[frame].file)] || own[row(symbols.function_of(frame).file)];
+    return is_own ? frame : FrameId::none;
+  });
+  const NodeId elsewhere = draft.add(NodeId::root, external);
+  for (std::size_t s = 0; s < had_frames.size(); ++s) {
+    if (had_frames[s] && draft.sample_node[s] == NodeId::root) draft.sample_node[s] = elsewhere;
+  }
+}
+
+void collapse_callees(Draft& draft, const std::string& pattern) {
+  FrameMatcher matcher(*draft.symbols, pattern, "view.collapse");
+  Column<FrameId, std::uint8_t> absorbs{0};
+  for (const FrameId frame : ids(draft.symbols->frames, 1)) {
+    absorbs.add(matcher.frame(frame) || matcher.mapping(draft.symbols->location_of(frame)));
+  }
+  if (!matcher.matched()) draft.warnings.push_back(matched_nothing("collapse"));
+  rewrite(draft,
+          [&](FrameId caller, FrameId frame) { return absorbs[caller] ? FrameId::none : frame; });
+}
+
+void group_frames(Draft& draft, const View& view) {
+  std::vector<GroupRule> rules;
+  const auto field = [](std::size_t i) { return "groups[" + std::to_string(i) + "]"; };
+  for (const std::string& rule : view.groups)
+    rules.emplace_back(rule, "view." + field(rules.size()));
+
+  const std::shared_ptr<const Symbols> symbols = draft.symbols;
+  MadeUpFrames made_up(draft);
+  // The made-up frame of each frame's group, found once for a function in one binary.
+  Column<FrameId, FrameId> group(symbols->frames.size());
+  Column<FunctionId, FrameId> seen(symbols->functions.size());
+  for (const FrameId frame : ids(symbols->frames, 1)) {
+    const FrameId other = std::exchange(seen[symbols->frames[frame].function], frame);
+    if (other != FrameId::none &&
+        symbols->location_of(other).mapping == symbols->location_of(frame).mapping) {
+      group[frame] = group[other];
+    } else if (const auto name = group_name(*symbols, frame, rules, view.group_by); !name.empty()) {
+      group[frame] = made_up.named("[" + name + "]");
+    }
+  }
+  for (const FrameId frame : ids(draft.symbols->frames, group.size())) group.push_back(frame);
+  for (std::size_t i = 0; i < rules.size(); ++i) {
+    if (!rules[i].matched()) draft.warnings.push_back(matched_nothing(field(i)));
+  }
+
+  rewrite(draft, [&](FrameId caller, FrameId frame) {
+    if (group[frame] == FrameId::none) return frame;
+    if (group[frame] == group[caller]) return FrameId::none;
+    return view.keep_entry ? frame : group[frame];
+  });
+}
+
+void collapse_recursion(Draft& draft, Recursion which) {
+  // A call to a function that is on the stack replaces that frame and all above it. So the node
+  // keeps its own line, and only gets a new parent.
+  const Rows functions(draft.symbols, Granularity::filefunctions, false);
+  struct Step {
+    NodeId node{};
+    /// The length of the collapsed stack that ends in `node`.
+    std::uint32_t length = 0;
+    /// What it overwrote, to be put back when its subtree is done.
+    NodeId old_node{};
+    std::uint32_t old_position = 0;
+  };
+  std::vector<Step> path{Step{}};
+  std::vector<NodeId> stack{NodeId::root};
+  Column<RowId, std::uint32_t> position(functions.size());
+  const auto function_of = [&](NodeId node) { return functions.of(draft.frame[node]); };
+
+  for (const NodeId node : ids(draft.parent, 1)) {
+    for (; path.back().node != draft.parent[node]; path.pop_back()) {
+      stack[path.back().length] = path.back().old_node;
+      position[function_of(path.back().node)] = path.back().old_position;
+    }
+    const RowId function = function_of(node);
+    const std::uint32_t length = path.back().length;
+    const std::uint32_t earlier = position[function];
+    const bool recurs = earlier != 0 && earlier <= length &&
+                        function_of(stack[earlier]) == function &&
+                        (which == Recursion::all || earlier == length) &&
+                        // Frames without symbols are not known to be one function.
+                        draft.symbols->frames[draft.frame[node]].function != FunctionId::unknown;
+    const std::uint32_t at = recurs ? earlier : length + 1;
+    if (at == stack.size()) stack.emplace_back();
+    path.push_back(
+        {node, at, std::exchange(stack[at], node), std::exchange(position[function], at)});
+    draft.parent[node] = stack[at - 1];
+  }
+  restore_preorder(draft);
+}
+
+FrameTree fold_small_leaves(const Weights& weights, const Rows& rows, double percent) {
+  const auto costs = costs_by(weights, rows.size(), [&](FrameId f) { return row(rows.of(f)); });
+  const double least = static_cast<double>(weights.total(NodeId::root).width()) * percent / 100;
+  Draft draft = reopen(weights.tree());
+  Column<NodeId, NodeId> home(draft.parent.size());
+  for (const NodeId node : ids(home, 1)) {
+    const auto total = static_cast<double>(costs[row(rows.of(draft.frame[node]))].total.width());
+    const NodeId caller = draft.parent[node];
+    home[node] = total < least && caller != NodeId::root ? home[caller] : node;
+  }
+  draft.move_samples(home);
+  return finish(std::move(draft));
+}
+
+}  // namespace emberline
