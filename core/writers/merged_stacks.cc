@@ -1,0 +1,69 @@
+#include "core/writers/merged_stacks.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/model/stack_builder.h"
+
+namespace emberline {
+
+MergedStacks::MergedStacks(const Analysis& analysis) : invert_(analysis.view().invert) {
+  const FrameTree& tree = analysis.tree();
+  const Weights& weights = analysis.weights();
+  Column<RowId, LocationId> number_of(analysis.rows().size());
+  const auto number = [&](RowId id) {
+    if (number_of[id] == LocationId::none) {
+      rows_.push_back(id);
+      number_of[id] = static_cast<LocationId>(rows_.size());
+    }
+    return number_of[id];
+  };
+
+  StackBuilder builder;
+  Column<NodeId, StackId> merged(tree.size());
+  std::vector<StackId> ends;
+  std::vector<Weight> selves;
+  for (NodeId node = NodeId::root; row(node) < tree.size();) {
+    if (weights.total(node).width() == 0) {
+      node = tree.end[node];
+      continue;
+    }
+    if (node != NodeId::root) {
+      const RowId id = analysis.rows().of(tree.frame[node]);
+      merged[node] = builder.push(merged[tree.parent[node]], number(id));
+    }
+    if (const Weight self = weights.self(node); self.width() != 0) {
+      ends.push_back(node == NodeId::root ? builder.push(StackId::empty, number(RowId::root))
+                                          : merged[node]);
+      selves.push_back(self);
+    }
+    node = next(node);
+  }
+  throw_if_stopped(analysis.stop());
+  stacks_ = std::move(builder).finish(ends);
+
+  for (std::size_t i = 0; i < ends.size(); ++i) weights_.emplace_back(ends[i], selves[i]);
+  std::ranges::sort(weights_, {}, [](const auto& entry) { return entry.first; });
+}
+
+void MergedStacks::for_each(const Visit& visit) const {
+  std::vector<StackId> path;
+  std::vector<std::uint32_t> frames;
+  std::vector<std::uint32_t> reversed;
+  auto pending = weights_.begin();
+  for (const StackId stack : ids(stacks_.caller, 1)) {
+    while (!path.empty() && path.back() != stacks_.caller[stack]) path.pop_back();
+    frames.resize(path.size());
+    path.push_back(stack);
+    frames.push_back(row(stacks_.location[stack]) - 1);
+
+    Weight weight;
+    for (; pending != weights_.end() && pending->first == stack; ++pending)
+      weight += pending->second;
+    if (weight.width() == 0) continue;
+    if (invert_) reversed.assign(frames.rbegin(), frames.rend());
+    visit(invert_ ? reversed : frames, weight);
+  }
+}
+
+}  // namespace emberline

@@ -1,0 +1,40 @@
+#pragma once
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include <fmt/format.h>
+
+#include "core/base/error.h"
+#include "core/writers/writers.h"
+
+namespace emberline {
+
+/// Gathers small writes for a sink, and checks `stop` whenever it passes them on.
+class Output {
+ public:
+  Output(const Sink& sink, std::stop_token stop) : sink_(sink), stop_(std::move(stop)) {}
+
+  void write(std::string_view text) {
+    buffer_.append(text);
+    if (buffer_.size() >= kChunk) flush();
+  }
+  template <class... Arguments>
+  void print(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    write(fmt::format(format, std::forward<Arguments>(arguments)...));
+  }
+  /// Must follow the last write.
+  void flush() {
+    throw_if_stopped(stop_);
+    sink_(buffer_);
+    buffer_.clear();
+  }
+
+ private:
+  static constexpr std::size_t kChunk = std::size_t{256} << 10;
+  const Sink& sink_;
+  std::stop_token stop_;
+  std::string buffer_;
+};
+
+}  // namespace emberline

@@ -1,0 +1,324 @@
+#include <algorithm>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <profile.pb.h>
+#include <zlib.h>
+
+#include "core/base/error.h"
+#include "core/writers/writers.h"
+
+namespace emberline {
+namespace {
+
+/// Writes a gzipped `Profile` in parts: to protobuf, messages that follow one another are one.
+class ProfileStream {
+ public:
+  ProfileStream(const Sink& sink, std::stop_token stop) : sink_(sink), stop_(std::move(stop)) {
+    constexpr int kGzipWindow = 15 + 16;
+    if (deflateInit2(&zlib_, Z_BEST_SPEED, Z_DEFLATED, kGzipWindow, 8, Z_DEFAULT_STRATEGY) !=
+        Z_OK) {
+      throw std::bad_alloc();
+    }
+  }
+  ~ProfileStream() { deflateEnd(&zlib_); }
+  ProfileStream(const ProfileStream&) = delete;
+  ProfileStream& operator=(const ProfileStream&) = delete;
+
+  /// The message to add a record of about `size` values to. What was added earlier may be gone.
+  pb::Profile& part(std::size_t size = 1) {
+    constexpr std::size_t kPartSize = 1 << 15;
+    if (held_ > kPartSize) flush(Z_NO_FLUSH);
+    held_ += size + 1;
+    return part_;
+  }
+
+  std::int64_t string(std::string_view text) { return row(strings_.intern(text)); }
+
+  void set_type(pb::ValueType& type, const Metric& metric) {
+    type.set_type(string(metric.name));
+    // The format has only whole numbers.
+    type.set_unit(
+        string(metric.scale == 1 ? metric.unit : metric.unit + "/" + std::to_string(metric.scale)));
+  }
+
+  void add_times(const Metadata& metadata) {
+    pb::Profile& header = part();
+    header.set_time_nanos(metadata.time_nanos);
+    header.set_duration_nanos(metadata.duration_nanos);
+    header.set_period(metadata.period);
+    set_type(*header.mutable_period_type(), metadata.period_type);
+  }
+
+  void finish() {
+    for (std::uint32_t i = 0; i < strings_.size(); ++i) {
+      const std::string_view text = strings_[StringId{i}];
+      part(text.size()).add_string_table(text.data(), text.size());
+    }
+    flush(Z_FINISH);
+  }
+
+ private:
+  void flush(int mode) {
+    throw_if_stopped(stop_);
+    part_.SerializeToString(&encoded_);
+    part_.Clear();
+    held_ = 0;
+    zlib_.next_in = reinterpret_cast<Bytef*>(encoded_.data());
+    zlib_.avail_in = static_cast<uInt>(encoded_.size());
+    do {
+      zlib_.next_out = reinterpret_cast<Bytef*>(deflated_.data());
+      zlib_.avail_out = static_cast<uInt>(deflated_.size());
+      deflate(&zlib_, mode);
+      sink_({deflated_.data(), deflated_.size() - zlib_.avail_out});
+    } while (zlib_.avail_out == 0);
+  }
+
+  const Sink& sink_;
+  std::stop_token stop_;
+  z_stream zlib_{};
+  StringPool strings_;
+  pb::Profile part_;
+  std::size_t held_ = 0;
+  std::string encoded_;
+  std::string deflated_ = std::string(1 << 16, '\0');
+};
+
+/// Turns a view's frames back into locations. A chain is a frame and the calls inlined into it, as
+/// far as the view has left them; the chains that samples use become the locations.
+class Chains {
+ public:
+  struct Chain {
+    FrameId innermost{};
+    /// The chain that `innermost` is inlined into; 0 if there is none.
+    std::uint32_t outer = 0;
+    bool used = false;
+  };
+
+  Chains(const FrameTree& tree, bool keep_inlining)
+      : tree_(tree), keep_inlining_(keep_inlining), alone_(tree.symbols->frames.size()) {}
+
+  /// The ids of a node's locations, root first. Nodes must come in order.
+  const std::vector<std::uint64_t>& stack_of(NodeId node) {
+    while (!path_.empty() && node >= tree_.end[path_.back()]) pop();
+    const NodeId known = path_.empty() ? NodeId::root : path_.back();
+    const std::size_t first_new = path_.size();
+    for (; node != known; node = tree_.parent[node]) path_.push_back(node);
+    std::reverse(path_.begin() + static_cast<std::ptrdiff_t>(first_new), path_.end());
+    for (std::size_t i = first_new; i < path_.size(); ++i) push(tree_.frame[path_[i]]);
+    if (!stack_.empty()) chains_[stack_.back()].used = true;
+    return stack_;
+  }
+
+  const std::vector<Chain>& all() const { return chains_; }
+
+ private:
+  bool extends_top(FrameId id) const {
+    if (!keep_inlining_ || stack_.empty() || (tree_.flags[id] & kInlinedFrame) == 0) return false;
+    const auto& frames = tree_.symbols->frames;
+    const FrameId top = chains_[stack_.back()].innermost;
+    return (frames[id].flags & kInlinedFrame) != 0 ||
+           (frames[id].location == frames[top].location && id > top);
+  }
+
+  void push(FrameId frame) {
+    const auto outer = static_cast<std::uint32_t>(extends_top(frame) ? stack_.back() : 0);
+    std::uint32_t& id =
+        outer == 0 ? alone_[frame] : inlined_[std::uint64_t{outer} << 32 | row(frame)];
+    if (id == 0) {
+      id = static_cast<std::uint32_t>(chains_.size());
+      chains_.push_back({frame, outer});
+    }
+    if (outer != 0) {
+      stack_.pop_back();
+    } else if (!stack_.empty()) {
+      chains_[stack_.back()].used = true;
+    }
+    stack_.push_back(id);
+  }
+
+  void pop() {
+    path_.pop_back();
+    stack_.back() = chains_[stack_.back()].outer;
+    if (stack_.back() == 0) stack_.pop_back();
+  }
+
+  const FrameTree& tree_;
+  bool keep_inlining_;
+  std::vector<Chain> chains_{Chain{}};
+  Column<FrameId, std::uint32_t> alone_;
+  boost::unordered_flat_map<std::uint64_t, std::uint32_t> inlined_;
+  std::vector<NodeId> path_;
+  std::vector<std::uint64_t> stack_;
+};
+
+class PprofWriter {
+ public:
+  PprofWriter(const Analysis& analysis, const Sink& sink)
+      : analysis_(analysis),
+        symbols_(analysis.symbols()),
+        out_(sink, analysis.stop()),
+        // A caller cannot be inlined into its callee.
+        chains_(analysis.tree(), !analysis.view().invert),
+        has_names_(symbols_.mappings.size()) {}
+
+  void write() {
+    write_header();
+    write_samples();
+    write_locations();
+    write_mappings();
+    out_.finish();
+  }
+
+ private:
+  std::int64_t string(StringId id) { return out_.string(symbols_.strings[id]); }
+
+  /// Without `drop_frames`: the stacks are final, and must not be pruned twice.
+  void write_header() {
+    const Profile& profile = analysis_.profile();
+    for (const Metric& metric : profile.metrics)
+      out_.set_type(*out_.part().add_sample_type(), metric);
+    out_.add_times(profile.metadata);
+    out_.part().set_default_sample_type(out_.string(analysis_.metric().name));
+    out_.part().set_doc_url(out_.string(profile.metadata.doc_url));
+    for (const std::string& comment : profile.metadata.comments) {
+      out_.part().add_comment(out_.string(comment));
+    }
+  }
+
+  void write_samples() {
+    const SampleTable& samples = analysis_.profile().samples;
+    // In the order of the tree, each stack is mostly the one before it.
+    std::vector<std::pair<NodeId, std::uint32_t>> order;
+    for (std::uint32_t s = 0; s < samples.size(); ++s) {
+      if (analysis_.keeps(s)) order.emplace_back(analysis_.node_of(s), s);
+    }
+    std::ranges::sort(order);
+
+    for (const auto& [node, s] : order) {
+      const std::vector<std::uint64_t>& stack = chains_.stack_of(node);
+      const std::vector<Label> labels = analysis_.labels(samples.labels[s]);
+      pb::Sample& sample =
+          *out_.part(stack.size() + samples.values.size() + labels.size()).add_sample();
+      if (analysis_.view().invert) {
+        sample.mutable_location_id()->Add(stack.begin(), stack.end());
+      } else {
+        sample.mutable_location_id()->Add(stack.rbegin(), stack.rend());
+      }
+      for (const auto& column : samples.values) sample.add_value(column[s]);
+      for (const Label& from : labels) {
+        pb::Label& label = *sample.add_label();
+        label.set_key(string(from.key));
+        label.set_str(string(from.text));
+        label.set_num(from.number);
+        label.set_num_unit(string(from.unit));
+      }
+    }
+  }
+
+  /// In pprof a line has no file of its own, so a function has a row for each file it spans.
+  std::uint64_t function_id(const Frame& frame, pb::Profile& part) {
+    const auto [entry, is_new] = functions_.try_emplace(
+        std::uint64_t{row(frame.function)} << 32 | row(frame.file), functions_.size() + 1);
+    if (!is_new) return entry->second;
+    const Function& from = symbols_.functions[frame.function];
+    pb::Function& function = *part.add_function();
+    function.set_id(entry->second);
+    function.set_name(string(from.name));
+    function.set_filename(string(frame.file));
+    if (frame.file == from.file) function.set_start_line(from.start_line);
+    // pprof cuts brackets out of a name that equals its system name, which erases `<module>`.
+    const bool would_be_cut =
+        from.name == from.system_name &&
+        symbols_.strings[from.name].find_first_of("<>[]:") != std::string::npos;
+    if (!would_be_cut) function.set_system_name(string(from.system_name));
+    return entry->second;
+  }
+
+  void write_locations() {
+    const std::vector<Chains::Chain>& chains = chains_.all();
+    std::size_t last_size = 0;
+    for (std::uint32_t id = 1; id < chains.size(); ++id) {
+      if (!chains[id].used) continue;
+      pb::Profile& part = out_.part(last_size + 8);
+      pb::Location& location = *part.add_location();
+      const Location& from = symbols_.location_of(chains[id].innermost);
+      location.set_id(id);
+      location.set_mapping_id(row(from.mapping));
+      location.set_address(from.address);
+      for (std::uint32_t at = id; at != 0; at = chains[at].outer) {
+        const Frame& frame = symbols_.frames[chains[at].innermost];
+        const bool is_blank = frame.function == FunctionId::unknown &&
+                              frame.file == StringId::empty && frame.line == 0;
+        if (is_blank && chains[id].outer == 0) break;
+        pb::Line& line = *location.add_line();
+        line.set_function_id(function_id(frame, part));
+        line.set_line(frame.line);
+        line.set_column(frame.column);
+        has_names_[from.mapping] = true;
+      }
+      last_size = static_cast<std::size_t>(location.line_size());
+    }
+  }
+
+  void write_mappings() {
+    for (const MappingId id : ids(symbols_.mappings, 1)) {
+      const Mapping& from = symbols_.mappings[id];
+      pb::Mapping& mapping = *out_.part(8).add_mapping();
+      mapping.set_id(row(id));
+      mapping.set_memory_start(from.start);
+      mapping.set_memory_limit(from.limit);
+      mapping.set_file_offset(from.offset);
+      mapping.set_filename(string(from.file));
+      mapping.set_build_id(string(from.build_id));
+      // Otherwise pprof would look for a module known only by name, and replace our names.
+      mapping.set_has_functions(from.has_functions || (from.limit == 0 && has_names_[id]));
+      mapping.set_has_filenames(from.has_filenames);
+      mapping.set_has_line_numbers(from.has_line_numbers);
+      mapping.set_has_inline_frames(from.has_inline_frames);
+    }
+  }
+
+  const Analysis& analysis_;
+  const Symbols& symbols_;
+  ProfileStream out_;
+  Chains chains_;
+  boost::unordered_flat_map<std::uint64_t, std::uint64_t> functions_;
+  Column<MappingId, bool> has_names_;
+};
+
+}  // namespace
+
+void write_pprof(const Analysis& analysis, const Sink& sink) {
+  PprofWriter(analysis, sink).write();
+}
+
+void write_topproto(const Analysis& analysis, const TrimOptions& options, const Sink& sink) {
+  const CallTable table = tree(analysis, options);
+  ProfileStream out(sink, analysis.stop());
+  for (const char* name : {"cum", "flat"}) {
+    out.set_type(*out.part().add_sample_type(), {name, table.unit, table.scale});
+  }
+  out.add_times(analysis.profile().metadata);
+  std::uint64_t id = 0;
+  for (const Row& row : table.rows) {
+    pb::Profile& part = out.part(16);
+    pb::Function& function = *part.add_function();
+    function.set_id(++id);
+    function.set_name(out.string(row.name));
+    function.set_filename(out.string(row.file));
+    pb::Location& location = *part.add_location();
+    location.set_id(id);
+    if (row.address) location.set_address(std::stoull(*row.address, nullptr, 16));
+    pb::Line& line = *location.add_line();
+    line.set_function_id(id);
+    line.set_line(row.line);
+    line.set_column(row.column.value_or(0));
+    pb::Sample& sample = *part.add_sample();
+    sample.add_location_id(id);
+    sample.add_value(row.total);
+    sample.add_value(row.self);
+  }
+  out.finish();
+}
+
+}  // namespace emberline
