@@ -1,0 +1,164 @@
+#include "daemon/fetch/connection.h"
+
+#include <cstdlib>
+#include <filesystem>
+#include <future>
+#include <optional>
+#include <thread>
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ssl.hpp>
+#include <boost/asio/write.hpp>
+#ifdef __GLIBC__
+#include <nss.h>
+#endif
+
+#include "core/base/error.h"
+
+namespace emberline {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using boost::system::error_code;
+
+constexpr std::chrono::milliseconds kTickEvery{100};
+
+/// A static binary must not load the host's name service plug-ins, which bring their own libc.
+void keep_to_built_in_lookup() {
+#ifdef __GLIBC__
+  static std::once_flag once;
+  std::call_once(once, [] { __nss_configure_lookup("hosts", "files dns"); });
+#endif
+}
+
+/// A look-up cannot be interrupted, so it gets a thread that can be left behind.
+std::vector<tcp::endpoint> resolve(const std::string& host, int port,
+                                   const Connection::Tick& tick) {
+  keep_to_built_in_lookup();
+  std::packaged_task<std::vector<tcp::endpoint>()> look_up([host, port] {
+    asio::io_context io;
+    error_code error;
+    const auto found = tcp::resolver(io).resolve(host, std::to_string(port),
+                                                 tcp::resolver::numeric_service, error);
+    if (error) throw bad_input("cannot find the host " + host + ": " + error.message());
+    return std::vector<tcp::endpoint>(found.begin(), found.end());
+  });
+  auto endpoints = look_up.get_future();
+  std::thread(std::move(look_up)).detach();
+  while (endpoints.wait_for(kTickEvery) != std::future_status::ready) tick();
+  return endpoints.get();
+}
+
+/// OpenSSL knows only where the system that built it keeps its certificates.
+void trust_system_certificates(asio::ssl::context& context) {
+  error_code ignored;
+  context.set_default_verify_paths(ignored);
+  if (std::getenv("SSL_CERT_FILE") != nullptr || std::getenv("SSL_CERT_DIR") != nullptr) return;
+  for (const char* bundle :
+       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+        "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+    error_code error;
+    context.load_verify_file(bundle, error);
+    if (!error) return;
+  }
+}
+
+}  // namespace
+
+struct Connection::State {
+  struct Outcome {
+    error_code error;
+    std::size_t bytes = 0;
+  };
+
+  /// Runs the operation that `start(handler)` begins. If `tick` throws, it is never resumed.
+  template <class Start>
+  Outcome wait(Start start) {
+    tick();
+    std::optional<Outcome> outcome;
+    start([&](const error_code& error, auto... result) {
+      outcome = {error};
+      if constexpr ((std::is_integral_v<decltype(result)> || ...)) outcome->bytes = (result, ...);
+    });
+    io.restart();
+    for (io.run_for(kTickEvery); !outcome; io.run_for(kTickEvery)) tick();
+    return *outcome;
+  }
+
+  template <class Start>
+  Outcome wait_on_stream(Start start) {
+    return wait([&](auto done) { tls ? start(*tls, done) : start(socket, done); });
+  }
+
+  Tick tick;
+  asio::io_context io;
+  tcp::socket socket{io};
+  std::optional<asio::ssl::context> context;
+  std::optional<asio::ssl::stream<tcp::socket&>> tls;
+};
+
+Connection::Connection(const std::string& host, int port, Tick tick)
+    : state_(std::make_unique<State>()) {
+  state_->tick = std::move(tick);
+  const std::vector<tcp::endpoint> endpoints = resolve(host, port, state_->tick);
+  const error_code error =
+      state_->wait([&](auto done) { asio::async_connect(state_->socket, endpoints, done); }).error;
+  if (error) {
+    throw bad_input("cannot connect to " + host + " on port " + std::to_string(port) + ": " +
+                    error.message());
+  }
+}
+
+Connection::~Connection() = default;
+
+void Connection::start_tls(const std::string& host, bool check_certificate) {
+  asio::ssl::context& context = state_->context.emplace(asio::ssl::context::tls_client);
+  SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
+  if (check_certificate) trust_system_certificates(context);
+  context.set_verify_mode(check_certificate ? asio::ssl::verify_peer : asio::ssl::verify_none);
+
+  SSL* const ssl = state_->tls.emplace(state_->socket, context).native_handle();
+  if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl), host.c_str()) != 1) {
+    if (SSL_set1_host(ssl, host.c_str()) != 1 || SSL_set_tlsext_host_name(ssl, host.c_str()) != 1) {
+      throw bad_input("the host's name cannot be used with TLS");
+    }
+  }
+  const error_code error = state_
+                               ->wait([&](auto done) {
+                                 state_->tls->async_handshake(asio::ssl::stream_base::client, done);
+                               })
+                               .error;
+  if (!error) return;
+  if (const long verdict = SSL_get_verify_result(ssl); check_certificate && verdict != X509_V_OK) {
+    throw bad_input(std::string("the server's certificate is not trusted: ") +
+                    X509_verify_cert_error_string(verdict) +
+                    ". Name a file that trusts it in SSL_CERT_FILE, or use https+insecure://");
+  }
+  throw bad_input("the TLS handshake failed: " + error.message() +
+                  ". Is it a plain http:// server?");
+}
+
+void Connection::write(std::string_view bytes) {
+  const error_code error = state_
+                               ->wait_on_stream([&](auto& stream, auto done) {
+                                 asio::async_write(stream, asio::buffer(bytes), done);
+                               })
+                               .error;
+  if (error) throw bad_input("cannot send the request: " + error.message());
+}
+
+std::size_t Connection::read(std::span<char> into) {
+  const auto [error, bytes] = state_->wait_on_stream([&](auto& stream, auto done) {
+    stream.async_read_some(asio::buffer(into.data(), into.size()), done);
+  });
+  // Many servers close without saying so in TLS. HTTP's own framing finds a reply that is cut.
+  if (error && error != asio::error::eof && error != asio::ssl::error::stream_truncated) {
+    throw bad_input("the connection broke: " + error.message());
+  }
+  return bytes;
+}
+
+}  // namespace emberline

@@ -1,0 +1,258 @@
+#include "daemon/fetch/fetch.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdlib>
+#include <random>
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+#include <openssl/evp.h>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/io/decimal.h"
+#include "core/model/units.h"
+#include "daemon/fetch/reply.h"
+#include "daemon/fetch/url.h"
+#include "daemon/pending_file.h"
+
+namespace emberline {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+constexpr int kMaxRedirects = 10;
+/// Go's server profiles the CPU for this long unless it is told otherwise.
+constexpr double kGoCpuSeconds = 30;
+
+/// Empty if there are no credentials.
+std::string authorization(std::string_view header, const std::string& credentials) {
+  if (credentials.empty()) return {};
+  std::vector<unsigned char> encoded(credentials.size() / 3 * 4 + 5);
+  const int size =
+      EVP_EncodeBlock(encoded.data(), reinterpret_cast<const unsigned char*>(credentials.data()),
+                      static_cast<int>(credentials.size()));
+  return fmt::format("{}: Basic {}\r\n", header,
+                     std::string(encoded.begin(), encoded.begin() + size));
+}
+
+/// A profile can hold secrets, so the folder is the user's alone.
+fs::path make_folder(fs::path folder) {
+  if (folder.empty()) {
+    const char* const cache = std::getenv("XDG_CACHE_HOME");
+    const char* const home = std::getenv("HOME");
+    if (cache != nullptr && *cache == '/') {
+      folder = cache;
+    } else if (home != nullptr && *home != '\0') {
+      folder = fs::path(home) / ".cache";
+    } else {
+      throw bad_input("there is no folder to keep it in; set XDG_CACHE_HOME or HOME");
+    }
+    folder /= "emberline/downloads";
+  }
+  std::error_code error;
+  if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
+  if (error) throw bad_input("cannot make the folder " + folder.string() + ": " + error.message());
+  return folder;
+}
+
+/// `localhost-heap-20260102-150405-9f3a07.pb.gz`
+std::string file_name(const Url& url, std::string_view first_bytes) {
+  constexpr std::size_t kLongestStem = 100;
+  std::string stem = (url.host + "-" + std::string(base_name(url.path))).substr(0, kLongestStem);
+  std::ranges::replace_if(stem, [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
+  return fmt::format("{}-{:%Y%m%d-%H%M%S}-{:06x}{}", stem, fmt::localtime(std::time(nullptr)),
+                     std::random_device()() & 0xffffff,
+                     first_bytes.starts_with("\x1f\x8b") ? ".pb.gz" : ".prof");
+}
+
+/// The start of the body; as much as there was, if it breaks off.
+std::string read_start(HttpReply& reply, std::size_t size) {
+  std::string text(size, '\0');
+  std::size_t filled = 0;
+  try {
+    for (std::size_t count = 1; count > 0 && filled < size; filled += count) {
+      count = reply.read(std::span(text).subspan(filled));
+    }
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::cancelled) throw;
+  }
+  text.resize(filled);
+  return text;
+}
+
+Error refusal(std::string_view who, HttpReply& reply) {
+  constexpr std::size_t kLongestQuote = 500;
+  std::string message = fmt::format("the {} replied {}", who, reply.status_line());
+  const std::string type = to_lower(reply.header("Content-Type"));
+  if (type.empty() || type.starts_with("text/plain") || type.find("json") != std::string::npos) {
+    std::string text(trim(read_start(reply, kLongestQuote)));
+    std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
+    if (!text.empty()) message += ": " + printable(repair_utf8(text));
+  }
+  return bad_input(message);
+}
+
+class Download {
+ public:
+  Download(Url url, const FetchOptions& options, const FetchProgress& progress,
+           std::stop_token stop)
+      : url_(std::move(url)), options_(options), progress_(progress), stop_(std::move(stop)) {
+    if (url_.path == "/") url_.path = "/debug/pprof/profile";
+    if (options.seconds > 0) {
+      url_.set_parameter("seconds", fmt::format("{:.0f}", std::ceil(options.seconds)));
+    }
+    const auto asked = parse_integer<std::uint32_t>(url_.parameter("seconds").value_or(""));
+    duration_ = asked.value_or(0);
+    timeout_ = options.timeout > 0 ? options.timeout : (duration_ > 0 ? 1.5 * duration_ : 60) + 5;
+    if (duration_ == 0 && url_.path.ends_with("/debug/pprof/profile")) duration_ = kGoCpuSeconds;
+  }
+
+  /// The one last asked, which redirects change.
+  const Url& url() const { return url_; }
+
+  fs::path run() {
+    // Before the server spends half a minute on a profile that could not be kept.
+    const fs::path folder = make_folder(options_.folder);
+    for (int redirects = 0;; ++redirects) {
+      const std::unique_ptr<Connection> connection = send_request();
+      HttpReply reply(*connection);
+      if (reply.status() == 200) return keep(reply, folder);
+      const std::string location = reply.header("Location");
+      if (reply.status() / 100 != 3 || location.empty()) throw refusal("server", reply);
+      if (redirects == kMaxRedirects) throw bad_input("the server keeps redirecting");
+      const std::optional<Url> next = url_.follow(location);
+      if (!next)
+        throw bad_input("it redirects to the unusable address " + quoted_excerpt(location));
+      if (url_.tls && !next->tls) {
+        throw bad_input("it redirects to " + next->text() + ", which is not encrypted");
+      }
+      url_ = *next;
+    }
+  }
+
+ private:
+  enum class Stage { connecting, waiting, receiving };
+
+  std::unique_ptr<Connection> send_request() {
+    stage_ = Stage::connecting;
+    const std::optional<Url> proxy = proxy_for(url_);
+    const Url& first = proxy ? *proxy : url_;
+    auto connection = std::make_unique<Connection>(first.host, first.port, [this] { tick(); });
+    const std::string for_proxy =
+        proxy ? authorization("Proxy-Authorization", proxy->credentials) : "";
+    if (proxy && url_.tls) {
+      connection->write(fmt::format("CONNECT {0} HTTP/1.1\r\nHost: {0}\r\n{1}\r\n",
+                                    url_.authority(true), for_proxy));
+      if (HttpReply reply(*connection); reply.status() != 200) throw refusal("proxy", reply);
+    }
+    if (url_.tls) connection->start_tls(url_.host, url_.check_certificate);
+
+    const bool relayed = proxy && !url_.tls;
+    connection->write(fmt::format(
+        "GET {} HTTP/1.1\r\nHost: {}\r\nUser-Agent: Emberline\r\nConnection: close\r\n{}{}\r\n",
+        relayed ? url_.text() : url_.target(), url_.authority(),
+        authorization("Authorization", url_.credentials), relayed ? for_proxy : ""));
+    stage_ = Stage::waiting;
+    return connection;
+  }
+
+  fs::path keep(HttpReply& reply, const fs::path& folder) {
+    length_ = reply.length().value_or(0);
+    std::string chunk(std::size_t{64} << 10, '\0');
+    std::optional<PendingFile> file;
+    fs::path path;
+    while (const std::size_t count = reply.read(chunk)) {
+      const std::string_view bytes(chunk.data(), count);
+      stage_ = Stage::receiving;
+      received_ += count;
+      if (std::max(received_, length_) > options_.max_bytes) {
+        throw Error(ErrorKind::over_limit,
+                    "the reply is larger than " + size_text(options_.max_bytes));
+      }
+      if (!file) {
+        if (to_lower(reply.header("Content-Type")).starts_with("text/html") &&
+            trim(bytes).starts_with('<')) {
+          throw bad_input("it is a web page; a profile's address ends like /debug/pprof/heap");
+        }
+        path = folder / file_name(url_, bytes);
+        file.emplace(path);
+      }
+      file->write(bytes);
+    }
+    if (!file) throw bad_input("the server's reply is empty");
+    file->commit();
+    return path;
+  }
+
+  static std::string size_text(std::uint64_t bytes) {
+    return format_value(static_cast<double>(bytes), "bytes");
+  }
+
+  void tick() {
+    throw_if_stopped(stop_);
+    const double elapsed = std::chrono::duration<double>(Clock::now() - start_).count();
+    if (elapsed > timeout_) {
+      const char* const lacking = stage_ == Stage::connecting ? "there was no connection"
+                                  : stage_ == Stage::waiting  ? "there was no reply"
+                                                              : "the reply was not complete";
+      throw bad_input(fmt::format("{} after {} s; a longer timeout may help", lacking, timeout_));
+    }
+    constexpr double kReportEvery = 0.25;
+    if (!progress_ || elapsed < next_report_) return;
+    next_report_ = elapsed + kReportEvery;
+    if (stage_ == Stage::connecting) {
+      progress_("connecting to " + url_.authority(), 0);
+    } else if (stage_ == Stage::receiving) {
+      progress_("downloaded " + size_text(received_),
+                length_ == 0 ? 0 : static_cast<double>(received_) / static_cast<double>(length_));
+    } else if (elapsed < duration_) {
+      progress_(fmt::format("profiling, {} of {} s", std::floor(elapsed), duration_),
+                elapsed / duration_);
+    } else {
+      progress_("waiting for " + url_.authority(), duration_ > 0 ? 1 : 0);
+    }
+  }
+
+  Url url_;
+  const FetchOptions& options_;
+  const FetchProgress& progress_;
+  std::stop_token stop_;
+  Clock::time_point start_ = Clock::now();
+  /// In seconds.
+  double duration_ = 0;
+  double timeout_ = 0;
+  double next_report_ = 0;
+  Stage stage_ = Stage::connecting;
+  std::uint64_t received_ = 0;
+  /// 0 if it is not known.
+  std::uint64_t length_ = 0;
+};
+
+}  // namespace
+
+fs::path download(const std::string& url, const FetchOptions& options,
+                  const FetchProgress& progress, const std::stop_token& stop) {
+  for (const auto& [field, value] :
+       {std::pair{"seconds", options.seconds}, {"timeout", options.timeout}}) {
+    if (!(value >= 0 && value <= 1e9)) throw bad_field(field, "must be 0 or more seconds");
+  }
+  std::optional<Url> parsed = Url::parse(url);
+  if (!parsed) {
+    const std::string_view without_password = std::string_view(url).substr(url.rfind('@') + 1);
+    throw Error(ErrorKind::bad_argument,
+                quoted_excerpt(without_password) + " is not a valid URL; check its host and port");
+  }
+  Download job(std::move(*parsed), options, progress, stop);
+  try {
+    return job.run();
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::cancelled) throw;
+    throw Error(error.kind(), job.url().text() + ": " + error.what());
+  }
+}
+
+}  // namespace emberline

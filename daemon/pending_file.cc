@@ -1,0 +1,57 @@
+#include "daemon/pending_file.h"
+
+#include <cerrno>
+#include <random>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/base/error.h"
+
+namespace emberline {
+
+Error cannot_write(const std::filesystem::path& target) {
+  const std::string cause = std::generic_category().message(errno);
+  return bad_input(fmt::format("cannot write {}: {}", target.string(), cause));
+}
+
+void write_all(int descriptor, std::string_view bytes, const std::filesystem::path& target) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(static_cast<std::size_t>(written));
+    } else if (errno == EPIPE) {
+      // The reader has all it wants, as `head` does.
+      throw Error(ErrorKind::cancelled, "cancelled");
+    } else if (errno != EINTR) {
+      throw cannot_write(target);
+    }
+  }
+}
+
+PendingFile::PendingFile(std::filesystem::path target) : target_(std::move(target)) {
+  std::random_device random;
+  temporary_ = target_.parent_path() / fmt::format(".emberline-{:08x}{:08x}", random(), random());
+  struct stat replaced{};
+  const bool replaces = stat(target_.c_str(), &replaced) == 0;
+  const mode_t mode = replaces ? replaced.st_mode & 0777 : 0666;
+  descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  if (descriptor_ < 0) throw cannot_write(target_);
+  if (replaces) fchmod(descriptor_, mode);
+}
+
+PendingFile::~PendingFile() {
+  close(descriptor_);
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void PendingFile::commit() {
+  if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0) {
+    throw cannot_write(target_);
+  }
+  temporary_.clear();
+}
+
+}  // namespace emberline
