@@ -6,6 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/reports/summary.h"
+#include "core/view/costs.h"
 #include "core/writers/merged_stacks.h"
 #include "core/writers/output.h"
 
@@ -46,18 +47,16 @@ std::map<Site, SiteCosts> site_costs(const Analysis& analysis) {
   boost::unordered_flat_map<std::pair<SiteCosts*, RowId>, Call> calls;
 
   if (weights.self(NodeId::root).width() != 0) sites[{}].self = weights.self(NodeId::root);
-  for (const NodeId node : ids(tree.parent, 1)) {
-    const Weight total = weights.total(node);
-    if (total.width() == 0) continue;
+  for_each_weighed_node(weights, [&](NodeId node, const Weight& total) {
     costs_at(tree.frame[node]).self += weights.self(node);
     const NodeId parent = tree.parent[node];
     const RowId callee = rows.of(tree.frame[node]);
-    if (parent == NodeId::root || rows.of(tree.frame[parent]) == callee) continue;
+    if (parent == NodeId::root || rows.of(tree.frame[parent]) == callee) return;
     Call& call = calls[{&costs_at(tree.frame[parent]), callee}];
-    if (node < call.counted_until) continue;
+    if (node < call.counted_until) return;
     call.weight += total;
     call.counted_until = tree.end[node];
-  }
+  });
   for (const auto& [key, call] : calls) key.first->calls[key.second] = call.weight;
   return sites;
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/model/stack_builder.h"
+#include "core/view/costs.h"
 
 namespace emberline {
 
@@ -23,22 +24,18 @@ MergedStacks::MergedStacks(const Analysis& analysis) : invert_(analysis.view().i
   Column<NodeId, StackId> merged(tree.size());
   std::vector<StackId> ends;
   std::vector<Weight> selves;
-  for (NodeId node = NodeId::root; row(node) < tree.size();) {
-    if (weights.total(node).width() == 0) {
-      node = tree.end[node];
-      continue;
-    }
-    if (node != NodeId::root) {
-      const RowId id = analysis.rows().of(tree.frame[node]);
-      merged[node] = builder.push(merged[tree.parent[node]], number(id));
-    }
-    if (const Weight self = weights.self(node); self.width() != 0) {
-      ends.push_back(node == NodeId::root ? builder.push(StackId::empty, number(RowId::root))
-                                          : merged[node]);
-      selves.push_back(self);
-    }
-    node = next(node);
+  const auto add_self = [&](NodeId node, StackId stack) {
+    ends.push_back(stack);
+    selves.push_back(weights.self(node));
+  };
+  if (weights.self(NodeId::root).width() != 0) {
+    add_self(NodeId::root, builder.push(StackId::empty, number(RowId::root)));
   }
+  for_each_weighed_node(weights, [&](NodeId node, const Weight&) {
+    const RowId id = analysis.rows().of(tree.frame[node]);
+    merged[node] = builder.push(merged[tree.parent[node]], number(id));
+    if (weights.self(node).width() != 0) add_self(node, merged[node]);
+  });
   throw_if_stopped(analysis.stop());
   stacks_ = std::move(builder).finish(ends);
 

@@ -1,0 +1,91 @@
+#include "core/writers/drawing.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/base/text.h"
+#include "core/model/units.h"
+#include "core/reports/summary.h"
+
+namespace emberline {
+
+Figures::Figures(const Analysis& analysis)
+    : analysis_(analysis), comparison_(summarize(analysis).comparison), total_(analysis.total()) {}
+
+std::string Figures::value(std::int64_t value) const {
+  const View& view = analysis_.view();
+  const Metric& metric = analysis_.metric();
+  const double divisor =
+      (view.divide_by > 0 ? view.divide_by : 1) * static_cast<double>(metric.scale);
+  return format_value(static_cast<double>(value) / divisor, metric.unit,
+                      view.unit.empty() ? "auto" : view.unit);
+}
+
+std::string Figures::change(std::int64_t value) const {
+  return (comparison_ && value > 0 ? "+" : "") + this->value(value);
+}
+
+std::string Figures::share(std::int64_t value) const {
+  return fmt::format("{} ({})", change(value), format_percent(value, total_));
+}
+
+double Figures::heat(std::int64_t value) const {
+  if (total_ == 0) return 0;
+  return std::min(std::abs(static_cast<double>(value) / static_cast<double>(total_)), 1.0);
+}
+
+std::vector<std::string> Figures::legend() const {
+  const View& view = analysis_.view();
+  std::vector<std::string> lines{fmt::format("{}{}: {} in total", view.mean ? "mean " : "",
+                                             analysis_.metric().name, value(total_))};
+  if (comparison_) lines.emplace_back("A comparison: red grew, blue shrank");
+  const std::initializer_list<std::pair<std::string_view, std::string>> filters = {
+      {"focus", view.focus},        {"ignore", view.ignore},        {"hide", view.hide},
+      {"show", view.show},          {"show_from", view.show_from},  {"prune_from", view.prune_from},
+      {"tagfocus", view.tag_focus}, {"tagignore", view.tag_ignore}, {"collapse", view.collapse}};
+  for (const auto& [name, pattern] : filters) {
+    if (!pattern.empty()) lines.push_back(fmt::format("{}={}", name, pattern));
+  }
+  if (view.only_my_code) lines.emplace_back("Only my code");
+  if (analysis_.profile().metadata.estimated_stacks) lines.emplace_back("Stacks are an estimate");
+  return lines;
+}
+
+std::string markup_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable(repair_utf8(text))) {
+    const bool is_special = c == '&' || c == '<' || c == '>' || c == '"' || c == '\'';
+    escaped += is_special ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
+    // XML has no way to write U+FFFE or U+FFFF; this makes them U+FFFD.
+    if (escaped.ends_with("\xef\xbf\xbe") || escaped.ends_with("\xef\xbf\xbf"))
+      escaped.back() = '\xbd';
+  }
+  return escaped;
+}
+
+std::string fit_columns(std::string_view text, std::size_t columns) {
+  std::size_t used = 0;
+  std::size_t cut = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    if ((byte & 0xc0) == 0x80) continue;
+    if (used < columns) cut = at;
+    // From U+3000 on, most characters are twice as wide.
+    used += byte >= 0xe3 ? 2 : 1;
+    if (used > columns) return std::string(text.substr(0, cut)) + "…";
+  }
+  return std::string(text);
+}
+
+std::string color(double hue, double saturation, double lightness) {
+  const auto channel = [&](double phase) {
+    const double sector = std::fmod(phase + hue / 30, 12);
+    const double swing = std::clamp(std::min(sector - 3, 9 - sector), -1.0, 1.0);
+    return std::lround(255 * (lightness - saturation * std::min(lightness, 1 - lightness) * swing));
+  };
+  return fmt::format("#{:02x}{:02x}{:02x}", channel(0), channel(8), channel(4));
+}
+
+}  // namespace emberline
