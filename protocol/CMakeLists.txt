@@ -1,4 +1,4 @@
-add_library(emberline_protocol STATIC codec.cc describe.cc)
+add_library(emberline_protocol STATIC codec.cc describe.cc framing.cc message.cc)
 target_link_libraries(emberline_protocol PUBLIC emberline_core Boost::json)
 
 add_executable(write_typescript write_typescript.cc)

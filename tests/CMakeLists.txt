@@ -1,0 +1,19 @@
+find_package(Catch2 REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+add_executable(emberline_tests
+  support/main.cc
+  support/profiles.cc
+)
+target_link_libraries(emberline_tests
+  PRIVATE emberline_daemon Catch2::Catch2 rapidcheck rapidcheck_catch ZLIB::ZLIB)
+target_compile_definitions(emberline_tests PRIVATE EMBERLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Optimizing tests takes longer than running them.
+target_compile_options(emberline_tests PRIVATE -O0)
+
+# Each folder of tests lists its own files.
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
+list(TRANSFORM folders REPLACE "/CMakeLists.txt$" "")
+foreach(folder IN LISTS folders)
+  add_subdirectory("${folder}")
+endforeach()

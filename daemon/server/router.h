@@ -67,8 +67,14 @@ class Router {
   }
 
   /// Null for an unknown method.
-  const Route* find_request(const std::string& method) const;
-  const std::function<void(const Json&)>* find_notification(const std::string& method) const;
+  const Route* find_request(const std::string& method) const {
+    const auto found = requests_.find(method);
+    return found == requests_.end() ? nullptr : &found->second;
+  }
+  const std::function<void(const Json&)>* find_notification(const std::string& method) const {
+    const auto found = notifications_.find(method);
+    return found == notifications_.end() ? nullptr : &found->second;
+  }
 
  private:
   std::map<std::string, Route> requests_;

@@ -21,6 +21,7 @@ class Server {
 
   Router& router();
   /// Serves until `exit`, a signal, or the end of the input. Returns the exit status.
+  /// Threads may still be blocked then, so the caller must end the process without unwinding.
   int run();
 
   template <class Method>

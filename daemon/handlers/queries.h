@@ -1,0 +1,11 @@
+#pragma once
+#include "daemon/services.h"
+
+namespace emberline {
+
+/// The table, the flame graph and the call tree.
+void bind_view_methods(Services& services);
+/// pprof's reports.
+void bind_report_methods(Services& services);
+
+}  // namespace emberline

@@ -1,0 +1,4 @@
+#include "core/base/cache.h"
+#include "daemon/serve.h"
+
+int main() { emberline::serve({}, emberline::Cache::kDefaultBudget); }

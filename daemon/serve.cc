@@ -1,0 +1,20 @@
+#include "daemon/serve.h"
+
+#include <cstdlib>
+
+#include "daemon/handlers/profiles.h"
+#include "daemon/handlers/queries.h"
+#include "daemon/source/bind.h"
+
+namespace emberline {
+
+void serve(const Limits& limits, std::size_t cache_budget) {
+  Services services{.limits = limits};
+  services.profiles.cache().set_budget(cache_budget);
+  bind_source_methods(services);
+  bind_profile_methods(services);
+  bind_view_methods(services);
+  std::_Exit(services.server.run());
+}
+
+}  // namespace emberline

@@ -1,0 +1,88 @@
+#include "protocol/framing.h"
+
+#include <charconv>
+#include <utility>
+
+#include "core/base/limits.h"
+#include "core/base/text.h"
+
+namespace emberline {
+namespace {
+
+constexpr std::string_view kLength = "content-length:";
+constexpr std::size_t kLongestHeader = 1024;
+
+bool is_header(std::string_view line) {
+  const auto name_end =
+      line.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_");
+  return line.size() < kLongestHeader && name_end != std::string_view::npos &&
+         line[name_end] == ':';
+}
+
+}  // namespace
+
+bool FrameReader::read_line(std::string& line) {
+  line.clear();
+  while (!in_.at_end()) {
+    const char c = in_.peek(1)[0];
+    // No header starts so. Waiting for the line's end could be waiting for ever.
+    if (line.empty() && (c == '{' || c == '[')) {
+      line = in_.peek(1).substr(0, kLongestHeader);
+      return true;
+    }
+    in_.skip(1);
+    if (c == '\n' || line.size() == kLongestHeader) return true;
+    if (c != '\r') line += c;
+  }
+  return false;
+}
+
+bool FrameReader::find_next_header() {
+  for (; in_.peek(kLength.size()).size() >= kLength.size(); in_.skip(1)) {
+    const std::string_view next = in_.peek(1).substr(0, kLength.size());
+    if (next.back() == ':' && to_lower(next) == kLength) return true;
+  }
+  return false;
+}
+
+Framed FrameReader::lost(std::string problem) {
+  lost_ = true;
+  return {.problem = std::move(problem)};
+}
+
+std::optional<Framed> FrameReader::next() {
+  if (std::exchange(lost_, false) && !find_next_header()) return std::nullopt;
+  std::optional<std::size_t> length;
+  bool has_headers = false;
+  for (std::string line; !has_headers || !line.empty(); has_headers |= !line.empty()) {
+    if (!read_line(line)) return std::nullopt;
+    if (!line.empty() && !is_header(line)) {
+      return lost("expected a Content-Length header and then an empty line, got " +
+                  quoted_excerpt(line));
+    }
+    if (!to_lower(line).starts_with(kLength)) continue;
+    const std::string_view digits = trim(std::string_view(line).substr(kLength.size()));
+    const char* const end = digits.data() + digits.size();
+    const auto parsed = std::from_chars(digits.data(), end, length.emplace());
+    if (parsed.ec != std::errc() || parsed.ptr != end || *length > kMaxRecord) {
+      return lost("Content-Length must be a number of bytes up to 64 MiB, not " +
+                  quoted_excerpt(digits));
+    }
+  }
+  if (!length) return lost("the message has no Content-Length header");
+
+  const std::string_view body = in_.peek(*length).substr(0, *length);
+  if (body.size() < *length) {
+    return lost("the input ended after " + std::to_string(body.size()) + " of the message's " +
+                std::to_string(*length) + " bytes");
+  }
+  Framed framed{std::string(body)};
+  in_.skip(*length);
+  return framed;
+}
+
+std::string frame(std::string_view body) {
+  return ("Content-Length: " + std::to_string(body.size()) + "\r\n\r\n").append(body);
+}
+
+}  // namespace emberline

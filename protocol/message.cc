@@ -1,0 +1,101 @@
+#include "protocol/message.h"
+
+#include <boost/json/parser.hpp>
+
+namespace emberline {
+namespace {
+
+namespace json = boost::json;
+
+/// Far more than any message needs, and far less than a thread's stack holds.
+constexpr std::size_t kDeepest = 512;
+
+RpcCode code_of(ErrorKind kind) {
+  switch (kind) {
+    case ErrorKind::bad_input:
+      return RpcCode::bad_input;
+    case ErrorKind::bad_argument:
+      return RpcCode::invalid_params;
+    case ErrorKind::over_limit:
+      return RpcCode::over_limit;
+    case ErrorKind::unknown_profile:
+      return RpcCode::unknown_profile;
+    case ErrorKind::cancelled:
+      return RpcCode::cancelled;
+  }
+  return RpcCode::internal_error;
+}
+
+/// Fills `message`, and returns what is wrong with it, if anything.
+std::string read_envelope(Json& value, Message& message) {
+  json::object* object = value.if_object();
+  if (object == nullptr) return "a message must be one JSON object; batches are not supported";
+  if (const Json* id = object->if_contains("id"); id != nullptr && !id->is_null()) {
+    if (!id->is_int64() && !id->is_string()) return "id must be a whole number or a string";
+    message.id = from_json<RequestId>(*id);
+  }
+  if ((*object)["jsonrpc"] != "2.0") return "jsonrpc must be \"2.0\"";
+  const Json* method = object->if_contains("method");
+  if (method == nullptr && (object->contains("result") || object->contains("error"))) return {};
+  if (method == nullptr || !method->is_string() || method->get_string().empty()) {
+    return "method must be the name of a method";
+  }
+  message.method = from_json<std::string>(*method);
+  message.params = std::move((*object)["params"]);
+  if (message.params.is_null()) message.params.emplace_object();
+  return {};
+}
+
+}  // namespace
+
+RpcError to_rpc_error(const std::exception_ptr& thrown) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Error& error) {
+    return {code_of(error.kind()), error.what(), error.field()};
+  } catch (const std::bad_alloc&) {
+    return {RpcCode::over_limit, "there is not enough memory for this request"};
+  } catch (const std::exception& error) {
+    return {RpcCode::internal_error, std::string("internal error: ") + error.what()};
+  }
+}
+
+Message parse_message(std::string_view body) {
+  json::parse_options options;
+  options.max_depth = kDeepest;
+  json::parser parser({}, options);
+  json::error_code failed;
+  const std::size_t read = parser.write(body.data(), body.size(), failed);
+  Message message;
+  if (failed) {
+    message.error = {RpcCode::parse_error, "the message is not JSON: " + failed.message() +
+                                               " at byte " + std::to_string(read)};
+    return message;
+  }
+  Json value = parser.release();
+  if (std::string problem = read_envelope(value, message); !problem.empty()) {
+    message.error = {RpcCode::invalid_request, std::move(problem)};
+  }
+  return message;
+}
+
+std::string result_message(const RequestId& id, Json result) {
+  json::object object{{"jsonrpc", "2.0"}, {"id", to_json(id)}};
+  object.emplace("result", std::move(result));
+  return serialize_json(std::move(object));
+}
+
+std::string error_message(const std::optional<RequestId>& id, const RpcError& error) {
+  json::object body{{"code", static_cast<int>(error.code)}, {"message", to_json(error.message)}};
+  if (!error.field.empty()) body["data"].emplace_object()["field"] = to_json(error.field);
+  return serialize_json(json::object{{"jsonrpc", "2.0"}, {"id", to_json(id)}, {"error", body}});
+}
+
+std::string call_message(const std::optional<RequestId>& id, std::string_view method, Json params) {
+  json::object object{{"jsonrpc", "2.0"}, {"method", method}};
+  if (id) object.emplace("id", to_json(*id));
+  if (!params.is_null()) object.emplace("params", std::move(params));
+  return serialize_json(std::move(object));
+}
+
+}  // namespace emberline
