@@ -3,10 +3,33 @@
 #include <string>
 #include <vector>
 
-#include "protocol/describe.h"
+#include "core/source/settings.h"
+#include "protocol/codec.h"
+#include "protocol/source_methods.h"
 
-// `initialize`. The server itself answers `shutdown` and `exit`.
+// `initialize`, and the settings. The server itself answers `shutdown` and `exit`.
 namespace emberline {
+
+EMBERLINE_OPTIONS(PathSettings, (), (source_path, trim_path, path_mappings))
+EMBERLINE_ENUM(CostFormat, percent, value)
+EMBERLINE_ENUM(CostKind, total, self)
+EMBERLINE_OPTIONS(AnnotationSettings, (), (enabled, format, cost, threshold, code_lens))
+
+struct Settings : PathSettings {
+  AnnotationSettings annotations;
+};
+EMBERLINE_OPTIONS(Settings, (PathSettings), (annotations))
+
+struct InitializationOptions : Settings {
+  /// Opened at once, merged, and annotated with `view`.
+  std::vector<std::string> profiles;
+  View view;
+  /// Off for a client that draws `annotations/file` itself.
+  bool inlay_hints = true;
+  /// Off for a client that has commands of its own by the same names.
+  bool server_commands = true;
+};
+EMBERLINE_OPTIONS(InitializationOptions, (Settings), (profiles, view, inlay_hints, server_commands))
 
 struct WorkspaceFolder {
   std::string uri;
@@ -16,8 +39,12 @@ EMBERLINE_STRUCT(WorkspaceFolder, (), (uri))
 struct InitializeParams {
   std::optional<std::string> root_uri;
   std::optional<std::vector<WorkspaceFolder>> workspace_folders;
+  /// Both are raw, since clients written in Lua send `[]` for an empty object.
+  std::optional<Json> capabilities;
+  std::optional<Json> initialization_options;
 };
-EMBERLINE_STRUCT(InitializeParams, (), (root_uri, workspace_folders))
+EMBERLINE_STRUCT(InitializeParams, (),
+                 (root_uri, workspace_folders, capabilities, initialization_options))
 
 struct ServerInfo {
   std::string name;
@@ -25,16 +52,31 @@ struct ServerInfo {
 };
 EMBERLINE_STRUCT(ServerInfo, (), (name, version))
 
-struct ServerCapabilities {
-  std::string position_encoding = "utf-16";
-};
-EMBERLINE_STRUCT(ServerCapabilities, (), (position_encoding))
-
 struct InitializeResult {
-  ServerCapabilities capabilities;
+  Json capabilities;
   ServerInfo server_info;
 };
 EMBERLINE_STRUCT(InitializeResult, (), (capabilities, server_info))
 EMBERLINE_REQUEST(InitializeMethod, "initialize", InitializeParams, InitializeResult);
+EMBERLINE_NOTIFICATION(Initialized, "initialized", Nothing);
+
+struct ConfigurationChange {
+  /// Ours are under `emberline`.
+  std::optional<Json> settings;
+};
+EMBERLINE_STRUCT(ConfigurationChange, (), (settings))
+EMBERLINE_NOTIFICATION(DidChangeConfiguration, "workspace/didChangeConfiguration",
+                       ConfigurationChange);
+
+struct FolderChanges {
+  std::vector<WorkspaceFolder> added;
+  std::vector<WorkspaceFolder> removed;
+};
+EMBERLINE_OPTIONS(FolderChanges, (), (added, removed))
+struct FoldersChange {
+  FolderChanges event;
+};
+EMBERLINE_STRUCT(FoldersChange, (), (event))
+EMBERLINE_NOTIFICATION(DidChangeFolders, "workspace/didChangeWorkspaceFolders", FoldersChange);
 
 }  // namespace emberline

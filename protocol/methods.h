@@ -1,6 +1,7 @@
 #pragma once
 #include <boost/mp11/algorithm.hpp>
 
+#include "protocol/annotation_methods.h"
 #include "protocol/export_methods.h"
 #include "protocol/lsp.h"
 #include "protocol/profile_methods.h"
@@ -12,6 +13,6 @@ namespace emberline {
 
 /// What protocol.ts and docs/protocol.md must cover.
 using AllMethods = boost::mp11::mp_append<BaseMethods, ProfileMethods, ViewMethods, ReportMethods,
-                                          SourceMethods, ExportMethods>;
+                                          SourceMethods, AnnotationMethods, ExportMethods>;
 
 }  // namespace emberline

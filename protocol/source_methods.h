@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/reports/lines.h"
+#include "core/source/cells.h"
 #include "core/source/settings.h"
 #include "protocol/query.h"
 
@@ -19,14 +19,12 @@ EMBERLINE_STRUCT(ContextQuery, (Query), (context))
 
 struct LineCostsParams : ContextQuery {
   std::string uri;
+  /// In a comparison, moves the baseline's lines along with the start of their function.
+  std::optional<bool> align_runs;
 };
-EMBERLINE_STRUCT(LineCostsParams, (ContextQuery), (uri))
+EMBERLINE_STRUCT(LineCostsParams, (ContextQuery), (uri, align_runs))
 EMBERLINE_STRUCT(LineCost, (Costs), (line))
-struct CurrentLineCost : LineCost {
-  /// The line was edited after it was measured.
-  bool stale = false;
-};
-EMBERLINE_STRUCT(CurrentLineCost, (LineCost), (stale))
+EMBERLINE_STRUCT(CurrentLineCost, (LineCost), (stale, uncertain))
 struct LineCosts : Summary {
   std::vector<CurrentLineCost> lines;
   /// Of the open document that the lines refer to; absent if they refer to the file on disk.
@@ -58,6 +56,18 @@ struct OwnFileList {
 EMBERLINE_STRUCT(OwnFileList, (), (files))
 EMBERLINE_REQUEST(OwnFilesMethod, "source/ownFiles", ProfileParams, Reply<OwnFileList>);
 
+struct MissingFile {
+  std::string recorded;
+  /// The URIs of the files that it may be.
+  std::vector<std::string> candidates;
+};
+EMBERLINE_STRUCT(MissingFile, (), (recorded, candidates))
+struct MissingFiles {
+  std::vector<MissingFile> files;
+};
+EMBERLINE_STRUCT(MissingFiles, (), (files))
+EMBERLINE_REQUEST(MissingFilesMethod, "source/missingFiles", ProfileParams, Reply<MissingFiles>);
+
 struct InferMappingParams {
   std::string recorded;
   /// The file that the user says it is.
@@ -70,7 +80,15 @@ EMBERLINE_REQUEST(InferMappingMethod, "source/inferMapping", InferMappingParams,
 /// From the daemon: a profile's paths may now name other files than they did.
 EMBERLINE_NOTIFICATION(SourcesChanged, "source/changed", ProfileParams);
 
-using SourceMethods =
-    MethodList<LineCostsMethod, LocateMethod, OwnFilesMethod, InferMappingMethod, SourcesChanged>;
+/// From the daemon: the profile's file was written again but cannot be used, so the last revision
+/// stays.
+struct ReloadFailure : ProfileParams {
+  std::string message;
+};
+EMBERLINE_STRUCT(ReloadFailure, (ProfileParams), (message))
+EMBERLINE_NOTIFICATION(ReloadFailed, "profile/reloadFailed", ReloadFailure);
+
+using SourceMethods = MethodList<LineCostsMethod, LocateMethod, OwnFilesMethod, MissingFilesMethod,
+                                 InferMappingMethod, SourcesChanged, ReloadFailed>;
 
 }  // namespace emberline

@@ -26,7 +26,7 @@ struct PathSettings {
 };
 
 enum class CostFormat { percent, value };
-enum class CostKind { total, self, both };
+enum class CostKind { total, self };
 
 /// How costs are shown in an editor.
 struct AnnotationSettings {

@@ -6,6 +6,7 @@
 
 #include "core/model/profile.h"
 #include "core/source/settings.h"
+#include "core/source/toolchains.h"
 
 namespace emberline {
 
@@ -13,9 +14,11 @@ namespace emberline {
 struct Resolution {
   /// The local file, with links resolved; empty if there is none.
   std::filesystem::path file;
+  /// The same file as an editor knows it: by way of the workspace's folder, links and all.
+  std::filesystem::path shown;
   /// Whether it is the user's own code: in a workspace folder, and not a library kept there.
   bool own = false;
-  /// Without a `file`: those that fit equally well.
+  /// Without a `file`: those that it may be.
   std::vector<std::filesystem::path> candidates;
 };
 
@@ -25,6 +28,7 @@ class SourceFiles {
   explicit SourceFiles(std::map<StringId, Resolution> resolutions = {});
 
   const Resolution& resolution(StringId recorded) const;
+  const std::map<StringId, Resolution>& resolutions() const { return resolutions_; }
   /// Empty if it was not found.
   const std::filesystem::path& local_file(StringId recorded) const {
     return resolution(recorded).file;
@@ -44,6 +48,11 @@ class SourceFiles {
 /// Searches the workspace `folders`, the source path and the toolchains' folders, and matches all
 /// of a profile's paths at once. docs/source.md has the rules.
 SourceFiles find_sources(const Symbols& symbols, const std::vector<std::filesystem::path>& folders,
-                         const PathSettings& settings = {}, const std::stop_token& stop = {});
+                         const PathSettings& settings = {}, const std::stop_token& stop = {},
+                         const Toolchains& toolchains = Toolchains::installed());
+
+/// The widest mapping that takes `recorded` to `local`, so that it finds the file's neighbours too.
+PathMapping infer_mapping(std::string_view recorded, const std::filesystem::path& local,
+                          const std::vector<std::filesystem::path>& folders);
 
 }  // namespace emberline

@@ -396,6 +396,7 @@ export interface ContextQuery extends Query {
 
 export interface LineCostsParams extends ContextQuery {
   uri: string;
+  alignRuns?: boolean;
 }
 
 export interface LineCost extends Costs {
@@ -404,6 +405,7 @@ export interface LineCost extends Costs {
 
 export interface CurrentLineCost extends LineCost {
   stale: boolean;
+  uncertain: boolean;
 }
 
 export interface LineCosts extends Summary {
@@ -425,6 +427,15 @@ export interface OwnFileList {
   files: string[];
 }
 
+export interface MissingFile {
+  recorded: string;
+  candidates: string[];
+}
+
+export interface MissingFiles {
+  files: MissingFile[];
+}
+
 export interface InferMappingParams {
   recorded: string;
   uri: string;
@@ -435,9 +446,71 @@ export interface PathMapping {
   to: string;
 }
 
+export interface ReloadFailure extends ProfileParams {
+  message: string;
+}
+
+export interface AnnotationContext {
+  profile?: number;
+  view?: View;
+  context?: Selection;
+}
+
+export interface AnnotationChange {
+  profile?: number;
+}
+
+export interface FileParams {
+  uri: string;
+}
+
+export interface Cell {
+  line: number;
+  text: string;
+  heat: number;
+  stale: boolean;
+}
+
+export interface FileAnnotations {
+  profiled: boolean;
+  cells: Cell[];
+  warnings: string[];
+  notes: string[];
+  version?: number;
+}
+
+export interface HotLinesParams {
+  limit?: number;
+}
+
+export interface HotLine extends LineCost {
+  uri: string;
+  function: string;
+  code: string;
+  label: string;
+}
+
+export interface HotLines {
+  lines: HotLine[];
+}
+
+export interface LineParams extends FileParams {
+  line: number;
+}
+
+export interface CallPath {
+  path: number[];
+}
+
+export interface ExportOptions extends GraphOptions {
+  compactLabels?: boolean;
+  pattern?: string;
+  width?: number;
+}
+
 export type ExportFormat = "pprof" | "topproto" | "folded" | "speedscope" | "callgrind" | "dot" | "svg" | "weblist";
 
-export interface ExportParams extends Query {
+export interface ExportParams extends Query, ExportOptions {
   format: ExportFormat;
   output: string;
 }
@@ -459,7 +532,12 @@ export interface Requests {
   "source/lineCosts": { params: LineCostsParams; result: LineCosts & Revised };
   "source/locate": { params: LocateParams; result: Located & Revised };
   "source/ownFiles": { params: ProfileParams; result: OwnFileList & Revised };
+  "source/missingFiles": { params: ProfileParams; result: MissingFiles & Revised };
   "source/inferMapping": { params: InferMappingParams; result: PathMapping };
+  "annotations/set": { params: AnnotationContext; result: null };
+  "annotations/file": { params: FileParams; result: FileAnnotations };
+  "annotations/hotLines": { params: HotLinesParams; result: HotLines };
+  "annotations/callPath": { params: LineParams; result: CallPath };
   "view/export": { params: ExportParams; result: null };
 }
 
@@ -468,4 +546,6 @@ export interface Notifications {
   "$/progress": ProgressParams;
   "profile/changed": Opened;
   "source/changed": ProfileParams;
+  "profile/reloadFailed": ReloadFailure;
+  "annotations/changed": AnnotationChange;
 }
