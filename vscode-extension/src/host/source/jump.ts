@@ -2,27 +2,57 @@ import * as vscode from "vscode";
 import type { JumpResult, JumpTarget } from "../../shared/messages";
 import type { Daemon } from "../daemon";
 import type { ProfileTab } from "../tabs";
+import { locateFile } from "./locate";
+
+/** Where the file already is, or any source is, as long as that does not cover the graph. */
+function columnBeside(tab: ProfileTab, uri: vscode.Uri): vscode.ViewColumn {
+  const beside = vscode.window.visibleTextEditors.filter(
+    ({ viewColumn }) => viewColumn !== undefined && viewColumn !== tab.viewColumn,
+  );
+  const editor = beside.find(({ document }) => document.uri.fsPath === uri.fsPath) ?? beside[0];
+  const { One, Two } = vscode.ViewColumn;
+  return editor?.viewColumn ?? ((tab.viewColumn ?? One) === One ? Two : One);
+}
+
+/** The cursor's place at the start of a line's code. Lines count from 1, and 0 is unknown. */
+export function startOfCode(document: vscode.TextDocument, line: number): vscode.Selection {
+  const text = document.lineAt(Math.min(Math.max(line, 1), document.lineCount) - 1);
+  const start = new vscode.Position(text.lineNumber, text.firstNonWhitespaceCharacterIndex);
+  return new vscode.Selection(start, start);
+}
+
+export async function showLine(
+  tab: ProfileTab,
+  place: { uri: string; line: number },
+  takeFocus: boolean,
+): Promise<void> {
+  const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(place.uri));
+  await vscode.window.showTextDocument(document, {
+    viewColumn: columnBeside(tab, document.uri),
+    preserveFocus: !takeFocus,
+    preview: true,
+    selection: startOfCode(document, place.line),
+  });
+}
 
 /** Opens the source of a frame beside `tab`, at its hottest line. */
 export async function jumpToSource(
   daemon: Daemon,
   tab: ProfileTab,
-  { view, selection, takeFocus }: JumpTarget,
+  target: JumpTarget,
 ): Promise<JumpResult> {
   if (!tab.opened) return { reason: "The profile is not loaded." };
-  const found = await daemon.request("source/locate", {
+  const { uri, line, reason, recorded, candidates } = await daemon.request("source/locate", {
     profile: tab.opened.profile,
-    view,
-    ...selection,
+    view: target.view,
+    ...target.selection,
   });
-  if (!found.uri) return { reason: found.reason };
-  const line = Math.max(found.line - 1, 0);
-  await vscode.window.showTextDocument(vscode.Uri.parse(found.uri), {
-    viewColumn:
-      tab.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One,
-    preserveFocus: !takeFocus,
-    preview: true,
-    selection: new vscode.Range(line, 0, line, 0),
-  });
-  return {};
+  if (uri) {
+    await showLine(tab, { uri, line }, target.takeFocus);
+    return {};
+  }
+  if (target.locate && recorded && (await locateFile(daemon, { recorded, candidates }))) {
+    return jumpToSource(daemon, tab, { ...target, locate: false });
+  }
+  return { reason, canLocate: recorded !== undefined };
 }

@@ -1,0 +1,164 @@
+import * as vscode from "vscode";
+import type { MissingFile } from "../../protocol";
+import { toFailure } from "../../shared/failure";
+import { baseName } from "../../shared/format";
+import type { Daemon } from "../daemon";
+import type { ProfileTab, Tabs } from "../tabs";
+import type { Annotations } from "./annotations";
+import { stepToHotLine } from "./cell-layout";
+import { showLine, startOfCode } from "./jump";
+import { locateFile } from "./locate";
+import { plainText } from "./plain-text";
+import { isEnabled, setEnabled } from "./settings";
+import { metricOf } from "./status";
+
+/** What a command gives when it could do nothing: the reason, for the user. */
+type Outcome = Promise<string | undefined>;
+
+const NO_PROFILE = "No profile is open. Run “Emberline: Open Profile…” first.";
+const NO_EDITOR = "Put the cursor in a source file first.";
+
+class SourceCommands {
+  constructor(
+    private readonly daemon: Daemon,
+    private readonly tabs: Tabs,
+    private readonly annotations: Annotations,
+  ) {}
+
+  async reveal(tab: ProfileTab): Outcome {
+    const editor = vscode.window.activeTextEditor;
+    if (!editor) return NO_EDITOR;
+    const line = editor.selection.active.line + 1;
+    const uri = editor.document.uri.toString();
+    const { path } = await this.daemon.request("annotations/callPath", { uri, line });
+    if (path.length === 0) {
+      const file = await this.annotations.fetch(editor.document);
+      return noSamples(tab, editor.document, file && line);
+    }
+    tab.activate();
+    tab.reveal(path);
+    return undefined;
+  }
+
+  async step(tab: ProfileTab, direction: "next" | "previous"): Outcome {
+    const editor = vscode.window.activeTextEditor;
+    if (!editor) return NO_EDITOR;
+    const file = await this.annotations.fetch(editor.document);
+    const line = stepToHotLine(file?.cells ?? [], editor.selection.active.line + 1, direction);
+    if (line === undefined) {
+      if (!file) return noSamples(tab, editor.document);
+      const name = baseName(editor.document.fileName);
+      return [`No line of ${name} has a cost in this view.`, ...file.notes].join(" ");
+    }
+    editor.selection = startOfCode(editor.document, line);
+    editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    return undefined;
+  }
+
+  async goToHottest(tab: ProfileTab): Outcome {
+    const { lines } = await this.daemon.request("annotations/hotLines", {});
+    if (lines.length === 0) return `No line of a local file has samples in ${tab.title}.`;
+    const items = lines.map((hot) => ({
+      label: plainText(`${vscode.workspace.asRelativePath(vscode.Uri.parse(hot.uri))}:${hot.line}`),
+      description: plainText(hot.label),
+      detail: plainText(hot.code || hot.function),
+      hot,
+    }));
+    const picked = await vscode.window.showQuickPick(items, {
+      placeHolder: `The hottest lines of ${tab.title}, by self ${metricOf(tab)}`,
+      matchOnDetail: true,
+    });
+    if (picked) await showLine(tab, picked.hot, true);
+    return undefined;
+  }
+
+  async locate(tab: ProfileTab): Outcome {
+    const profile = tab.opened?.profile ?? 0;
+    const { files } = await this.daemon.request("source/missingFiles", { profile });
+    if (files.length === 0) return `No file that ${tab.title} names is missing.`;
+    const current = baseName(vscode.window.activeTextEditor?.document.fileName ?? "");
+    const likelihood = ({ recorded, candidates }: MissingFile) =>
+      (baseName(recorded) === current ? 2 : 0) + Math.min(candidates.length, 1);
+    const items = files
+      .sort((a, b) => likelihood(b) - likelihood(a))
+      .map((file) => ({ label: plainText(file.recorded), file }));
+    const picked = await vscode.window.showQuickPick(items, {
+      placeHolder: `The files of ${tab.title} that were not found`,
+    });
+    if (picked) await locateFile(this.daemon, picked.file);
+    return undefined;
+  }
+
+  async switchProfile(active: ProfileTab): Outcome {
+    type Item = vscode.QuickPickItem & { run?: () => unknown };
+    const heading = (label: string) => ({ label, kind: vscode.QuickPickItemKind.Separator });
+    const choice = (name: string, shown: boolean, run: () => unknown): Item => ({
+      label: plainText(name),
+      description: shown ? "shown" : undefined,
+      run,
+    });
+    const items: Item[] = [
+      heading("Profiles"),
+      ...this.tabs.all
+        .filter((tab) => tab.opened)
+        .map((tab) => choice(tab.title, tab === active, () => tab.activate(true))),
+      heading("Metrics"),
+      ...(active.opened?.metrics ?? []).map(({ name }) =>
+        choice(name, name === metricOf(active), () => active.updateView({ metric: name })),
+      ),
+      heading(""),
+      choice(isEnabled() ? "Hide Line Costs" : "Show Line Costs", false, toggle),
+    ];
+    const placeHolder = "Which costs the source shows";
+    await (await vscode.window.showQuickPick(items, { placeHolder }))?.run?.();
+    return undefined;
+  }
+
+  async toggle(tab: ProfileTab): Outcome {
+    await toggle();
+    const document = vscode.window.activeTextEditor?.document;
+    if (!document || (await this.annotations.fetch(document))) return undefined;
+    return `Line costs are ${isEnabled() ? "on" : "off"}. ${noSamples(tab, document)}`;
+  }
+}
+
+function toggle(): Promise<void> {
+  return setEnabled(!isEnabled());
+}
+
+function noSamples(tab: ProfileTab, document: vscode.TextDocument, line?: number): string {
+  const name = baseName(document.fileName);
+  return `${line ? `Line ${line} of ${name}` : name} has no samples in ${tab.title}.`;
+}
+
+export function activateCommands(
+  daemon: Daemon,
+  tabs: Tabs,
+  annotations: Annotations,
+): vscode.Disposable {
+  const commands = new SourceCommands(daemon, tabs, annotations);
+  const register = (name: string, run: (tab: ProfileTab) => Outcome) =>
+    vscode.commands.registerCommand(`emberline.${name}`, async () => {
+      const { tab } = annotations;
+      const message = tab ? await run(tab).catch((e: unknown) => toFailure(e).message) : NO_PROFILE;
+      if (message) void vscode.window.showInformationMessage(plainText(message));
+    });
+  return vscode.Disposable.from(
+    register("revealInFlameGraph", (tab) => commands.reveal(tab)),
+    register("goToHottestLine", (tab) => commands.goToHottest(tab)),
+    register("nextHotLine", (tab) => commands.step(tab, "next")),
+    register("previousHotLine", (tab) => commands.step(tab, "previous")),
+    register("locateFile", (tab) => commands.locate(tab)),
+    register("switchProfile", (tab) => commands.switchProfile(tab)),
+    register("toggleAnnotations", (tab) => commands.toggle(tab)),
+    // The daemon's code lenses run this.
+    vscode.commands.registerCommand(
+      "emberline.showCallers",
+      (target: { profile: number; key: number }) => {
+        const tab = tabs.all.find(({ opened }) => opened?.profile === target.profile);
+        tab?.activate();
+        tab?.showCallers(target.key);
+      },
+    ),
+  );
+}

@@ -1,0 +1,58 @@
+import * as vscode from "vscode";
+import type { MissingFile, PathMapping } from "../../protocol";
+import { baseName } from "../../shared/format";
+import type { Daemon } from "../daemon";
+import { plainText } from "./plain-text";
+
+/** If the daemon already had the mapping, it has nothing to announce. */
+const PATIENCE_MS = 3000;
+
+async function askForFile({ recorded, candidates }: MissingFile): Promise<vscode.Uri | undefined> {
+  const title = plainText(`Locate ${recorded}`);
+  const open = vscode.workspace.textDocuments
+    .map((document) => document.uri)
+    .filter((uri) => uri.scheme === "file" && baseName(uri.path) === baseName(recorded));
+  const uris = [...candidates.map((uri) => vscode.Uri.parse(uri)), ...open];
+  const items = [...new Map(uris.map((uri) => [uri.fsPath, uri])).values()].map((uri) => ({
+    label: plainText(vscode.workspace.asRelativePath(uri)),
+    uri,
+  }));
+  if (items.length > 0) {
+    const picked = await vscode.window.showQuickPick(
+      [...items, { label: "Browse…", uri: undefined }],
+      { title, placeHolder: "Which file is it? Its neighbours will be found too." },
+    );
+    if (!picked || picked.uri) return picked?.uri;
+  }
+  const defaultUri = vscode.workspace.workspaceFolders?.[0]?.uri;
+  return (await vscode.window.showOpenDialog({ title, defaultUri, openLabel: "Locate" }))?.[0];
+}
+
+async function saveMapping(mapping: PathMapping): Promise<void> {
+  const settings = vscode.workspace.getConfiguration("emberline");
+  const kept = settings.get<PathMapping[]>("pathMappings", []);
+  const others = kept.filter(({ from, to }) => from !== mapping.from || to !== mapping.to);
+  const global = !vscode.workspace.workspaceFolders;
+  await settings.update("pathMappings", [...others, mapping], global);
+}
+
+/** Asks which file a recorded path is, and saves what that teaches. False if the user gave up. */
+export async function locateFile(daemon: Daemon, missing: MissingFile): Promise<boolean> {
+  const uri = await askForFile(missing);
+  if (!uri) return false;
+  const mapping = await daemon.request("source/inferMapping", {
+    recorded: missing.recorded,
+    uri: uri.toString(),
+  });
+  let listener: vscode.Disposable | undefined;
+  const applied = new Promise((resolve) => {
+    listener = daemon.onNotification("source/changed", resolve);
+  });
+  try {
+    await saveMapping(mapping);
+    await Promise.race([applied, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  } finally {
+    listener?.dispose();
+  }
+  return true;
+}

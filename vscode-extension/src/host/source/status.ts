@@ -1,0 +1,93 @@
+import * as vscode from "vscode";
+import type { View } from "../../protocol";
+import type { Daemon } from "../daemon";
+import type { ProfileTab, Tabs } from "../tabs";
+import type { Annotations } from "./annotations";
+import { plainText } from "./plain-text";
+import { ANNOTATIONS, isEnabled } from "./settings";
+
+const LONGEST_NAME = 32;
+/** The fields of a view that leave each line's samples as they are. */
+const NOT_FILTERS = new Set<string>(["metric", "granularity", "invert", "unit", "divideBy"]);
+
+export function metricOf(tab: ProfileTab): string {
+  return tab.view.metric || (tab.opened?.defaultMetric ?? "");
+}
+
+function filtersOf(view: View): string[] {
+  return Object.entries(view as Record<string, unknown>)
+    .filter(([field, value]) => !NOT_FILTERS.has(field) && value && value !== "none")
+    .filter(([, value]) => !Array.isArray(value) || value.length > 0)
+    .map(([field, value]) => (value === true ? field : `${field}: ${String(value)}`));
+}
+
+/** A function's name says most at its end. */
+function shortened(name: string): string {
+  const short = name.slice(name.lastIndexOf("/") + 1) || name;
+  return short.length > LONGEST_NAME ? `…${short.slice(1 - LONGEST_NAME)}` : short;
+}
+
+/** Says which profile, metric and context the source shows, and what may be wrong with it. */
+export function activateStatus(
+  daemon: Daemon,
+  tabs: Tabs,
+  annotations: Annotations,
+): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem("costs", vscode.StatusBarAlignment.Left, -10);
+  item.name = "Emberline Line Costs";
+  item.command = "emberline.switchProfile";
+  const reloadFailures = new Map<number, string>();
+
+  function update(): void {
+    const { tab } = annotations;
+    void vscode.commands.executeCommand("setContext", "emberline.hasProfile", tab !== undefined);
+    if (!tab?.opened) return item.hide();
+    const document = vscode.window.activeTextEditor?.document;
+    // The graph keeps the focus after a click, so the file beside it counts too.
+    const file = (document ? [document] : vscode.window.visibleTextEditors.map((e) => e.document))
+      .map((shown) => annotations.of(shown))
+      .find(Boolean);
+    const failure = reloadFailures.get(tab.opened.profile);
+    const { name } = tab.context;
+    const filters = filtersOf(tab.view);
+    const parts = [tab.title, metricOf(tab)];
+    if (name) parts.push(`in ${shortened(name)}`);
+    if (filters.length > 0) parts.push("filtered");
+    if (!isEnabled()) parts.push("hidden");
+    const problem = failure ? "not reloaded" : file?.warnings.length ? "lines may be off" : "";
+    item.text = `$(flame) ${plainText(parts.join(" · "))}${problem && ` $(warning) ${problem}`}`;
+    item.tooltip = [
+      `Line costs: ${metricOf(tab)} in ${tab.title}`,
+      name && `Only within ${name}`,
+      filters.length > 0 && `Filters: ${filters.join(", ")}`,
+      failure && `The last good profile is still shown. ${failure}`,
+      ...(file ? [...file.warnings, ...file.notes] : []),
+      "Click to switch the profile or the metric.",
+    ]
+      .filter(Boolean)
+      .join("\n");
+    item.show();
+  }
+
+  return vscode.Disposable.from(
+    item,
+    tabs.onDidChange(update),
+    annotations.onDidChange(update),
+    vscode.window.onDidChangeActiveTextEditor(update),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration(ANNOTATIONS)) update();
+    }),
+    daemon.onNotification("profile/reloadFailed", ({ profile, message }) => {
+      reloadFailures.set(profile, message);
+      update();
+    }),
+    daemon.onNotification("profile/changed", ({ profile }) => {
+      reloadFailures.delete(profile);
+      update();
+    }),
+    daemon.onDidStop(() => {
+      reloadFailures.clear();
+      update();
+    }),
+  );
+}
