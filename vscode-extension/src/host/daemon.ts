@@ -115,10 +115,14 @@ export class Daemon implements vscode.Disposable {
     const toLog = (stream: Readable) => {
       createInterface({ input: stream }).on("line", (line) => this.log.info(line));
     };
+    const megabytes = Math.floor(
+      vscode.workspace.getConfiguration("emberline").get("memoryLimit", 0),
+    );
+    const args = ["serve", ...(megabytes > 0 ? [`--memory-limit=${megabytes}MB`] : [])];
     const client = new LanguageClient(
       "emberline",
       "Emberline",
-      { command: this.command(), args: ["serve"] },
+      { command: this.command(), args },
       {
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,

@@ -1,14 +1,25 @@
 import * as vscode from "vscode";
+import { registerCommands } from "./commands";
 import { Daemon } from "./daemon";
+import { registerEditors } from "./editors";
+import { activateSource } from "./source/activate";
+import { clientOptions } from "./source/settings";
 import { Tabs } from "./tabs";
 
 let daemon: Daemon | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const program = process.platform === "win32" ? "bin/emberline.exe" : "bin/emberline";
-  daemon = new Daemon(context.asAbsolutePath(program), () => ({}));
+  daemon = new Daemon(context.asAbsolutePath(program), clientOptions);
   const tabs = new Tabs();
-  context.subscriptions.push(daemon, tabs);
+  const services = { extension: context.extensionUri, daemon, tabs };
+  context.subscriptions.push(
+    daemon,
+    tabs,
+    registerEditors(services),
+    registerCommands(services, context),
+    activateSource(daemon, tabs),
+  );
 }
 
 export async function deactivate(): Promise<void> {

@@ -14,7 +14,10 @@ function property(value: unknown, name: string): unknown {
 
 export function toFailure(error: unknown): Failure {
   const message = property(error, "message");
-  const code = property(error, "code");
+  const name = property(error, "name");
+  // The platform and VS Code each have their own error for a cancellation.
+  const code =
+    name === "AbortError" || name === "Canceled" ? RpcCode.cancelled : property(error, "code");
   const field = property(error, "field") ?? property(property(error, "data"), "field");
   return {
     message: typeof message === "string" ? message : String(error),
@@ -24,8 +27,5 @@ export function toFailure(error: unknown): Failure {
 }
 
 export function isCancelled(error: unknown): boolean {
-  const name = property(error, "name");
-  return (
-    toFailure(error).code === RpcCode.cancelled || name === "AbortError" || name === "Canceled"
-  );
+  return toFailure(error).code === RpcCode.cancelled;
 }

@@ -110,3 +110,12 @@ export function formatLocation(place: Pick<Place, "file" | "line" | "column">): 
 export function countOf(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString("en-US")} ${count === 1 ? one : many}`;
 }
+
+/** `just now`, `5 minutes ago`, `2 days ago`. */
+export function formatAge(milliseconds: number): string {
+  const minutes = Math.floor(milliseconds / 60_000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${countOf(minutes, "minute")} ago`;
+  const hours = Math.floor(minutes / 60);
+  return `${hours < 24 ? countOf(hours, "hour") : countOf(Math.floor(hours / 24), "day")} ago`;
+}

@@ -1,4 +1,6 @@
-import type { Selection, View } from "../protocol";
+// What the extension host and a tab's webview say to each other.
+import type { ExportFormat, OpenParams, Opened, Requests, Selection, View } from "../protocol";
+import type { Failure } from "./failure";
 
 /** The part of the profile that a tab is looking at. With neither field, it is all of it. */
 export interface TabContext {
@@ -27,3 +29,84 @@ export interface JumpResult {
   /** Whether the user could point out the file. */
   canLocate?: boolean;
 }
+
+/** What a tab shows. */
+export interface Inputs extends Omit<OpenParams, "workDoneToken"> {
+  /** The tab's title, where the names of its sources would make a poor one. */
+  name?: string;
+}
+
+export type LoadStatus =
+  | { kind: "loading"; message?: string; percentage?: number }
+  | { kind: "open"; opened: Opened }
+  | { kind: "failed"; message: string }
+  | { kind: "cancelled" };
+
+export type Direction = "icicle" | "flame";
+export type PaletteName = "package" | "myCode" | "heat" | "warm" | "colorBlind";
+
+export interface Settings {
+  fontSize: number;
+  direction: Direction;
+  palette: PaletteName;
+  savedViews: Record<string, View>;
+}
+
+/** The daemon's methods that a webview may call. They only read. */
+export const QUERIES = [
+  "view/top",
+  "view/flame",
+  "view/box",
+  "view/children",
+  "view/hotPath",
+  "view/search",
+  "view/graph",
+  "view/tags",
+  "source/locate",
+  "source/ownFiles",
+] as const satisfies (keyof Requests)[];
+
+export type QueryMethod = (typeof QUERIES)[number];
+
+/** What only the editor can do for a tab. Saving gives the file's name, or nothing if cancelled. */
+export interface EditorCalls {
+  /** `mayDoubleClick` asks that the tab keep its size until a second click has had its chance. */
+  jump: { params: JumpTarget & { mayDoubleClick?: boolean }; result: JumpResult };
+  copy: { params: { text: string }; result: undefined };
+  saveFile: {
+    params: { extension: string; content: string; encoding: "utf8" | "base64" };
+    result: string | undefined;
+  };
+  export: {
+    params: { format: ExportFormat; extension: string; view: View };
+    result: string | undefined;
+  };
+  saveView: { params: { view: View }; result: undefined };
+  deleteView: { params: object; result: undefined };
+  run: { params: { action: "compare" | "showLog" | "openAsText" | "settings" }; result: undefined };
+}
+
+export interface HostCalls extends EditorCalls {
+  query: { params: { method: QueryMethod; params: object }; result: unknown };
+  /** Loads again, with some options changed and perhaps the two sides swapped. */
+  load: {
+    params: Pick<Inputs, "baseMode" | "normalize" | "allFrames"> & { swap?: boolean };
+    result: undefined;
+  };
+  cancelLoad: { params: object; result: undefined };
+}
+
+export type FromWebview =
+  | { type: "ready" }
+  | { type: "call"; id: number; name: keyof HostCalls; params: unknown }
+  | { type: "abort"; id: number }
+  | { type: "looking"; view: View; context: TabContext };
+
+export type ToWebview =
+  | { type: "status"; title: string; inputs: Inputs; status: LoadStatus }
+  | { type: "settings"; settings: Settings }
+  | { type: "reply"; id: number; result?: unknown; failure?: Failure }
+  | { type: "sourcesChanged" }
+  | { type: "reveal"; path: number[] }
+  | { type: "showCallers"; key: number }
+  | { type: "updateView"; change: View };

@@ -12,3 +12,11 @@ export function exactly(name: string): string {
 export function either(pattern: string | undefined, another: string): string {
   return pattern && pattern !== another ? `${pattern}|${another}` : another;
 }
+
+/** The names in a pattern that `exactly` and `either` made; undefined for any other pattern. */
+export function exactNames(pattern: string): string[] | undefined {
+  const names = [...pattern.matchAll(/\^((?:\\\W|[^\\^$.*+?()[\]{}|])+)\$/g)].map(([, name = ""]) =>
+    name.replace(/\\(.)/g, "$1"),
+  );
+  return names.length && names.map(exactly).join("|") === pattern ? names : undefined;
+}

@@ -18,6 +18,8 @@ const THEMES = {
   contrast: { name: "Default High Contrast", class: "hc-black" },
 };
 
+const WINDOW = { width: 1440, height: 860 };
+
 let shared: Workbench | undefined;
 
 /** Real VS Code in a browser, driven as a user drives it. */
@@ -36,15 +38,20 @@ export class Workbench {
    */
   static async open(folder: string): Promise<Workbench> {
     if (!server) throw new Error("There is no VS Code to test in.");
-    shared ??= new Workbench(await newPage(1440, 860), server);
+    shared ??= new Workbench(await newPage(WINDOW.width, WINDOW.height), server);
     const wanted = path.join(server.data, folder);
     if (shared.folder !== wanted) {
       shared.folder = wanted;
       await shared.page.goto(`${server.url}?folder=${encodeURIComponent(wanted)}`);
       await shared.ready();
     }
+    await shared.resize(WINDOW.width);
     await shared.closeAllEditors();
     return shared;
+  }
+
+  resize(width: number): Promise<void> {
+    return this.page.setViewportSize({ ...WINDOW, width });
   }
 
   async reload(): Promise<void> {

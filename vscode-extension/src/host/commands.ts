@@ -1,0 +1,98 @@
+import * as vscode from "vscode";
+import path from "node:path";
+import { isUrl } from "../shared/inputs";
+import { openCombined, openFile } from "./editors";
+import { pickProfiles } from "./pick-profiles";
+import { isCertainProfile } from "./profile-names";
+import type { Services } from "./webview-tab";
+
+const LAST_URL = "lastUrl";
+
+const pathsOf = (files: vscode.Uri[]) => files.map((file) => file.fsPath);
+
+async function open(files: vscode.Uri[]): Promise<void> {
+  for (const file of files) await openFile(file, isCertainProfile(path.basename(file.fsPath)));
+}
+
+/** The Explorer passes the clicked file, and then all that are selected. */
+function selected(clicked?: unknown, all?: unknown): vscode.Uri[] {
+  const files: unknown[] = Array.isArray(all) ? all : [clicked];
+  return files.filter((file) => file instanceof vscode.Uri);
+}
+
+async function compare(services: Services, files: vscode.Uri[]): Promise<void> {
+  const sources = files.length
+    ? pathsOf(files)
+    : (services.tabs.active?.opened?.sources ??
+      pathsOf(await pickProfiles("Compare: the Newer Profile")));
+  if (!sources[0]) return;
+  const title = `The Baseline for ${path.basename(sources[0])}`;
+  const base = pathsOf(await pickProfiles(title, { except: sources }));
+  if (base.length) openCombined(services, { sources, base });
+}
+
+/** The older file is the baseline. */
+async function compareTwo(services: Services, files: vscode.Uri[]): Promise<void> {
+  const dated = await Promise.all(
+    files.map(async (file) => ({ file, time: (await vscode.workspace.fs.stat(file)).mtime })),
+  );
+  const [older, newer] = dated.sort((a, b) => a.time - b.time).map(({ file }) => file.fsPath);
+  if (older && newer) openCombined(services, { sources: [newer], base: [older] });
+}
+
+async function merge(services: Services, files: vscode.Uri[]): Promise<void> {
+  const chosen = files.length > 1 ? files : await pickProfiles("Open Merged", { many: true });
+  if (chosen.length > 1) openCombined(services, { sources: pathsOf(chosen) });
+  else await open(chosen);
+}
+
+async function openUrl(services: Services, memory: vscode.Memento): Promise<void> {
+  const withScheme = (text: string) => (text.includes("://") ? text : `http://${text}`);
+  const typed = await vscode.window.showInputBox({
+    title: "Open from URL",
+    prompt: "The address of a profile, such as one that Go's net/http/pprof serves",
+    value: memory.get(LAST_URL, "http://localhost:6060/debug/pprof/profile?seconds=10"),
+    ignoreFocusOut: true,
+    validateInput(text) {
+      const url = withScheme(text.trim());
+      return isUrl(url) && URL.canParse(url) ? undefined : "Enter an http or https address.";
+    },
+  });
+  if (!typed) return;
+  const url = withScheme(typed.trim());
+  if (!new URL(url).password) await memory.update(LAST_URL, url);
+  openCombined(services, { sources: [url] });
+}
+
+/** Sources are sought in the workspace, so the sample opens as one, in a copy that may be edited. */
+async function openSample(context: vscode.ExtensionContext): Promise<void> {
+  const copy = vscode.Uri.file(path.join(context.globalStorageUri.fsPath, "go-search"));
+  const bundled = vscode.Uri.joinPath(context.extensionUri, "sample");
+  const profile = vscode.Uri.joinPath(copy, "before.cpu.pb.gz");
+  if (vscode.workspace.getWorkspaceFolder(profile)) return open([profile]);
+  await vscode.workspace.fs.copy(bundled, copy, { overwrite: true });
+  await open([profile]);
+}
+
+export function registerCommands(
+  services: Services,
+  context: vscode.ExtensionContext,
+): vscode.Disposable {
+  const commands: Record<string, (files: vscode.Uri[]) => unknown> = {
+    openProfile: async (files) => open(files.length ? files : await pickProfiles("Open Profile")),
+    openWith: open,
+    openSample: () => openSample(context),
+    openUrl: () => openUrl(services, context.workspaceState),
+    openMerged: (files) => merge(services, files),
+    compare: (files) => compare(services, files),
+    compareSelected: (files) => compareTwo(services, files),
+    showLog: () => services.daemon.log.show(),
+  };
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`emberline.${name}`, (clicked, all) =>
+        run(selected(clicked, all)),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,23 @@
+/** The webview's document. It may load the extension's own files from `origin`, and nothing else. */
+export function webviewPage(dist: string, origin: string): string {
+  const policy = [
+    "default-src 'none'",
+    `script-src ${origin}`,
+    `style-src ${origin}`,
+    `font-src ${origin}`,
+    // An exported PNG is drawn from an SVG.
+    "img-src data:",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join("; ");
+  return `<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="stylesheet" href="${dist}/webview.css">
+</head>
+<body><script src="${dist}/webview.js"></script></body>
+</html>`;
+}

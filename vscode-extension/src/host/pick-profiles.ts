@@ -1,0 +1,62 @@
+import * as vscode from "vscode";
+import path from "node:path";
+import { formatAge, formatValue } from "../shared/format";
+import { PROFILE_GLOB } from "./profile-names";
+
+interface Item extends vscode.QuickPickItem {
+  /** Absent for "Browse…". */
+  uri?: vscode.Uri;
+}
+
+const MOST_FILES = 2000;
+
+async function listProfiles(): Promise<Item[]> {
+  const files = await vscode.workspace.findFiles(
+    PROFILE_GLOB,
+    "**/{node_modules,.git,site-packages}/**",
+    MOST_FILES,
+  );
+  const stats = await Promise.allSettled(
+    files.map(async (uri) => ({ uri, ...(await vscode.workspace.fs.stat(uri)) })),
+  );
+  return stats
+    .flatMap((stat) => (stat.status === "fulfilled" ? [stat.value] : []))
+    .sort((a, b) => b.mtime - a.mtime)
+    .map(({ uri, size, mtime }) => {
+      const folder = path.dirname(vscode.workspace.asRelativePath(uri));
+      const facts = [formatValue(size, { unit: "bytes", scale: 1 }), formatAge(Date.now() - mtime)];
+      return {
+        uri,
+        label: path.basename(uri.fsPath),
+        description: (folder === "." ? facts : [folder, ...facts]).join(" · "),
+        iconPath: new vscode.ThemeIcon("flame"),
+      };
+    });
+}
+
+/** Offers the workspace's profiles, newest first, and a file dialog. Empty if the user gives up. */
+export async function pickProfiles(
+  title: string,
+  { many = false, except = [] }: { many?: boolean; except?: string[] } = {},
+): Promise<vscode.Uri[]> {
+  const browse: Item = {
+    label: "Browse…",
+    iconPath: new vscode.ThemeIcon("folder-opened"),
+    alwaysShow: true,
+  };
+  const items = listProfiles().then((found) => [
+    ...found.filter(({ uri }) => !except.includes(uri?.fsPath ?? "")),
+    browse,
+  ]);
+  const answer: Item | Item[] | undefined = await vscode.window.showQuickPick(items, {
+    title,
+    placeHolder: "Profiles in this workspace, newest first",
+    matchOnDescription: true,
+    canPickMany: many,
+  });
+  const picked = [answer ?? []].flat();
+  const browsed = picked.includes(browse)
+    ? await vscode.window.showOpenDialog({ title, canSelectMany: many })
+    : undefined;
+  return [...picked.flatMap((item) => item.uri ?? []), ...(browsed ?? [])];
+}

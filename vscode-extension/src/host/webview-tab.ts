@@ -1,0 +1,126 @@
+import * as vscode from "vscode";
+import type { Opened, View } from "../protocol";
+import { titleOf } from "../shared/inputs";
+import type { FromWebview, Inputs, TabContext, ToWebview } from "../shared/messages";
+import type { Daemon } from "./daemon";
+import { editorHandlers } from "./editor-calls";
+import { webviewPage } from "./page";
+import { Session } from "./session";
+import { demangleMode, readSettings } from "./settings";
+import type { ProfileTab, Tabs } from "./tabs";
+
+/** What every tab works with. */
+export interface Services {
+  extension: vscode.Uri;
+  daemon: Daemon;
+  tabs: Tabs;
+}
+
+/** Shows a profile in a webview panel, and stays in `tabs` until the panel closes. */
+export class WebviewTab implements ProfileTab {
+  private readonly session: Session;
+  private closed = false;
+
+  static show(services: Services, panel: vscode.WebviewPanel, inputs: Inputs): WebviewTab {
+    return new WebviewTab(services, panel, inputs);
+  }
+
+  private constructor(
+    private readonly services: Services,
+    private readonly panel: vscode.WebviewPanel,
+    inputs: Inputs,
+  ) {
+    const { extension, daemon, tabs } = services;
+    const firstSource = () => vscode.Uri.file(this.session.inputs.sources[0] ?? "");
+    const session = new Session(
+      daemon,
+      { ...inputs, demangle: demangleMode() },
+      {
+        post: (message) => this.post(message),
+        settings: readSettings,
+        changed: () => {
+          if (panel.title !== this.title) panel.title = this.title;
+          tabs.notifyChanged();
+        },
+        editor: editorHandlers(daemon, this, firstSource),
+      },
+    );
+    this.session = session;
+
+    const { webview } = panel;
+    const dist = vscode.Uri.joinPath(extension, "dist");
+    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
+    webview.html = webviewPage(webview.asWebviewUri(dist).toString(), webview.cspSource);
+    panel.iconPath = vscode.Uri.joinPath(extension, "media/tab.svg");
+
+    const listeners = vscode.Disposable.from(
+      webview.onDidReceiveMessage((message: FromWebview) => session.receive(message)),
+      panel.onDidChangeViewState(() => {
+        if (panel.active) tabs.setActive(this);
+      }),
+      daemon.onDidStop(() => session.daemonStopped()),
+      daemon.onNotification("profile/changed", (opened) => session.revise(opened)),
+      daemon.onNotification("source/changed", ({ profile }) => {
+        if (profile === this.opened?.profile) this.post({ type: "sourcesChanged" });
+      }),
+      vscode.workspace.onDidChangeConfiguration((change) => {
+        if (!change.affectsConfiguration("emberline")) return;
+        this.post({ type: "settings", settings: readSettings() });
+      }),
+    );
+    panel.onDidDispose(() => {
+      this.closed = true;
+      listeners.dispose();
+      session.dispose();
+      tabs.remove(this);
+    });
+
+    if (panel.active) tabs.setActive(this);
+    else tabs.add(this);
+    void session.load();
+  }
+
+  get title(): string {
+    return titleOf(this.session.inputs);
+  }
+
+  get opened(): Opened | undefined {
+    return this.session.opened;
+  }
+
+  get view(): View {
+    return this.session.view;
+  }
+
+  get context(): TabContext {
+    return this.session.context;
+  }
+
+  get viewColumn(): vscode.ViewColumn | undefined {
+    return this.closed ? undefined : this.panel.viewColumn;
+  }
+
+  activate(preserveFocus = false): void {
+    if (this.closed) return;
+    this.panel.reveal(undefined, preserveFocus);
+    this.services.tabs.setActive(this);
+  }
+
+  reveal(path: number[]): void {
+    this.activate();
+    this.post({ type: "reveal", path });
+  }
+
+  showCallers(key: number): void {
+    this.activate();
+    this.post({ type: "showCallers", key });
+  }
+
+  updateView(change: View): void {
+    this.post({ type: "updateView", change });
+  }
+
+  private post(message: ToWebview): void {
+    if (!this.closed) void this.panel.webview.postMessage(message);
+  }
+}

@@ -1,0 +1,228 @@
+import { useLayoutEffect } from "preact/hooks";
+import type { Opened } from "../protocol";
+import { isUrl } from "../shared/inputs";
+import type { EditorCalls, LoadStatus } from "../shared/messages";
+import { CautionBar, clearFilters, CompareBar, FilterBar } from "./components/bars";
+import { consume, focusPanel, Icon, Notice, Select, ToolButton } from "./components/controls";
+import { DetailsBar } from "./components/details-bar";
+import { editing, FilterEditor } from "./components/filter-editor";
+import { Help, helpOpen } from "./components/help";
+import { dropDown, Menu, type MenuEntry } from "./components/menu";
+import { exportEntries } from "./export/export-menu";
+import { chipsOf } from "./filters";
+import { busy, call } from "./host";
+import { PANEL_NAMES, PANELS, showPanel } from "./panels/panels";
+import * as state from "./state";
+import { summary, viewFailure } from "./summary";
+
+const run = (action: EditorCalls["run"]["params"]["action"]) => () =>
+  void call("run", { action }).catch(state.report);
+
+function moreEntries(opened: Opened): MenuEntry[] {
+  const saved = Object.entries(state.settings.peek().savedViews);
+  const { metrics } = opened;
+  return [
+    { label: "Compare with a baseline…", run: run("compare") },
+    { label: "Load again", run: () => void call("load", {}).catch(state.report) },
+    { heading: "Saved views" },
+    ...saved.map(([label, view]) => ({
+      label,
+      // A view serves profiles that lack its metric too.
+      run: () =>
+        state.setView(
+          metrics.some(({ name }) => name === view.metric)
+            ? view
+            : { ...view, metric: state.view.peek().metric },
+        ),
+    })),
+    {
+      label: "Save this view…",
+      run: () => void call("saveView", { view: state.view.peek() }).catch(state.report),
+    },
+    {
+      label: "Delete a saved view…",
+      disabled: !saved.length,
+      run: () => void call("deleteView", {}).catch(state.report),
+    },
+    { heading: "" },
+    { label: "Settings", run: run("settings") },
+    { label: "Help and keys", keys: "?", run: () => (helpOpen.value = true) },
+  ];
+}
+
+function onTabKey(event: KeyboardEvent): void {
+  const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!way) return;
+  consume(event);
+  const next =
+    PANEL_NAMES.at((PANEL_NAMES.indexOf(state.panel.value) + way) % PANEL_NAMES.length) ?? "flame";
+  showPanel(next);
+  document.getElementById(`tab-${next}`)?.focus();
+}
+
+function Header({ opened }: { opened: Opened }) {
+  return (
+    <header class="bar header">
+      <div class="tabs" role="tablist" aria-label="Panels" onKeyDown={onTabKey}>
+        {PANEL_NAMES.map((name, index) => {
+          const { title, icon } = PANELS[name];
+          const isCurrent = name === state.panel.value;
+          return (
+            <button
+              id={`tab-${name}`}
+              role="tab"
+              aria-label={title}
+              aria-selected={isCurrent}
+              tabIndex={isCurrent ? 0 : -1}
+              title={`${title} (${index + 1})`}
+              onClick={(event) => {
+                showPanel(name);
+                // After a click, the keys go to the panel.
+                if (event.detail) requestAnimationFrame(focusPanel);
+              }}
+            >
+              <Icon name={name === "info" && opened.warnings.length ? "warning" : icon} />
+              <span class="tab-title">{title}</span>
+            </button>
+          );
+        })}
+      </div>
+      <Select
+        label="Metric"
+        value={state.view.value.metric ?? opened.defaultMetric}
+        choices={opened.metrics.map(({ name }) => [name, name])}
+        onChange={(metric) => state.changeView({ metric })}
+      />
+      <ToolButton
+        icon={chipsOf(state.view.value).length ? "filter-filled" : "filter"}
+        label="Filters"
+        keys="F"
+        pressed={!!editing.value}
+        onClick={() => (editing.value = editing.value ? undefined : { field: "focus" })}
+      />
+      <ToolButton
+        icon="desktop-download"
+        label="Export"
+        onClick={(event) => dropDown(event, exportEntries())}
+      />
+      <ToolButton
+        icon="ellipsis"
+        label="More actions"
+        onClick={(event) => dropDown(event, moreEntries(opened))}
+      />
+    </header>
+  );
+}
+
+function Panel() {
+  const name = state.panel.value;
+  const Content = PANELS[name].content;
+  const isFiltered = chipsOf(state.view.value).length > 0;
+  const clear = (
+    <button class="button" onClick={clearFilters}>
+      Remove all filters
+    </button>
+  );
+  if (name === "info") return <Content />;
+  if (viewFailure.value) {
+    return (
+      <Notice icon="error" title="This view cannot be shown" text={viewFailure.value.message}>
+        {clear}
+      </Notice>
+    );
+  }
+  if (summary.value?.rootWidth !== 0) return <Content key={name} />;
+  return isFiltered ? (
+    <Notice
+      icon="filter"
+      title="The filters leave no samples"
+      text="Remove one of them, or undo the last with Ctrl+Z."
+    >
+      {clear}
+    </Notice>
+  ) : (
+    <Notice
+      icon="circle-large"
+      title="There are no samples"
+      text={`Nothing was recorded for ${summary.value.metric}. The program may have been idle, or have run too briefly.`}
+    />
+  );
+}
+
+function NotOpen({ status }: { status: Exclude<LoadStatus, { kind: "open" }> }) {
+  const name = state.title.value;
+  const { sources, base } = state.inputs.value;
+  const again = (
+    <button class="button" onClick={() => void call("load", {})}>
+      Try again
+    </button>
+  );
+  if (status.kind === "cancelled")
+    return (
+      <Notice icon="debug-stop" title="Loading was cancelled">
+        {again}
+      </Notice>
+    );
+  if (status.kind === "failed") {
+    const isOneFile = sources.length === 1 && !base && !sources.some(isUrl);
+    return (
+      <Notice icon="error" title={`Could not open ${name}`} text={status.message}>
+        {again}
+        {isOneFile && (
+          <button class="button secondary" onClick={run("openAsText")}>
+            Open as text
+          </button>
+        )}
+        <button class="button secondary" onClick={run("showLog")}>
+          Show log
+        </button>
+      </Notice>
+    );
+  }
+  return (
+    <div class="loading" aria-busy="true">
+      <Notice icon="flame" title={`Loading ${name}`} text={status.message || "\u00a0"}>
+        <progress max={100} value={status.percentage} aria-label="Progress" />
+        <button class="button secondary" onClick={() => void call("cancelLoad", {})}>
+          Cancel
+        </button>
+      </Notice>
+    </div>
+  );
+}
+
+export function App() {
+  const status = state.status.value;
+  useLayoutEffect(() => {
+    if (document.hasFocus()) focusPanel();
+  }, [status.kind]);
+
+  return (
+    <main aria-label={state.title.value}>
+      {status.kind === "open" ? (
+        <>
+          <Header opened={status.opened} />
+          <CompareBar />
+          <FilterBar />
+          <CautionBar opened={status.opened} />
+          <div class="workspace">
+            <Activity />
+            <div class="panel" role="tabpanel" aria-labelledby={`tab-${state.panel.value}`}>
+              <Panel />
+            </div>
+            <FilterEditor />
+          </div>
+          <DetailsBar />
+        </>
+      ) : (
+        <NotOpen status={status} />
+      )}
+      <Menu />
+      <Help />
+    </main>
+  );
+}
+
+function Activity() {
+  return <div class="activity" aria-busy={busy.value} />;
+}

@@ -1,0 +1,67 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { BoxFlag, type Costs, type SelfTotal } from "../../protocol";
+import { countOf, formatLocation } from "../../shared/format";
+import { Figures } from "../figures";
+import type { FlameView } from "./flame-view";
+import { placeName } from "./label";
+import { costsOf } from "./layout";
+import { runtimeOf } from "./palette";
+
+const OFFSET = 14;
+const MARGIN = 6;
+
+function CostRow(props: { title: string; of: keyof SelfTotal; costs: Costs; figures: Figures }) {
+  const { title, of, costs, figures } = props;
+  return (
+    <tr>
+      <th>{title}</th>
+      {costs.before && costs.after && (
+        <td class="muted">
+          {figures.amount(costs.before[of])} → {figures.amount(costs.after[of])}
+        </td>
+      )}
+      <td class={figures.trend(costs[of])}>{figures.cost(costs[of])}</td>
+      <td class="muted">{figures.share(costs[of])}</td>
+    </tr>
+  );
+}
+
+/** Describes the box under the pointer, from the layout alone. */
+export function Tooltip({ view }: { view: FlameView }) {
+  const element = useRef<HTMLDivElement>(null);
+  const hover = view.hover.value;
+  const layout = view.layouts.value?.overview;
+
+  useLayoutEffect(() => {
+    if (!element.current || !hover) return;
+    const { offsetWidth, offsetHeight, style } = element.current;
+    const fitsBelow = hover.y + OFFSET + offsetHeight < innerHeight - MARGIN;
+    const x = Math.max(Math.min(hover.x + OFFSET, innerWidth - offsetWidth - MARGIN), MARGIN);
+    const y = fitsBelow ? hover.y + OFFSET : Math.max(hover.y - OFFSET - offsetHeight, MARGIN);
+    style.translate = `${Math.round(x)}px ${Math.round(y)}px`;
+  });
+
+  if (!hover || !layout) return null;
+  const { box } = hover;
+  const { frame } = box;
+  const row = { costs: costsOf(box), figures: new Figures(layout.flame, view.style().printing) };
+  const inverseTitle = box.self ? "Self" : box.depth ? "Through this caller" : "Total";
+  return (
+    <div class="tooltip" role="tooltip" ref={element}>
+      <div class="tooltip-name">
+        {frame ? placeName(frame) : `${countOf(box.merged, "frame")} too narrow to draw`}
+        {(box.flags & BoxFlag.inlined) !== 0 && <span class="muted"> (inlined)</span>}
+      </div>
+      <div class="tooltip-place muted">
+        {frame
+          ? formatLocation({ ...frame, line: frame.line || frame.startLine })
+          : "Double-click to zoom in."}
+      </div>
+      <div class="muted">{runtimeOf(box)?.label}</div>
+      <table class="figures">
+        <CostRow title={layout.inverted ? inverseTitle : "Total"} of="total" {...row} />
+        {frame && !layout.inverted && <CostRow title="Self" of="self" {...row} />}
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import type { Place, View } from "../protocol";
+import { formatLocation } from "../shared/format";
+import { either, exactly } from "../shared/patterns";
+import { type MenuEntry, openMenu } from "./components/menu";
+import type { Point } from "./flame/gestures";
+import { placeName } from "./flame/label";
+import { call, query } from "./host";
+import { showCallers, showInFlame } from "./navigation";
+import { jump, type Target } from "./selection";
+import { changeView, note, panel, report, view } from "./state";
+
+export function copy(what: string, text: string | Promise<string>): void {
+  const run = async () => {
+    await call("copy", { text: await text });
+    note.value = { text: `Copied ${what}.` };
+  };
+  run().catch(report);
+}
+
+async function locationOf(place: Place, { view, selection }: Target): Promise<string> {
+  const { line, recorded } = await query("source/locate", { view, ...selection });
+  return formatLocation({ file: recorded ?? place.file, line: line || place.line });
+}
+
+/** The innermost frame first, as in a stack trace. */
+async function stackOf({ view, selection }: Target): Promise<string> {
+  const { path } = await query("view/box", { view, ...selection });
+  const top =
+    selection.pivot === undefined
+      ? []
+      : [await query("view/box", { view, pivot: selection.pivot })];
+  const lines = [...top, ...path].map((row) => `${placeName(row)}\t${row.file}`.trimEnd());
+  return (view.invert ? lines : lines.reverse()).join("\n");
+}
+
+/** `first` are the panel's own entries. */
+export function openFrameMenu(place: Place, target: Target, at: Point, first: MenuEntry[] = []) {
+  const pattern = exactly(place.name);
+  const current = view.peek();
+  const filter = (label: string, change: View) => ({ label, run: () => changeView(change) });
+  const isPath = target.selection.at !== undefined || target.selection.path !== undefined;
+
+  openMenu(at, [
+    { label: "Go to source", run: () => jump(target, { takeFocus: true }) },
+    ...first,
+    { label: "Show callers and callees", run: () => showCallers(place) },
+    ...(panel.peek() === "flame"
+      ? []
+      : [{ label: "Show in the flame graph", run: () => void showInFlame(target).catch(report) }]),
+    { heading: "Samples go" },
+    filter("Keep only stacks through this", { focus: pattern }),
+    filter("Drop stacks through this", { ignore: either(current.ignore, pattern) }),
+    filter("Start stacks here, drop the others", { showFrom: pattern }),
+    { heading: "Frames go, their cost stays" },
+    filter("Hide this frame, charge its caller", { hide: either(current.hide, pattern) }),
+    filter("Hide what this calls, charge it here", { collapse: either(current.collapse, pattern) }),
+    ...(place.file
+      ? [filter("Hide this file's frames", { hide: either(current.hide, exactly(place.file)) })]
+      : []),
+    filter("Collapse all recursion", { collapseRecursion: "all" }),
+    { heading: "" },
+    { label: "Copy name", run: () => copy("the name", place.name) },
+    {
+      label: "Copy location",
+      disabled: !place.file,
+      run: () => copy("the location", locationOf(place, target)),
+    },
+    ...(isPath ? [{ label: "Copy stack", run: () => copy("the stack", stackOf(target)) }] : []),
+  ]);
+}

@@ -1,0 +1,44 @@
+import { computed, type Signal, signal } from "@preact/signals";
+
+const MOST_STEPS = 200;
+
+/** A value with back and forward. */
+export class History<T> {
+  private readonly state: Signal<{ past: T[]; current: T; future: T[] }>;
+  private lastGesture: string | undefined;
+
+  readonly current = computed(() => this.state.value.current);
+  readonly previous = computed(() => this.state.value.past.at(-1));
+  readonly following = computed(() => this.state.value.future[0]);
+
+  constructor(initial: T) {
+    this.state = signal({ past: [], current: initial, future: [] });
+  }
+
+  /** Pushes in a row that name one `gesture`, such as typing in a field, make one step. */
+  push(value: T, gesture?: string): void {
+    const { past, current } = this.state.peek();
+    const continues = gesture !== undefined && gesture === this.lastGesture;
+    this.lastGesture = gesture;
+    this.state.value = {
+      past: continues ? past : [...past.slice(1 - MOST_STEPS), current],
+      current: value,
+      future: [],
+    };
+  }
+
+  back(): void {
+    const { past, current, future } = this.state.peek();
+    if (past.length) this.go(past.slice(0, -1), past.at(-1) as T, [current, ...future]);
+  }
+
+  forward(): void {
+    const { past, current, future } = this.state.peek();
+    if (future.length) this.go([...past, current], future[0] as T, future.slice(1));
+  }
+
+  private go(past: T[], current: T, future: T[]): void {
+    this.lastGesture = undefined;
+    this.state.value = { past, current, future };
+  }
+}

@@ -1,0 +1,52 @@
+import { batch } from "@preact/signals";
+import { render } from "preact";
+import type { ToWebview } from "../shared/messages";
+import { App } from "./app";
+import { consume, focusPanel } from "./components/controls";
+import { watchTheme } from "./flame/theme";
+import { editor, onMessage } from "./host";
+import { actionFor } from "./keys";
+import { revealInFlame, showCallersOfKey } from "./navigation";
+import * as state from "./state";
+import "./styles/webview.css";
+
+function receive(message: ToWebview): void {
+  switch (message.type) {
+    case "status":
+      state.title.value = message.title;
+      state.inputs.value = message.inputs;
+      state.status.value = message.status;
+      break;
+    case "settings":
+      state.settings.value = message.settings;
+      break;
+    case "sourcesChanged":
+      state.sourcesVersion.value++;
+      break;
+    case "reveal":
+      revealInFlame({ path: message.path }).then(focusPanel, state.report);
+      break;
+    case "showCallers":
+      showCallersOfKey(message.key).catch(state.report);
+      break;
+    case "updateView":
+      state.changeView(message.change);
+  }
+}
+
+onMessage((message) => batch(() => receive(message)));
+watchTheme((theme) => (state.theme.value = theme));
+
+// On the document, because the workbench listens on the window.
+document.addEventListener("keydown", (event) => {
+  const action = actionFor(event);
+  if (!action) return;
+  consume(event);
+  action();
+});
+addEventListener("focus", () => {
+  if (document.activeElement === document.body) focusPanel();
+});
+
+render(<App />, document.body);
+editor.postMessage({ type: "ready" });

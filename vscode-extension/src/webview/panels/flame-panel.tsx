@@ -1,0 +1,192 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { countOf } from "../../shared/format";
+import type { PaletteName } from "../../shared/messages";
+import { Failed, Icon, ToolButton } from "../components/controls";
+import { dropDown } from "../components/menu";
+import { Finder } from "../components/search-box";
+import { FlameGraph, Legend } from "../flame/flame-graph";
+import { type FlameActions, Gestures } from "../flame/gestures";
+import { placeName } from "../flame/label";
+import type { Box } from "../flame/layout";
+import { PALETTES } from "../flame/palette";
+import { openFrameMenu } from "../frame-menu";
+import { currentStyle, type LayoutLoader } from "../layout-loader";
+import { jump, jumping, select } from "../selection";
+import * as state from "../state";
+import {
+  bringIntoSight,
+  crumbs,
+  flame,
+  recordZoom,
+  stepZoom,
+  zoomedSpan,
+  zoomHistory,
+  zoomToRow,
+} from "../zoom";
+
+const MOST_CRUMBS = 4;
+
+/** Selecting, and the menu, as they work in every flame graph of a tab. */
+export function frameActions(loader: LayoutLoader, zoomTo: (box: Box) => void) {
+  const isRoot = (box: Box) => !box.depth && loader.targetOf(box).selection.pivot === undefined;
+  function selectBox(box: Box): void {
+    if (box.frame) void select(loader.targetOf(box));
+    else
+      state.note.value = {
+        text: `${countOf(box.merged, "frame")} too narrow to draw. Zoom in to see them.`,
+      };
+  }
+  return {
+    select: selectBox,
+    open(box, byPointer) {
+      selectBox(box);
+      if (box.frame && !isRoot(box)) jump(loader.targetOf(box), { mayDoubleClick: byPointer });
+    },
+    menu(box, at) {
+      if (!box.frame || isRoot(box)) return;
+      const zoom = { label: "Zoom to this", keys: "Space", run: () => zoomTo(box) };
+      openFrameMenu(box.frame, loader.targetOf(box), at, [zoom]);
+    },
+  } satisfies FlameActions;
+}
+
+const gestures: Gestures = new Gestures(flame.view, {
+  ...frameActions(flame, zoomToRow),
+  zoomed({ box, gradual }) {
+    // The first click of a double click may still be waiting to open an editor.
+    jumping.next();
+    recordZoom(box?.frame && box, gradual);
+  },
+});
+
+export function HistoryButtons(props: {
+  back: boolean;
+  forward: boolean;
+  step: (way: "back" | "forward") => void;
+}) {
+  return (
+    <>
+      <ToolButton
+        icon="arrow-left"
+        label="Back"
+        keys="Alt+←"
+        disabled={!props.back}
+        onClick={() => props.step("back")}
+      />
+      <ToolButton
+        icon="arrow-right"
+        label="Forward"
+        keys="Alt+→"
+        disabled={!props.forward}
+        onClick={() => props.step("forward")}
+      />
+    </>
+  );
+}
+
+function Breadcrumbs() {
+  const element = useRef<HTMLElement>(null);
+  const rows = crumbs.value;
+  const hidden = rows.slice(0, -MOST_CRUMBS);
+  const frames =
+    flame.view.layouts.value?.detail?.flame.frames ??
+    flame.view.layouts.value?.overview.flame.frames;
+  const span = zoomedSpan.value;
+  const isPart = span && span.width < (rows.at(-1) ?? flame.view.whole).width * (1 - 1e-9);
+  useLayoutEffect(() => element.current?.scrollTo(element.current.scrollWidth, 0));
+  return (
+    <nav class="crumbs" aria-label="Zoom" ref={element}>
+      <button title="Reset the zoom (Esc)" onClick={() => zoomToRow()}>
+        All
+      </button>
+      {hidden.length > 0 && (
+        <>
+          <Icon name="chevron-right" />
+          <button
+            aria-label="More callers"
+            onClick={(event) =>
+              dropDown(
+                event,
+                hidden
+                  .slice(-200)
+                  .map((row) => ({ label: placeName(row), run: () => zoomToRow(row) })),
+              )
+            }
+          >
+            …
+          </button>
+        </>
+      )}
+      {rows.slice(-MOST_CRUMBS).map((row) => (
+        <>
+          <Icon name="chevron-right" />
+          <button class="ellipsis" title={placeName(row)} onClick={() => zoomToRow(row)}>
+            {placeName({
+              ...row,
+              name: frames?.find(({ key }) => key === row.key)?.shortNames.at(-1) ?? row.name,
+            })}
+          </button>
+        </>
+      ))}
+      {isPart && <span class="muted">(a part)</span>}
+    </nav>
+  );
+}
+
+export function PaletteButton() {
+  const current = currentStyle().palette;
+  const entries = Object.entries(PALETTES).map(([name, label]) => ({
+    label,
+    checked: name === current,
+    run: () => (state.chosenPalette.value = name as PaletteName),
+  }));
+  if (state.opened.value?.comparison) return null;
+  return (
+    <ToolButton icon="symbol-color" label="Colours" onClick={(event) => dropDown(event, entries)} />
+  );
+}
+
+export function FlamePanel() {
+  const { direction } = currentStyle();
+  const invert = state.view.value.invert === true;
+  return (
+    <>
+      <div class="bar panel-bar">
+        <HistoryButtons
+          back={!!zoomHistory.previous.value}
+          forward={!!zoomHistory.following.value}
+          step={stepZoom}
+        />
+        <Breadcrumbs />
+        <Finder
+          onMatch={(box) => {
+            void select(flame.targetOf(box));
+            bringIntoSight(box);
+          }}
+        />
+        <ToolButton
+          icon="call-incoming"
+          label="Invert: start from the leaves"
+          keys="I"
+          pressed={invert}
+          onClick={() => state.changeView({ invert: !invert })}
+        >
+          <span class="when-wide">Invert</span>
+        </ToolButton>
+        <ToolButton
+          icon="fold-up"
+          label="Root at the bottom"
+          pressed={direction === "flame"}
+          onClick={() => (state.chosenDirection.value = direction === "flame" ? "icicle" : "flame")}
+        />
+        <PaletteButton />
+      </div>
+      {flame.failure.value ? (
+        <Failed message={flame.failure.value.message} />
+      ) : (
+        <FlameGraph name="Flame graph" view={flame.view} gestures={gestures} />
+      )}
+      <Legend view={flame.view} />
+    </>
+  );
+}

@@ -1,0 +1,29 @@
+import type { FunctionComponent } from "preact";
+import { panel, type PanelName } from "../state";
+import { CallersPanel, pivotOnSelection } from "./callers-panel";
+import { FlamePanel } from "./flame-panel";
+import { FunctionsPanel } from "./functions-panel";
+import { GraphPanel } from "./graph-panel";
+import { InfoPanel } from "./info-panel";
+import { LabelsPanel } from "./labels-panel";
+import { TreePanel } from "./tree-panel";
+
+export const PANELS: Record<
+  PanelName,
+  { title: string; icon: string; content: FunctionComponent }
+> = {
+  flame: { title: "Flame Graph", icon: "flame", content: FlamePanel },
+  functions: { title: "Functions", icon: "table", content: FunctionsPanel },
+  tree: { title: "Call Tree", icon: "list-tree", content: TreePanel },
+  callers: { title: "Callers", icon: "references", content: CallersPanel },
+  graph: { title: "Call Graph", icon: "type-hierarchy", content: GraphPanel },
+  labels: { title: "Labels", icon: "tag", content: LabelsPanel },
+  info: { title: "Info", icon: "info", content: InfoPanel },
+};
+
+export const PANEL_NAMES = Object.keys(PANELS) as PanelName[];
+
+export function showPanel(name: PanelName): void {
+  if (name === "callers" && panel.peek() !== name) pivotOnSelection();
+  panel.value = name;
+}

@@ -1,0 +1,38 @@
+import { BoxFlag, type Flame, type Search, type Span, type View } from "../../protocol";
+import { escapeRegex } from "../../shared/patterns";
+import type { Style } from "../flame/flame-view";
+
+/** What an exported page holds. */
+export interface Snapshot {
+  caption: string;
+  flame: Flame;
+  view: View;
+  style: Pick<Style, "fontSize" | "direction" | "palette">;
+  ownFiles: string[];
+  span?: Span;
+  search: Search;
+}
+
+/**
+ * Searches without a daemon: flags the boxes that match, and adds up their widths, counting each
+ * stretch once. Throws for a bad regex.
+ */
+export function searchLayout(flame: Flame, search: Search): { flame: Flame; matched: number } {
+  const { text = "", regex, matchCase } = search;
+  const pattern = new RegExp(regex ? text : escapeRegex(text), matchCase ? "" : "i");
+  const hits = flame.frames.map(({ name, file }) => pattern.test(name) || pattern.test(file));
+  const { boxes } = flame;
+  const spans: [number, number][] = [];
+  const flags = boxes.flags.map((bits, i) => {
+    if (!boxes.depth[i] || !hits[boxes.frame[i] ?? -1]) return bits;
+    const start = boxes.start[i] ?? 0;
+    spans.push([start, start + (boxes.width[i] ?? 0)]);
+    return bits | BoxFlag.matches;
+  });
+  let [matched, reached] = [0, 0];
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    matched += Math.max(end - Math.max(start, reached), 0);
+    reached = Math.max(reached, end);
+  }
+  return { flame: { ...flame, boxes: { ...boxes, flags } }, matched };
+}

@@ -1,0 +1,224 @@
+// The real webview in a plain page, with the real session and daemon behind it. Only what VS Code
+// itself would do, such as opening an editor, is recorded instead of done.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import os from "node:os";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, onTestFinished } from "vitest";
+import * as rpc from "vscode-jsonrpc/node";
+import { webviewPage } from "../../src/host/page";
+import { type Connection, Session } from "../../src/host/session";
+import type { Located, Opened } from "../../src/protocol";
+import type { FromWebview, Inputs, Settings, ToWebview } from "../../src/shared/messages";
+import { findChromium, newPage, reportSkipped } from "../support/chromium";
+import { DAEMON, EXTENSION, TESTDATA } from "../support/paths";
+import { ProfilePage } from "../support/profile-page";
+
+/** For `describe.skipIf`. */
+export const noChromium = !findChromium();
+if (noChromium) reportSkipped("the tests of the panels", "Chromium");
+
+const SAMPLE = path.join(TESTDATA, "go-search");
+export const sample = (name: string) => path.join(SAMPLE, name);
+export const CPU = sample("before.cpu.pb.gz");
+
+export function scratchFolder(): string {
+  const folder = mkdtempSync(path.join(os.tmpdir(), "emberline-test-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+/** Writes a profile of folded stacks: `main;parse 12`, one to a line. */
+export function folded(lines: string[], name = "test.folded"): string {
+  const file = path.join(scratchFolder(), name);
+  writeFileSync(file, lines.join("\n") + "\n");
+  return file;
+}
+
+const THEME = {
+  "font-family": "sans-serif",
+  foreground: "#cccccc",
+  "editor-background": "#1f1f1f",
+  "editor-foreground": "#cccccc",
+  focusBorder: "#0078d4",
+};
+
+/** Listens on loopback until the test ends. */
+export async function serve(handler: Parameters<typeof createServer>[1]): Promise<string> {
+  const server = createServer({}, handler).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
+function serveWebview(): Promise<string> {
+  const types: Record<string, string> = { ".css": "text/css", ".js": "text/javascript" };
+  return serve(({ url = "/" }, response) => {
+    const name = path.basename(url.replace(/\?.*/, ""));
+    response.setHeader(
+      "Content-Type",
+      `${types[path.extname(name)] ?? "text/html"}; charset=utf-8`,
+    );
+    const isAsset = url.startsWith("/dist/");
+    response.end(
+      isAsset ? readFileSync(path.join(EXTENSION, "dist", name)) : webviewPage("/dist", "'self'"),
+    );
+  });
+}
+
+export class Tab extends ProfilePage {
+  /** Where each jump to source would have gone. */
+  readonly jumps: Located[] = [];
+  clipboard = "";
+  /** The path of the file last exported, by its extension. */
+  readonly saved = new Map<string, string>();
+  settings: Settings = { fontSize: 12, direction: "icicle", palette: "package", savedViews: {} };
+  session!: Session;
+  /** While it is pending, the daemon seems not to answer. */
+  stall: Promise<unknown> = Promise.resolve();
+
+  static async open(
+    inputs: string | Inputs,
+    { width = 1100, pixelRatio = 1, wait = true } = {},
+  ): Promise<Tab> {
+    const tab = new Tab(await newPage(width, 700, pixelRatio));
+    const errors: string[] = [];
+    tab.page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
+    tab.page.on("console", (message) => {
+      if (message.type() === "error") errors.push(message.text());
+    });
+    await tab.connect(typeof inputs === "string" ? { sources: [inputs] } : inputs);
+    await tab.page.goto(await serveWebview());
+    onTestFinished(async () => {
+      await tab.page.context().close();
+      expect(errors).toEqual([]);
+    });
+    if (wait) await tab.settled();
+    return tab;
+  }
+
+  post(message: ToWebview): void {
+    const deliver = (json: string) => postMessage(JSON.parse(json));
+    // It fails only if the page is closing or reloading, when VS Code drops messages too.
+    this.page.evaluate(deliver, JSON.stringify(message)).catch(() => undefined);
+  }
+
+  configure(change: Partial<Settings>): void {
+    this.settings = { ...this.settings, ...change };
+    this.post({ type: "settings", settings: this.settings });
+  }
+
+  async keys(...keys: string[]): Promise<void> {
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
+      await this.settled();
+    }
+  }
+
+  /** The names of the boxes in a row of a graph, from left to right. */
+  async row(depth: number, graph?: string): Promise<string[]> {
+    return (await this.boxes(graph)).filter((box) => box.depth === depth).map((box) => box.name);
+  }
+
+  /** The file name and line of the last jump, once there have been `count`. */
+  async jumpedTo(count: number): Promise<string> {
+    await expect.poll(() => this.jumps.length).toBe(count);
+    const { uri = "", line = 0 } = this.jumps.at(-1) ?? {};
+    return `${path.basename(uri)}:${line}`;
+  }
+
+  async exported(item: string, extension: string): Promise<Buffer> {
+    this.saved.delete(extension);
+    await this.press("Export");
+    await this.menuItem(item);
+    await expect.poll(() => this.saved.has(extension), { message: item }).toBe(true);
+    return readFileSync(this.saved.get(extension) ?? "");
+  }
+
+  private async connect(inputs: Inputs): Promise<void> {
+    const folder = scratchFolder();
+    const child = spawn(DAEMON, ["serve"], {
+      stdio: ["pipe", "pipe", "ignore"],
+      env: { ...process.env, XDG_CACHE_HOME: folder },
+    });
+    const wire = rpc.createMessageConnection(child.stdout, child.stdin);
+    onTestFinished(() => {
+      wire.dispose();
+      child.kill();
+    });
+    wire.listen();
+    await wire.sendRequest("initialize", {
+      workspaceFolders: [{ uri: pathToFileURL(SAMPLE).href }],
+    });
+    await wire.sendNotification("initialized", {});
+
+    const daemon: Connection = {
+      request: async (method, params, signal) => {
+        await this.stall;
+        const source = new rpc.CancellationTokenSource();
+        signal?.addEventListener("abort", () => source.cancel());
+        return wire.sendRequest(method, params, source.token);
+      },
+      open: (params, _, signal) => daemon.request("profile/open", params, signal),
+      report: () => undefined,
+    };
+    const profile = () => this.session.opened?.profile ?? 0;
+    const save = async (extension: string, write: (file: string) => unknown) => {
+      const file = path.join(folder, `export.${extension}`);
+      await write(file);
+      this.saved.set(extension, file);
+      return path.basename(file);
+    };
+    this.session = new Session(daemon, inputs, {
+      post: (message) => this.post(message),
+      settings: () => this.settings,
+      changed: () => undefined,
+      editor: {
+        jump: async ({ view, selection }) => {
+          const found = await daemon.request("source/locate", {
+            profile: profile(),
+            view,
+            ...selection,
+          });
+          this.jumps.push(found);
+          return { reason: found.reason };
+        },
+        copy: ({ text }) => void (this.clipboard = text),
+        saveFile: ({ extension, content, encoding }) =>
+          save(extension, (file) => writeFileSync(file, content, encoding)),
+        export: ({ format, extension, view }) =>
+          save(extension, (output) =>
+            daemon.request("view/export", { profile: profile(), view, format, output }),
+          ),
+        saveView: () => undefined,
+        deleteView: () => undefined,
+        run: () => undefined,
+      },
+    });
+    wire.onNotification("profile/changed", (opened: Opened) => this.session.revise(opened));
+
+    await this.page.exposeFunction("toHost", (json: string) =>
+      this.session.receive(JSON.parse(json) as FromWebview),
+    );
+    await this.page.addInitScript((theme) => {
+      const { toHost } = window as unknown as { toHost: (json: string) => void };
+      const api = {
+        postMessage: (message: unknown) => toHost(JSON.stringify(message)),
+        getState: (): unknown => JSON.parse(sessionStorage.getItem("state") ?? "{}"),
+        setState: (state: unknown) => sessionStorage.setItem("state", JSON.stringify(state)),
+      };
+      const acquireVsCodeApi = () => {
+        for (const [name, value] of Object.entries(theme)) {
+          document.documentElement.style.setProperty(`--vscode-${name}`, value);
+        }
+        return api;
+      };
+      Object.assign(window, { acquireVsCodeApi });
+    }, THEME);
+    void this.session.load();
+  }
+}
