@@ -77,7 +77,8 @@ EMBERLINE_REQUEST(CallPathMethod, "annotations/callPath", LineParams, CallPath);
 /// The argument of a code lens's command, `emberline.showCallers`.
 struct CallersTarget {
   ProfileId profile = 0;
-  FrameKey key = 0;
+  /// In decimal, since some editors round large numbers as they pass them back.
+  std::string key;
 };
 EMBERLINE_STRUCT(CallersTarget, (), (profile, key))
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "core/base/text.h"
-#include "core/readers/common/frames.h"
+#include "core/base/url.h"
 #include "core/source/uri.h"
 
 namespace emberline {

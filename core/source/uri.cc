@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "core/readers/common/frames.h"
+#include "core/base/url.h"
 
 namespace emberline {
 

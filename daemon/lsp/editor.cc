@@ -1,6 +1,7 @@
 #include "daemon/lsp/editor.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "core/base/text.h"
 #include "core/source/text_file.h"
@@ -182,8 +183,9 @@ class Editor {
   Router::Job show_callers(const Json& argument) {
     CallersTarget target;
     decode(argument, target, "arguments[0]");
-    return [this, target, from = annotated()](const std::stop_token& stop) -> Finish {
-      show(ShownMessage::kInfo, callers_text(from, target.key, stop));
+    const FrameKey key = std::strtoll(target.key.c_str(), nullptr, 10);
+    return [this, key, from = annotated()](const std::stop_token& stop) -> Finish {
+      show(ShownMessage::kInfo, callers_text(from, key, stop));
       return [] { return Json(); };
     };
   }

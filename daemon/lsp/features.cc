@@ -181,7 +181,8 @@ std::vector<CodeLens> code_lenses(const Annotated& from, const DocumentParams& p
     for (std::size_t at = 0; (at = title.find("$(", at)) != std::string::npos;)
       title.insert(++at, " ");
     const Position start{static_cast<std::uint32_t>(function.line - 1), 0};
-    const CallersTarget target{from.sources.views.profile().opened.profile, function.key};
+    const CallersTarget target{from.sources.views.profile().opened.profile,
+                               std::to_string(function.key)};
     lenses.push_back({{start, start},
                       {{std::string(kShowCallers), std::vector<Json>(1, to_json(target))}, title}});
   }

@@ -1,6 +1,7 @@
 #include "daemon/source/workspace.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "core/base/text.h"
 #include "daemon/log.h"
@@ -17,6 +18,24 @@ bool misses_namesake(const Profile& profile, const SourceFiles& files, const fs:
     return base_name(profile.symbols.strings[function.file]) == name &&
            !is_file(files.local_file(function.file));
   });
+}
+
+/// A profile that has nothing to do with the workspace may lie beside its own sources, unless it is
+/// in a folder that holds all sorts of things.
+SourceFiles find_files(const OpenProfile& profile, const std::vector<fs::path>& folders,
+                       const PathSettings& settings, const std::stop_token& stop) {
+  const Symbols& symbols = profile.analyzer.profile().symbols;
+  SourceFiles files = find_sources(symbols, folders, settings, stop);
+  const fs::path beside = real_path(profile.request.sources.front()).parent_path();
+  const char* home = std::getenv("HOME");
+  const bool related = std::ranges::any_of(files.resolutions(), [](const auto& entry) {
+    return entry.second.own || !entry.second.candidates.empty();
+  });
+  const bool searched = std::ranges::any_of(
+      folders, [&](const fs::path& folder) { return is_within(beside, real_path(folder)); });
+  const bool crowded = is_within("/tmp", beside) || (home != nullptr && is_within(home, beside)) ||
+                       beside.filename() == "Downloads";
+  return related || searched || crowded ? files : find_sources(symbols, {beside}, settings, stop);
 }
 
 }  // namespace
@@ -121,8 +140,7 @@ void Workspace::search(ProfileId id) {
     const std::stop_callback on_exit(exit, [&] { closed.request_stop(); });
     SourceFiles files;
     try {
-      files =
-          find_sources(profile->analyzer.profile().symbols, folders, settings, closed.get_token());
+      files = find_files(*profile, folders, settings, closed.get_token());
       baselines->capture(files, closed.get_token());
     } catch (const std::exception& error) {
       if (!closed.stop_requested())

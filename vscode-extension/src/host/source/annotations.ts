@@ -93,10 +93,13 @@ export class Annotations implements vscode.Disposable {
     const request = { outdated: false };
     this.pending.set(document, request);
     void this.fetch(document)
-      .catch((error: unknown) => void this.daemon.report(error))
+      .catch(this.daemon.report)
       .then((file) => {
         this.pending.delete(document);
-        if (request.outdated) return this.refresh(document);
+        if (request.outdated) {
+          this.refresh(document);
+          return;
+        }
         if (file) this.files.set(document, file);
         else this.files.delete(document);
         this.changed.fire(document);

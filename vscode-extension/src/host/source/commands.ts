@@ -154,10 +154,10 @@ export function activateCommands(
     // The daemon's code lenses run this.
     vscode.commands.registerCommand(
       "emberline.showCallers",
-      (target: { profile: number; key: number }) => {
+      (target: { profile: number; key: string }) => {
         const tab = tabs.all.find(({ opened }) => opened?.profile === target.profile);
         tab?.activate();
-        tab?.showCallers(target.key);
+        tab?.showCallers(Number(target.key));
       },
     ),
   );

@@ -4,9 +4,6 @@ import { baseName } from "../../shared/format";
 import type { Daemon } from "../daemon";
 import { plainText } from "./plain-text";
 
-/** If the daemon already had the mapping, it has nothing to announce. */
-const PATIENCE_MS = 3000;
-
 async function askForFile({ recorded, candidates }: MissingFile): Promise<vscode.Uri | undefined> {
   const title = plainText(`Locate ${recorded}`);
   const open = vscode.workspace.textDocuments
@@ -44,15 +41,6 @@ export async function locateFile(daemon: Daemon, missing: MissingFile): Promise<
     recorded: missing.recorded,
     uri: uri.toString(),
   });
-  let listener: vscode.Disposable | undefined;
-  const applied = new Promise((resolve) => {
-    listener = daemon.onNotification("source/changed", resolve);
-  });
-  try {
-    await saveMapping(mapping);
-    await Promise.race([applied, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
-  } finally {
-    listener?.dispose();
-  }
+  await saveMapping(mapping);
   return true;
 }

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import type { LanguageClientOptions } from "vscode-languageclient/node";
+import type { LanguageClient, LanguageClientOptions } from "vscode-languageclient/node";
+import type { Daemon } from "../daemon";
 import type { CellStyle } from "./cell-layout";
 
 export const ANNOTATIONS = "emberline.annotations";
@@ -9,8 +10,26 @@ export function clientOptions(): LanguageClientOptions {
   return {
     documentSelector: [{ scheme: "file" }],
     initializationOptions: { inlayHints: false, serverCommands: false },
-    synchronize: { configurationSection: "emberline" },
   };
+}
+
+/** Tells the daemon the settings before any request that could depend on them. */
+export function activateSettings(daemon: Daemon): vscode.Disposable {
+  let client: LanguageClient | undefined;
+  const send = () => {
+    const settings = { emberline: vscode.workspace.getConfiguration().get("emberline") };
+    client?.sendNotification("workspace/didChangeConfiguration", { settings }).catch(daemon.report);
+  };
+  return vscode.Disposable.from(
+    daemon.onDidStart((started) => {
+      client = started;
+      send();
+    }),
+    daemon.onDidStop(() => (client = undefined)),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration("emberline")) send();
+    }),
+  );
 }
 
 export function isEnabled(): boolean {

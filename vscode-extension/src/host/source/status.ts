@@ -41,7 +41,10 @@ export function activateStatus(
   function update(): void {
     const { tab } = annotations;
     void vscode.commands.executeCommand("setContext", "emberline.hasProfile", tab !== undefined);
-    if (!tab?.opened) return item.hide();
+    if (!tab?.opened) {
+      item.hide();
+      return;
+    }
     const document = vscode.window.activeTextEditor?.document;
     // The graph keeps the focus after a click, so the file beside it counts too.
     const file = (document ? [document] : vscode.window.visibleTextEditors.map((e) => e.document))
