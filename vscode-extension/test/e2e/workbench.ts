@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { Frame, Locator, Page } from "playwright-core";
-import { expect, inject } from "vitest";
+import { expect, inject, onTestFailed } from "vitest";
 import { escapeRegex } from "../../src/shared/patterns";
 import { newPage, screenshot } from "../support/chromium";
 import { ProfilePage } from "../support/profile-page";
@@ -39,6 +39,8 @@ export class Workbench {
   static async open(folder: string): Promise<Workbench> {
     if (!server) throw new Error("There is no VS Code to test in.");
     shared ??= new Workbench(await newPage(WINDOW.width, WINDOW.height), server);
+    const { page } = shared;
+    onTestFailed(({ task }) => screenshot(page, `failed-${task.name.replace(/\W+/g, "-")}`));
     const wanted = path.join(server.data, folder);
     if (shared.folder !== wanted) {
       shared.folder = wanted;
@@ -172,6 +174,8 @@ export class Workbench {
   private async findCommand(title: string): Promise<Locator> {
     const row = this.quickRow(title);
     const listed = async () => {
+      // An open palette does not learn of new commands.
+      if (await this.quickInput.isVisible()) await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
       await this.quickInput.fill(`>${title}`, { timeout: 3000 });
       await row.waitFor({ timeout: 3000 });
