@@ -104,6 +104,7 @@ std::string without_arguments(string_view name) {
   const std::string bare = without_groups(name, "(");
   if (bare.size() == name.size()) return bare;
   std::string kept;
+  bool in_operator = false;
   for (std::size_t at = 0; at < bare.size();) {
     std::size_t end = skip_piece(bare, at);
     if (bare[at] != ' ') {
@@ -111,9 +112,14 @@ std::string without_arguments(string_view name) {
     } else {
       while (end < bare.size() && (is_word_char(bare[end]) || bare[end] == '&')) ++end;
       const string_view word = string_view(bare).substr(at + 1, end - at - 1);
-      if (kept.ends_with("operator")) return kept + bare.substr(at);
+      in_operator = in_operator || kept.ends_with("operator");
       if (!is_one_of(word, {"const", "volatile", "noexcept", "&", "&&"})) {
-        kept.clear();
+        // Any other space ends the return type, unless it is that of `operator<< <char>`.
+        if (in_operator || bare[at + 1] == '<') {
+          kept += ' ';
+        } else {
+          kept.clear();
+        }
         end = at + 1;
       }
     }

@@ -6,4 +6,5 @@ target_sources(emberline_core PRIVATE
   pprof.cc
   stack_formats.cc
   svg.cc
+  weblist.cc
 )

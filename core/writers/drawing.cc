@@ -17,10 +17,10 @@ Figures::Figures(const Analysis& analysis)
 std::string Figures::value(std::int64_t value) const {
   const View& view = analysis_.view();
   const Metric& metric = analysis_.metric();
-  const double divisor =
-      (view.divide_by > 0 ? view.divide_by : 1) * static_cast<double>(metric.scale);
-  return format_value(static_cast<double>(value) / divisor, metric.unit,
-                      view.unit.empty() ? "auto" : view.unit);
+  double shown = static_cast<double>(value) * (view.divide_by > 0 ? 1 / view.divide_by : 1);
+  // Like pprof, truncate in the samples' own unit.
+  shown = metric.scale == 1 ? std::trunc(shown) : shown / static_cast<double>(metric.scale);
+  return format_value(shown, metric.unit, view.unit.empty() ? "auto" : view.unit);
 }
 
 std::string Figures::change(std::int64_t value) const {

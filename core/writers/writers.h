@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/reports/graph.h"
+#include "core/reports/listing.h"
 #include "core/view/analysis.h"
 
 // Each writer streams a view to a sink, and never holds its whole output. docs/export.md says what
@@ -35,5 +36,10 @@ void write_dot(const Analysis& analysis, const DotOptions& options, const Sink& 
 /// A flame graph with tooltips and no script, `width` pixels wide.
 void write_svg(const Analysis& analysis, const std::string& title, std::uint32_t width,
                const Sink& sink);
+
+/// A page of annotated source, hottest function first, with no script. An empty `pattern` lists
+/// every function.
+void write_weblist(const Analysis& analysis, const std::string& title, const std::string& pattern,
+                   const ReadSource& read, const Sink& sink);
 
 }  // namespace emberline

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/source/settings.h"
-#include "core/view/analysis.h"
+#include "core/source/source_files.h"
+#include "core/writers/writers.h"
 #include "protocol/export_methods.h"
 
 namespace emberline {
@@ -25,12 +25,16 @@ struct ExportRequest {
 /// The format that a name such as `cpu.svg` asks for, if any.
 std::optional<ExportFormat> export_format_of(const std::filesystem::path& output);
 
-/// Writes the view. A regular file appears whole or not at all; a pipe or device is written to
-/// directly. It stops when the analysis is told to.
-void export_view(const Analysis& analysis, const ExportRequest& request);
+/// Gives `write` a sink for `output`, unless that is one of the `inputs`. A regular file appears
+/// whole or not at all; standard output (empty or `-`), a pipe or a device is written to directly.
+void write_output(const std::filesystem::path& output,
+                  const std::vector<std::filesystem::path>& inputs,
+                  const std::function<void(const Sink&)>& write);
 
-struct Services;
-/// Binds `view/export`.
-void bind_export_methods(Services& services);
+/// Reads the local files that were found for a profile. `files` must outlive the result.
+ReadSource source_reader(const SourceFiles& files);
+
+/// It stops when the analysis is told to.
+void export_view(const Analysis& analysis, const ExportRequest& request);
 
 }  // namespace emberline

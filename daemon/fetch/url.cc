@@ -9,8 +9,8 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/url.h"
 #include "core/io/decimal.h"
-#include "core/readers/common/frames.h"
 #include "daemon/fetch/fetch.h"
 
 namespace emberline {

@@ -1,0 +1,74 @@
+#include "daemon/fetch/url.h"
+
+#include <cstdlib>
+#include <string>
+
+#include <catch2/catch.hpp>
+
+#include "daemon/fetch/fetch.h"
+
+// tests/e2e/test_urls.py downloads from real servers.
+namespace emberline {
+namespace {
+
+using std::string;
+
+string text_of(const std::optional<Url>& url) {
+  if (!url) return "none";
+  return url->text() + (url->credentials.empty() ? "" : " as " + url->credentials) +
+         (url->check_certificate ? "" : " unchecked");
+}
+
+TEST_CASE("URLs are told from paths") {
+  for (const char* url :
+       {"http://h/x", "HTTPS://h", "https+insecure://h", "h:6060/heap", ":6060", "[::1]:80"}) {
+    CHECK(is_url(url));
+  }
+  for (const char* path :
+       {"cpu.pb.gz", "-", "C:/a/b", "C:\\a", "file:///a:1", "a/b:80", "ftp://h/x", "run:x"}) {
+    CHECK_FALSE(is_url(path));
+  }
+}
+
+TEST_CASE("a URL is taken apart, and nothing in it can break a request") {
+  const auto [text, expected] = GENERATE(table<string, string>({
+      {"Host:6060?gc=1#x", "http://host:6060/?gc=1"},
+      {":6060/a", "http://localhost:6060/a"},
+      {"https+insecure://u:p%40@[::1]:443/a@b", "https://[::1]/a@b as u:p@ unchecked"},
+      {"http://h/a b\r\nX: y", "http://h/a%20b%0D%0AX:%20y"},
+      {"http://h\r\nX/", "none"},
+      {"http://h:65536/", "none"},
+      {"http:///a", "none"},
+  }));
+  CHECK(text_of(Url::parse(text)) == expected);
+}
+
+TEST_CASE("a redirect takes credentials and trust only to the same server") {
+  const auto [location, expected] = GENERATE(table<string, string>({
+      {"../c?x=1", "https://h/c?x=1 as u:p unchecked"},
+      {"https://h/c", "https://h/c as u:p unchecked"},
+      {"https://h:8/c", "https://h:8/c unchecked"},
+      {"//other/c", "https://other/c"},
+      {"https+insecure://other/c", "https://other/c"},
+      {"file:///etc/hosts", "none"},
+  }));
+  CHECK(text_of(Url::parse("https+insecure://u:p@h/a/b?q=1")->follow(location)) == expected);
+}
+
+TEST_CASE("the proxy variables are honoured, but not for this machine") {
+  setenv("HTTP_PROXY", "u:p@proxy:3128", 1);
+  setenv("NO_PROXY", "corp.test, .sub.test,10.1.0.0/16,one.test:81", 1);
+  const auto is_proxied = [](const char* text) { return proxy_for(*Url::parse(text)).has_value(); };
+  CHECK(text_of(proxy_for(*Url::parse("a.test"))) == "http://proxy:3128/ as u:p");
+  for (const char* url : {"notcorp.test", "sub.test", "10.2.0.1", "one.test"})
+    CHECK(is_proxied(url));
+  for (const char* url : {"localhost", "127.0.0.2", "[::1]", "a.corp.test", "a.sub.test",
+                          "10.1.2.3", "one.test:81"}) {
+    CHECK_FALSE(is_proxied(url));
+  }
+  unsetenv("HTTP_PROXY");
+  unsetenv("NO_PROXY");
+}
+
+}  // namespace
+}  // namespace emberline
