@@ -1,5 +1,8 @@
 target_sources(emberline_core PRIVATE
+  decimal.cc
   file.cc
   gzip.cc
   input.cc
+  json.cc
+  unwrap.cc
 )

@@ -9,10 +9,18 @@
 
 namespace emberline {
 
-/// Reads lines in place, holding one at a time. They end in LF or CRLF, and the last needs no end.
+/// The character that ends the lines of a text that starts with `head`.
+inline char line_end_of(std::string_view head) {
+  const bool only_returns = head.find('\n') == std::string_view::npos &&
+                            head.substr(0, head.size() - 1).find('\r') != std::string_view::npos;
+  return only_returns ? '\r' : '\n';
+}
+
+/// Reads lines in place, holding one at a time. They end in LF or CRLF (or CR, in a text
+/// with no LF), and the last needs no end.
 class Lines {
  public:
-  explicit Lines(Input& in) : in_(in) {}
+  explicit Lines(Input& in) : in_(in), end_(line_end_of(in.peek(1))) {}
 
   /// Sets `line` to the next one, without its end; false when there is none. The view lasts until
   /// the next call. A line of more than `kMaxRecord` bytes is an error.
@@ -20,12 +28,12 @@ class Lines {
     std::string_view window = in_.peek(1);
     if (window.empty()) return false;
     ++number_;
-    std::size_t end = window.find('\n');
+    std::size_t end = window.find(end_);
     while (end == std::string_view::npos && window.size() <= kMaxRecord) {
       const std::size_t searched = window.size();
       window = in_.peek(searched * 2);
       if (window.size() == searched) break;
-      end = window.find('\n', searched);
+      end = window.find(end_, searched);
     }
     terminated_ = end != std::string_view::npos;
     line = window.substr(0, end);
@@ -36,6 +44,8 @@ class Lines {
     in_.skip(line.size() + (terminated_ ? 1 : 0));
     // Text that passed through two Windows programs can end in CR CR LF.
     while (line.ends_with('\r')) line.remove_suffix(1);
+    // Files that were joined keep their byte-order marks.
+    if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
     return true;
   }
 
@@ -46,6 +56,7 @@ class Lines {
 
  private:
   Input& in_;
+  char end_;
   std::uint64_t number_ = 0;
   bool terminated_ = true;
 };

@@ -1,10 +1,36 @@
 target_sources(emberline_core PRIVATE
+  common/frames.cc
+  common/samples.cc
+  common/trees.cc
+  folded.cc
   formats.cc
+  graph/call_graph.cc
+  graph/callgrind.cc
+  graph/flows.cc
+  graph/pstats.cc
+  jfr/chunk.cc
+  jfr/jfr.cc
+  json/document.cc
+  json/firefox.cc
+  json/firefox_tables.cc
+  json/scripts.cc
+  json/speedscope.cc
+  json/trace.cc
+  json/v8_profile.cc
+  json/v8_samples.cc
+  julia/call_tree.cc
+  julia/jlprof.cc
+  julia/tree_text.cc
   legacy/address_book.cc
   legacy/cpu.cc
   legacy/go_comments.cc
   legacy/memory_map.cc
   legacy/text.cc
+  near_misses.cc
+  perf/perf.cc
+  perf/places.cc
+  perf/syntax.cc
+  perfview.cc
   pprof/pprof.cc
   pprof/records.cc
 )

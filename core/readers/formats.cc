@@ -1,17 +1,28 @@
 #include "core/readers/formats.h"
 
+#include <algorithm>
 #include <array>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/unwrap.h"
+#include "core/readers/common/text_table.h"
+#include "core/readers/folded.h"
+#include "core/readers/graph/graph_formats.h"
+#include "core/readers/jfr/jfr.h"
+#include "core/readers/json/document.h"
+#include "core/readers/julia/julia.h"
 #include "core/readers/legacy/legacy.h"
+#include "core/readers/near_misses.h"
+#include "core/readers/perf/perf.h"
+#include "core/readers/perfview.h"
 #include "core/readers/pprof/pprof.h"
 
 namespace emberline {
 namespace {
 
-/// How much of a file recognition may look at.
-constexpr std::size_t kHead = std::size_t{64} << 10;
+/// Enough for text with a byte-order mark, gzipped twice, in a zip.
+constexpr int kMostWrappers = 4;
 
 struct Format {
   std::string_view name;
@@ -19,17 +30,57 @@ struct Format {
   void (*read)(ReadContext&);
 };
 
+bool is_near_miss(std::string_view head) { return !near_miss(head).empty(); }
+
+void refuse_near_miss(ReadContext& context) {
+  throw bad_input(std::string(near_miss(head_of(context.in))));
+}
+
 /// Tried in order, so the weakest test comes last.
 constexpr std::array kFormats{
+    Format{"JFR", is_jfr, read_jfr},
+    Format{"Julia .jlprof", is_jlprof, read_jlprof},
+    Format{"pstats", is_pstats, read_pstats},
     Format{"gperftools CPU", is_gperftools_cpu, read_gperftools_cpu},
     Format{"pprof text", is_legacy_text, read_legacy_text},
     Format{"pprof", is_pprof, read_pprof},
+    Format{"PerfView", is_perfview_xml, read_perfview_xml},
+    Format{"", is_near_miss, refuse_near_miss},
+    Format{"JSON", is_json, read_json},
+    Format{"Julia tree", is_julia_tree, read_julia_tree},
+    Format{"callgrind", is_callgrind, read_callgrind},
+    Format{"perf script", is_perf_script, read_perf_script},
+    Format{"folded stacks", is_folded, read_folded},
 };
 
 std::unique_ptr<Input> unwrap(SourcePtr source, const Limits& limits, const std::stop_token& stop) {
-  auto in = std::make_unique<Input>(std::move(source), stop);
-  if (!in->peek(2).starts_with("\x1f\x8b")) return in;
-  return std::make_unique<Input>(read_ahead(gunzip(std::move(in), limits.inflated_size)), stop);
+  for (int depth = 0; depth <= kMostWrappers; ++depth) {
+    auto in = std::make_unique<Input>(std::move(source), stop);
+    const std::string_view magic = in->peek(4);
+    if (magic.starts_with("\x1f\x8b")) {
+      source = read_ahead(gunzip(std::move(in), limits.inflated_size));
+    } else if (is_zip(magic)) {
+      source = read_ahead(unzip(std::move(in), limits.inflated_size));
+    } else if (has_byte_order_mark(magic)) {
+      source = decode_text(std::move(in));
+    } else {
+      return in;
+    }
+  }
+  throw bad_input("it is an archive within an archive, many times over; unpack it first");
+}
+
+/// An archive's checksum comes after all that a reader needs.
+void note_damage(Input& in, Warnings& warnings) {
+  while (!in.at_end()) in.skip(in.peek(1).size());
+  if (!in.damage().empty()) warnings.note(in.damage() + "; samples may be missing");
+}
+
+Error unknown_format(Input& in) {
+  if (!in.damage().empty()) return bad_input(in.damage());
+  const std::string_view head = trim(head_of(in));
+  if (head.empty()) return bad_input("it is empty; the profiler may not have finished writing it");
+  return bad_input("it is not a profile in a known format; it starts with " + quoted_excerpt(head));
 }
 
 }  // namespace
@@ -37,19 +88,21 @@ std::unique_ptr<Input> unwrap(SourcePtr source, const Limits& limits, const std:
 Profile read_profile(SourcePtr source, const std::filesystem::path& path, Warnings& warnings,
                      const Limits& limits, const std::stop_token& stop) {
   const std::unique_ptr<Input> in = unwrap(std::move(source), limits, stop);
-  const std::string_view head = in->peek(kHead).substr(0, kHead);
-  for (const Format& format : kFormats) {
-    if (!format.recognises(head)) continue;
-    ProfileBuilder out(limits);
-    out.metadata().format = format.name;
-    ReadContext context{*in, out, warnings, path, stop};
-    format.read(context);
-    if (!in->damage().empty()) warnings.note(in->damage() + "; samples may be missing");
-    return std::move(out).finish();
+  const std::string_view head = head_of(*in);
+  const auto* const format =
+      std::ranges::find_if(kFormats, [&](const Format& kind) { return kind.recognises(head); });
+  if (format == kFormats.end()) throw unknown_format(*in);
+
+  ProfileBuilder out(limits);
+  out.metadata().format = format->name;
+  ReadContext context{*in, out, warnings, path, stop};
+  format->read(context);
+  note_damage(*in, warnings);
+  if (out.samples().size() == 0 && !warnings.list().empty()) {
+    throw bad_input("it has no sample that can be used: " + join(warnings.list(), "; "));
   }
-  if (!in->damage().empty()) throw bad_input(in->damage());
-  if (head.empty()) throw bad_input("it is empty; the profiler may not have finished writing it");
-  throw bad_input("it is not a profile in a known format; it starts with " + quoted_excerpt(head));
+  if (out.metrics().empty()) throw bad_input("it has no samples; the run may have been too short");
+  return std::move(out).finish();
 }
 
 }  // namespace emberline

@@ -1,0 +1,101 @@
+#include "core/readers/common/samples.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace emberline {
+namespace {
+
+__extension__ using Wide = __int128;
+
+constexpr int kMostDecimals = 9;
+/// Clients hold values as doubles, so a scale must not push a sum past what those hold exactly.
+constexpr double kLargestScaledSum = 9e15;
+constexpr std::size_t kMostMetrics = 1000;
+
+}  // namespace
+
+std::size_t SampleWriter::metric(std::string_view name, std::string_view unit) {
+  if (const auto known = metrics_.find(name); known != metrics_.end()) return known->second;
+  if (metrics_.size() == kMostMetrics) {
+    throw Error(ErrorKind::over_limit, "it has more than 1,000 kinds of event");
+  }
+  values_.emplace_back();
+  scales_.emplace_back();
+  return metrics_[std::string(name)] = out_.add_metric({std::string(name), std::string(unit)});
+}
+
+std::size_t SampleWriter::prefer(std::size_t metric) {
+  std::string& chosen = out_.metadata().default_metric;
+  if (chosen.empty()) chosen = repair_utf8(out_.metrics()[metric].name);
+  return metric;
+}
+
+void SampleWriter::set(std::size_t metric, Decimal value) {
+  Scale& scale = scales_[metric];
+  scale.sum += std::abs(value.to_double());
+  if (value.exponent < 0 || scale.decimals > 0) {
+    // Rounding first drops a double's noise: 0.30000000000000004 needs one decimal.
+    const auto rounded = value.scaled(kMostDecimals);
+    const int needed = rounded ? Decimal{*rounded, -kMostDecimals}.decimals() : value.decimals();
+    int decimals = std::clamp(needed, scale.decimals, kMostDecimals);
+    while (decimals > 0 && scale.sum * std::pow(10.0, decimals) > kLargestScaledSum) --decimals;
+    if (decimals != scale.decimals) rescale(metric, decimals);
+  }
+  const std::optional<std::int64_t> scaled = value.scaled(scale.decimals);
+  if (!scaled) throw bad_input("it has a weight that is more than a 64-bit number holds");
+  values_[metric] = *scaled;
+}
+
+void SampleWriter::rescale(std::size_t metric, int decimals) {
+  const int old = std::exchange(scales_[metric].decimals, decimals);
+  for (std::int64_t& value : out_.samples().values[metric]) {
+    value = Decimal{value, -old}.scaled(decimals).value();
+  }
+  out_.metrics()[metric].scale = Decimal{1}.scaled(decimals).value();
+}
+
+void SampleWriter::add(StackId stack, LabelSetId labels, std::optional<std::int64_t> time_nanos) {
+  if (time_nanos) {
+    out_.add_timed_sample(stack, values_, labels, *time_nanos);
+  } else {
+    out_.add_sample(stack, values_, labels);
+  }
+  std::ranges::fill(values_, 0);
+}
+
+std::vector<Label> SampleWriter::thread_labels(std::string_view name, std::string_view process,
+                                               std::string_view id) {
+  std::vector<Label> labels;
+  if (name.empty()) name = id;
+  if (!name.empty()) labels.push_back(out_.text_label("thread", name));
+  if (!process.empty()) labels.push_back(out_.text_label("process", process));
+  if (!id.empty()) labels.push_back(out_.text_label("tid", id));
+  return labels;
+}
+
+std::int64_t share_of(std::int64_t amount, std::int64_t part, std::int64_t whole) {
+  return static_cast<std::int64_t>(Wide{amount} * part / whole);
+}
+
+std::vector<std::int64_t> apportion(std::int64_t amount, const std::vector<std::int64_t>& weights) {
+  std::vector<std::int64_t> parts;
+  Wide whole = 0;
+  for (const std::int64_t weight : weights) whole += weight;
+  for (const std::int64_t weight : weights) {
+    const Wide part = whole == 0 ? amount : (Wide{amount} * weight + whole / 2) / whole;
+    amount -= parts.emplace_back(static_cast<std::int64_t>(part));
+    whole -= weight;
+  }
+  return parts;
+}
+
+std::string process_label(std::string_view name, std::string_view id) {
+  if (name.empty() || id.empty()) return std::string(name.empty() ? id : name);
+  return std::string(name).append(" (").append(id).append(")");
+}
+
+}  // namespace emberline

@@ -1,0 +1,234 @@
+#include "core/readers/folded.h"
+
+#include <algorithm>
+
+#include "core/readers/common/frames.h"
+#include "core/readers/common/text_table.h"
+
+namespace emberline {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+bool is_comment(std::string_view line) {
+  // A name can start with `#`, as Julia's closures and JavaScript's private methods do.
+  return trim(line).empty() || line == "#" || line.starts_with("# ") || line.starts_with("##") ||
+         line.starts_with("// ");
+}
+
+/// Removes the number at the end of `line`, with the white space before it.
+std::optional<Decimal> take_count(std::string_view& line) {
+  std::size_t end = line.size();
+  while (end > 0 && is_blank(line[end - 1])) --end;
+  std::size_t start = end;
+  while (start > 0 && !is_blank(line[start - 1])) --start;
+  if (start == 0 || !(is_digit(line[start]) || line[start] == '.')) return std::nullopt;
+  const std::optional<Decimal> count = Decimal::parse(line.substr(start, end - start));
+  if (!count || !count->scaled(0)) return std::nullopt;
+  while (start > 0 && is_blank(line[start - 1])) --start;
+  line = line.substr(0, start);
+  return count;
+}
+
+/// Whether a stack is more likely a sentence from a log that happens to end in a number.
+bool reads_like_prose(std::string_view stack) {
+  if (stack.find(';') != npos || stack.ends_with(')') || stack.ends_with(']')) return false;
+  if (stack.ends_with(':') || stack.ends_with('=')) return stack.find_first_of(" =") != npos;
+  return std::ranges::count(stack, ' ') >= 2 && stack.find(" - ") == npos &&
+         stack.find("::") == npos;
+}
+
+struct Survey {
+  std::size_t stacks = 0;
+  std::size_t deep_stacks = 0;
+  std::size_t two_counts = 0;
+  std::size_t others = 0;
+};
+
+Survey survey(std::string_view head) {
+  Survey found;
+  std::vector<std::string_view> lines = head_lines(head);
+  for (std::string_view& line : lines) {
+    if (is_comment(line)) continue;
+    if (!take_count(line) || reads_like_prose(line)) {
+      ++found.others;
+      continue;
+    }
+    const bool deep = line.find(';') != npos;
+    const bool two_counts = take_count(line) && !line.empty();
+    // The last line may have lost its second number.
+    if (!two_counts && &line == &lines.back() && found.two_counts > 1) continue;
+    ++found.stacks;
+    found.deep_stacks += deep ? 1 : 0;
+    found.two_counts += two_counts ? 1 : 0;
+  }
+  return found;
+}
+
+bool looks_like_path(std::string_view text) {
+  if (text.starts_with('<') && text.ends_with('>')) return true;
+  return text.find_first_of("./\\") != npos && text.find(", ") == npos && !text.ends_with('.');
+}
+
+/// Java's `java/util/Map.get`, or with `dotted`, `java.util.Map.get`.
+std::string java_file(std::string_view name, bool dotted) {
+  name = name.substr(0, name.find('('));
+  std::string_view type = name.substr(0, std::min(name.rfind('.'), name.rfind("::")));
+  if (type.size() == name.size()) return {};
+  // perf's collapsers leave `Ljava/util/Map:.get`, with or without the L.
+  if (type.ends_with(':')) type.remove_suffix(1);
+  const std::string_view outer = type.substr(0, type.find('$'));
+  const bool slashed = outer.find('/') != npos;
+  const std::string_view own = outer.substr(outer.find_last_of("/.") + 1);
+  if (own.empty() || own[0] < 'A' || own[0] > 'Z' || outer.find_first_of(" :<") != npos) return {};
+  if (slashed ? outer.find('.') != npos || outer[0] == '/' : !dotted) return {};
+  return java_source_path(outer.substr(slashed && outer[0] == 'L' ? 1 : 0));
+}
+
+FrameText parse_frame(std::string_view text) {
+  const bool suffixed = text.size() > 4 && text.ends_with(']') &&
+                        text.substr(text.size() - 4, 2) == "_[" &&
+                        std::string_view("kijw01").find(text[text.size() - 2]) != npos;
+  const char suffix = suffixed ? text[text.size() - 2] : ' ';
+  if (suffixed) text.remove_suffix(4);
+  if (std::optional<FrameText> jit = parse_jit_symbol(text)) return *jit;
+
+  FrameText frame;
+  if (suffix == 'i') frame.flags = kInlinedFrame;
+  const auto placed = [&](std::string_view name, std::string_view place) {
+    const std::optional<std::int32_t> line = take_line(place);
+    if (!line && !looks_like_path(place) && place != "(unknown)") return false;
+    // Some writers add a column.
+    const std::optional<std::int32_t> before = line ? take_line(place) : std::nullopt;
+    frame.name = name;
+    frame.file = place == "(unknown)" ? "" : path_of_url(place);
+    frame.line = before.value_or(line.value_or(0));
+    return true;
+  };
+  const std::size_t open = last_group(text);
+  const std::size_t dash = text.find(" - ");
+  if (open != npos && open > 1 && text[open - 1] == ' ' &&
+      placed(text.substr(0, open - 1), text.substr(open + 1, text.size() - open - 2))) {
+    return frame;
+  }
+  if (dash != npos && dash > 0 && placed(text.substr(0, dash), text.substr(dash + 3))) return frame;
+
+  std::string_view method = text;
+  frame.line = take_line(method).value_or(0);
+  frame.file = java_file(method, suffixed && suffix != 'k' && suffix != 'w');
+  frame.name = frame.file.empty() ? text : method;
+  if (frame.file.empty()) frame.line = 0;
+  return frame;
+}
+
+class FoldedReader {
+ public:
+  explicit FoldedReader(ReadContext& context)
+      : context_(context),
+        samples_(context.out),
+        held_(context.out),
+        metric_(samples_.count_metric()) {}
+
+  void read() {
+    const Survey start = survey(head_of(context_.in));
+    is_diff_ = start.stacks > 0 && start.two_counts == start.stacks;
+    Lines lines(context_.in);
+    for (std::string_view line; lines.next(line);) {
+      if (is_comment(line)) continue;
+      if (const char* problem = read_line(line, lines)) {
+        context_.warnings.skipped(problem, "line", lines.number());
+      }
+    }
+    if (!is_diff_) return;
+    SampleTable& table = context_.out.samples();
+    table.before = table.values;
+    for (std::int64_t& value : table.before[metric_]) value = std::max<std::int64_t>(-value, 0);
+  }
+
+ private:
+  /// Returns what is wrong with the line, if anything is.
+  const char* read_line(std::string_view line, const Lines& lines) {
+    if (!lines.terminated() && !context_.in.damage().empty()) return "it is cut short";
+    const std::optional<Decimal> count = take_count(line);
+    if (!count) return "no count at its end";
+    const std::optional<Decimal> before = is_diff_ ? take_count(line) : std::nullopt;
+    if (is_diff_ && !before) return "one count, where the other lines have two";
+    // Among the stacks, such a line is more likely a function with an odd name.
+    if ((!in_stacks_ || line.ends_with(':')) && reads_like_prose(line)) {
+      return "it reads like a log message, not a stack";
+    }
+    in_stacks_ = true;
+    const LabelSetId labels = take_owners(line);
+    const StackId stack = stack_of(line);
+    if (before) add(stack, labels, {-before->digits, before->exponent});
+    add(stack, labels, *count);
+    return nullptr;
+  }
+
+  void add(StackId stack, LabelSetId labels, Decimal count) {
+    if (count.digits == 0) return;
+    samples_.set(metric_, count);
+    samples_.add(stack, labels);
+  }
+
+  /// Removes the root frames that name a process or a thread.
+  LabelSetId take_owners(std::string_view& stack) {
+    const std::string_view whole = stack;
+    Owner thread;
+    Owner process;
+    while (!stack.empty()) {
+      // A command line is quoted, and can hold `;`.
+      const bool quoted = stack.starts_with("process ") && stack.find(":\"") < stack.find(';');
+      const std::size_t end = stack.find(';', quoted ? stack.find("\";") : 0);
+      const std::optional<Owner> owner = parse_owner(stack.substr(0, end));
+      if (!owner) break;
+      (owner->is_process ? process : thread) = *owner;
+      stack = end == npos ? "" : stack.substr(end + 1);
+    }
+    if (stack.size() == whole.size()) return LabelSetId::empty;
+    return owners_.get(whole.substr(0, whole.size() - stack.size()), [&] {
+      return samples_.thread(thread.name, process_label(process.name, process.id), thread.id);
+    });
+  }
+
+  StackId stack_of(std::string_view stack) {
+    path_.clear();
+    while (!stack.empty()) {
+      const std::string_view text = stack.substr(0, stack.find(';'));
+      stack.remove_prefix(std::min(text.size() + 1, stack.size()));
+      const LocationId location = frames_.get(text, [&] { return location_of(trim(text)); });
+      if (location != LocationId::none) path_.push_back(location);
+    }
+    return context_.out.stacks().from_root(path_);
+  }
+
+  LocationId location_of(std::string_view text) {
+    if (text.empty() || text == "-" || text == "--") return LocationId::none;
+    return intern_location(context_.out.symbols(), parse_frame(text));
+  }
+
+  ReadContext& context_;
+  SampleWriter samples_;
+  Holdings held_;
+  std::size_t metric_;
+  TextTable<LocationId> frames_{held_};
+  TextTable<LabelSetId> owners_{held_};
+  std::vector<LocationId> path_;
+  bool is_diff_ = false;
+  bool in_stacks_ = false;
+};
+
+}  // namespace
+
+bool is_folded(std::string_view head) {
+  const Survey found = survey(head);
+  if (found.deep_stacks == 0) return found.stacks > found.others * 2;
+  // Source code has lines that fit too, but few; a log may come before the stacks.
+  return found.deep_stacks >= 100 || found.stacks * 20 > found.others;
+}
+
+void read_folded(ReadContext& context) { FoldedReader(context).read(); }
+
+}  // namespace emberline

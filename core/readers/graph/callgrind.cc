@@ -1,0 +1,389 @@
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "core/model/units.h"
+#include "core/readers/common/frames.h"
+#include "core/readers/common/text_table.h"
+#include "core/readers/graph/call_graph.h"
+#include "core/readers/graph/graph_formats.h"
+
+namespace emberline {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+std::optional<std::uint64_t> parse_number(std::string_view word) {
+  return word.starts_with("0x") ? parse_integer<std::uint64_t>(word.substr(2), 16)
+                                : parse_integer<std::uint64_t>(word);
+}
+
+/// A cost column. Xdebug and pprof put a unit in its name: `Time_(10ns)`, `cpu(ms)`.
+struct Event {
+  std::string name;
+  std::string unit = "count";
+  std::int64_t factor = 1;
+};
+
+Event parse_event(std::string_view word) {
+  const std::size_t open = last_group(word);
+  if (open == npos) return {std::string(word)};
+  std::string_view text = word.substr(open + 1, word.size() - open - 2);
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  const double multiple = parse_integer<std::uint16_t>(text.substr(0, digits)).value_or(1);
+  text.remove_prefix(digits);
+  if (text == "µs") text = "us";
+  const std::optional<Unit> unit = find_unit(text);
+  if (!unit || unit->family == UnitFamily::gcu) return {std::string(word)};
+  const char* const base = unit->family == UnitFamily::time ? "nanoseconds" : "bytes";
+  const double factor = scale_value(multiple, text, base).value;
+  if (factor < 1 || factor > 1e15) return {std::string(word)};
+  return {std::string(word), base, static_cast<std::int64_t>(factor)};
+}
+
+class CallgrindReader {
+ public:
+  explicit CallgrindReader(ReadContext& context)
+      : context_(context), symbols_(context.out.symbols()), lines_(context.in) {}
+
+  void read() {
+    for (std::string_view line; lines_.next(line);) {
+      line = trim(line);
+      if (line.empty() || line.starts_with('#')) continue;
+      if (!lines_.terminated() && !context_.in.damage().empty()) break;
+      read_line(line);
+    }
+    if (columns_.empty()) throw bad_input("it has no `events:` line, so its costs have no meaning");
+    if (expects_totals_) {
+      context_.warnings.note("the file is cut short at line " + std::to_string(lines_.number()) +
+                             ": its `totals:` line is missing");
+    }
+    adopt_undefined_callees();
+    estimate_stacks(graph_, context_);
+  }
+
+ private:
+  using Names = boost::unordered_flat_map<std::uint64_t, StringId>;
+  struct Name {
+    StringId object{};
+    StringId file{};
+    StringId function{};
+  };
+  struct Known {
+    Name name;
+    /// Set once the file has given its costs.
+    FunctionId id{};
+  };
+  struct CostColumn {
+    std::size_t metric;
+    std::int64_t factor;
+  };
+  /// `event: S = A + 2 B`
+  struct Derived {
+    std::string name;
+    std::vector<std::pair<std::string, std::int64_t>> terms;
+  };
+
+  void read_line(std::string_view line) {
+    if (is_digit(line[0]) || line[0] == '+' || line[0] == '-' || line[0] == '*') {
+      if (current_) return read_costs(line);
+    } else if (const std::size_t mark = line.find_first_of("=:"); mark != npos) {
+      const std::string_view key = line.substr(0, mark);
+      const std::string_view value = trim(line.substr(mark + 1));
+      if (line[mark] == ':') return read_header(key, value);
+      if (read_specification(key, value)) return;
+    }
+    // Before the header, it is a line of a log.
+    if (!columns_.empty()) skipped("it is not a callgrind line");
+  }
+
+  void read_header(std::string_view key, std::string_view value) {
+    if (key == "events") {
+      read_events(value);
+    } else if (key == "event") {
+      read_derived(value);
+    } else if (key == "positions") {
+      positions_.clear();
+      for (std::string_view word; !(word = take_word(value)).empty();) {
+        positions_.push_back({.is_line = word == "line", .is_address = word == "instr"});
+      }
+    } else if (key == "creator") {
+      from_valgrind_ = value.starts_with("callgrind-");
+    } else if (key == "cmd") {
+      context_.out.metadata().comments.emplace_back(held_.text(value));
+    } else if (key == "totals") {
+      check_totals(value);
+    }
+  }
+
+  void read_events(std::string_view names) {
+    columns_.clear();
+    for (std::string_view word; !(word = take_word(names)).empty();) {
+      const Event event = parse_event(word);
+      columns_.push_back({samples_.prefer(samples_.metric(event.name, event.unit)), event.factor});
+    }
+    expects_totals_ = from_valgrind_;
+    part_total_ = 0;
+  }
+
+  void read_derived(std::string_view text) {
+    text = text.substr(0, text.find(':'));
+    const std::size_t equals = text.find('=');
+    if (equals == npos || derived_.size() == 100) return;
+    Derived event{std::string(trim(text.substr(0, equals)))};
+    for (std::string_view term : split(text.substr(equals + 1, 1000), '+')) {
+      term = trim(term);
+      const std::size_t digits = std::min(term.find_first_not_of("0123456789"), term.size());
+      const std::size_t name = std::min(term.find_first_not_of(" *", digits), term.size());
+      event.terms.emplace_back(term.substr(name),
+                               parse_integer(term.substr(0, digits)).value_or(1));
+    }
+    derived_.push_back(std::move(event));
+  }
+
+  void check_totals(std::string_view value) {
+    expects_totals_ = false;
+    // Some writers put it in the header, before any cost.
+    const std::optional<std::int64_t> stated = parse_integer(take_word(value));
+    if (!stated || part_total_ == 0 || *stated == part_total_) return;
+    context_.warnings.note("the costs add up to " + std::to_string(part_total_) + ", but line " +
+                           std::to_string(lines_.number()) + " says " + std::to_string(*stated) +
+                           "; the file may be damaged");
+  }
+
+  bool read_specification(std::string_view key, std::string_view value) {
+    if (key == "fn") {
+      name_.function = name_of(functions_, value);
+      enter_function();
+    } else if (key == "fl") {
+      file_ = name_.file = name_of(files_, value);
+    } else if (key == "fi" || key == "fe") {
+      file_ = name_of(files_, value);
+    } else if (key == "ob") {
+      name_.object = name_of(objects_, value);
+    } else if (key == "cob") {
+      callee_object_ = name_of(objects_, value);
+    } else if (key == "cfi" || key == "cfl") {
+      callee_file_ = name_of(files_, value);
+    } else if (key == "cfn") {
+      callee_.function = name_of(functions_, value);
+      callee_.file = file_;
+      callee_.object = name_.object;
+    } else if (key == "calls") {
+      callee_.object = std::exchange(callee_object_, {}).value_or(callee_.object);
+      callee_.file = std::exchange(callee_file_, {}).value_or(callee_.file);
+      in_call_ = true;
+    } else if (key == "jfi" || key == "jfn") {
+      name_of(key == "jfi" ? files_ : functions_, value);
+    } else {
+      return key == "jump" || key == "jcnd" || key == "rec";
+    }
+    return true;
+  }
+
+  /// `(7) text` defines a short form, and `(7)` uses it.
+  StringId name_of(Names& names, std::string_view text) {
+    const auto intern = [&](std::string_view name) {
+      return symbols_.string(name == "???" && &names != &functions_ ? "" : name);
+    };
+    const std::size_t close = text.find(')');
+    const auto id = text.starts_with('(') && close != npos ? parse_number(text.substr(1, close - 1))
+                                                           : std::nullopt;
+    if (!id) return intern(text);
+    held_.add(sizeof(Names::value_type));
+    if (const std::string_view name = trim(text.substr(close + 1)); !name.empty()) {
+      return names[*id] = intern(name);
+    }
+    const auto [known, is_new] = names.try_emplace(*id);
+    if (is_new) {
+      skipped("a short name that was never defined");
+      known->second = intern(text);
+    }
+    return known->second;
+  }
+
+  std::uint32_t number_of(const Name& name) {
+    const auto [entry, is_new] =
+        numbers_.try_emplace({name.object, name.file, name.function}, graph_.function_count);
+    if (is_new) {
+      held_.keep(known_, {name});
+      ++graph_.function_count;
+    }
+    return entry->second;
+  }
+
+  void enter_function() {
+    current_ = number_of(name_);
+    file_ = name_.file;
+    in_call_ = false;
+    const StringPool& strings = symbols_.symbols().strings;
+    mapping_ = name_.object == StringId::empty
+                   ? MappingId::none
+                   : symbols_.module(std::string(strings[name_.object]));
+    if (known_[*current_].id != FunctionId::unknown) return;
+    // `f'2` is `f`, deeper in its own recursion.
+    std::string_view name = strings[name_.function];
+    const std::size_t quote = name.rfind('\'');
+    if (quote != npos && is_digits(name.substr(quote + 1))) name = name.substr(0, quote);
+    known_[*current_].id =
+        intern_frame(symbols_, {std::string(name), std::string(strings[name_.file])}).function;
+  }
+
+  std::optional<LocationId> read_position(std::string_view& text) {
+    Frame frame{known_[*current_].id, file_};
+    std::uint64_t address = 0;
+    for (Position& position : positions_) {
+      const std::string_view word = take_word(text);
+      const bool relative = word.starts_with('+') || word.starts_with('-');
+      if (word != "*") {
+        const std::optional<std::uint64_t> number = parse_number(word.substr(relative ? 1 : 0));
+        if (!number) return std::nullopt;
+        position.value = (relative ? position.value : 0) + (word[0] == '-' ? -*number : *number);
+      }
+      if (position.is_line) frame.line = line_number(static_cast<std::int64_t>(position.value));
+      if (position.is_address) address = position.value;
+    }
+    return symbols_.location({&frame, 1}, mapping_, address);
+  }
+
+  void read_costs(std::string_view text) {
+    const bool is_call = std::exchange(in_call_, false);
+    const std::optional<LocationId> location = read_position(text);
+    if (!location) return skipped("a position is not a number");
+    costs_.assign(context_.out.metrics().size(), 0);
+    for (const CostColumn& column : columns_) {
+      const std::string_view word = take_word(text);
+      if (word.empty()) break;
+      const std::optional<std::uint64_t> cost = word == "." ? 0 : parse_number(word);
+      if (!cost || __builtin_mul_overflow(*cost, column.factor, &costs_[column.metric])) {
+        costs_[column.metric] = 0;
+        skipped("a cost is negative, too large or not a number");
+      } else if (!is_call && &column == columns_.data()) {
+        part_total_ = saturating_add(part_total_, static_cast<std::int64_t>(*cost));
+      }
+    }
+    add_derived_costs();
+    std::vector<std::int64_t>& sums = is_call ? call_at(*location) : self_at(*location);
+    sums.resize(costs_.size());
+    for (std::size_t m = 0; m < sums.size(); ++m) sums[m] = saturating_add(sums[m], costs_[m]);
+  }
+
+  void add_derived_costs() {
+    for (const Derived& event : derived_) {
+      std::int64_t sum = 0;
+      for (const auto& [name, factor] : event.terms) {
+        const std::vector<Metric>& metrics = context_.out.metrics();
+        const auto metric = std::ranges::find(metrics, name, &Metric::name);
+        if (metric == metrics.end()) continue;
+        std::int64_t term = 0;
+        if (__builtin_mul_overflow(costs_[metric - metrics.begin()], factor, &term))
+          term = INT64_MAX;
+        sum = saturating_add(sum, term);
+      }
+      const std::size_t metric = samples_.metric(event.name, "count");
+      costs_.resize(context_.out.metrics().size());
+      costs_[metric] = sum;
+    }
+  }
+
+  std::vector<std::int64_t>& self_at(LocationId location) {
+    const auto [entry, is_new] = selves_.try_emplace({*current_, location}, graph_.selves.size());
+    if (is_new) {
+      held_.add(bytes_of(costs_) + 64);
+      held_.keep(graph_.selves, {*current_, location});
+    }
+    return graph_.selves[entry->second].costs;
+  }
+
+  std::vector<std::int64_t>& call_at(LocationId site) {
+    const std::uint32_t callee = number_of(callee_);
+    const auto [entry, is_new] = calls_.try_emplace({*current_, site, callee}, graph_.calls.size());
+    if (is_new) {
+      held_.add(bytes_of(costs_) + 64);
+      held_.keep(graph_.calls, {*current_, callee, site});
+    }
+    return graph_.calls[entry->second].costs;
+  }
+
+  /// Writers other than Valgrind often leave out a callee's file or object.
+  void adopt_undefined_callees() {
+    boost::unordered_flat_map<StringId, std::optional<std::uint32_t>> only_one;
+    for (std::uint32_t f = 0; f < known_.size(); ++f) {
+      if (known_[f].id == FunctionId::unknown) continue;
+      const auto [entry, is_new] = only_one.try_emplace(known_[f].name.function, f);
+      if (!is_new) entry->second.reset();
+    }
+    for (CallGraph::Call& call : graph_.calls) {
+      if (known_[call.callee].id != FunctionId::unknown) continue;
+      const Name name = known_[call.callee].name;
+      if (const std::optional<std::uint32_t> namesake = only_one[name.function]) {
+        call.callee = *namesake;
+      } else if (std::ranges::any_of(call.costs, [](std::int64_t cost) { return cost > 0; })) {
+        context_.warnings.note(
+            "some functions are called but have no costs in the file, so the "
+            "totals of their callers are too low");
+      }
+    }
+  }
+
+  void skipped(std::string_view why) { context_.warnings.skipped(why, "line", lines_.number()); }
+
+  struct Position {
+    bool is_line = false;
+    bool is_address = false;
+    std::uint64_t value = 0;
+  };
+
+  ReadContext& context_;
+  SymbolBuilder& symbols_;
+  Lines lines_;
+  SampleWriter samples_{context_.out};
+  Holdings held_{context_.out};
+
+  std::vector<CostColumn> columns_;
+  std::vector<Derived> derived_;
+  std::vector<Position> positions_{{.is_line = true}};
+  bool from_valgrind_ = false;
+  bool expects_totals_ = false;
+  std::int64_t part_total_ = 0;
+
+  Names files_;
+  Names functions_;
+  Names objects_;
+  Name name_;
+  /// Of the costs that follow: the function's own file, or that of inlined code.
+  StringId file_{};
+  MappingId mapping_{};
+  std::optional<std::uint32_t> current_;
+  Name callee_;
+  std::optional<StringId> callee_object_;
+  std::optional<StringId> callee_file_;
+  bool in_call_ = false;
+  std::vector<std::int64_t> costs_;
+
+  CallGraph graph_;
+  std::vector<Known> known_;
+  boost::unordered_flat_map<std::tuple<StringId, StringId, StringId>, std::uint32_t> numbers_;
+  boost::unordered_flat_map<std::pair<std::uint32_t, LocationId>, std::size_t> selves_;
+  boost::unordered_flat_map<std::tuple<std::uint32_t, LocationId, std::uint32_t>, std::size_t>
+      calls_;
+};
+
+}  // namespace
+
+bool is_callgrind(std::string_view head) {
+  bool has_events = false;
+  for (std::string_view line : head_lines(head)) {
+    line = trim(line);
+    if (line.starts_with("# callgrind format") || (has_events && line.starts_with("fn=")))
+      return true;
+    has_events = has_events || line.starts_with("events:");
+  }
+  return false;
+}
+
+void read_callgrind(ReadContext& context) { CallgrindReader(context).read(); }
+
+}  // namespace emberline

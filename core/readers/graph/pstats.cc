@@ -1,0 +1,227 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include "core/io/binary.h"
+#include "core/readers/common/frames.h"
+#include "core/readers/common/samples.h"
+#include "core/readers/graph/call_graph.h"
+#include "core/readers/graph/graph_formats.h"
+
+namespace emberline {
+namespace {
+
+/// An object of Python's marshal format. Objects are shared, so they refer to others by index.
+struct Object {
+  enum class Kind { other, number, text, sequence, dictionary } kind = Kind::other;
+  double number = 0;
+  std::string text;
+  /// A dictionary's keys and values alternate.
+  std::vector<std::size_t> items;
+};
+
+/// Reads the types that pstats files hold.
+class Unmarshaller {
+ public:
+  Unmarshaller(Input& in, Holdings& held) : in_(in), held_(held) {}
+
+  /// The first is the outermost. If this throws, `objects` has the items that were whole.
+  void read_all() {
+    do {
+      const auto code = in_.number<std::uint8_t>();
+      if (code == '0' && !open_.empty() && open_.back().left < 0) {
+        close();
+      } else {
+        read_object(code);
+      }
+    } while (!open_.empty());
+  }
+
+  std::vector<Object> objects;
+
+ private:
+  static constexpr std::uint8_t kShared = 0x80;
+  struct Open {
+    std::size_t object;
+    /// Negative in a dictionary, which has an end mark instead.
+    std::int64_t left;
+  };
+
+  void read_object(std::uint8_t code) {
+    const auto type = static_cast<char>(code & ~kShared);
+    if (type == 'r' || type == 'R') {
+      const std::vector<std::size_t>& table = type == 'r' ? shared_ : interned_;
+      const auto slot = in_.number<std::uint32_t>();
+      if (slot >= table.size() || open_.empty()) throw in_.damaged("a reference leads nowhere");
+      if (deliver(table[slot])) close();
+      return;
+    }
+    const std::size_t index = objects.size();
+    Object& object = held_.keep(objects, {});
+    if ((code & kShared) != 0) shared_.push_back(index);
+    if (type == 't') interned_.push_back(index);
+    std::int64_t size = 0;
+    if (type == '{' || type == ')' || type == '(' || type == '[') {
+      object.kind = type == '{' ? Object::Kind::dictionary : Object::Kind::sequence;
+      size = type == '{' ? -1 : static_cast<std::int64_t>(length(type == ')'));
+    } else {
+      read_scalar(type, object);
+    }
+    open_.push_back({index, size});
+    if (size == 0) close();
+  }
+
+  std::size_t length(bool is_short) {
+    return is_short ? in_.number<std::uint8_t>() : in_.number<std::uint32_t>();
+  }
+
+  void read_scalar(char type, Object& object) {
+    object.kind = Object::Kind::number;
+    if (std::string_view("zZaAuts").find(type) != std::string_view::npos) {
+      object.kind = Object::Kind::text;
+      object.text = held_.text(in_.bytes(length(type == 'z' || type == 'Z')));
+    } else if (type == 'i') {
+      object.number = in_.number<std::int32_t>();
+    } else if (type == 'I') {
+      object.number = static_cast<double>(in_.number<std::int64_t>());
+    } else if (type == 'g') {
+      object.number = in_.number<double>();
+    } else if (type == 'f') {
+      object.number = Decimal::parse(in_.bytes(length(true))).value_or(Decimal{}).to_double();
+    } else if (type == 'l') {
+      const std::int64_t digits = in_.number<std::int32_t>();
+      for (std::int64_t i = 0; i < std::abs(digits); ++i) {
+        object.number += in_.number<std::uint16_t>() * std::exp2(15.0 * static_cast<double>(i));
+      }
+      if (digits < 0) object.number = -object.number;
+    } else if (type == 'N' || type == 'T' || type == 'F') {
+      object.kind = Object::Kind::other;
+    } else if (type == 'c') {
+      throw bad_input(
+          "it holds a Python code object, which `python -m profile` can leave there; record it "
+          "with `python -m cProfile`");
+    } else {
+      throw in_.damaged("the data is damaged");
+    }
+  }
+
+  /// True if that fills the open container.
+  bool deliver(std::size_t object) {
+    held_.keep(objects[open_.back().object].items, object);
+    return --open_.back().left == 0;
+  }
+
+  void close() {
+    std::size_t object = 0;
+    do {
+      object = open_.back().object;
+      open_.pop_back();
+    } while (!open_.empty() && deliver(object));
+  }
+
+  BinaryReader in_;
+  Holdings& held_;
+  std::vector<Open> open_;
+  std::vector<std::size_t> shared_;
+  std::vector<std::size_t> interned_;
+};
+
+/// `(file, line, name)` to `(primitive calls, calls, self, cumulative, callers)`.
+class PstatsReader {
+ public:
+  PstatsReader(ReadContext& context, const std::vector<Object>& objects, Holdings& held)
+      : context_(context), objects_(objects), held_(held) {}
+
+  void read() {
+    SampleWriter samples(context_.out);
+    graph_.relative_metrics = {samples.metric("calls", "count")};
+    samples.prefer(samples.metric("time", "nanoseconds"));
+    context_.out.metadata().line_quality = LineQuality::function_start;
+
+    const std::vector<std::size_t>& entries = objects_.at(0).items;
+    for (std::size_t i = 0; i + 1 < entries.size(); i += 2) {
+      if (!read_entry(objects_[entries[i]], objects_[entries[i + 1]])) {
+        context_.warnings.skipped("it is not a function's statistics", "entry", i / 2 + 1);
+      }
+    }
+    tell_functions_apart(frames_);
+    std::vector<LocationId> locations;
+    locations.reserve(frames_.size());
+    for (const FrameText& frame : frames_) {
+      locations.push_back(intern_location(context_.out.symbols(), frame));
+    }
+    for (CallGraph::Self& self : graph_.selves) self.location = locations[self.function];
+    for (CallGraph::Call& call : graph_.calls) call.site = locations[call.caller];
+    graph_.function_count = static_cast<std::uint32_t>(frames_.size());
+    estimate_stacks(graph_, context_);
+  }
+
+ private:
+  const Object& item(const Object& tuple, std::size_t i) const { return objects_[tuple.items[i]]; }
+
+  /// Calibration can leave a time a little below zero.
+  static std::int64_t whole(double value) {
+    return value > 0 ? std::llround(std::min(value, 9e18)) : 0;
+  }
+
+  std::optional<std::uint32_t> function_of(const Object& key) {
+    if (key.items.size() != 3 || item(key, 2).kind != Object::Kind::text) return std::nullopt;
+    const std::string& file = item(key, 0).text;
+    const std::int32_t line = line_number(whole(item(key, 1).number));
+    const std::string& name = item(key, 2).text;
+    const auto [entry, is_new] = numbers_.try_emplace({file, line, name}, frames_.size());
+    if (is_new) {
+      held_.add(file.size() + name.size());
+      held_.keep(frames_, {name, file == "~" ? "" : file, line, 0, line});
+    }
+    return entry->second;
+  }
+
+  bool read_entry(const Object& key, const Object& stats) {
+    const std::optional<std::uint32_t> function = function_of(key);
+    if (!function || stats.items.size() != 5) return false;
+    const double calls = item(stats, 1).number;
+    graph_.selves.push_back({*function, {}, {whole(calls), whole(item(stats, 2).number * 1e9)}});
+    const Object& callers = item(stats, 4);
+    for (std::size_t i = 0; i + 1 < callers.items.size(); i += 2) {
+      const std::optional<std::uint32_t> caller = function_of(item(callers, i));
+      if (!caller) continue;
+      // The pure-Python profiler has only a count for each caller.
+      const Object& edge = item(callers, i + 1);
+      const bool timed = edge.items.size() == 4;
+      const double count = timed ? item(edge, 0).number : edge.number;
+      const double seconds = timed ? item(edge, 3).number : item(stats, 3).number * count / calls;
+      held_.keep(graph_.calls, {*caller, *function, {}, {whole(count), whole(seconds * 1e9)}});
+    }
+    return true;
+  }
+
+  ReadContext& context_;
+  const std::vector<Object>& objects_;
+  Holdings& held_;
+  CallGraph graph_;
+  std::vector<FrameText> frames_;
+  std::map<std::tuple<std::string_view, std::int32_t, std::string_view>, std::uint32_t> numbers_;
+};
+
+}  // namespace
+
+bool is_pstats(std::string_view head) {
+  const auto type = [&](std::size_t at) { return head[at] & 0x7f; };
+  return head.size() > 3 && type(0) == '{' && (type(1) == ')' || type(1) == '(') && head[2] == 3;
+}
+
+void read_pstats(ReadContext& context) {
+  Holdings held(context.out);
+  Unmarshaller file(context.in, held);
+  try {
+    file.read_all();
+  } catch (const Damaged& damage) {
+    if (file.objects.at(0).items.size() < 2) throw;
+    context.warnings.note(std::string(damage.what()) + "; the functions after that are missing");
+  }
+  PstatsReader(context, file.objects, held).read();
+}
+
+}  // namespace emberline

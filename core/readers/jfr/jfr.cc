@@ -1,0 +1,267 @@
+#include "core/readers/jfr/jfr.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/text.h"
+#include "core/model/units.h"
+#include "core/readers/common/frames.h"
+#include "core/readers/jfr/chunk.h"
+
+namespace emberline {
+namespace {
+
+using jfr::Value;
+constexpr auto npos = std::string_view::npos;
+
+/// A kind of event that has a stack, and the metrics that it feeds. Those with the same metrics
+/// belong together; the others must never be added up. The first that a file has is its default.
+struct EventKind {
+  std::string_view type;
+  std::string_view count;
+  std::string_view weight;
+  bool is_allocation = false;
+};
+
+constexpr std::array kEventKinds{
+    EventKind{"jdk.ExecutionSample", "samples", "cpu"},
+    EventKind{"jdk.CPUTimeSample", "cpu_time_samples", "cpu_time"},
+    EventKind{"profiler.WallClockSample", "wall_samples", "wall"},
+    EventKind{"jdk.ObjectAllocationSample", "alloc_samples", "alloc_space", true},
+    EventKind{"jdk.ObjectAllocationInNewTLAB", "tlab_samples", "tlab_space", true},
+    EventKind{"jdk.ObjectAllocationOutsideTLAB", "tlab_samples", "tlab_space", true},
+    EventKind{"jdk.NativeMethodSample", "native_samples", "native"},
+};
+
+std::string dotted(std::string_view class_name) {
+  // A hidden class has its address in its name, which would differ from run to run.
+  std::string name(class_name.substr(
+      0, std::min({class_name.find("+0x"), class_name.find("/0x"), class_name.find(".0x")})));
+  std::ranges::replace(name, '/', '.');
+  return name;
+}
+
+/// Removes one type from a descriptor, and spells it as Java does: `[I` is `int[]`.
+std::string take_type(std::string_view& descriptor) {
+  constexpr std::string_view kLetters = "ZBCSIJFD";
+  constexpr std::array kPrimitives{"boolean", "byte", "char",  "short",
+                                   "int",     "long", "float", "double"};
+  std::string brackets;
+  for (; descriptor.starts_with('['); descriptor.remove_prefix(1)) brackets += "[]";
+  if (descriptor.empty()) return brackets;
+  const std::size_t primitive = kLetters.find(descriptor[0]);
+  const std::string_view type = descriptor.substr(0, primitive == npos ? descriptor.find(';') : 0);
+  descriptor.remove_prefix(std::min(type.size() + 1, descriptor.size()));
+  if (primitive != npos) return kPrimitives[primitive] + brackets;
+  return dotted(type.substr(type.empty() ? 0 : 1)) + brackets;
+}
+
+/// `(int, String)` for `(ILjava/lang/String;)V`: overloads differ in nothing else.
+std::string parameters(std::string_view descriptor) {
+  descriptor = descriptor.substr(1, descriptor.find(')') - 1);
+  std::vector<std::string> types;
+  while (!descriptor.empty()) {
+    const std::string type = take_type(descriptor);
+    types.push_back(type.substr(type.rfind('.') + 1));
+  }
+  return "(" + join(types, ", ") + ")";
+}
+
+/// `20 ms`, or async-profiler's bare nanoseconds. Nothing for `off` or a rate.
+std::optional<std::int64_t> parse_period(std::string_view text) {
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  const std::optional<std::int64_t> number = parse_integer(text.substr(0, digits));
+  const std::string_view name = trim(text.substr(digits));
+  const std::optional<Unit> unit = find_unit(name.empty() ? "ns" : name);
+  if (!number || !unit || unit->family != UnitFamily::time) return std::nullopt;
+  const double nanos = static_cast<double>(*number) * unit->size;
+  return nanos > 0 && nanos < 1e12 ? std::optional(static_cast<std::int64_t>(nanos)) : std::nullopt;
+}
+
+class JfrReader {
+ public:
+  explicit JfrReader(ReadContext& context) : context_(context), samples_(context.out) {}
+
+  void read() {
+    try {
+      while (!context_.in.at_end()) read_chunk();
+    } catch (const Damaged& damage) {
+      if (context_.out.samples().size() == 0) throw;
+      context_.warnings.note(std::string(damage.what()) + "; the rest of the file is missing");
+    }
+    if (context_.out.samples().size() == 0) {
+      throw bad_input(
+          "the recording has no CPU or allocation samples; record with "
+          "-XX:StartFlightRecording=settings=profile");
+    }
+    for (const EventKind& kind : kEventKinds) {
+      for (const std::string_view name : {kind.weight, kind.count}) {
+        const std::vector<Metric>& metrics = context_.out.metrics();
+        const auto metric = std::ranges::find(metrics, name, &Metric::name);
+        if (metric != metrics.end()) samples_.prefer(metric - metrics.begin());
+      }
+    }
+  }
+
+ private:
+  void read_chunk() {
+    Input& in = context_.in;
+    const std::uint64_t offset = in.offset();
+    const std::string_view header = in.peek(jfr::kHeaderSize);
+    if (header.size() < jfr::kHeaderSize)
+      throw Damaged("the file is cut short", offset + header.size());
+    const auto version = load_number<std::uint16_t>(header.data() + 4, std::endian::big);
+    const auto size = load_number<std::uint64_t>(header.data() + 8, std::endian::big);
+    if (is_jfr(header) && version != 1 && version != 2) {
+      throw Damaged("a chunk is in JFR's format " + std::to_string(version) +
+                        ", but only 1 and 2 (JDK 8u262 and later) can be read,",
+                    offset);
+    }
+    if (!is_jfr(header) || size < jfr::kHeaderSize) throw Damaged("a chunk is damaged", offset);
+    std::size_t held = jfr::kHeaderSize;
+    while (held < size && in.peek(held).size() >= held) {
+      held = std::min<std::uint64_t>(2 * held, size);
+      context_.out.check_memory(held);
+    }
+    const std::string_view bytes = in.peek(held).substr(0, size);
+    in.skip(bytes.size());
+    try {
+      jfr::Chunk chunk(bytes, offset, context_);
+      read_events(chunk);
+    } catch (const Damaged&) {
+      if (bytes.size() == size) throw;
+    }
+    if (bytes.size() < size) throw Damaged("the file is cut short", in.offset());
+  }
+
+  void read_events(jfr::Chunk& chunk) {
+    stacks_.clear();
+    locations_.clear();
+    labels_.clear();
+    Metadata& metadata = context_.out.metadata();
+    if (metadata.time_nanos == 0) metadata.time_nanos = chunk.start_nanos();
+    metadata.duration_nanos = saturating_add(metadata.duration_nanos, chunk.duration_nanos());
+    chunk.for_each_event([&](const Value& event) {
+      if (event.type().name == "jdk.ActiveSetting") read_setting(event);
+    });
+    chunk.for_each_event([&](const Value& event) {
+      const auto kind = std::ranges::find(kEventKinds, event.type().name, &EventKind::type);
+      if (kind != kEventKinds.end()) add_sample(*kind, event, chunk);
+    });
+  }
+
+  void read_setting(const Value& event) {
+    const std::string name = event["name"].text();
+    const std::string value = event["value"].text();
+    // async-profiler's interval counts whatever its event does.
+    if (name == "event")
+      counts_time_ = value.empty() || value == "cpu" || value == "wall" ||
+                     value.ends_with("timer") || value.ends_with("-clock");
+    if (name == "wall") wall_period_ = parse_period(value);
+    if (name == "period" || name == "interval") {
+      periods_[static_cast<std::uint64_t>(event["id"].integer())] = parse_period(value);
+    }
+  }
+
+  std::optional<std::int64_t> weight_of(const EventKind& kind, const Value& event,
+                                        const jfr::Chunk& chunk, std::int64_t count) {
+    if (kind.is_allocation) {
+      for (const std::string_view field : {"weight", "tlabSize"}) {
+        if (const std::int64_t bytes = event[field].integer(); bytes > 0) return bytes;
+      }
+      return std::max<std::int64_t>(event["allocationSize"].integer(), 0);
+    }
+    if (const Value own = event["samplingPeriod"]) {
+      return elapsed(chunk.nanos_at(0), chunk.nanos_at(own.integer()));
+    }
+    if (event["samples"]) return wall_period_ ? std::optional(*wall_period_ * count) : std::nullopt;
+    return counts_time_ ? periods_[event.type().id] : std::nullopt;
+  }
+
+  void add_sample(const EventKind& kind, const Value& event, const jfr::Chunk& chunk) {
+    const Value sampled = event["sampledThread"];
+    const LabelSetId labels =
+        labels_of(sampled ? sampled : event["eventThread"], event["objectClass"]);
+    const StackId stack = stack_of(event["stackTrace"]);
+    const std::int64_t time = chunk.nanos_at(event["startTime"].integer());
+    const std::int64_t count = std::clamp<std::int64_t>(event["samples"].integer(), 1, 1'000'000);
+    const std::optional<std::int64_t> weight = weight_of(kind, event, chunk, count);
+    samples_.set(samples_.metric(kind.count, "count"), count);
+    if (weight) {
+      samples_.set(samples_.metric(kind.weight, kind.is_allocation ? "bytes" : "nanoseconds"),
+                   *weight);
+    }
+    samples_.add(stack, labels, time);
+  }
+
+  LabelSetId labels_of(const Value& thread, const Value& type) {
+    const std::pair key(thread.identity(), type.identity());
+    if (const auto known = labels_.find(key); known != labels_.end()) return known->second;
+    const std::string name = thread["javaName"].text();
+    const std::int64_t id = thread["osThreadId"].integer();
+    std::vector<Label> labels = samples_.thread_labels(
+        name.empty() ? thread["osName"].text() : name, {}, id == 0 ? "" : std::to_string(id));
+    if (const std::string text = type["name"].text(); !text.empty()) {
+      std::string_view descriptor = text;
+      labels.push_back(context_.out.text_label(
+          "class", text.starts_with('[') ? take_type(descriptor) : dotted(text)));
+    }
+    return labels_[key] = context_.out.label_set(labels);
+  }
+
+  StackId stack_of(const Value& trace) {
+    if (const auto known = stacks_.find(trace.identity()); known != stacks_.end()) {
+      return known->second;
+    }
+    std::vector<LocationId> locations;
+    for (const Value& frame : trace.items("frames")) locations.push_back(location_of(frame));
+    if (trace["truncated"].integer() != 0) {
+      locations.push_back(context_.out.symbols().location("[truncated]"));
+      context_.warnings.note(
+          "some stacks lost their outer frames, and are under [truncated]; "
+          "record with -XX:FlightRecorderOptions=stackdepth=2048");
+    }
+    return stacks_[trace.identity()] = context_.out.stacks().from_leaf(locations);
+  }
+
+  LocationId location_of(const Value& frame) {
+    const Value method = frame["method"];
+    const Value kind = frame["type"];
+    const std::int32_t line = line_number(frame["lineNumber"].integer());
+    LocationId& location = locations_[{method.identity(), kind.identity(), line}];
+    if (location != LocationId::none) return location;
+
+    SymbolBuilder& symbols = context_.out.symbols();
+    const std::string owner = method["type"]["name"].text();
+    const std::string descriptor = method["descriptor"].text();
+    FrameText text{.name = method["name"].text(), .line = line};
+    if (kind.text() == "Inlined") text.flags = kInlinedFrame;
+    // async-profiler gives native code its library for a class, and this for a descriptor.
+    if (descriptor == "()L;" || !descriptor.starts_with('(') || owner.empty()) {
+      return location = intern_location(symbols, text,
+                                        owner.empty() ? MappingId::none : symbols.module(owner));
+    }
+    text.name = dotted(owner) + "." + text.name + parameters(descriptor);
+    text.file = java_source_path(dotted(owner));
+    return location = intern_location(symbols, text);
+  }
+
+  ReadContext& context_;
+  SampleWriter samples_;
+  std::map<std::uint64_t, std::optional<std::int64_t>> periods_;
+  std::optional<std::int64_t> wall_period_;
+  bool counts_time_ = true;
+  // By the identities of the current chunk's constants.
+  boost::unordered_flat_map<std::size_t, StackId> stacks_;
+  boost::unordered_flat_map<std::tuple<std::size_t, std::size_t, std::int32_t>, LocationId>
+      locations_;
+  boost::unordered_flat_map<std::pair<std::size_t, std::size_t>, LabelSetId> labels_;
+};
+
+}  // namespace
+
+bool is_jfr(std::string_view head) { return head.starts_with(std::string_view("FLR\0", 4)); }
+
+void read_jfr(ReadContext& context) { JfrReader(context).read(); }
+
+}  // namespace emberline

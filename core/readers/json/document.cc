@@ -1,0 +1,170 @@
+#include "core/readers/json/document.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/readers/common/text_table.h"
+#include "core/readers/json/format.h"
+#include "core/readers/perfview.h"
+
+namespace emberline {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+bool starts_document(std::string_view text) {
+  const auto take = [&](std::string_view any) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+    const bool found = !text.empty() && any.find(text[0]) != npos;
+    if (found) text.remove_prefix(1);
+    return found;
+  };
+  if (take("[") && take("]")) return trim(text).empty();
+  return take("{") && take("\"}");
+}
+
+bool names_profile_key(std::string_view text) {
+  constexpr std::array kKeys{"\"nodes\"",      "\"head\"",     "\"samples\"",    "\"ph\"",
+                             "\"meta\"",       "\"libs\"",     "\"threads\"",    "\"shared\"",
+                             "\"profiles\"",   "\"snapshot\"", "\"timeDeltas\"", "\"StackSource\"",
+                             "\"traceEvents\""};
+  return std::ranges::any_of(kKeys, [&](const char* key) { return text.find(key) != npos; });
+}
+
+/// Where the document starts; `npos` if there is none.
+std::size_t find_document(std::string_view head) {
+  std::size_t first = npos;
+  for (const std::string_view line : head_lines(head)) {
+    const auto at = static_cast<std::size_t>(line.data() - head.data());
+    if (trim(line).empty() || !starts_document(head.substr(at))) continue;
+    // A log's lines can be JSON too.
+    const bool is_log = trim(line).ends_with('}') && !names_profile_key(line) &&
+                        !trim(head.substr(at + line.size())).empty();
+    if (!is_log)
+      return trim(head.substr(0, at)).empty() || names_profile_key(head.substr(at)) ? at : first;
+    if (trim(head.substr(0, at)).empty()) first = at;
+  }
+  return first != npos && head.find(';') == npos ? first : npos;
+}
+
+class PerfViewJson : public JsonFormat {
+ public:
+  explicit PerfViewJson(JsonContext& context) : context_(context) {}
+
+  // No other format has this key, so its samples need not wait for the end.
+  bool take(std::string_view key) override {
+    if (key != "StackSource" || samples_) return false;
+    samples_.emplace(context_.read, context_.held);
+    context_.json.members([&](std::string_view part) {
+      if (part == "Samples") context_.json.items([&] { read_sample(); });
+    });
+    return true;
+  }
+  bool found() const override { return samples_.has_value(); }
+  void build() override { context_.read.out.metadata().format = "PerfView"; }
+
+ private:
+  void read_sample() {
+    Json& json = context_.json;
+    std::optional<Decimal> metric = Decimal{1};
+    std::optional<Decimal> time;
+    std::vector<std::uint32_t> frames;
+    ++count_;
+    json.members([&](std::string_view key) {
+      if (key == "Metric" && json.peek() != Json::Kind::literal) metric = json.number();
+      if (key == "Time") time = json.number();
+      if (key != "Stack") return;
+      json.items([&] {
+        if (frames.size() <= kMaxStackDepth) frames.push_back(samples_->frame(json.text()));
+      });
+    });
+    if (!metric) context_.read.warnings.skipped("its Metric is not a number", "sample", count_);
+    if (metric && !json.cut()) samples_->add(samples_->from_leaf(frames), *metric, time);
+  }
+
+  JsonContext& context_;
+  std::optional<PerfViewSamples> samples_;
+  std::uint64_t count_ = 0;
+};
+
+/// JSON that people take for a profile, by a key that gives it away.
+void refuse_near_miss(std::string_view key) {
+  if (key == "snapshot") {
+    throw bad_input(
+        "it is a V8 heap snapshot, which holds objects and not stacks; open it in "
+        "Chrome's DevTools, or record allocations with `node --heap-prof`");
+  }
+  if (key == "root_frame" || key == "frame_records") {
+    throw bad_input("it is pyinstrument's own format; save it with `pyinstrument -r speedscope`");
+  }
+  if (key == "mappings") {
+    throw bad_input("it is a source map; open the .cpuprofile, which is mapped through it");
+  }
+}
+
+class DocumentReader {
+ public:
+  explicit DocumentReader(ReadContext& read)
+      : json_(read.in),
+        held_(read.out),
+        samples_(read.out),
+        context_{read, json_, held_, samples_} {}
+
+  void read() {
+    const bool is_array = json_.peek() == Json::Kind::array;
+    if (is_array) {
+      offer("traceEvents");
+    } else {
+      read_object(0);
+    }
+    // A trace that is still being written has no last bracket, and its format allows that.
+    const bool whole = json_.damage().empty() || (is_array && json_.lacks_only_last_bracket());
+    const auto format = std::ranges::find_if(formats_, &JsonFormat::found);
+    if (format == formats_.end()) {
+      if (!whole) throw bad_input(json_.damage() + ", and no profile comes before that");
+      throw bad_input("it is JSON, but not a profile in a known format" +
+                      (keys_.empty() ? "" : "; its first keys are " + join(keys_, ", ")));
+    }
+    if (!whole) context_.read.warnings.note(json_.damage() + "; what follows was not read");
+    (*format)->build();
+  }
+
+ private:
+  bool offer(std::string_view key) {
+    return std::ranges::any_of(formats_, [&](const auto& format) { return format->take(key); });
+  }
+
+  void read_object(int depth) {
+    json_.members([&](std::string_view key) {
+      if (depth == 0 && keys_.size() < 5) keys_.push_back(quoted_excerpt(key));
+      if (depth == 0 && !std::ranges::any_of(formats_, &JsonFormat::found)) refuse_near_miss(key);
+      // DevTools and the inspector protocol wrap a profile: {"result": {"profile": …}}.
+      const bool wraps = key == "shared" || key == "profile" || key == "result";
+      if (wraps && depth < 3) {
+        read_object(depth + 1);
+      } else {
+        offer(key);
+      }
+    });
+  }
+
+  Json json_;
+  Holdings held_;
+  SampleWriter samples_;
+  JsonContext context_;
+  std::array<std::unique_ptr<JsonFormat>, 5> formats_{
+      std::make_unique<PerfViewJson>(context_), speedscope_format(context_),
+      firefox_format(context_), trace_format(context_), v8_format(context_)};
+  std::vector<std::string> keys_;
+};
+
+}  // namespace
+
+bool is_json(std::string_view head) { return find_document(head) != npos; }
+
+void read_json(ReadContext& context) {
+  context.in.skip(find_document(head_of(context.in)));
+  DocumentReader(context).read();
+}
+
+}  // namespace emberline

@@ -1,0 +1,318 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/text.h"
+#include "core/readers/common/trees.h"
+#include "core/readers/json/firefox_tables.h"
+
+namespace emberline {
+namespace {
+
+using namespace firefox;
+using Index = std::optional<std::size_t>;
+constexpr auto npos = std::string_view::npos;
+
+std::int64_t whole(double value) {
+  return std::isnan(value) ? 0 : std::llround(std::clamp(value, -9e18, 9e18));
+}
+
+std::optional<std::uint64_t> parse_address(std::string_view name) {
+  return name.starts_with("0x") ? parse_integer<std::uint64_t>(name.substr(2), 16) : std::nullopt;
+}
+
+/// Symbol servers write `git:github.com/rust-lang/rust:library/core/src/fmt.rs:revision`.
+std::string source_path(std::string_view name) {
+  const std::vector<std::string_view> parts = split(name, ':');
+  const bool versioned =
+      parts.size() == 4 && (parts[0] == "git" || parts[0] == "hg" || parts[0] == "cargo");
+  return versioned ? std::string(parts[parts[0] == "cargo" ? 3 : 2]) : path_of_url(name);
+}
+
+/// Since version 32 of the Gecko format, a script's place can end in `[7]`.
+std::string without_source_index(std::string_view name) {
+  const std::size_t open = name.rfind('[');
+  const std::size_t close = name.rfind(']');
+  std::string text(name);
+  const bool at_end = close != npos && open < close && close + 2 >= name.size();
+  if (at_end && is_digits(name.substr(open + 1, close - open - 1)))
+    text.erase(open, close - open + 1);
+  return text;
+}
+
+/// In nanoseconds; 0 for the clock cycles that Windows counts.
+double size_of_cpu_unit(std::string_view unit) {
+  if (unit == "ns") return 1;
+  return unit == "µs" || unit == "us" ? 1000 : 0;
+}
+
+/// Turns the frame table and stack table of a thread, or those that threads share, into stacks.
+class StackReader {
+ public:
+  StackReader(const Tables& tables, const Process& process, const std::vector<Library>& libraries,
+              const SymbolFile& symbol_file, ReadContext& context)
+      : tables_(tables),
+        shared_(process.shared),
+        strings_(tables.strings.empty() ? process.shared.strings : tables.strings),
+        libraries_(libraries),
+        symbol_file_(symbol_file),
+        context_(context) {}
+
+  std::vector<StackId> read() {
+    const std::vector<LocationId> frames = read_frames();
+    const Table& table = tables_["stackTable"];
+    std::vector<std::uint32_t> parents;
+    std::vector<LocationId> locations;
+    for (std::size_t row = 0; row < table["frame"].size(); ++row) {
+      Index parent = table["prefix"].index(row);
+      if (const Index offset = table["prefixOffset"].index(row); offset > 0U)
+        parent = row - *offset;
+      parents.push_back(parent ? std::min<std::size_t>(*parent, kLostParent) : kNoParent);
+      const std::size_t frame = table["frame"].index(row).value_or(SIZE_MAX);
+      if (frame >= frames.size()) context_.warnings.skipped("its frame is missing", "stack", row);
+      locations.push_back(frame < frames.size() ? frames[frame] : LocationId::none);
+    }
+    return link_stacks(context_, parents, locations);
+  }
+
+ private:
+  struct Code {
+    const Library* library = nullptr;
+    /// From the library's start.
+    std::optional<std::uint64_t> address;
+    /// For the Gecko format's `name (in library)`.
+    std::string module;
+  };
+
+  std::string_view string(Index at) const {
+    return at && *at < strings_.size() ? std::string_view(strings_[*at]) : "";
+  }
+
+  std::vector<LocationId> read_frames() {
+    const Table& table = tables_["frameTable"];
+    const bool is_gecko = table["location"].size() > 0;
+    std::vector<FrameText> texts(table[is_gecko ? "location" : "func"].size());
+    std::vector<Code> codes(texts.size());
+    for (std::size_t row = 0; row < texts.size(); ++row) {
+      texts[row] = is_gecko ? gecko_frame(row, codes[row]) : processed_frame(row, codes[row]);
+      context_.out.check_memory(bytes_ += texts[row].name.size() + texts[row].file.size());
+      // A label's line is in a file that the profile does not name.
+      if (texts[row].file.empty()) texts[row].line = 0;
+    }
+    tell_functions_apart(texts);
+    std::vector<LocationId> locations(texts.size());
+    for (std::size_t row = 0; row < texts.size(); ++row) {
+      if (texts[row].name != "(root)") locations[row] = location_of(texts[row], codes[row]);
+    }
+    return locations;
+  }
+
+  FrameText processed_frame(std::size_t row, Code& code) const {
+    const Table& frames = tables_["frameTable"];
+    const Table& functions = tables_["funcTable"];
+    const Index function = frames["func"].index(row);
+    const auto file_of = [&](Index source) {
+      return source_path(string(shared_["sources"]["filename"].index(source)));
+    };
+    FrameText text{std::string(string(functions["name"].index(function))),
+                   source_path(string(functions["fileName"].index(function))),
+                   frames["line"].line(row),
+                   frames["column"].line(row),
+                   functions["lineNumber"].line(function),
+                   functions["columnNumber"].line(function)};
+    if (text.file.empty()) text.file = file_of(functions["source"].index(function));
+    if (frames["inlineDepth"].index(row) > 0U) text.flags = kInlinedFrame;
+
+    const Table& originals = shared_["sourceLocationTable"];
+    if (const Index start = functions["originalLocation"].index(function)) {
+      const Index place = frames["originalLocation"].index(row);
+      const bool same_file = originals["source"].index(place) == originals["source"].index(start);
+      text.file = file_of(originals["source"].index(start));
+      text.start_line = originals["line"].line(start);
+      text.start_column = originals["column"].line(start);
+      text.line = same_file ? originals["line"].line(place) : 0;
+      text.column = same_file ? originals["column"].line(place) : 0;
+    }
+
+    Index library = frames["lib"].index(row);
+    if (!library)
+      library = tables_["resourceTable"]["lib"].index(functions["resource"].index(function));
+    if (library && *library < libraries_.size()) code.library = &libraries_[*library];
+    code.address = frames["address"].index(row);
+    return text;
+  }
+
+  FrameText gecko_frame(std::size_t row, Code& code) const {
+    const Table& frames = tables_["frameTable"];
+    std::string_view name = string(frames["location"].index(row));
+    if (const std::optional<std::uint64_t> address = parse_address(name)) {
+      const auto library = std::ranges::find_if(libraries_, [&](const Library& candidate) {
+        return candidate.start <= *address && *address < candidate.end;
+      });
+      if (library != libraries_.end()) code.library = &*library;
+      code.address =
+          code.library != nullptr ? *address - library->start + library->offset : *address;
+      return {std::string(name)};
+    }
+    if (const std::size_t in = name.find(" (in "); in != npos) {
+      std::string_view rest = name.substr(in + 5);
+      code.module = rest.substr(0, rest.find(')'));
+      const std::size_t open = last_group(rest);
+      std::string_view place = open == npos ? "" : rest.substr(open + 1, rest.size() - open - 2);
+      const std::int32_t line = take_line(place).value_or(0);
+      return {std::string(name.substr(0, in)), std::string(place), line};
+    }
+    FrameText text =
+        parse_script_function(without_source_index(name)).value_or(FrameText{std::string(name)});
+    text.line = frames["line"].line(row);
+    text.column = frames["column"].line(row);
+    return text;
+  }
+
+  MappingId mapping_of(const Code& code) {
+    SymbolBuilder& symbols = context_.out.symbols();
+    if (code.library == nullptr)
+      return code.module.empty() ? MappingId::none : symbols.module(code.module);
+    MappingId& mapping = mappings_[code.library];
+    if (mapping == MappingId::none) {
+      const Library& library = *code.library;
+      mapping = symbols.mapping(
+          {.file = symbols.string(library.path.empty() ? library.name : library.path),
+           .build_id = symbols.string(library.code_id)});
+    }
+    return mapping;
+  }
+
+  LocationId location_of(const FrameText& text, const Code& code) {
+    SymbolBuilder& symbols = context_.out.symbols();
+    const std::uint64_t address = code.address.value_or(0);
+    if (!parse_address(text.name)) return intern_location(symbols, text, mapping_of(code), address);
+    const auto known =
+        symbol_file_.find({code.library != nullptr ? code.library->name : "", address});
+    std::vector<Frame> frames;
+    if (known == symbol_file_.end()) {
+      context_.warnings.note(
+          "some native frames are only addresses; samply saves their names with "
+          "--presymbolicate (in 0.13, --unstable-presymbolicate)");
+    } else {
+      for (FrameText frame : known->second) {
+        frame.file = source_path(frame.file);
+        frames.push_back(intern_frame(symbols, frame));
+      }
+    }
+    return symbols.location(frames, mapping_of(code),
+                            code.address ? address : *parse_address(text.name));
+  }
+
+  const Tables& tables_;
+  const Tables& shared_;
+  const std::vector<std::string>& strings_;
+  const std::vector<Library>& libraries_;
+  const SymbolFile& symbol_file_;
+  ReadContext& context_;
+  std::map<const Library*, MappingId> mappings_;
+  std::size_t bytes_ = 0;
+};
+
+class FirefoxFormat : public JsonFormat {
+ public:
+  explicit FirefoxFormat(JsonContext& context) : context_(context), writer_(context.samples) {}
+
+  bool take(std::string_view key) override { return root_.take(key, context_); }
+
+  bool found() const override {
+    return !root_.children.empty() || std::ranges::any_of(root_.threads, [](const Thread& thread) {
+      return thread.tables.has("samples");
+    });
+  }
+
+  void build() override {
+    Metadata& metadata = context_.read.out.metadata();
+    metadata.format = "Firefox";
+    metadata.time_nanos = whole(root_.start_time * 1e6);
+    symbol_file_ = read_symbol_file(context_);
+    for (std::vector<const Process*> left{&root_}; !left.empty();) {
+      const Process& process = *left.back();
+      left.pop_back();
+      add_process(process);
+      for (const Process& child : process.children) left.push_back(&child);
+    }
+  }
+
+ private:
+  std::vector<StackId> stacks_of(const Tables& tables, const Process& process,
+                                 const std::vector<Library>& libraries) {
+    return StackReader(tables, process, libraries, symbol_file_, context_.read).read();
+  }
+
+  void add_process(const Process& process) {
+    const std::vector<StackId> shared = stacks_of(process.shared, process, process.libraries);
+    for (const Thread& thread : process.threads) {
+      const std::vector<StackId> own = stacks_of(
+          thread.tables, process, thread.libraries.empty() ? process.libraries : thread.libraries);
+      const LabelSetId labels =
+          writer_.thread(thread.name, process_label(thread.process_name, thread.pid), thread.tid);
+      for (const std::string_view table : {"samples", "jsAllocations", "nativeAllocations"}) {
+        add_samples(table, thread.tables[table], thread.tables.has("stackTable") ? own : shared,
+                    process, labels);
+      }
+    }
+  }
+
+  void add_samples(std::string_view name, const Table& table, const std::vector<StackId>& stacks,
+                   const Process& process, LabelSetId labels) {
+    const Numbers& stack_column = table["stack"];
+    const Numbers& times = table["time"];
+    const Numbers& deltas = table["timeDeltas"];
+    const Numbers& weights = table["weight"];
+    const Numbers& cpu = table["threadCPUDelta"];
+    const double cpu_nanos = size_of_cpu_unit(process.cpu_unit);
+    const double shift = process.start_time - root_.start_time;
+    double now = 0;
+    for (std::size_t row = 0; row < stack_column.size(); ++row) {
+      now = times.number(row).value_or(now + deltas.number(row).value_or(0));
+      const Index stack = stack_column.index(row);
+      if (stack && *stack >= stacks.size()) {
+        context_.read.warnings.skipped("its stack is missing", "its thread's sample", row + 1);
+        continue;
+      }
+      set_weight(name, table.weight_type, weights.number(row).value_or(1), process.interval);
+      // The first is all that the thread used before the profile began.
+      if (const std::optional<double> used = cpu.number(row); used && row > 0 && cpu_nanos > 0) {
+        writer_.set(writer_.metric("cpu", "nanoseconds"), whole(*used * cpu_nanos));
+      }
+      const bool timed = times.size() + deltas.size() > 0;
+      writer_.add(stack ? stacks[*stack] : StackId::empty, labels,
+                  timed ? std::optional(whole((now + shift) * 1e6)) : std::nullopt);
+    }
+  }
+
+  void set_weight(std::string_view table, std::string_view type, double weight, double interval) {
+    if (table != "samples") {
+      writer_.set(
+          writer_.metric(table == "jsAllocations" ? "js_alloc_space" : "native_space", "bytes"),
+          whole(weight));
+    } else if (type == "bytes") {
+      writer_.set(writer_.prefer(writer_.metric("space", "bytes")), whole(weight));
+    } else if (type == "tracing-ms") {
+      writer_.set(writer_.prefer(writer_.metric("wall", "nanoseconds")), whole(weight * 1e6));
+    } else {
+      writer_.set(writer_.count_metric(), Decimal::of(weight).value());
+      if (interval <= 0 || interval > 1e9) return;
+      writer_.set(writer_.prefer(writer_.metric("wall", "nanoseconds")),
+                  whole(weight * interval * 1e6));
+    }
+  }
+
+  JsonContext& context_;
+  SampleWriter& writer_;
+  Process root_;
+  SymbolFile symbol_file_;
+};
+
+}  // namespace
+
+std::unique_ptr<JsonFormat> firefox_format(JsonContext& context) {
+  return std::make_unique<FirefoxFormat>(context);
+}
+
+}  // namespace emberline

@@ -1,0 +1,265 @@
+#include "core/readers/json/firefox_tables.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/base/error.h"
+
+namespace emberline::firefox {
+namespace {
+
+constexpr std::array kTables{"samples",       "stackTable",        "frameTable",
+                             "funcTable",     "resourceTable",     "sources",
+                             "jsAllocations", "nativeAllocations", "sourceLocationTable"};
+constexpr std::array kColumns{
+    "stack",      "time",         "timeDeltas",      "weight",      "threadCPUDelta",
+    "frame",      "prefix",       "prefixOffset",    "func",        "location",
+    "line",       "column",       "address",         "inlineDepth", "lib",
+    "name",       "resource",     "fileName",        "filename",    "source",
+    "lineNumber", "columnNumber", "originalLocation"};
+/// No schema has more.
+constexpr std::size_t kWidestRow = 32;
+
+template <class Names>
+bool is_among(const Names& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+void read_libraries(std::vector<Library>& libraries, JsonContext& context) {
+  Json& json = context.json;
+  json.items([&] {
+    Library& library = context.held.keep(libraries, {});
+    const auto address = [&] { return static_cast<std::uint64_t>(json.integer().value_or(0)); };
+    json.members([&](std::string_view key) {
+      if (key == "debugName") library.name = context.held.text(json.text());
+      if (key == "path") library.path = context.held.text(json.text());
+      if (key == "codeId") library.code_id = context.held.text(json.text());
+      if (key == "start") library.start = address();
+      if (key == "end") library.end = address();
+      if (key == "offset") library.offset = address();
+    });
+  });
+}
+
+void read_thread(Thread& thread, JsonContext& context) {
+  Json& json = context.json;
+  json.members([&](std::string_view key) {
+    if (key == "name") thread.name = context.held.text(json.text());
+    if (key == "processName") thread.process_name = context.held.text(json.text());
+    if (key == "pid") thread.pid = context.held.text(json.text());
+    if (key == "tid") thread.tid = context.held.text(json.text());
+    if (key == "libs") read_libraries(thread.libraries, context);
+    thread.tables.take(key, context);
+  });
+}
+
+void read_meta(Process& process, Json& json) {
+  json.members([&](std::string_view key) {
+    if (key == "interval") process.interval = json.number().value_or(Decimal{}).to_double();
+    if (key == "startTime") process.start_time = json.number().value_or(Decimal{}).to_double();
+    if (key != "sampleUnits") return;
+    json.members([&](std::string_view column) {
+      if (column == "threadCPUDelta") process.cpu_unit = json.text();
+    });
+  });
+}
+
+/// `{string_table, data: [{debug_name, known_addresses, symbol_table}]}`
+class SymbolFileReader {
+ public:
+  SymbolFileReader(Input& in, Holdings& held) : json_(in), held_(held) {}
+
+  SymbolFile read() {
+    json_.members([&](std::string_view key) {
+      if (key == "data") json_.items([&] { read_library(held_.keep(libraries_, {})); });
+      if (key != "string_table") return;
+      json_.items([&] { held_.keep(strings_, std::string(held_.text(json_.text()))); });
+    });
+    if (!json_.damage().empty()) throw bad_input(json_.damage());
+    SymbolFile file;
+    for (const Symbols& library : libraries_) {
+      for (const auto& [address, symbol] : library.addresses) {
+        if (symbol >= library.symbols.size()) continue;
+        std::vector<FrameText>& frames = file[{library.name, address}];
+        for (const Entry& entry : library.symbols[symbol]) {
+          held_.keep(frames, {string(entry.function), string(entry.file), entry.line});
+        }
+        std::ranges::reverse(frames);
+      }
+    }
+    return file;
+  }
+
+ private:
+  struct Entry {
+    std::uint64_t function = UINT64_MAX;
+    std::uint64_t file = UINT64_MAX;
+    std::int32_t line = 0;
+  };
+  struct Symbols {
+    std::string name;
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> addresses;
+    /// The frames of each, innermost first.
+    std::vector<std::vector<Entry>> symbols;
+  };
+
+  std::uint64_t index() { return static_cast<std::uint64_t>(json_.integer().value_or(-1)); }
+  std::string string(std::uint64_t at) {
+    return at < strings_.size() ? std::string(held_.text(strings_[at])) : "";
+  }
+
+  void read_library(Symbols& library) {
+    json_.members([&](std::string_view key) {
+      if (key == "debug_name") library.name = held_.text(json_.text());
+      if (key == "symbol_table") json_.items([&] { held_.keep(library.symbols, read_symbol()); });
+      if (key != "known_addresses") return;
+      json_.items([&] {
+        auto& pair = held_.keep(library.addresses, {});
+        json_.items([&] { pair = {pair.second, index()}; });
+      });
+    });
+  }
+
+  std::vector<Entry> read_symbol() {
+    Entry symbol;
+    std::vector<Entry> frames;
+    json_.members([&](std::string_view key) {
+      if (key == "symbol") symbol.function = index();
+      if (key != "frames") return;
+      json_.items([&] {
+        Entry& entry = held_.keep(frames, {});
+        json_.members([&](std::string_view part) {
+          if (part == "function") entry.function = index();
+          if (part == "file") entry.file = index();
+          if (part == "line") entry.line = line_number(json_.integer());
+        });
+      });
+    });
+    if (frames.empty()) frames.emplace_back();
+    if (frames.back().function == UINT64_MAX) frames.back().function = symbol.function;
+    return frames;
+  }
+
+  Json json_;
+  Holdings& held_;
+  std::vector<std::string> strings_;
+  std::vector<Symbols> libraries_;
+};
+
+}  // namespace
+
+std::optional<double> Numbers::number(std::size_t row) const {
+  return row < values_.size() && std::isfinite(values_[row]) ? std::optional(values_[row])
+                                                             : std::nullopt;
+}
+
+std::optional<std::size_t> Numbers::index(std::optional<std::size_t> row) const {
+  const std::optional<double> value = row ? number(*row) : std::nullopt;
+  if (!value || *value < 0 || *value > 9e18) return std::nullopt;
+  return static_cast<std::size_t>(*value);
+}
+
+std::int32_t Numbers::line(std::optional<std::size_t> row) const { return line_number(index(row)); }
+
+void Numbers::read_item(std::size_t row, JsonContext& context) {
+  const std::optional<Decimal> value = context.json.number();
+  while (values_.size() < row) context.held.keep(values_, NAN);
+  context.held.keep(values_, value ? value->to_double() : NAN);
+}
+
+void Table::read(JsonContext& context) {
+  Json& json = context.json;
+  std::map<std::size_t, std::string> schema;
+  std::deque<Numbers> by_position;
+  std::size_t row = 0;
+  json.members([&](std::string_view key) {
+    if (key == "weightType") {
+      weight_type = json.text();
+    } else if (key == "schema") {
+      json.members([&](std::string_view name) {
+        if (is_among(kColumns, name)) schema[json.integer().value_or(-1) % kWidestRow] = name;
+      });
+    } else if (key == "data") {
+      json.items([&] {
+        std::size_t position = 0;
+        json.items([&] {
+          if (position == kWidestRow) return;
+          if (position == by_position.size()) by_position.emplace_back();
+          by_position[position++].read_item(row, context);
+        });
+        ++row;
+      });
+    } else if (is_among(kColumns, key)) {
+      // Even an empty deque holds a block.
+      context.held.add(1024);
+      Numbers& column = columns_[std::string(key)];
+      json.items([&] { column.read_item(column.size(), context); });
+    }
+  });
+  for (const auto& [position, name] : schema) {
+    if (position < by_position.size()) columns_[name] = std::move(by_position[position]);
+  }
+}
+
+const Numbers& Table::operator[](std::string_view column) const {
+  static const Numbers kNone;
+  const auto found = columns_.find(column);
+  return found == columns_.end() ? kNone : found->second;
+}
+
+bool Tables::take(std::string_view key, JsonContext& context) {
+  Json& json = context.json;
+  if (key == "stringArray" || key == "stringTable") {
+    json.items([&] { context.held.keep(strings, std::string(context.held.text(json.text()))); });
+    return true;
+  }
+  if (!is_among(kTables, key) || json.peek() != Json::Kind::object) return false;
+  tables[std::string(key)].read(context);
+  return true;
+}
+
+const Table& Tables::operator[](std::string_view table) const {
+  static const Table kNone;
+  const auto found = tables.find(table);
+  return found == tables.end() ? kNone : found->second;
+}
+
+bool Process::take(std::string_view key, JsonContext& context, int depth) {
+  Json& json = context.json;
+  if (key == "meta") {
+    read_meta(*this, json);
+  } else if (key == "libs") {
+    read_libraries(libraries, context);
+  } else if (key == "threads") {
+    json.items([&] { read_thread(context.held.keep(threads, {}), context); });
+  } else if (key == "processes" && depth < 8) {
+    json.items([&] {
+      Process& child = context.held.keep(children, {});
+      json.members([&](std::string_view part) { child.take(part, context, depth + 1); });
+    });
+  } else {
+    return shared.take(key, context);
+  }
+  return true;
+}
+
+SymbolFile read_symbol_file(JsonContext& context) {
+  std::filesystem::path path = context.read.path;
+  // Beside `profile.json.gz` it is `profile.json.syms.json`, or `profile.syms.json`.
+  while (path.has_extension()) {
+    const std::filesystem::path file = path.replace_extension().string() + ".syms.json";
+    std::error_code error;
+    if (!std::filesystem::is_regular_file(file, error)) continue;
+    try {
+      Input in(open_file(file), context.read.stop);
+      return SymbolFileReader(in, context.held).read();
+    } catch (const Error& failure) {
+      if (failure.kind() != ErrorKind::bad_input) throw;
+      context.read.warnings.note(file.filename().string() + " cannot be used: " + failure.what());
+    }
+  }
+  return {};
+}
+
+}  // namespace emberline::firefox

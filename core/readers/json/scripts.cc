@@ -1,0 +1,203 @@
+#include "core/readers/json/scripts.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/io/lines.h"
+#include "core/io/unwrap.h"
+
+namespace emberline {
+namespace {
+
+namespace fs = std::filesystem;
+using Segment = SourceMap::Segment;
+constexpr auto npos = std::string_view::npos;
+
+constexpr std::uintmax_t kLargestFile = std::uintmax_t{512} << 20;
+/// A profile is often saved in a folder of its own, below the project's root.
+constexpr int kFoldersUp = 3;
+constexpr std::size_t kLongestPath = 4096;
+
+/// Empty files are left alone too: those under /proc claim that size, and some never end.
+bool is_readable(const fs::path& file) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(file, error);
+  return !error && size > 0 && size <= kLargestFile;
+}
+
+bool is_absolute(std::string_view path) {
+  return path.starts_with('/') || (path.size() > 2 && path[1] == ':');
+}
+
+/// `dist/app.js` for `https://host/dist/app.js?v=2`; a path stays, with forward slashes.
+std::string path_part(std::string_view url) {
+  std::string path(url);
+  if (const std::size_t scheme = url.find("://"); scheme != npos) {
+    url = url.substr(0, url.find_first_of("?#")).substr(scheme + 3);
+    path = percent_decoded(url.substr(url.find('/') + 1));
+  }
+  std::ranges::replace(path, '\\', '/');
+  return path;
+}
+
+/// Where a script may be on this machine, the most likely first.
+std::vector<fs::path> candidates(const std::string& recorded, const fs::path& profile) {
+  if (recorded.empty() || recorded.starts_with("node:") || recorded.size() > kLongestPath)
+    return {};
+  std::vector<fs::path> found;
+  if (recorded.starts_with('/')) found.emplace_back(recorded);
+  const std::string path = path_part(recorded);
+  // A library's file must not be taken for the project's own of that name.
+  const std::size_t last = std::min(path.find("node_modules/"), path.size());
+  for (std::size_t at = 0; !profile.empty() && at <= last;) {
+    const std::size_t slash = path.find('/', at);
+    fs::path folder = fs::absolute(profile).parent_path();
+    for (int up = 0; slash != at && up <= (slash == npos ? 0 : kFoldersUp); ++up) {
+      found.push_back(folder / path.substr(at));
+      folder = folder.parent_path();
+    }
+    if (slash == npos) break;
+    at = slash + 1;
+  }
+  return found;
+}
+
+/// The path of `url`, as seen from the file `base`.
+std::string resolve(std::string_view url, const std::string& base) {
+  if (url.starts_with("file://")) return path_of_url(url);
+  // A bundler's `webpack://app/./src/a.ts` is relative to a root that it does not name.
+  const fs::path path = path_part(url);
+  const bool alone = url.find("://") != npos || is_absolute(url);
+  return (alone ? path : fs::path(base).parent_path() / path).lexically_normal().generic_string();
+}
+
+std::optional<std::string_view> map_comment(std::string_view line) {
+  constexpr std::string_view kMark = " sourceMappingURL=";
+  const std::size_t at = line.rfind(kMark);
+  if (at == npos || at < 3 || line[at - 3] != '/') return std::nullopt;
+  line.remove_prefix(at + kMark.size());
+  const std::size_t end = line.find_first_of(" \t*\"'`");
+  // A quote shows that it is in a string, in code that handles source maps.
+  return end == npos || line[end] <= ' ' || line[end] == '*' ? std::optional(line.substr(0, end))
+                                                             : std::nullopt;
+}
+
+}  // namespace
+
+Script::Script(std::string_view url, ReadContext& context, Holdings& held)
+    : path_(path_of_url(url)) {
+  for (const fs::path& file : candidates(path_, context.path)) {
+    const fs::path beside = file.string() + ".map";
+    if (!is_readable(file) && !is_readable(beside)) continue;
+    try {
+      if (is_readable(file)) read(file, context, held);
+      if (!map_ && is_readable(beside)) load_map(open_file(beside), "", context, held);
+    } catch (const Error& error) {
+      if (error.kind() == ErrorKind::cancelled) throw;
+      context.warnings.note("the source map of " + quoted_excerpt(base_name(path_)) +
+                            " cannot be used (" + error.what() +
+                            "), so its costs are on the generated code");
+    }
+    return;
+  }
+}
+
+void Script::read(const fs::path& file, ReadContext& context, Holdings& held) {
+  Input in(open_file(file), context.stop);
+  Lines lines(in);
+  std::string url;
+  for (std::string_view line; lines.next(line);) url = map_comment(line).value_or(url);
+  // V8 counts the line after the last line end.
+  line_count_ = lines.number() + 1;
+  if (url.starts_with("data:")) {
+    const std::size_t comma = url.find(',');
+    const std::string_view data = std::string_view(url).substr(comma + 1);
+    const bool base64 = url.find(";base64") < comma;
+    load_map(open_bytes(base64 ? decode_base64(data).value_or("") : percent_decoded(data)), "",
+             context, held);
+  } else if (!url.empty()) {
+    if (url.find("://") == npos) url = percent_decoded(url.substr(0, url.find('?')));
+    const fs::path map = resolve(url, file.generic_string());
+    // Libraries are often published without the maps that they name.
+    if (is_readable(map)) {
+      load_map(open_file(map), url, context, held);
+    } else if (path_.find("node_modules") == npos && !is_readable(file.string() + ".map")) {
+      throw bad_input("there is no " + quoted_excerpt(url));
+    }
+  }
+}
+
+void Script::load_map(SourcePtr source, std::string_view url, ReadContext& context,
+                      Holdings& held) {
+  auto in = std::make_unique<Input>(std::move(source), context.stop);
+  if (has_byte_order_mark(in->peek(4))) {
+    in = std::make_unique<Input>(decode_text(std::move(in)), context.stop);
+  }
+  SourceMap map(*in, kLargestFile);
+  held.add(map.bytes());
+  // Sources are named from where the map was when it was recorded, like every other path.
+  const std::string script = path_part(path_);
+  const std::string base = url.empty() ? script : resolve(url, script);
+  for (std::string& name : map.sources) name = resolve(name, base);
+  map_ = std::move(map);
+}
+
+const Segment* Script::segment_at(std::int32_t line, std::int32_t column) const {
+  const std::span<const Segment> segments = map_->on_line(line - 1);
+  auto at = std::ranges::upper_bound(segments, column - 1, {}, &Segment::column);
+  if (at != segments.begin()) --at;
+  at = std::find_if(at, segments.end(),
+                    [](const Segment& s) { return s.source != SourceMap::kNone; });
+  return at == segments.end() ? nullptr : &*at;
+}
+
+void Script::map_function(FrameText& function) const {
+  function.file = path_;
+  if (!map_ || function.start_line == 0) return;
+  // The top level of a script starts before its first mapping.
+  if (function.start_line == 1 && function.start_column <= 1 && function.name.empty()) {
+    if (map_->sources.size() == 1) function.file = map_->sources[0];
+    return;
+  }
+  const Segment* segment = segment_at(function.start_line, function.start_column);
+  if (segment == nullptr) return;
+  // V8 gives the place of the parameters. A name just before them may have been minified.
+  const auto name_column = function.start_column - static_cast<std::int32_t>(function.name.size());
+  const Segment* named = segment_at(function.start_line, name_column);
+  if (!function.name.empty() && named->column + 1 == name_column &&
+      named->name != SourceMap::kNone) {
+    function.name = map_->names[named->name];
+  }
+  function.file = map_->sources[segment->source];
+  function.start_line = segment->source_line + 1;
+  function.start_column = segment->source_column + 1;
+}
+
+bool Script::is_minified(std::int32_t line) const {
+  // A compiler joins the lines of one statement; a minifier joins far more.
+  constexpr std::size_t kLongestStatement = 500;
+  constexpr int kMostJoinedLines = 12;
+  if (!map_) return false;
+  const std::span<const Segment> segments = map_->on_line(line - 1);
+  if (segments.size() > kLongestStatement) return true;
+  int lines = 0;
+  const Segment* last = nullptr;
+  for (const Segment& segment : segments) {
+    if (segment.source == SourceMap::kNone) continue;
+    if (last != nullptr && segment.source == last->source &&
+        segment.source_line <= last->source_line)
+      continue;
+    last = &segment;
+    ++lines;
+  }
+  return lines > kMostJoinedLines;
+}
+
+std::optional<Script::Line> Script::map_line(std::int32_t line, std::int32_t column) const {
+  if (!map_) return Line{path_, line};
+  const Segment* segment = is_minified(line) ? nullptr : segment_at(line, column);
+  if (segment == nullptr) return std::nullopt;
+  return Line{map_->sources[segment->source], segment->source_line + 1};
+}
+
+}  // namespace emberline

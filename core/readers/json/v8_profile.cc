@@ -1,0 +1,295 @@
+#include "core/readers/json/v8_profile.h"
+
+#include <algorithm>
+
+namespace emberline::v8 {
+namespace {
+
+std::uint32_t read_id(Json& json) {
+  const std::int64_t id = json.integer().value_or(-1);
+  return id >= 0 && id < Profile::kNoId ? static_cast<std::uint32_t>(id) : Profile::kNoId;
+}
+
+std::int64_t read_amount(Json& json) {
+  return std::max<std::int64_t>(json.integer().value_or(0), 0);
+}
+
+/// Reads nodes that link by id, or that nest to any depth.
+class NodeReader {
+ public:
+  NodeReader(Profile& profile, JsonContext& context, Functions& functions)
+      : profile_(profile), json_(context.json), held_(context.held), functions_(functions) {}
+
+  void read_node() {
+    open_node();
+    while (!open_.empty()) {
+      Open& node = open_.back();
+      if (!node.in_children) {
+        json_.next_key(key_) ? read_member(node) : close_node();
+      } else if (!json_.next_item()) {
+        node.in_children = false;
+      } else if (json_.peek() == Json::Kind::object) {
+        open_node();
+      } else {
+        held_.keep(profile_.edges, {Profile::kNoId, read_id(json_)});
+      }
+    }
+  }
+
+ private:
+  struct Open {
+    std::uint32_t row = 0;
+    std::size_t first_edge = 0;
+    Functions::Recorded function;
+    std::uint32_t parent_id = Profile::kNoId;
+    bool in_children = false;
+  };
+
+  void open_node() {
+    if (!json_.enter(Json::Kind::object)) return;
+    held_.keep(profile_.nodes, {.parent = open_.empty() ? kNoParent : open_.back().row});
+    open_.push_back({static_cast<std::uint32_t>(profile_.nodes.size() - 1), profile_.edges.size()});
+  }
+
+  void close_node() {
+    const Open& open = open_.back();
+    Profile::Node& node = profile_.nodes[open.row];
+    node.function = functions_.add(open.function);
+    // Its id may have come after its children's.
+    for (std::size_t i = open.first_edge; !profile_.nested && i < profile_.edges.size(); ++i) {
+      profile_.edges[i].first = node.id;
+    }
+    if (open.parent_id != Profile::kNoId) held_.keep(profile_.edges, {open.parent_id, node.id});
+    open_.pop_back();
+  }
+
+  void read_member(Open& open) {
+    Profile::Node& node = profile_.nodes[open.row];
+    const std::string_view key = key_;
+    if (key == "id") {
+      node.id = read_id(json_);
+    } else if (key == "callFrame") {
+      json_.members([&](std::string_view part) { read_function(part, open.function, 0); });
+    } else if (key == "children") {
+      open.in_children = json_.enter(Json::Kind::array);
+    } else if (key == "parent") {
+      open.parent_id = read_id(json_);
+    } else if (key == "hitCount" || key == "selfSize") {
+      profile_.is_heap = profile_.is_heap || key == "selfSize";
+      node.self = read_amount(json_);
+    } else if (key == "positionTicks" || key == "lineTicks") {
+      json_.items([&] { read_tick(node); });
+    } else if (!read_function(key, open.function, 1)) {
+      json_.skip();
+    }
+  }
+
+  /// The inspector protocol counts from 0; the old form, straight from V8's own interface, from 1.
+  bool read_function(std::string_view key, Functions::Recorded& function, int base) {
+    if (key == "functionName" || key == "url") {
+      (key == "url" ? function.url : function.name) = functions_.string(json_.text());
+    } else if (key == "lineNumber" || key == "columnNumber") {
+      (key == "lineNumber" ? function.line : function.column) =
+          line_number(saturating_add(json_.integer().value_or(-1), 1 - base));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void read_tick(Profile::Node& node) {
+    Tick tick;
+    json_.members([&](std::string_view key) {
+      if (key == "line") tick.line = line_number(json_.integer());
+      if (key == "ticks" || key == "hitCount")
+        tick.count = std::min<std::int64_t>(read_amount(json_), INT32_MAX);
+    });
+    if (tick.count > 0) held_.keep(node.ticks, tick);
+  }
+
+  Profile& profile_;
+  Json& json_;
+  Holdings& held_;
+  Functions& functions_;
+  std::vector<Open> open_;
+  std::string key_;
+};
+
+class V8Format : public JsonFormat {
+ public:
+  explicit V8Format(JsonContext& context) : context_(context), functions_(context) {}
+
+  bool take(std::string_view key) override { return profile_.take(key, context_, functions_); }
+  bool found() const override {
+    return !profile_.nodes.empty() && (profile_.nested || !profile_.samples.empty() ||
+                                       !profile_.edges.empty() || profile_.start);
+  }
+
+  void build() override {
+    functions_.resolve();
+    Metadata& metadata = context_.read.out.metadata();
+    metadata.format = profile_.is_heap ? "V8 heap" : "V8 CPU";
+    const bool lines_known = has_lines(profile_);
+    metadata.line_quality = lines_known ? LineQuality::self_only : LineQuality::function_start;
+    if (profile_.is_heap) return add_heap();
+    add_cpu_profile(std::move(profile_), functions_, LabelSetId::empty, lines_known, context_);
+  }
+
+ private:
+  void add_heap() {
+    std::vector<std::uint32_t> parents = profile_.link();
+    const std::vector<StackId> stacks =
+        node_stacks(profile_, parents, functions_, true, context_.read);
+    const std::size_t metric = context_.samples.metric("inuse_space", "bytes");
+    for (std::size_t row = 0; row < stacks.size(); ++row) {
+      if (profile_.nodes[row].self == 0) continue;
+      context_.samples.set(metric, profile_.nodes[row].self);
+      context_.samples.add(stacks[row]);
+    }
+  }
+
+  JsonContext& context_;
+  Functions functions_;
+  Profile profile_;
+};
+
+template <class T>
+void extend(std::vector<T>& column, const std::vector<T>& more) {
+  column.insert(column.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+StringId Functions::string(std::string_view text) {
+  const std::size_t before = strings_.bytes();
+  const StringId id = strings_.intern(text);
+  context_.held.add(strings_.bytes() - before);
+  return id;
+}
+
+std::uint32_t Functions::add(const Recorded& recorded) {
+  const auto [entry, is_new] = numbers_.try_emplace(
+      {recorded.name, recorded.url, recorded.line, recorded.column}, functions_.size());
+  if (is_new) context_.held.keep(functions_, {recorded});
+  return entry->second;
+}
+
+void Functions::resolve() {
+  std::vector<FrameText> texts;
+  for (Function& function : functions_) {
+    const Recorded& recorded = function.recorded;
+    function.script =
+        &scripts_.try_emplace(recorded.url, strings_[recorded.url], context_.read, context_.held)
+             .first->second;
+    FrameText& text = context_.held.keep(texts, {.name = std::string(strings_[recorded.name]),
+                                                 .start_line = recorded.line,
+                                                 .start_column = recorded.column});
+    function.is_root = text.name == "(root)";
+    if (text.name == "(garbage collector)") text.flags = kGcFrame;
+    function.script->map_function(text);
+    context_.held.add(text.name.size() + text.file.size());
+  }
+  tell_functions_apart(texts);
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    functions_[i].frame = intern_frame(context_.read.out.symbols(), texts[i]);
+    functions_[i].start_line = texts[i].start_line;
+  }
+}
+
+bool Profile::take(std::string_view key, JsonContext& context, Functions& functions) {
+  Json& json = context.json;
+  if (key == "nodes" || key == "head") {
+    NodeReader reader(*this, context, functions);
+    nested = key == "head";
+    nested ? reader.read_node() : json.items([&] { reader.read_node(); });
+  } else if (key == "samples" && json.peek(1) != Json::Kind::object) {
+    json.items([&] { context.held.keep(samples, read_id(json)); });
+  } else if (key == "timeDeltas" || key == "timestamps") {
+    absolute_times = key == "timestamps";
+    json.items([&] {
+      const std::optional<std::int64_t> time = json.integer(3);
+      if (!time)
+        context.read.warnings.skipped("its time is not a number", "sample", times.size() + 1);
+      context.held.keep(times, time.value_or(absolute_times && !times.empty() ? times.back() : 0));
+    });
+  } else if (key == "lines") {
+    json.items([&] { context.held.keep(lines, line_number(json.integer())); });
+  } else if (key == "startTime" || key == "endTime") {
+    (key == "startTime" ? start : end) = json.number();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Profile::append(const Profile& piece) {
+  // A piece may lack a column, which must not shift the later ones.
+  if (!piece.lines.empty()) lines.resize(samples.size());
+  if (!piece.times.empty() && times.size() < samples.size()) times.resize(samples.size());
+  const auto first_row = static_cast<std::uint32_t>(nodes.size());
+  for (const Node& node : piece.nodes) {
+    if (nodes.emplace_back(node).parent != kNoParent) nodes.back().parent += first_row;
+  }
+  extend(edges, piece.edges);
+  extend(samples, piece.samples);
+  extend(times, piece.times);
+  extend(lines, piece.lines);
+  if (!start) start = piece.start;
+  if (piece.end) end = piece.end;
+  nested = nested || piece.nested;
+  absolute_times = absolute_times || piece.absolute_times;
+}
+
+std::vector<std::uint32_t> Profile::link() {
+  boost::unordered_flat_map<std::uint32_t, std::uint32_t> rows(nodes.size());
+  std::vector<std::uint32_t> parents;
+  for (const Node& node : nodes) {
+    if (node.id != kNoId) rows.try_emplace(node.id, parents.size());
+    parents.push_back(node.parent);
+  }
+  const auto row_of = [&](std::uint32_t id, std::uint32_t otherwise) {
+    const auto found = rows.find(id);
+    return found == rows.end() ? otherwise : found->second;
+  };
+  for (const auto& [parent, child] : edges) {
+    if (const std::uint32_t row = row_of(child, kNoId); row != kNoId) {
+      parents[row] = row_of(parent, kLostParent);
+    }
+  }
+  for (std::uint32_t& sample : samples) sample = row_of(sample, kNoId);
+  return parents;
+}
+
+bool has_lines(const Profile& profile) {
+  return std::ranges::any_of(profile.lines, [](std::int32_t line) { return line > 0; }) ||
+         std::ranges::any_of(profile.nodes,
+                             [](const Profile::Node& node) { return !node.ticks.empty(); });
+}
+
+std::vector<StackId> node_stacks(const Profile& profile, std::vector<std::uint32_t>& parents,
+                                 const Functions& functions, bool on_first_lines,
+                                 ReadContext& context) {
+  boost::unordered_flat_map<std::uint32_t, LocationId> known;
+  std::vector<LocationId> locations;
+  for (const Profile::Node& node : profile.nodes) {
+    const Functions::Function& function = functions[node.function];
+    const auto [entry, is_new] = known.try_emplace(node.function);
+    if (is_new && !function.is_root) {
+      Frame frame = function.frame;
+      if (on_first_lines) frame.line = function.start_line;
+      entry->second = context.out.symbols().location({&frame, 1});
+    }
+    locations.push_back(entry->second);
+  }
+  return link_stacks(context, parents, locations);
+}
+
+}  // namespace emberline::v8
+
+namespace emberline {
+
+std::unique_ptr<JsonFormat> v8_format(JsonContext& context) {
+  return std::make_unique<v8::V8Format>(context);
+}
+
+}  // namespace emberline

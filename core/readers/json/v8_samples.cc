@@ -1,0 +1,345 @@
+#include <algorithm>
+#include <numeric>
+
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/readers/json/v8_profile.h"
+
+namespace emberline::v8 {
+namespace {
+
+/// Samples are nearly in order, which insertion puts right in no extra memory.
+void sort_by_time(Profile& profile) {
+  std::vector<std::int64_t>& times = profile.times;
+  const auto swap = [&](std::size_t a, std::size_t b) {
+    std::swap(times[a], times[b]);
+    std::swap(profile.samples[a], profile.samples[b]);
+    if (!profile.lines.empty()) std::swap(profile.lines[a], profile.lines[b]);
+  };
+  std::size_t budget = 8 * times.size();
+  for (std::size_t i = 1; i < times.size(); ++i) {
+    for (std::size_t at = i; at > 0 && times[at - 1] > times[at] && budget > 0; --at, --budget) {
+      swap(at - 1, at);
+    }
+  }
+  if (budget > 0) return;
+  std::vector<std::uint32_t> order(times.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return times[i]; });
+  for (std::uint32_t first = 0; first < order.size(); ++first) {
+    std::uint32_t at = first;
+    for (; order[at] != first; at = std::exchange(order[at], at)) swap(at, order[at]);
+    order[at] = at;
+  }
+}
+
+/// Gives a tick its frame. V8 leaves the ticks of inlined code on the caller, with the callee's
+/// line but not its file. A line before the function's start or past the file's end shows that.
+class TickPlacer {
+ public:
+  TickPlacer(const Profile& profile, const std::vector<std::uint32_t>& parents,
+             const Functions& functions, ReadContext& context)
+      : functions_(functions), context_(context) {
+    for (std::size_t row = 0; row < profile.nodes.size(); ++row) {
+      const Profile::Node& node = profile.nodes[row];
+      if (node.ticks.empty()) continue;
+      const std::uint32_t parent = parents[row];
+      for (const Tick& tick : node.ticks) {
+        if (is_stray(node.function, tick.line)) continue;
+        own_lines_.emplace(functions[node.function].script, tick.line);
+        if (parent == kNoParent) continue;
+        const Script* script = functions[node.function].script;
+        const auto entry =
+            callee_lines_.try_emplace({profile.nodes[parent].function, tick.line}, script).first;
+        if (entry->second != script) entry->second = nullptr;
+      }
+    }
+  }
+
+  LocationId location_of(std::uint32_t function, const Tick& tick) {
+    if (is_stray(function, tick.line)) strays_[function] += tick.count;
+    LocationId& location = locations_[{function, tick.line}];
+    if (location == LocationId::none) {
+      const Frame frame = frame_of(function, tick.line);
+      location = context_.out.symbols().location({&frame, 1});
+    }
+    return location;
+  }
+
+  void warn() const {
+    if (strays_.empty()) return;
+    const auto worst =
+        std::ranges::max_element(strays_, {}, [](const auto& entry) { return entry.second; });
+    const Symbols& symbols = context_.out.symbols().symbols();
+    const StringId name = symbols.functions[functions_[worst->first].frame.function].name;
+    std::int64_t count = 0;
+    for (const auto& [function, ticks] : strays_) count += ticks;
+    context_.warnings.note(
+        std::to_string(count) + " ticks lie outside their function, most of them under " +
+        quoted_excerpt(symbols.strings[name]) +
+        ": V8 inlined other code there, so their lines are a guess, and other lines of such a "
+        "function may be wrong too; record with `node --no-turbo-inlining` for exact lines");
+  }
+
+ private:
+  bool is_stray(std::uint32_t number, std::int32_t line) const {
+    const Functions::Function& function = functions_[number];
+    return line > 0 && function.recorded.line > 0 &&
+           (line < function.recorded.line || function.script->ends_before(line));
+  }
+
+  /// The script in which a stray line was seen to run: a callee's, or else the function's own.
+  const Script* script_of_stray(std::uint32_t function, std::int32_t line) const {
+    const auto callee = callee_lines_.find({function, line});
+    if (callee != callee_lines_.end()) return callee->second;
+    const Script* own = functions_[function].script;
+    return own_lines_.contains({own, line}) ? own : nullptr;
+  }
+
+  Frame frame_of(std::uint32_t number, std::int32_t line) {
+    const Functions::Function& function = functions_[number];
+    Frame frame = function.frame;
+    const Script* script = is_stray(number, line) ? script_of_stray(number, line) : function.script;
+    // A built-in has no lines of its own.
+    if (script == nullptr || line == 0 || function.recorded.line == 0) return frame;
+    const bool on_first_line = script == function.script && line == function.recorded.line;
+    if (const auto source = script->map_line(line, on_first_line ? function.recorded.column : 0)) {
+      frame.file = context_.out.symbols().string(source->file);
+      frame.line = source->number;
+    } else if (script->is_minified(line)) {
+      context_.warnings.note(quoted_excerpt(base_name(script->path())) +
+                             " is minified, and V8's ticks have no columns, so its functions have "
+                             "costs but its lines do not; profile a build that is not minified");
+    }
+    return frame;
+  }
+
+  const Functions& functions_;
+  ReadContext& context_;
+  boost::unordered_flat_set<std::pair<const Script*, std::int32_t>> own_lines_;
+  /// By caller and line; null where callees in two scripts have that line.
+  boost::unordered_flat_map<std::pair<std::uint32_t, std::int32_t>, const Script*> callee_lines_;
+  boost::unordered_flat_map<std::pair<std::uint32_t, std::int32_t>, LocationId> locations_;
+  std::map<std::uint32_t, std::int64_t> strays_;
+};
+
+class CpuSamples {
+ public:
+  CpuSamples(Profile profile, LabelSetId labels, JsonContext& context)
+      : profile_(std::move(profile)),
+        labels_(labels),
+        context_(context),
+        count_metric_(context.samples.count_metric()),
+        time_metric_(context.samples.prefer(context.samples.metric("time", "nanoseconds"))),
+        nodes_(profile_.nodes.size()) {}
+
+  void add(const Functions& functions, bool lines_known) {
+    std::vector<std::uint32_t> parents = profile_.link();
+    if (!profile_.lines.empty()) profile_.lines.resize(profile_.samples.size());
+    set_times();
+    profile_.samples.empty() ? weigh_by_hits() : weigh_by_samples();
+    const std::vector<StackId> stacks =
+        node_stacks(profile_, parents, functions, !lines_known, context_.read);
+    TickPlacer placer(profile_, parents, functions, context_.read);
+    for (std::size_t row = 0; row < nodes_.size(); ++row) {
+      share_among_lines(row, stacks[row], placer);
+    }
+    placer.warn();
+    profile_.samples.empty() ? add_totals() : add_samples();
+  }
+
+ private:
+  /// A line's part of a node's samples and time.
+  struct Share {
+    StackId stack{};
+    std::int32_t line = 0;
+    /// With the counts of the node's earlier shares.
+    std::int64_t count_end = 0;
+    std::int64_t time_left = 0;
+  };
+  struct Node {
+    std::int64_t count = 0;
+    std::int64_t time = 0;
+    std::uint32_t first_share = 0;
+    std::uint32_t last_share = 0;
+    /// The first share that has time left.
+    std::uint32_t unfilled = 0;
+    /// Stepping through its samples' places by a stride interleaves the lines, yet visits each
+    /// place once.
+    std::uint32_t stride = 1;
+    std::int64_t place = 0;
+  };
+
+  void set_times() {
+    // The old form has its start and end in seconds.
+    const auto nanos = [&](const std::optional<Decimal>& time) {
+      return time ? time->scaled(profile_.nested ? 9 : 3) : std::nullopt;
+    };
+    start_ = nanos(profile_.start).value_or(0);
+    end_ = nanos(profile_.end).value_or(INT64_MIN);
+    std::vector<std::int64_t>& times = profile_.times;
+    std::int64_t now = start_;
+    for (std::int64_t& time : times)
+      now = time = profile_.absolute_times ? time : saturating_add(now, time);
+
+    const std::size_t count = profile_.samples.size();
+    if (times.size() < count) {
+      context_.read.warnings.note("the times of " + std::to_string(count - times.size()) +
+                                  " samples are missing, so they were spaced evenly");
+      const auto known = std::ssize(times);
+      const std::int64_t gap = known > 0
+                                   ? elapsed(start_, now) / known
+                                   : elapsed(start_, end_) / (std::ssize(profile_.samples) + 1);
+      while (times.size() < count) times.push_back(now = saturating_add(now, gap));
+    } else if (times.size() > count && count > 0) {
+      // The last sample must not be given the time of those that were lost.
+      end_ = times[count];
+    }
+    // In a file that is cut, `endTime` may be long after the last sample that is left.
+    if (context_.json.cut() && count > 0) end_ = std::min(end_, now);
+    times.resize(count);
+    sort_by_time(profile_);
+    Metadata& metadata = context_.read.out.metadata();
+    metadata.duration_nanos = std::max(metadata.duration_nanos, elapsed(start_, end_));
+  }
+
+  std::int64_t duration_of(std::size_t sample) const {
+    const std::vector<std::int64_t>& times = profile_.times;
+    return elapsed(times[sample], sample + 1 < times.size() ? times[sample + 1] : end_);
+  }
+
+  void weigh_by_samples() {
+    boost::unordered_flat_map<std::pair<std::uint32_t, std::int32_t>, std::int64_t> ticks;
+    for (std::size_t i = 0; i < profile_.samples.size(); ++i) {
+      const std::uint32_t row = profile_.samples[i];
+      if (row == Profile::kNoId) {
+        context_.read.warnings.skipped("it names no known node", "sample", i + 1);
+        continue;
+      }
+      ++nodes_[row].count;
+      nodes_[row].time = saturating_add(nodes_[row].time, duration_of(i));
+      if (!profile_.lines.empty()) ++ticks[{row, profile_.lines[i]}];
+    }
+    if (ticks.empty()) return;
+    for (Profile::Node& node : profile_.nodes) node.ticks.clear();
+    for (const auto& [key, count] : ticks)
+      profile_.nodes[key.first].ticks.push_back({key.second, count});
+  }
+
+  void weigh_by_hits() {
+    std::vector<std::int64_t> hits;
+    for (const Profile::Node& node : profile_.nodes) hits.push_back(node.self);
+    const std::vector<std::int64_t> times = apportion(elapsed(start_, end_), hits);
+    for (std::size_t row = 0; row < hits.size(); ++row) nodes_[row] = {hits[row], times[row]};
+  }
+
+  void share_among_lines(std::size_t row, StackId stack, TickPlacer& placer) {
+    Node& node = nodes_[row];
+    node.first_share = node.unfilled = node.last_share = static_cast<std::uint32_t>(shares_.size());
+    if (node.count == 0) return;
+    std::vector<Tick>& ticks = profile_.nodes[row].ticks;
+    if (ticks.empty() || stack == StackId::empty) {
+      ticks.clear();
+      shares_.push_back({stack, 0, node.count, node.time});
+    }
+    std::ranges::stable_sort(ticks, {}, &Tick::line);
+    std::vector<std::int64_t> weights(ticks.size());
+    std::ranges::transform(ticks, weights.begin(), &Tick::count);
+    const std::vector<std::int64_t> counts = apportion(node.count, weights);
+    const std::vector<std::int64_t> times = apportion(node.time, weights);
+    StackBuilder& stacks = context_.read.out.stacks();
+    std::int64_t count_end = 0;
+    for (std::size_t i = 0; i < ticks.size(); ++i) {
+      const LocationId leaf = placer.location_of(profile_.nodes[row].function, ticks[i]);
+      shares_.push_back({stacks.push(stacks.caller(stack), leaf), ticks[i].line,
+                         count_end += counts[i], times[i]});
+    }
+    node.last_share = static_cast<std::uint32_t>(shares_.size() - 1);
+    if (profile_.samples.empty()) return;
+    node.stride = static_cast<std::uint32_t>(share_of(node.count, 618, 1000));
+    while (std::gcd<std::int64_t>(node.stride, node.count) != 1) ++node.stride;
+  }
+
+  void add_totals() {
+    for (const Node& node : nodes_) {
+      std::int64_t before = 0;
+      for (std::uint32_t i = node.first_share; node.count > 0 && i <= node.last_share; ++i) {
+        const Share& share = shares_[i];
+        write(share.stack, share.count_end - std::exchange(before, share.count_end),
+              share.time_left, std::nullopt);
+      }
+    }
+  }
+
+  void add_samples() {
+    SampleTable& table = context_.read.out.samples();
+    // Growing would hold each column twice for a moment. Room that stays unused is never touched.
+    if (table.size() == 0) {
+      const std::size_t room = profile_.samples.size() * 9 / 8 + shares_.size();
+      table.stack.reserve(room);
+      table.labels.reserve(room);
+      table.time.reserve(room);
+      for (std::vector<std::int64_t>& column : table.values) column.reserve(room);
+    }
+    for (std::size_t i = 0; i < profile_.samples.size(); ++i) {
+      if (i % 65536 == 0) throw_if_stopped(context_.read.stop);
+      if (profile_.samples[i] == Profile::kNoId) continue;
+      Node& node = nodes_[profile_.samples[i]];
+      const auto shares =
+          std::span(shares_).subspan(node.first_share, node.last_share - node.first_share + 1);
+      if (profile_.lines.empty()) {
+        spread(node, shares, profile_.times[i], duration_of(i));
+      } else {
+        const auto share = std::ranges::lower_bound(shares.first(shares.size() - 1),
+                                                    profile_.lines[i], {}, &Share::line);
+        write(share->stack, 1, duration_of(i), profile_.times[i]);
+      }
+    }
+  }
+
+  /// A sample goes to one line. What that line has no time left for goes to others, as samples
+  /// that count 0.
+  void spread(Node& node, std::span<Share> shares, std::int64_t start, std::int64_t duration) {
+    Share* share = &*std::ranges::upper_bound(shares, node.place, {}, &Share::count_end);
+    if ((node.place += node.stride) >= node.count) node.place -= node.count;
+    for (std::int64_t count = 1;; count = 0) {
+      const std::int64_t part = std::min(duration, share->time_left);
+      write(share->stack, count, part, start);
+      share->time_left -= part;
+      start += part;
+      if ((duration -= part) == 0) return;
+      while (node.unfilled < node.last_share && shares_[node.unfilled].time_left == 0)
+        ++node.unfilled;
+      share = &shares_[node.unfilled];
+      if (share->time_left == 0) return;
+    }
+  }
+
+  void write(StackId stack, std::int64_t count, std::int64_t duration,
+             std::optional<std::int64_t> start) {
+    context_.samples.set(count_metric_, count);
+    context_.samples.set(time_metric_, duration);
+    context_.samples.add(stack, labels_, start);
+  }
+
+  Profile profile_;
+  LabelSetId labels_;
+  JsonContext& context_;
+  std::size_t count_metric_;
+  std::size_t time_metric_;
+  std::int64_t start_ = 0;
+  std::int64_t end_ = 0;
+  std::vector<Node> nodes_;
+  std::vector<Share> shares_;
+};
+
+}  // namespace
+
+void add_cpu_profile(Profile profile, const Functions& functions, LabelSetId labels,
+                     bool lines_known, JsonContext& context) {
+  CpuSamples(std::move(profile), labels, context).add(functions, lines_known);
+}
+
+}  // namespace emberline::v8

@@ -1,0 +1,142 @@
+#include "core/readers/perf/places.h"
+
+#include <map>
+
+#include "core/readers/common/frames.h"
+#include "core/readers/perf/syntax.h"
+
+namespace emberline::perf {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+/// Real chains of inlined calls are far shorter; the cost of a chain is quadratic.
+constexpr std::size_t kLongestChain = 256;
+
+bool is_system_file(std::string_view path) {
+  return path.starts_with("/usr/") || path.starts_with("/rustc/") ||
+         path.find("/include/c++/") != npos || path.find("/.cargo/") != npos;
+}
+
+}  // namespace
+
+Places::Places(SymbolBuilder& symbols, Holdings& held) : symbols_(symbols), held_(held) {
+  // Number 0 is the source line of a frame that has none.
+  sources_.number("", [] { return Source{}; });
+}
+
+std::optional<std::uint32_t> Places::frame(std::string_view line) {
+  const std::uint32_t number = frames_.number(line, [&] {
+    const std::optional<FrameLine> parsed = parse_frame(line);
+    if (!parsed) return Symbol{};
+    return Symbol{true, parsed->inlined, parsed->address, symbols_.string(parsed->symbol),
+                  parsed->object.empty() ? MappingId::none : symbols_.module(parsed->object)};
+  });
+  return frames_[number].valid ? std::optional(number) : std::nullopt;
+}
+
+std::optional<std::uint32_t> Places::source(std::string_view line) {
+  const std::uint32_t number = sources_.number(line, [&] {
+    const std::optional<SourceLine> parsed = parse_source_line(line);
+    if (!parsed) return Source{};
+    return Source{true, parsed->inlined, symbols_.string(parsed->file), parsed->line};
+  });
+  return sources_[number].valid ? std::optional(number) : std::nullopt;
+}
+
+bool Places::is_inlined(Printed printed) {
+  return frames_[printed.frame].inlined || sources_[printed.source].inlined;
+}
+
+LocationId Places::place_of(Printed printed, LocationId inner) {
+  LocationId& place = printed.source == 0 && inner == LocationId::none
+                          ? frames_[printed.frame].plain
+                          : index_[{printed.frame, printed.source, inner}];
+  if (place == LocationId::none) {
+    held_.add(2 * sizeof(Place));
+    place = places_.add({printed, inner});
+  }
+  return place;
+}
+
+void Places::add_stack(std::span<const Printed> printed, std::vector<LocationId>& stack) {
+  LocationId inner = LocationId::none;
+  std::size_t chain = 0;
+  for (std::size_t i = 0; i < printed.size(); ++i) {
+    const LocationId place = place_of(printed[i], inner);
+    ++(i == 0 ? places_[place].as_leaf : places_[place].as_caller);
+    // The frame that an inlined one belongs to can be missing, so the address must agree.
+    const bool continues =
+        is_inlined(printed[i]) && i + 1 < printed.size() &&
+        frames_[printed[i + 1].frame].address == frames_[printed[i].frame].address &&
+        ++chain < kLongestChain;
+    inner = continues ? place : LocationId::none;
+    if (continues) continue;
+    stack.push_back(place);
+    chain = 0;
+  }
+}
+
+// Without `--inline`, perf prints the innermost line under the outer function's name, so one
+// function's lines lie in many files. Its home is where it is most often a caller.
+Places::Homes Places::find_homes() {
+  using Votes = std::tuple<bool, std::uint64_t, std::uint64_t>;
+  std::map<std::pair<FunctionKey, StringId>, Votes> votes;
+  for (const LocationId id : ids(places_, 1)) {
+    const Place& place = places_[id];
+    const StringId file = sources_[place.printed.source].file;
+    if (file == StringId::empty || is_inlined(place.printed)) continue;
+    const Symbol& symbol = frames_[place.printed.frame];
+    auto& [is_own, as_caller, as_leaf] = votes[{{symbol.name, symbol.object}, file}];
+    is_own = !is_system_file(symbols_.symbols().strings[file]);
+    as_caller += place.as_caller;
+    as_leaf += place.as_leaf;
+  }
+  Homes homes;
+  for (const auto& [candidate, count] : votes) {
+    const auto& [function, file] = candidate;
+    StringId& home = homes.try_emplace(function, file).first->second;
+    if (count > votes.at({function, home})) home = file;
+  }
+  return homes;
+}
+
+void Places::add_frames(Printed printed, const Homes& homes, std::vector<Frame>& frames) {
+  const Symbol& symbol = frames_[printed.frame];
+  const Source& source = sources_[printed.source];
+  const Symbols& known = symbols_.symbols();
+  const auto home = homes.find({symbol.name, symbol.object});
+  const bool has_home = home != homes.end() && !is_inlined(printed) && symbol.name != StringId{};
+  const std::string name(known.strings[symbol.name]);
+  const std::string file(known.strings[has_home ? home->second : source.file]);
+  const bool is_jit = known.strings[known.mappings[symbol.object].file].ends_with(".map");
+
+  // Java's map files write a chain of inlined calls as `outer->inner`.
+  std::string_view rest = name;
+  for (std::size_t arrow = 0; is_jit && (arrow = rest.find("->")) != npos && arrow > 0;) {
+    frames.push_back(intern_frame(symbols_, {std::string(rest.substr(0, arrow))}));
+    rest.remove_prefix(arrow + 2);
+  }
+  Frame& frame = frames.emplace_back(
+      intern_frame(symbols_, parse_jit_symbol(rest).value_or(FrameText{std::string(rest), file})));
+  if (source.file == StringId::empty) return;
+  frame.file = source.file;
+  frame.line = source.line;
+}
+
+Column<LocationId, LocationId> Places::locations() {
+  const Homes homes = find_homes();
+  Column<LocationId, LocationId> locations{LocationId::none};
+  std::vector<Frame> frames;
+  for (const LocationId id : ids(places_, 1)) {
+    frames.clear();
+    for (LocationId link = id; link != LocationId::none; link = places_[link].inner) {
+      add_frames(places_[link].printed, homes, frames);
+    }
+    const Symbol& outer = frames_[places_[id].printed.frame];
+    locations.add(symbols_.location(frames, outer.object, outer.address));
+    held_.add(frames.size() * sizeof(Frame));
+  }
+  return locations;
+}
+
+}  // namespace emberline::perf

@@ -1,0 +1,171 @@
+#include "core/readers/perf/syntax.h"
+
+#include "core/base/text.h"
+#include "core/io/decimal.h"
+#include "core/readers/common/frames.h"
+#include "core/readers/common/text_table.h"
+
+namespace emberline::perf {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+std::string_view last_word(std::string_view text) {
+  text = trim(text);
+  return text.substr(text.rfind(' ') + 1);
+}
+
+std::string_view before(std::string_view text, std::string_view word) {
+  return text.substr(0, static_cast<std::size_t>(word.data() - text.data()));
+}
+
+bool take_suffix(std::string_view& text, std::string_view suffix) {
+  const bool found = text.ends_with(suffix);
+  if (found) text.remove_suffix(suffix.size());
+  return found;
+}
+
+bool is_id(std::string_view word) { return is_digits(word) || word == "-1"; }
+
+bool is_ids(std::string_view word) {
+  const std::size_t slash = word.find('/');
+  return is_id(word.substr(0, slash)) && (slash == npos || is_id(word.substr(slash + 1)));
+}
+
+bool is_cpu(std::string_view word) {
+  return word.starts_with('[') && word.ends_with(']') && is_ids(word.substr(1, word.size() - 2));
+}
+
+std::optional<std::int64_t> time_of(std::string_view word) {
+  if (!take_suffix(word, ":") || word.find('.') == npos || !is_digit(word[0])) return std::nullopt;
+  const std::optional<Decimal> seconds = Decimal::parse(word);
+  return seconds ? seconds->scaled(9) : std::nullopt;
+}
+
+/// Reads leftward, since the command can hold spaces and digits.
+void parse_owner(std::string_view text, Header& header) {
+  if (is_cpu(last_word(text))) text = before(text, last_word(text));
+  if (const std::string_view ids = last_word(text); is_ids(ids)) {
+    const std::size_t slash = ids.find('/');
+    header.thread = ids.substr(slash + 1);
+    header.process = slash == npos ? "" : ids.substr(0, slash);
+    text = before(text, ids);
+  }
+  header.command = trim(text);
+}
+
+void parse_after_time(std::string_view text, Header& header) {
+  std::string_view rest = text;
+  std::string_view word = take_word(rest);
+  if (is_digits(word)) {
+    std::string_view further = rest;
+    const std::string_view next = take_word(further);
+    // With no event, digits before a symbol are its address.
+    if (next.empty() || next.ends_with(':') || (parse_frame(rest) && !trim(further).empty())) {
+      header.period = parse_integer(word);
+      text = std::exchange(rest, further);
+      word = next;
+    }
+  }
+  if (take_suffix(word, ":")) header.event = word;
+  header.rest = trim(header.event.empty() ? text : rest);
+}
+
+/// With no time between them, a period and a thread id are both bare numbers.
+void parse_before_event(std::string_view text, Header& header) {
+  constexpr std::size_t kPeriodWidth = 10;
+  const std::string_view number = last_word(text);
+  const std::string_view left = before(text, number);
+  const std::string_view previous = last_word(left);
+  const auto width = number.data() + number.size() - (previous.data() + previous.size());
+  const bool certain = is_cpu(previous) || (is_ids(previous) && !is_id(previous));
+  if (is_digits(number) &&
+      (certain || (is_id(previous) && static_cast<std::size_t>(width) > kPeriodWidth))) {
+    header.period = parse_integer(number);
+    text = left;
+  }
+  parse_owner(text, header);
+}
+
+}  // namespace
+
+std::optional<Header> parse_header(std::string_view line) {
+  Header header;
+  std::string_view event;
+  bool event_follows_id = false;
+  std::string_view previous;
+  std::string_view rest = line;
+  for (std::string_view word; !(word = take_word(rest)).empty(); previous = word) {
+    if (!word.ends_with(':')) continue;
+    header.time_nanos = time_of(word);
+    if (header.time_nanos) {
+      parse_owner(before(line, word), header);
+      parse_after_time(rest, header);
+      return header;
+    }
+    const bool follows_id = is_ids(previous) || is_cpu(previous);
+    if (event_follows_id || (!event.empty() && !follows_id)) continue;
+    event = word;
+    event_follows_id = follows_id;
+    header.rest = trim(rest);
+  }
+  header.event = event.substr(0, event.size() - 1);
+  parse_before_event(event.empty() ? line : before(line, event), header);
+  return header.command.empty() && header.thread.empty() && event.empty() ? std::nullopt
+                                                                          : std::optional(header);
+}
+
+std::optional<FrameLine> parse_frame(std::string_view line) {
+  const auto address = parse_integer<std::uint64_t>(take_word(line), 16);
+  if (!address) return std::nullopt;
+  FrameLine frame{.address = *address};
+  std::string_view symbol = trim(line);
+  const std::size_t open = last_group(symbol);
+  if (open != npos && (open == 0 || symbol[open - 1] == ' ')) {
+    frame.has_object = true;
+    frame.object = symbol.substr(open + 1, symbol.size() - open - 2);
+    symbol = trim(symbol.substr(0, open));
+    take_suffix(frame.object, " (deleted)");
+    frame.inlined = frame.object == "inlined";
+    if (frame.inlined || frame.object == "[unknown]" || frame.object == "unknown")
+      frame.object = {};
+  }
+  const std::size_t offset = symbol.rfind("+0x");
+  if (offset != npos && parse_integer<std::uint64_t>(symbol.substr(offset + 3), 16)) {
+    symbol = symbol.substr(0, offset);
+  }
+  if (symbol != "[unknown]") frame.symbol = symbol;
+  return frame;
+}
+
+std::string_view frame_in(std::string_view rest) {
+  const std::optional<FrameLine> whole = parse_frame(rest);
+  if (whole && (whole->has_object || rest.find('=') == npos)) return rest;
+  // After a tracepoint's text, the address is in the kernel.
+  const std::size_t kernel = rest.rfind(" ffff");
+  if (kernel == npos) return {};
+  const std::optional<FrameLine> last = parse_frame(rest.substr(kernel));
+  return last && last->has_object ? rest.substr(kernel) : "";
+}
+
+std::optional<SourceLine> parse_source_line(std::string_view line) {
+  if (!line.starts_with("  ")) return std::nullopt;
+  line = trim(line);
+  SourceLine source;
+  source.inlined = take_suffix(line, "(inlined)");
+  line = trim(line.substr(0, line.rfind(" (discriminator ")));
+  if (const std::optional<std::int32_t> number = take_line(line)) {
+    source.line = *number;
+  } else if (!take_suffix(line, ":?")) {
+    // Where it has no line, perf prints `object[address]` or `symbol+offset`.
+    const std::size_t mark = line.find_last_of("[+");
+    std::string_view address = mark == npos ? "" : line.substr(mark + 1);
+    take_suffix(address, "]");
+    const bool fits = parse_integer<std::uint64_t>(address, 16) || (line.empty() && source.inlined);
+    return fits ? std::optional(source) : std::nullopt;
+  }
+  if (line != "??") source.file = line;
+  return source;
+}
+
+}  // namespace emberline::perf

@@ -1,0 +1,276 @@
+#include "core/readers/perfview.h"
+
+#include <algorithm>
+#include <deque>
+#include <exception>
+#include <memory>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <expat.h>
+
+#include "core/readers/common/trees.h"
+
+namespace emberline {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+/// PerfView writes control characters, raw and as `&#x1;`, which XML forbids.
+std::string as_legal_xml(std::string_view bytes) {
+  const auto is_forbidden = [](unsigned code) {
+    return code < ' ' && code != '\t' && code != '\n' && code != '\r';
+  };
+  std::string text = is_utf8(bytes) ? std::string(bytes) : repair_utf8(bytes);
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (is_forbidden(static_cast<unsigned char>(text[at]))) text[at] = ' ';
+    if (text[at] != '&' || text.compare(at, 2, "&#") != 0) continue;
+    std::string_view number = std::string_view(text).substr(at + 2, 8);
+    number = number.substr(0, number.find(';'));
+    const bool is_hex = number.starts_with('x');
+    const auto code = parse_integer<unsigned>(number.substr(is_hex ? 1 : 0), is_hex ? 16 : 10);
+    if (code && is_forbidden(*code)) text.replace(at, number.size() + 3, " ");
+  }
+  return text;
+}
+
+class XmlReader {
+ public:
+  explicit XmlReader(ReadContext& context)
+      : context_(context),
+        held_(context.out),
+        samples_(context, held_),
+        // Wider encodings have been decoded, whatever the declaration says.
+        parser_(XML_ParserCreate("UTF-8"), XML_ParserFree) {
+    if (!parser_) throw std::bad_alloc();
+    XML_SetUserData(parser_.get(), this);
+    XML_SetElementHandler(parser_.get(), call<&XmlReader::start, const char*, const char**>,
+                          call<&XmlReader::end, const char*>);
+    XML_SetCharacterDataHandler(parser_.get(), call<&XmlReader::characters, const char*, int>);
+  }
+
+  void read() {
+    Input& in = context_.in;
+    const std::string_view head = head_of(in);
+    const std::size_t start = std::min(head.find("<StackWindow"), head.find("<StackSource"));
+    lines_before_ = std::ranges::count(head.substr(0, start), '\n');
+    in.skip(start);
+    while (!finished_ && parse_some()) continue;
+    add_samples();
+  }
+
+ private:
+  struct Sample {
+    std::int64_t stack_id;
+    PerfViewSamples::Stack stack;
+    Decimal metric;
+    std::optional<Decimal> time;
+  };
+
+  /// An exception must not pass through expat's frames.
+  template <auto kMethod, class... Arguments>
+  static void call(void* data, Arguments... arguments) {
+    auto& self = *static_cast<XmlReader*>(data);
+    if (self.finished_ || self.failure_) return;
+    try {
+      (self.*kMethod)(arguments...);
+    } catch (...) {
+      self.failure_ = std::current_exception();
+    }
+  }
+
+  bool parse_some() {
+    Input& in = context_.in;
+    // Ending at a tag splits neither a character nor a reference.
+    std::string_view bytes = in.peek(1);
+    for (std::size_t seen = 0; bytes.size() > seen && bytes.find('>', seen) == npos;) {
+      if ((seen = bytes.size()) > kMaxRecord) throw too_long();
+      bytes = in.peek(2 * seen);
+    }
+    const bool last = bytes.find('>') == npos;
+    if (!last) bytes = bytes.substr(0, bytes.rfind('>') + 1);
+    const std::string text = as_legal_xml(bytes);
+    in.skip(bytes.size());
+    const XML_Status status =
+        XML_Parse(parser_.get(), text.data(), static_cast<int>(text.size()), last ? 1 : 0);
+    if (failure_) std::rethrow_exception(failure_);
+    if (status == XML_STATUS_OK || finished_) return !last;
+    const std::string problem = last ? "cut short at line " + std::to_string(line())
+                                     : "damaged at line " + std::to_string(line()) + " (" +
+                                           XML_ErrorString(XML_GetErrorCode(parser_.get())) + ")";
+    context_.warnings.note("the XML is " + problem + "; the samples after that are missing");
+    return false;
+  }
+
+  static Error too_long() {
+    return {ErrorKind::over_limit, "it has an XML value of more than 64 MiB"};
+  }
+  std::uint64_t line() const { return lines_before_ + XML_GetCurrentLineNumber(parser_.get()); }
+
+  void start(std::string_view element, const char** attributes) {
+    if (++depth_ > kMaxNesting) {
+      throw Error(ErrorKind::over_limit, "its XML is nested more than 10,000 levels deep");
+    }
+    text_.clear();
+    valid_ = true;
+    const auto number = [&](std::string_view name) -> std::optional<Decimal> {
+      for (const char** pair = attributes; *pair != nullptr; pair += 2) {
+        if (name != pair[0]) continue;
+        const std::optional<Decimal> value = Decimal::parse(trim(pair[1]));
+        valid_ = valid_ && value && value->scaled(0);
+        return valid_ ? value : std::nullopt;
+      }
+      return std::nullopt;
+    };
+    const auto id = [&](std::string_view name) {
+      return *number(name).value_or(Decimal{-1}).scaled(0);
+    };
+    if (element == "Frame") {
+      frame_id_ = id("ID");
+    } else if (element == "Stack") {
+      held_.add(32);
+      stack_rows_[id("ID")] = static_cast<std::uint32_t>(links_.size());
+      held_.keep(links_, {id("CallerID"), id("FrameID")});
+    } else if (element == "Sample") {
+      sample_ = {id("StackID"), {}, number("Metric").value_or(Decimal{1}), number("Time")};
+    }
+    if (!valid_) context_.warnings.skipped("an attribute is not a number", "line", line());
+  }
+
+  void characters(const char* text, int size) {
+    if (text_.append(text, static_cast<std::size_t>(size)).size() > kMaxRecord) throw too_long();
+  }
+
+  void end(std::string_view element) {
+    --depth_;
+    if (element == "StackSource") {
+      finished_ = true;
+    } else if (element == "Frame" && valid_) {
+      held_.add(32);
+      frames_[frame_id_] = samples_.frame(text_);
+    } else if (element == "Sample" && valid_) {
+      std::vector<std::uint32_t> frames;
+      for (const std::string_view name : split(text_, '\n')) {
+        if (!trim(name).empty()) frames.push_back(samples_.frame(name));
+      }
+      sample_.stack = samples_.from_leaf(frames);
+      held_.keep(pending_, sample_);
+    }
+  }
+
+  std::vector<PerfViewSamples::Stack> link() {
+    std::vector<std::uint32_t> parents;
+    for (const auto& [caller, frame] : links_) {
+      const auto row = stack_rows_.find(caller);
+      parents.push_back(caller < 0                 ? kNoParent
+                        : row == stack_rows_.end() ? kLostParent
+                                                   : row->second);
+    }
+    std::vector<PerfViewSamples::Stack> stacks(parents.size());
+    for (const std::uint32_t row : parents_first(parents, context_.warnings)) {
+      const auto frame = frames_.find(links_[row].second);
+      if (frame == frames_.end())
+        context_.warnings.skipped("its frame is missing", "stack", row + 1);
+      stacks[row] =
+          samples_.push(parents[row] == kNoParent ? PerfViewSamples::Stack{} : stacks[parents[row]],
+                        frame == frames_.end() ? samples_.frame("?!?") : frame->second);
+    }
+    return stacks;
+  }
+
+  void add_samples() {
+    const std::vector<PerfViewSamples::Stack> stacks = link();
+    for (std::uint64_t number = 1; !pending_.empty(); pending_.pop_front(), ++number) {
+      const Sample& sample = pending_.front();
+      const auto row = stack_rows_.find(sample.stack_id);
+      if (sample.stack_id >= 0 && row == stack_rows_.end()) {
+        context_.warnings.skipped("its stack is missing", "sample", number);
+      } else {
+        samples_.add(sample.stack_id < 0 ? sample.stack : stacks[row->second], sample.metric,
+                     sample.time);
+      }
+    }
+  }
+
+  ReadContext& context_;
+  Holdings held_;
+  PerfViewSamples samples_;
+  std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
+  std::exception_ptr failure_;
+  std::uint64_t lines_before_ = 0;
+  std::size_t depth_ = 0;
+  bool finished_ = false;
+
+  // Of the element being read.
+  std::string text_;
+  bool valid_ = true;
+  std::int64_t frame_id_ = 0;
+  Sample sample_{};
+
+  boost::unordered_flat_map<std::int64_t, std::uint32_t> frames_;
+  boost::unordered_flat_map<std::int64_t, std::uint32_t> stack_rows_;
+  /// The ids of each stack's caller and frame.
+  std::vector<std::pair<std::int64_t, std::int64_t>> links_;
+  std::deque<Sample> pending_;
+};
+
+}  // namespace
+
+PerfViewSamples::PerfViewSamples(ReadContext& context, Holdings& held)
+    : context_(context), samples_(context.out), frames_(held) {
+  // Number 0 is the owner of a stack that has none.
+  frames_.number("", [] { return Entry{}; });
+}
+
+std::uint32_t PerfViewSamples::frame(std::string_view name) {
+  name = trim(name);
+  return frames_.number(name.empty() ? "?!?" : name, [&] {
+    if (const std::optional<Owner> owner = parse_owner(name)) {
+      return Entry{{}, owner->is_process, std::string(owner->name), std::string(owner->id)};
+    }
+    SymbolBuilder& symbols = context_.out.symbols();
+    const std::size_t mark = name.find('!');
+    if (mark == npos || mark == 0) return Entry{intern_location(symbols, {std::string(name)})};
+    // A module's folder differs between machines, and would split a function in a comparison.
+    const std::string_view module = name.substr(0, mark);
+    const std::string text = std::string(base_name(module)).append(name.substr(mark));
+    return Entry{intern_location(symbols, {text}, symbols.module(module))};
+  });
+}
+
+PerfViewSamples::Stack PerfViewSamples::push(Stack caller, std::uint32_t frame) {
+  const Entry& entry = frames_[frame];
+  if (entry.location == LocationId::none) {
+    (entry.is_process ? caller.process : caller.thread) = frame;
+  } else {
+    caller.frames = context_.out.stacks().push(caller.frames, entry.location);
+  }
+  return caller;
+}
+
+PerfViewSamples::Stack PerfViewSamples::from_leaf(std::span<const std::uint32_t> frames) {
+  Stack stack;
+  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) stack = push(stack, *frame);
+  return stack;
+}
+
+void PerfViewSamples::add(const Stack& stack, Decimal metric, std::optional<Decimal> time) {
+  samples_.set(samples_.count_metric(), 1);
+  samples_.set(samples_.prefer(samples_.metric("metric", "count")), metric);
+  const Entry& thread = frames_[stack.thread];
+  const Entry& process = frames_[stack.process];
+  samples_.add(stack.frames,
+               samples_.thread(thread.name, process_label(process.name, process.id), thread.id),
+               time ? time->scaled(6) : std::nullopt);
+}
+
+bool is_perfview_xml(std::string_view head) {
+  const std::size_t at = head.find("<StackSource");
+  if (at == npos) return false;
+  const std::string_view before = head.substr(0, at + 1);
+  return trim(before.substr(before.rfind('\n') + 1)).starts_with('<') &&
+         before.find("<html") == npos;
+}
+
+void read_perfview_xml(ReadContext& context) { XmlReader(context).read(); }
+
+}  // namespace emberline

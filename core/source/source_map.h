@@ -1,0 +1,57 @@
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/io/input.h"
+
+namespace emberline {
+
+class Json;
+
+/// A source map of version 3, plain or with sections. Lines and columns count from 0.
+class SourceMap {
+ public:
+  static constexpr std::uint32_t kNone = UINT32_MAX;
+
+  struct Segment {
+    std::int32_t line = 0;
+    std::int32_t column = 0;
+    /// `kNone` for generated code that has no source.
+    std::uint32_t source = kNone;
+    std::int32_t source_line = 0;
+    std::int32_t source_column = 0;
+    std::uint32_t name = kNone;
+  };
+
+  /// Throws if it is not a source map, is damaged, or needs more than `memory` bytes.
+  SourceMap(Input& in, std::size_t memory);
+
+  /// The segments of a generated line, from left to right.
+  std::span<const Segment> on_line(std::int32_t line) const;
+  std::span<const Segment> segments() const { return segments_; }
+
+  /// URLs, with the map's `sourceRoot` in front.
+  std::vector<std::string> sources;
+  std::vector<std::string> names;
+
+  std::size_t bytes() const { return bytes_; }
+
+ private:
+  void read(Json& json, bool is_section);
+  void read_section(Json& json);
+  void decode(std::string_view mappings, std::size_t first_source, std::size_t first_name);
+  void charge(std::size_t bytes);
+
+  std::vector<Segment> segments_;
+  std::size_t bytes_ = 0;
+  std::size_t memory_;
+};
+
+/// Nothing if `text` is not Base64.
+std::optional<std::string> decode_base64(std::string_view text);
+
+}  // namespace emberline
