@@ -2,6 +2,8 @@
 #include <string>
 
 #include "core/reports/graph.h"
+#include "core/reports/listing.h"
+#include "core/reports/samples.h"
 #include "core/reports/tags.h"
 #include "protocol/query.h"
 
@@ -26,11 +28,11 @@ struct TreeParams : Query, TrimOptions {};
 EMBERLINE_STRUCT(TreeParams, (Query, TrimOptions), ())
 EMBERLINE_REQUEST(TreeMethod, "view/tree", TreeParams, Reply<CallTable>);
 
-struct PeekParams : Query {
+struct PatternParams : Query {
   std::string pattern;
 };
-EMBERLINE_STRUCT(PeekParams, (Query), (pattern))
-EMBERLINE_REQUEST(PeekMethod, "view/peek", PeekParams, Reply<CallTable>);
+EMBERLINE_STRUCT(PatternParams, (Query), (pattern))
+EMBERLINE_REQUEST(PeekMethod, "view/peek", PatternParams, Reply<CallTable>);
 
 EMBERLINE_OPTIONS(TagsOptions, (), (limit))
 struct TagsParams : Query, TagsOptions {};
@@ -40,6 +42,28 @@ EMBERLINE_STRUCT(Tag, (), (key, total, value_count, values))
 EMBERLINE_STRUCT(Tags, (Summary), (tags))
 EMBERLINE_REQUEST(TagsMethod, "view/tags", TagsParams, Reply<Tags>);
 
-using ReportMethods = MethodList<GraphMethod, TreeMethod, PeekMethod, TagsMethod>;
+EMBERLINE_STRUCT(ListedLine, (Costs), (line, text))
+EMBERLINE_STRUCT(ListedFunction, (Costs), (name, file, local_file, lines))
+EMBERLINE_STRUCT(Listing, (Summary), (functions))
+EMBERLINE_REQUEST(ListMethod, "view/list", PatternParams, Reply<Listing>);
+
+EMBERLINE_OPTIONS(PageOptions, (), (offset, limit))
+struct PageParams : Query, PageOptions {};
+EMBERLINE_STRUCT(PageParams, (Query, PageOptions), ())
+EMBERLINE_STRUCT(SampleLabel, (), (key, text, number, unit))
+
+EMBERLINE_STRUCT(TraceFrame, (Place), (inlined))
+EMBERLINE_STRUCT(Trace, (), (value, labels, frames))
+EMBERLINE_STRUCT(Traces, (Summary), (next, traces))
+EMBERLINE_REQUEST(TracesMethod, "view/traces", PageParams, Reply<Traces>);
+
+EMBERLINE_STRUCT(RawLine, (), (name, system_name, file, line, column, start_line))
+EMBERLINE_STRUCT(RawLocation, (), (id, address, mapping, lines))
+EMBERLINE_STRUCT(RawSample, (), (values, locations, labels))
+EMBERLINE_STRUCT(Raw, (), (next, samples, locations))
+EMBERLINE_REQUEST(RawMethod, "view/raw", PageParams, Reply<Raw>);
+
+using ReportMethods = MethodList<GraphMethod, TreeMethod, PeekMethod, TagsMethod, ListMethod,
+                                 TracesMethod, RawMethod>;
 
 }  // namespace emberline

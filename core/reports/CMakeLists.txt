@@ -7,4 +7,10 @@ target_sources(emberline_core PRIVATE
   rows.cc
   selected.cc
   top.cc
+  call_graph.cc
+  graph.cc
+  listing.cc
+  samples.cc
+  tags.cc
+  printed.cc
 )

@@ -20,6 +20,8 @@ struct Place {
   std::int32_t line = 0;
   std::optional<std::int32_t> column;
   std::optional<std::string> address;
+  /// Its `RowId` in the analysis that it came from. It is not sent to clients.
+  std::uint32_t row_id = 0;
 };
 
 struct SelfTotal {

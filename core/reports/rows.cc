@@ -1,7 +1,5 @@
 #include "core/reports/rows.h"
 
-#include <cstdlib>
-
 #include "core/base/regex.h"
 #include "core/base/text.h"
 #include "core/view/frame_matcher.h"
@@ -20,7 +18,8 @@ Place place_of(const Rows& rows, RowId id) {
   Place place{.key = rows.key(id),
               .name = rows.name(id),
               .file = std::string(rows.symbols().strings[rows.file(id)]),
-              .line = identity.line};
+              .line = identity.line,
+              .row_id = row(id)};
   if (identity.column != 0) place.column = identity.column;
   if (identity.address != 0) place.address = hex(identity.address);
   return place;
@@ -69,17 +68,6 @@ bool is_listed(const View& view, const Cost& cost) {
   const std::int64_t total = cost.total.value();
   if (self == 0 && total == 0) return view.keep_unchanged && cost.total.width() > 0;
   return !view.drop_negative || self > 0 || (self == 0 && total > 0);
-}
-
-bool ranks_before(const Rows& rows, const RowCosts& costs, bool cum, RowId a, RowId b) {
-  const auto magnitude = [&](RowId id, bool total) {
-    return std::abs((total ? costs[id].total : costs[id].self).value());
-  };
-  if (magnitude(a, cum) != magnitude(b, cum)) return magnitude(a, cum) > magnitude(b, cum);
-  if (rows.prints_before(a, b)) return true;
-  if (rows.prints_before(b, a)) return false;
-  if (magnitude(a, !cum) != magnitude(b, !cum)) return magnitude(a, !cum) > magnitude(b, !cum);
-  return a < b;
 }
 
 std::vector<bool> matching_rows(const Rows& rows, const Search& search) {

@@ -32,9 +32,6 @@ Row row_of(const Analysis& analysis, const RowCosts& costs, RowId id);
 /// Whether tables show it: pprof leaves out what is 0, and under `dropNegative` what is negative.
 bool is_listed(const View& view, const Cost& cost);
 
-/// pprof's order: by the magnitude of self (of total if `cum`), then by name.
-bool ranks_before(const Rows& rows, const RowCosts& costs, bool cum, RowId a, RowId b);
-
 /// Which rows fit a search, by name or file. A bad regex is an error for the field `search.text`.
 std::vector<bool> matching_rows(const Rows& rows, const Search& search);
 /// For a cache's key.

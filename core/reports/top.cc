@@ -1,6 +1,7 @@
 #include "core/reports/top.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "core/reports/rows.h"
 
@@ -14,16 +15,25 @@ struct Order {
   std::size_t bytes() const { return bytes_of(ids); }
 };
 
-std::int64_t side(const Cost& cost, SortBy sort) {
+/// What a cost sorts by, largest first.
+std::pair<std::int64_t, std::int64_t> rank(const Cost& cost, SortBy sort) {
+  const std::int64_t self = std::abs(figure_of(cost.self));
+  const std::int64_t total = std::abs(figure_of(cost.total));
   switch (sort) {
+    case SortBy::self:
+      return {self, total};
+    case SortBy::total:
+      return {total, self};
     case SortBy::self_before:
-      return cost.self.before;
+      return {cost.self.before, self};
     case SortBy::self_after:
-      return cost.self.after;
+      return {cost.self.after, self};
     case SortBy::total_before:
-      return cost.total.before;
+      return {cost.total.before, total};
+    case SortBy::total_after:
+      return {cost.total.after, total};
     default:
-      return cost.total.after;
+      return {};
   }
 }
 
@@ -39,17 +49,15 @@ Order order_of(const Analysis& analysis, const RowCosts& costs, const TopOptions
   }
   const SortBy sort = options.sort;
   std::ranges::sort(order.ids, [&](RowId a, RowId b) {
-    if (sort == SortBy::self || sort == SortBy::total) {
-      return ranks_before(rows, costs, sort == SortBy::total, a, b);
-    }
+    const auto left = rank(costs[a], sort);
+    const auto right = rank(costs[b], sort);
+    if (left != right) return left > right;
     if (sort == SortBy::file) {
       const StringPool& strings = rows.symbols().strings;
       if (rows.file(a) != rows.file(b)) return strings[rows.file(a)] < strings[rows.file(b)];
       if (rows.identity(a).line != rows.identity(b).line) {
         return rows.identity(a).line < rows.identity(b).line;
       }
-    } else if (sort != SortBy::name && side(costs[a], sort) != side(costs[b], sort)) {
-      return side(costs[a], sort) > side(costs[b], sort);
     }
     return rows.prints_before(a, b);
   });

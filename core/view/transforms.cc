@@ -151,6 +151,7 @@ void collapse_callees(Draft& draft, const std::string& pattern) {
 void group_frames(Draft& draft, const View& view) {
   std::vector<GroupRule> rules;
   const auto field = [](std::size_t i) { return "groups[" + std::to_string(i) + "]"; };
+  rules.reserve(view.groups.size());
   for (const std::string& rule : view.groups)
     rules.emplace_back(rule, "view." + field(rules.size()));
 

@@ -42,6 +42,8 @@ export interface LoadOptions {
   baseMode?: BaseMode;
   normalize?: boolean;
   demangle?: DemangleMode;
+  symbolize?: boolean;
+  addComment?: string;
   allFrames?: boolean;
 }
 
@@ -363,7 +365,7 @@ export interface CallTable extends Summary, Trimmed {
   rows: Calls[];
 }
 
-export interface PeekParams extends Query {
+export interface PatternParams extends Query {
   pattern: string;
 }
 
@@ -388,6 +390,79 @@ export interface Tag {
 
 export interface Tags extends Summary {
   tags: Tag[];
+}
+
+export interface ListedLine extends Costs {
+  line: number;
+  text?: string;
+}
+
+export interface ListedFunction extends Costs {
+  name: string;
+  file: string;
+  localFile?: string;
+  lines: ListedLine[];
+}
+
+export interface Listing extends Summary {
+  functions: ListedFunction[];
+}
+
+export interface PageOptions {
+  offset?: number;
+  limit?: number;
+}
+
+export type PageParams = Query & PageOptions;
+
+export interface SampleLabel {
+  key: string;
+  text: string;
+  number?: number;
+  unit?: string;
+}
+
+export interface TraceFrame extends Place {
+  inlined: boolean;
+}
+
+export interface Trace {
+  value: number;
+  labels: SampleLabel[];
+  frames: TraceFrame[];
+}
+
+export interface Traces extends Summary {
+  next?: number;
+  traces: Trace[];
+}
+
+export interface RawSample {
+  values: number[];
+  locations: number[];
+  labels: SampleLabel[];
+}
+
+export interface RawLine {
+  name: string;
+  systemName: string;
+  file: string;
+  line: number;
+  column: number;
+  startLine: number;
+}
+
+export interface RawLocation {
+  id: number;
+  address: string;
+  mapping: number;
+  lines: RawLine[];
+}
+
+export interface Raw {
+  next?: number;
+  samples: RawSample[];
+  locations: RawLocation[];
 }
 
 export interface ContextQuery extends Query {
@@ -527,8 +602,11 @@ export interface Requests {
   "view/search": { params: MatchParams; result: Matches & Revised };
   "view/graph": { params: GraphParams; result: Graph & Revised };
   "view/tree": { params: TreeParams; result: CallTable & Revised };
-  "view/peek": { params: PeekParams; result: CallTable & Revised };
+  "view/peek": { params: PatternParams; result: CallTable & Revised };
   "view/tags": { params: TagsParams; result: Tags & Revised };
+  "view/list": { params: PatternParams; result: Listing & Revised };
+  "view/traces": { params: PageParams; result: Traces & Revised };
+  "view/raw": { params: PageParams; result: Raw & Revised };
   "source/lineCosts": { params: LineCostsParams; result: LineCosts & Revised };
   "source/locate": { params: LocateParams; result: Located & Revised };
   "source/ownFiles": { params: ProfileParams; result: OwnFileList & Revised };

@@ -1,0 +1,117 @@
+#include "core/reports/call_graph.h"
+
+#include <cstdlib>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "core/base/error.h"
+#include "core/model/stack_builder.h"
+
+namespace emberline {
+namespace {
+
+constexpr std::size_t kMostPaths = 1'000'000;
+
+}  // namespace
+
+CallGraph CallGraph::of_rows(const Analysis& analysis) {
+  CallGraph graph(analysis);
+  const auto costs = row_costs(analysis);
+  for (const RowId id : analysis.rows().all()) {
+    graph.nodes.push_back({id, (*costs)[id], costs->inlined[row(id)]});
+  }
+  return graph;
+}
+
+CallGraph CallGraph::of_paths(const Analysis& analysis, std::int64_t cutoff) {
+  const FrameTree& tree = analysis.tree();
+  const Weights& weights = analysis.weights();
+  // A path is a stack of rows.
+  Column<NodeId, StackId> paths(tree.size());
+  Column<StackId, std::int64_t> totals(1);
+  {
+    StackBuilder merged;
+    for_each_weighed_node(weights, [&](NodeId node, const Weight& total) {
+      const RowId id = analysis.rows().of(tree.frame[node]);
+      paths[node] = merged.push(paths[tree.parent[node]], LocationId{row(id)});
+      totals.resize(merged.all().size());
+      totals[paths[node]] += total.value();
+    });
+  }
+  throw_if_stopped(analysis.stop());
+
+  CallGraph graph(analysis);
+  Column<StackId, std::uint32_t> node_of(totals.size());
+  for (const StackId path : ids(totals, 1)) {
+    if (std::abs(totals[path]) < cutoff) {
+      graph.paths_left_out += totals[path] != 0 ? 1 : 0;
+      continue;
+    }
+    if (graph.nodes.size() > kMostPaths) {
+      throw Error(ErrorKind::over_limit,
+                  "the call tree has more than a million nodes; raise nodeFraction or set a focus");
+    }
+    node_of[path] = static_cast<std::uint32_t>(graph.nodes.size());
+    graph.nodes.emplace_back();
+  }
+  graph.path_of_.resize(tree.size());
+  for_each_weighed_node(weights, [&](NodeId node, const Weight& total) {
+    if ((graph.path_of_[node] = node_of[paths[node]]) == 0) return;
+    Node& path = graph.nodes[graph.path_of_[node]];
+    const bool inlined = (tree.flags[tree.frame[node]] & kInlinedFrame) != 0;
+    const Inlining here = inlined ? Inlining::always : Inlining::never;
+    path.inlined = path.row == RowId::root || path.inlined == here ? here : Inlining::sometimes;
+    path.row = analysis.rows().of(tree.frame[node]);
+    path.cost.self += weights.self(node);
+    path.cost.total += total;
+  });
+  return graph;
+}
+
+std::uint32_t CallGraph::node_of(NodeId node) const {
+  return path_of_.empty() ? row(analysis_->rows().of(analysis_->tree().frame[node]))
+                          : path_of_[node];
+}
+
+std::vector<CallGraph::Edge> CallGraph::edges() const {
+  const FrameTree& tree = analysis_->tree();
+  struct Open {
+    NodeId end;
+    NodeId node;
+    std::uint32_t id;
+  };
+  struct Known {
+    std::uint32_t edge = 0;
+    NodeId counted_until{};
+  };
+  // The nodes that are left on the path to the current one.
+  std::vector<Open> path{{NodeId{UINT32_MAX}, NodeId::root, 0}};
+  boost::unordered_flat_map<std::uint64_t, Known> known;
+  std::vector<std::uint8_t> removed;
+  removed.reserve(nodes.size());
+  for (const Node& node : nodes) removed.push_back(node.removed ? 1 : 0);
+  std::vector<Edge> edges;
+
+  for_each_weighed_node(analysis_->weights(), [&](NodeId node, const Weight& total) {
+    const std::uint32_t to = node_of(node);
+    if (removed[to] != 0) return;
+    while (path.back().end <= node) path.pop_back();
+    const Open caller = path.back();
+    path.push_back({tree.end[node], node, to});
+    if (caller.id == 0 || caller.id == to) return;
+
+    const auto [entry, is_new] = known.try_emplace(std::uint64_t{caller.id} << 32 | to,
+                                                   Known{static_cast<std::uint32_t>(edges.size())});
+    if (is_new) edges.push_back({caller.id, to});
+    if (node < entry->second.counted_until) return;
+    entry->second.counted_until = tree.end[node];
+    Edge& edge = edges[entry->second.edge];
+    edge.weight += total;
+    edge.inlined &= (tree.flags[tree.frame[node]] & kInlinedFrame) != 0;
+    edge.residual |= caller.node != tree.parent[node];
+  });
+  throw_if_stopped(analysis_->stop());
+  return edges;
+}
+
+}  // namespace emberline

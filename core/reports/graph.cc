@@ -1,0 +1,259 @@
+#include "core/reports/graph.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/base/error.h"
+#include "core/base/regex.h"
+#include "core/base/text.h"
+#include "core/reports/call_graph.h"
+
+namespace emberline {
+namespace {
+
+using Edge = CallGraph::Edge;
+
+/// For each node, the edges that start or end there.
+using EdgeLists = std::vector<std::vector<const Edge*>>;
+
+std::int64_t cutoff(const Analysis& analysis, double fraction, const std::string& field) {
+  if (!(fraction >= 0 && fraction <= 1)) throw bad_field(field, "it must be from 0 to 1");
+  const auto costs = row_costs(analysis);
+  std::int64_t sum = 0;
+  for (const RowId id : analysis.rows().all()) {
+    if (is_listed(analysis.view(), (*costs)[id])) sum += (*costs)[id].self.value();
+  }
+  return static_cast<std::int64_t>(std::min(std::abs(static_cast<double>(sum)) * fraction, 9e18));
+}
+
+/// How evenly a node's cost spreads over its edges on one side, in bits; 1 if it has none.
+double entropy(const std::vector<const Edge*>& edges, std::int64_t self) {
+  if (edges.empty()) return 1;
+  auto whole = static_cast<double>(self);
+  for (const Edge* edge : edges) whole += std::max(0.0, static_cast<double>(edge->weight.value()));
+  const auto bits = [&](std::int64_t part) {
+    const double share = std::abs(static_cast<double>(part)) / whole;
+    return whole > 0 && share > 0 ? -share * std::log2(share) : 0;
+  };
+  double sum = self > 0 ? bits(self) : 0;
+  for (const Edge* edge : edges) sum += bits(edge->weight.value());
+  return sum;
+}
+
+/// pprof's trimming: light nodes go, then all but the first `node_count`, then light edges.
+class Trimmer {
+ public:
+  /// A graph `for_drawing` prefers nodes where cost branches, and loses edges that say nothing new.
+  Trimmer(const Analysis& analysis, GraphOptions options, bool for_drawing)
+      : analysis_(analysis),
+        options_(options.trim ? options
+                              : GraphOptions{{0, 0, 0, false, options.cum}, options.call_tree}),
+        for_drawing_(for_drawing),
+        trimmed_{.node_cutoff = cutoff(analysis, options_.node_fraction, "nodeFraction"),
+                 .edge_cutoff = cutoff(analysis, options_.edge_fraction, "edgeFraction")},
+        graph_(options.call_tree ? CallGraph::of_paths(analysis, trimmed_.node_cutoff)
+                                 : CallGraph::of_rows(analysis)) {
+    drop_light_nodes();
+    edges_ = graph_.edges();
+    rank();
+    if (options_.node_count > 0 && order_.size() > options_.node_count) {
+      order_.resize(options_.node_count);
+      remove_unlisted();
+      edges_ = graph_.edges();
+      rank();
+    }
+    trimmed_.dropped_edges =
+        static_cast<std::uint32_t>(std::erase_if(edges_, [&](const Edge& edge) {
+          return std::abs(edge.weight.value()) < trimmed_.edge_cutoff;
+        }));
+    std::ranges::sort(edges_, [&](const Edge& a, const Edge& b) { return heavier(a, b); });
+    if (for_drawing_) drop_redundant_edges();
+    for (const std::uint32_t id : order_) trimmed_.shown += figure_of(graph_.nodes[id].cost.self);
+  }
+
+  Graph graph() const {
+    Graph result{summarize(analysis_), trimmed_};
+    constexpr std::uint32_t kAbsent = UINT32_MAX;
+    std::vector<std::uint32_t> index(graph_.nodes.size(), kAbsent);
+    for (const std::uint32_t id : order_) {
+      index[id] = static_cast<std::uint32_t>(result.nodes.size());
+      result.nodes.push_back(row_at(id));
+    }
+    for (const Edge& edge : edges_) {
+      if (index[edge.from] == kAbsent || index[edge.to] == kAbsent) continue;
+      result.edges.push_back(
+          {index[edge.from], index[edge.to], figure_of(edge.weight), edge.inlined, edge.residual});
+    }
+    return result;
+  }
+
+  template <class Wanted>
+  CallTable table(Wanted wanted) const {
+    CallTable result{summarize(analysis_), trimmed_};
+    const EdgeLists in = lists(&Edge::to);
+    const EdgeLists out = lists(&Edge::from);
+    const auto neighbours = [&](const std::vector<const Edge*>& edges, std::uint32_t Edge::* end) {
+      std::vector<Neighbour> all;
+      all.reserve(edges.size());
+      for (const Edge* edge : edges) {
+        all.push_back({place_of(analysis_.rows(), graph_.nodes[edge->*end].row),
+                       edge->weight.value(), edge->inlined});
+      }
+      return all;
+    };
+    for (const std::uint32_t id : order_) {
+      if (!wanted(graph_.nodes[id].row)) continue;
+      result.rows.push_back(
+          {row_at(id), neighbours(in[id], &Edge::from), neighbours(out[id], &Edge::to)});
+    }
+    return result;
+  }
+
+ private:
+  Row row_at(std::uint32_t id) const {
+    const CallGraph::Node& node = graph_.nodes[id];
+    return {place_of(analysis_.rows(), node.row), costs_of(analysis_, node.cost), node.inlined};
+  }
+
+  EdgeLists lists(std::uint32_t Edge::* end) const {
+    EdgeLists all(graph_.nodes.size());
+    for (const Edge& edge : edges_) all[edge.*end].push_back(&edge);
+    return all;
+  }
+
+  void drop_light_nodes() {
+    trimmed_.dropped_nodes = graph_.paths_left_out;
+    for (std::uint32_t id = 1; id < graph_.nodes.size(); ++id) {
+      const Cost& cost = graph_.nodes[id].cost;
+      if (!is_listed(analysis_.view(), cost)) continue;
+      if (std::abs(cost.total.value()) < trimmed_.node_cutoff) {
+        ++trimmed_.dropped_nodes;
+      } else {
+        order_.push_back(id);
+      }
+    }
+    trimmed_.all_nodes = trimmed_.dropped_nodes + static_cast<std::uint32_t>(order_.size());
+    // Until something is trimmed, a node that cancels out is not listed but is still a neighbour.
+    if (trimmed_.dropped_nodes > 0) remove_unlisted();
+  }
+
+  void remove_unlisted() {
+    for (CallGraph::Node& node : graph_.nodes) node.removed = true;
+    for (const std::uint32_t id : order_) graph_.nodes[id].removed = false;
+  }
+
+  /// -1, 0 or 1, by printed name.
+  int compare_names(std::uint32_t a, std::uint32_t b) const {
+    const RowId left = graph_.nodes[a].row;
+    const RowId right = graph_.nodes[b].row;
+    if (left == right) return 0;
+    if (analysis_.rows().prints_before(left, right)) return -1;
+    return analysis_.rows().prints_before(right, left) ? 1 : 0;
+  }
+
+  void rank() {
+    const EdgeLists in = for_drawing_ ? lists(&Edge::to) : EdgeLists();
+    const EdgeLists out = for_drawing_ ? lists(&Edge::from) : EdgeLists();
+    // Before and after the name.
+    std::vector<std::pair<long double, std::int64_t>> scores(graph_.nodes.size());
+    for (const std::uint32_t id : order_) {
+      const std::int64_t self = graph_.nodes[id].cost.self.value();
+      const std::int64_t total = graph_.nodes[id].cost.total.value();
+      if (for_drawing_) {
+        const double spread = entropy(in[id], 0) + entropy(out[id], self);
+        scores[id] = {std::abs(std::trunc(spread * static_cast<double>(total)) +
+                               static_cast<long double>(self)),
+                      std::abs(self)};
+      } else {
+        scores[id] = {std::abs(options_.cum ? total : self), std::abs(options_.cum ? self : total)};
+      }
+    }
+    std::ranges::sort(order_, [&](std::uint32_t a, std::uint32_t b) {
+      if (scores[a].first != scores[b].first) return scores[a].first > scores[b].first;
+      if (const int by_name = compare_names(a, b); by_name != 0) return by_name < 0;
+      return std::pair(scores[a].second, b) > std::pair(scores[b].second, a);
+    });
+  }
+
+  bool heavier(const Edge& a, const Edge& b) const {
+    const std::int64_t left = std::abs(a.weight.value());
+    const std::int64_t right = std::abs(b.weight.value());
+    if (left != right) return left > right;
+    if (const int by_caller = compare_names(a.from, b.from); by_caller != 0) return by_caller < 0;
+    if (const int by_callee = compare_names(a.to, b.to); by_callee != 0) return by_callee < 0;
+    return std::pair(a.from, a.to) < std::pair(b.from, b.to);
+  }
+
+  /// Whether the edge's callee can be reached from its caller without it.
+  static bool has_detour(const Edge& edge, const EdgeLists& in) {
+    std::vector<bool> seen(in.size());
+    seen[edge.to] = true;
+    for (std::vector<std::uint32_t> open{edge.to}; !open.empty();) {
+      const std::uint32_t node = open.back();
+      open.pop_back();
+      for (const Edge* other : in[node]) {
+        if (other == &edge || seen[other->from]) continue;
+        if (other->from == edge.from) return true;
+        seen[other->from] = true;
+        open.push_back(other->from);
+      }
+    }
+    return false;
+  }
+
+  /// From each node's lightest incoming edge up to the first that is a real call.
+  void drop_redundant_edges() {
+    EdgeLists in = lists(&Edge::to);
+    std::vector<bool> dropped(edges_.size());
+    for (auto id = order_.rbegin(); id != order_.rend(); ++id) {
+      std::vector<const Edge*>& callers = in[*id];
+      for (std::size_t i = callers.size(); i-- > 0 && callers[i]->residual;) {
+        throw_if_stopped(analysis_.stop());
+        if (!has_detour(*callers[i], in)) continue;
+        dropped[callers[i] - edges_.data()] = true;
+        callers.erase(callers.begin() + static_cast<std::ptrdiff_t>(i));
+      }
+    }
+    std::vector<Edge> left;
+    for (std::size_t i = 0; i < edges_.size(); ++i) {
+      if (!dropped[i]) left.push_back(edges_[i]);
+    }
+    edges_ = std::move(left);
+  }
+
+  const Analysis& analysis_;
+  GraphOptions options_;
+  bool for_drawing_;
+  Trimmed trimmed_;
+  CallGraph graph_;
+  /// The nodes that are shown.
+  std::vector<std::uint32_t> order_;
+  std::vector<Edge> edges_;
+};
+
+}  // namespace
+
+Graph graph(const Analysis& analysis, const GraphOptions& options) {
+  return Trimmer(analysis, options, true).graph();
+}
+
+CallTable tree(const Analysis& analysis, const TrimOptions& options) {
+  return Trimmer(analysis, {options}, false).table([](RowId) { return true; });
+}
+
+CallTable peek(const Analysis& analysis, const std::string& pattern, bool cum) {
+  const Regex regex(pattern, "pattern");
+  const Rows& rows = analysis.rows();
+  // Under our default granularity `name$` should still find the function, as it does in pprof.
+  const bool by_name = analysis.view().granularity == Granularity::filefunctions;
+  CallTable table = Trimmer(analysis, {{.trim = false, .cum = cum}}, false).table([&](RowId id) {
+    return regex.found_in(rows.printed_name(id)) || (by_name && regex.found_in(rows.name(id)));
+  });
+  if (table.rows.empty()) {
+    throw bad_field("pattern", "no function with a cost matches " + quoted_excerpt(pattern));
+  }
+  return table;
+}
+
+}  // namespace emberline

@@ -1,0 +1,97 @@
+#include "core/reports/tags.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "core/base/error.h"
+#include "core/base/regex.h"
+#include "core/model/units.h"
+#include "core/view/analysis.h"
+#include "core/view/label_filter.h"
+
+namespace emberline {
+namespace {
+
+/// The labels of one key that print alike.
+struct Bucket {
+  std::int64_t total = 0;
+  bool is_text = false;
+  std::int64_t least = INT64_MAX;
+  std::int64_t most = INT64_MIN;
+};
+
+/// One value may count several times in a sample, so sums are not bounded by the profile's total.
+void add(std::int64_t& sum, std::int64_t value) {
+  if (__builtin_add_overflow(sum, value, &sum)) {
+    throw bad_input("a label's costs add up to more than a 64-bit number holds");
+  }
+}
+
+std::string filter_for(std::string_view key, const std::string& value, const Bucket& bucket,
+                       std::string_view unit) {
+  if (bucket.is_text) {
+    std::string pattern;
+    // A filter is split at every comma.
+    for (const char c : Regex::escape(value)) pattern += c == ',' ? "\\x2c" : std::string(1, c);
+    return fmt::format("{}=^{}$", key, pattern);
+  }
+  const std::string_view suffix = find_unit(unit) ? unit : "";
+  if (bucket.least == bucket.most) return fmt::format("{}={}{}", key, bucket.least, suffix);
+  return fmt::format("{0}={1}{3}:{2}{3}", key, bucket.least, bucket.most, suffix);
+}
+
+}  // namespace
+
+Tags tags(const Analysis& analysis, const TagsOptions& options) {
+  const Profile& profile = analysis.profile();
+  const SampleTable& samples = profile.samples;
+  Column<LabelSetId, std::optional<std::int64_t>> sums(profile.label_sets.all().size());
+  for (std::size_t s = 0; s < samples.size(); ++s) {
+    if (!analysis.keeps(s)) continue;
+    auto& sum = sums[samples.labels[s]];
+    sum = sum.value_or(0) + samples.values[analysis.metric_index()][s];
+  }
+
+  const StringPool& strings = profile.symbols.strings;
+  const LabelUnits units(profile);
+  const std::string unit = analysis.view().unit.empty() ? "auto" : analysis.view().unit;
+  std::map<StringId, std::map<std::string, Bucket>> keys;
+  for (const LabelSetId set : ids(sums)) {
+    if (!sums[set]) continue;
+    throw_if_stopped(analysis.stop());
+    for (const Label& label : analysis.labels(set)) {
+      Bucket& bucket =
+          keys[label.key][label.is_number() ? format_value(static_cast<double>(label.number),
+                                                           units.of(label.key), unit)
+                                            : std::string(strings[label.text])];
+      add(bucket.total, *sums[set]);
+      bucket.is_text |= !label.is_number();
+      bucket.least = std::min(bucket.least, label.number);
+      bucket.most = std::max(bucket.most, label.number);
+    }
+  }
+
+  Tags result{summarize(analysis)};
+  for (const auto& [key, buckets] : keys) {
+    Tag tag{.key = std::string(strings[key]),
+            .value_count = static_cast<std::uint32_t>(buckets.size())};
+    for (const auto& [value, bucket] : buckets) {
+      add(tag.total, bucket.total);
+      tag.values.push_back({value, bucket.total});
+    }
+    std::ranges::stable_sort(tag.values, std::greater(),
+                             [](const TagValue& value) { return std::abs(value.total); });
+    if (tag.values.size() > options.limit) tag.values.resize(options.limit);
+    for (TagValue& value : tag.values) {
+      value.filter = filter_for(tag.key, value.value, buckets.at(value.value), units.of(key));
+    }
+    result.tags.push_back(std::move(tag));
+  }
+  std::ranges::sort(result.tags, {}, &Tag::key);
+  return result;
+}
+
+}  // namespace emberline
