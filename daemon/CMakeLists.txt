@@ -13,16 +13,25 @@ add_library(emberline_daemon STATIC
   source/reload.cc
   source/sources.cc
   source/workspace.cc
+  export/bind.cc
+  export/export.cc
   fetch/connection.cc
   fetch/fetch.cc
   fetch/reply.cc
   fetch/url.cc
   pending_file.cc
+  cli/help.cc
+  cli/invocation.cc
+  cli/page.cc
+  cli/report.cc
+  cli/text_reports.cc
+  handlers/reports.cc
+  source_text.cc
 )
 target_link_libraries(emberline_daemon
   PUBLIC emberline_protocol
   PRIVATE Boost::program_options OpenSSL::SSL)
-target_compile_definitions(emberline_daemon PRIVATE EMBERLINE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(emberline_daemon PUBLIC EMBERLINE_VERSION="${PROJECT_VERSION}")
 
 add_executable(emberline main.cc)
 target_link_libraries(emberline PRIVATE emberline_daemon)

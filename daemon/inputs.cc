@@ -36,6 +36,7 @@ OpenedInputs open_inputs(const OpenParams& params, const Limits& limits,
   if (params.seconds < 0) throw bad_field("seconds", "it cannot be negative");
   if (params.timeout < 0) throw bad_field("timeout", "it cannot be negative");
   std::mutex mutex;
+  std::vector<std::filesystem::path> downloads;
   const auto report = [&](const std::string& message, double share) {
     const std::scoped_lock lock(mutex);
     if (progress) progress(message, share);
@@ -45,8 +46,12 @@ OpenedInputs open_inputs(const OpenParams& params, const Limits& limits,
     for (const std::string& input : inputs) {
       const bool remote = is_url(input);
       side.push_back(std::async(remote ? std::launch::async : std::launch::deferred, [&, remote] {
-        return remote ? download(input, {params.seconds, params.timeout}, report, stop)
-                      : uri_to_path(input);
+        if (!remote) return uri_to_path(input);
+        std::filesystem::path kept =
+            download(input, {params.seconds, params.timeout}, report, stop);
+        const std::scoped_lock lock(mutex);
+        downloads.push_back(kept);
+        return kept;
       }));
     }
     return side;
@@ -59,6 +64,7 @@ OpenedInputs open_inputs(const OpenParams& params, const Limits& limits,
                        .base = collect(std::move(base), warnings),
                        .options = params,
                        .limits = limits}};
+  opened.downloads = downloads;
   LoadRequest request = opened.request;
   request.progress = [&](double share) { report("reading", share); };
   opened.loaded = load(request, stop);

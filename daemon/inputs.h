@@ -14,6 +14,7 @@ struct OpenedInputs {
   /// With each URL replaced by the file that it was saved as.
   LoadRequest request;
   Loaded loaded;
+  std::vector<std::filesystem::path> downloads;
 };
 
 /// Downloads the inputs that are URLs, all at once, and loads them with the others.

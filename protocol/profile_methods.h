@@ -13,7 +13,8 @@ namespace emberline {
 
 EMBERLINE_ENUM(BaseMode, diff, subtract)
 EMBERLINE_ENUM(DemangleMode, simple, templates, full, none)
-EMBERLINE_OPTIONS(LoadOptions, (), (base_mode, normalize, demangle, all_frames))
+EMBERLINE_OPTIONS(LoadOptions, (),
+                  (base_mode, normalize, demangle, symbolize, add_comment, all_frames))
 
 struct OpenOptions : LoadOptions {
   std::vector<std::string> base;

@@ -14,7 +14,7 @@ namespace emberline {
 /// Results by key, within a budget of bytes; the least recently used go first. Safe on any thread.
 class Cache {
  public:
-  static constexpr std::size_t kDefaultBudget = std::size_t{64} << 20;
+  static constexpr std::size_t kDefaultBudget = std::size_t{256} << 20;
 
   explicit Cache(std::size_t budget = kDefaultBudget) : budget_(budget) {}
 

@@ -141,7 +141,10 @@ Loaded load(const LoadRequest& request, const std::stop_token& stop) {
 
   Warnings warnings;
   Profile profile = combine(std::move(sources), std::move(base), request, warnings, stop);
-  demangle_functions(profile.symbols, request.options.demangle);
+  if (request.options.symbolize) demangle_functions(profile.symbols, request.options.demangle);
+  if (const std::string& comment = request.options.add_comment; !comment.empty()) {
+    profile.metadata.comments.push_back(repair_utf8(comment));
+  }
   if (!request.options.all_frames) drop_frames(profile, warnings);
   avoid_empty_default(profile, warnings);
   for (std::string& text : warnings.list()) loaded.warnings.push_back(std::move(text));

@@ -19,6 +19,9 @@ struct LoadOptions {
   /// Scales the sources so that each metric sums to the base's.
   bool normalize = false;
   DemangleMode demangle = DemangleMode::simple;
+  /// False leaves names exactly as they are stored.
+  bool symbolize = true;
+  std::string add_comment;
   /// Ignores the profile's own `drop_frames`.
   bool all_frames = false;
 };

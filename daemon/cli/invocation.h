@@ -1,0 +1,64 @@
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/cache.h"
+#include "core/source/settings.h"
+#include "protocol/export_methods.h"
+#include "protocol/profile_methods.h"
+
+namespace emberline {
+
+enum class Command {
+  help,
+  version,
+  serve,
+  info,
+  top,
+  tree,
+  peek,
+  list,
+  graph,
+  tags,
+  traces,
+  raw,
+  export_
+};
+EMBERLINE_ENUM(Command, help, version, serve, info, top, tree, peek, list, graph, tags, traces, raw,
+               export_)
+
+enum class Color { auto_, always, never };
+EMBERLINE_ENUM(Color, auto_, always, never)
+
+/// What the command line asks for.
+struct Invocation {
+  Command command = Command::help;
+  OpenParams open;
+  View view;
+  /// Its options for trimming and its pattern serve the reports too.
+  ExportOptions options;
+  std::optional<ExportFormat> format;
+  PathSettings paths;
+  std::string output;
+  bool json = false;
+  Color color = Color::auto_;
+  Limits limits;
+  std::uint64_t cache_size = Cache::kDefaultBudget;
+  std::string log_level = "info";
+};
+
+/// Takes pprof's spelling of options and the usual one. Bad usage is `ErrorKind::bad_argument`.
+Invocation parse_invocation(const std::vector<std::string>& arguments);
+
+/// Every option, as `--help` spells it.
+std::vector<std::string> option_names();
+
+/// The option that sets a field of the protocol, such as `--show-from` for `view.showFrom`; empty
+/// if there is none.
+std::string option_for(std::string_view field);
+
+extern const std::string_view kHelp;
+
+}  // namespace emberline

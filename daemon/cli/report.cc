@@ -1,0 +1,140 @@
+#include "daemon/cli/report.h"
+
+#include <map>
+
+#include "daemon/cli/text_reports.h"
+#include "protocol/codec.h"
+#include "protocol/report_methods.h"
+#include "protocol/view_methods.h"
+
+namespace emberline {
+namespace {
+
+GraphOptions trimming(const Invocation& invocation) {
+  GraphOptions options = invocation.options;
+  if (options.node_count == ExportOptions::kByFormat) {
+    options.node_count = invocation.command == Command::top ? 0 : GraphOptions{}.node_count;
+  }
+  return options;
+}
+
+/// Like `view/top` it trims nothing, but for `node_count` rows if that was asked for.
+Top whole_top(const Analysis& analysis, const GraphOptions& trim) {
+  const std::uint32_t wanted = trim.trim && trim.node_count > 0 ? trim.node_count : UINT32_MAX;
+  TopOptions options{.limit = wanted, .sort = trim.cum ? SortBy::total : SortBy::self};
+  Top all = top(analysis, options);
+  while (all.rows.size() < std::min(wanted, all.row_count)) {
+    options.offset = static_cast<std::uint32_t>(all.rows.size());
+    options.limit = wanted - options.offset;
+    const std::vector<Row> more = top(analysis, options).rows;
+    all.rows.insert(all.rows.end(), more.begin(), more.end());
+  }
+  return all;
+}
+
+class JsonWriter {
+ public:
+  JsonWriter(const ReportJob& job, Output& out) : job_(job), out_(out) {}
+
+  template <class Report>
+  void whole(const Report& report) {
+    out_.write(serialize_json(with_warnings(to_json(report))) + "\n");
+  }
+
+  /// A report too long to hold: `head`, then the list `name`, to which `fill(add)` adds items.
+  /// The object stays open for `close`.
+  template <class Fill>
+  void open(Json head, std::string_view name, Fill fill) {
+    std::string text = serialize_json(with_warnings(std::move(head)));
+    text.pop_back();
+    out_.write(text);
+    list(name, fill);
+  }
+  template <class Fill>
+  void list(std::string_view name, Fill fill) {
+    out_.print(",\"{}\":[", name);
+    std::string_view separator;
+    fill([&](const auto& item) {
+      out_.write(std::exchange(separator, ","));
+      out_.write(serialize_json(to_json(item)));
+    });
+    out_.write("]");
+  }
+  void close() { out_.write("}\n"); }
+
+ private:
+  Json with_warnings(Json json) const {
+    json.get_object()["warnings"] = to_json(job_.warnings);
+    return json;
+  }
+
+  const ReportJob& job_;
+  Output& out_;
+};
+
+void write_traces(const Analysis& analysis, JsonWriter& json) {
+  json.open(to_json(summarize(analysis)), "traces", [&](const auto& add) {
+    for_each_page(traces, analysis, [&](const Traces& page) {
+      for (const Trace& trace : page.traces) add(trace);
+    });
+  });
+  json.close();
+}
+
+void write_raw(const Analysis& analysis, JsonWriter& json) {
+  std::map<std::uint32_t, RawLocation> locations;
+  json.open(to_json(info(analysis.profile())), "samples", [&](const auto& add) {
+    for_each_page(raw, analysis, [&](const Raw& page) {
+      for (const RawSample& sample : page.samples) add(sample);
+      for (const RawLocation& location : page.locations)
+        locations.try_emplace(location.id, location);
+    });
+  });
+  json.list("locations", [&](const auto& add) {
+    for (const auto& [id, location] : locations) add(location);
+  });
+  json.close();
+}
+
+}  // namespace
+
+void write_report(const ReportJob& job, Output& out) {
+  const Invocation& invocation = job.invocation;
+  const Analysis& analysis = job.analysis;
+  const std::string& pattern = invocation.options.pattern;
+  const GraphOptions trim = trimming(invocation);
+  Page page(analysis, invocation, out, job.color);
+  JsonWriter json(job, out);
+  const auto write = [&](const auto& report, const auto& print) {
+    invocation.json ? json.whole(report) : print(page, report);
+  };
+  switch (invocation.command) {
+    case Command::top:
+      return invocation.json ? json.whole(whole_top(analysis, trim))
+                             : print_top(page, tree(analysis, trim));
+    case Command::tree:
+      return write(tree(analysis, trim), [](Page& to, const CallTable& table) {
+        print_calls(to, table, table.rows.size());
+      });
+    case Command::peek:
+      return write(peek(analysis, pattern, trim.cum), [](Page& to, const CallTable& table) {
+        to.share_unit();
+        print_calls(to, table, table.all_nodes);
+      });
+    case Command::graph:
+      return write(graph(analysis, trim), print_graph);
+    case Command::list:
+      return write(listing(analysis, pattern, job.read_source), print_listing);
+    case Command::tags:
+      return write(tags(analysis, {UINT32_MAX}), print_tags);
+    case Command::traces:
+      return invocation.json ? write_traces(analysis, json) : print_traces(page);
+    case Command::raw:
+      return invocation.json ? write_raw(analysis, json)
+                             : print_raw(page, info(analysis.profile()));
+    default:
+      return write(info(analysis.profile()), print_info);
+  }
+}
+
+}  // namespace emberline

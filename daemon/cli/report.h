@@ -1,0 +1,24 @@
+#pragma once
+#include <string>
+#include <vector>
+
+#include "core/reports/listing.h"
+#include "core/view/analysis.h"
+#include "core/writers/output.h"
+#include "daemon/cli/invocation.h"
+
+namespace emberline {
+
+struct ReportJob {
+  const Invocation& invocation;
+  const Analysis& analysis;
+  ReadSource read_source;
+  /// The load's and the view's.
+  std::vector<std::string> warnings;
+  bool color = false;
+};
+
+/// Makes the invocation's report, and writes it as text or as JSON.
+void write_report(const ReportJob& job, Output& out);
+
+}  // namespace emberline

@@ -1,0 +1,277 @@
+#include "daemon/cli/text_reports.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/base/text.h"
+#include "core/model/units.h"
+#include "core/reports/samples.h"
+
+namespace emberline {
+namespace {
+
+std::string_view inline_mark(bool inlined) { return inlined ? " (inline)" : ""; }
+
+/// By the calls that trimming has left, as in pprof.
+std::string_view inline_mark(const Calls& row) {
+  const auto inlined = std::ranges::count(row.callers, true, &Neighbour::inlined);
+  if (inlined > 0 && inlined < std::ssize(row.callers)) return " (partial-inline)";
+  return inline_mark(inlined > 0);
+}
+
+/// The columns flat, flat%, sum%, cum and cum%, which add up the rows as they go.
+class CostColumns {
+ public:
+  explicit CostColumns(const Page& page) : page_(page) {}
+
+  std::string titles() const {
+    const std::size_t width = page_.percent(0).size();
+    return fmt::format("{:>10} {:>{}} {:>{}} {:>10} {:>{}}", "flat", "flat%", width, "sum%", width,
+                       "cum", "cum%", width);
+  }
+  std::string next(const SelfTotal& costs) {
+    sum_ += costs.self;
+    return fmt::format("{} {} {}", pair(costs.self), page_.percent(sum_), pair(costs.total));
+  }
+
+ private:
+  std::string pair(std::int64_t value) const {
+    return page_.hot(fmt::format("{:>10} {}", page_.value(value), page_.percent(value)), value);
+  }
+
+  const Page& page_;
+  std::int64_t sum_ = 0;
+};
+
+/// The values of each key together: `key` and `a b`.
+template <class Text>
+std::vector<std::pair<std::string, std::string>> by_key(const std::vector<SampleLabel>& labels,
+                                                        bool numbers, Text text) {
+  std::vector<std::pair<std::string, std::string>> keys;
+  for (const SampleLabel& label : labels) {
+    if (label.number.has_value() != numbers) continue;
+    const std::string key = printable(label.key);
+    if (keys.empty() || keys.back().first != key) {
+      keys.emplace_back(key, printable(text(label)));
+    } else {
+      keys.back().second += " " + printable(text(label));
+    }
+  }
+  return keys;
+}
+
+void print_raw_sample(Page& page, const RawSample& sample) {
+  page.line(" {:>10}: {}", fmt::join(sample.values, " "), fmt::join(sample.locations, " "));
+  const auto as_recorded = [](const SampleLabel& label) {
+    if (!label.number) return label.text;
+    return std::to_string(*label.number) + (label.unit ? " " + *label.unit : "");
+  };
+  for (const bool numbers : {false, true}) {
+    std::vector<std::string> keys;
+    for (const auto& [key, values] : by_key(sample.labels, numbers, as_recorded)) {
+      keys.push_back(fmt::format("{}:[{}]", key, values));
+    }
+    if (!keys.empty()) page.line("{:16}{}", "", join(keys, " "));
+  }
+}
+
+void print_raw_location(Page& page, const RawLocation& location) {
+  std::string start = fmt::format("{:6}: {} ", location.id, location.address);
+  if (location.mapping != 0) start += fmt::format("M={} ", location.mapping);
+  if (location.lines.empty()) page.line("{}", start);
+  for (const RawLine& line : location.lines) {
+    const bool renamed = !line.system_name.empty() && line.system_name != line.name;
+    page.line("{:13}{} {}:{}:{} s={}{}", std::exchange(start, ""), printable(line.name),
+              printable(line.file), line.line, line.column, line.start_line,
+              renamed ? "(" + printable(line.system_name) + ")" : "");
+  }
+}
+
+void print_mappings(Page& page, const Info& info) {
+  if (!info.mappings.empty()) page.line("{}", page.bold("Mappings"));
+  for (std::size_t i = 0; i < info.mappings.size(); ++i) {
+    const MappingInfo& m = info.mappings[i];
+    page.line("{}: {}/{}/{} {} {} {}", i + 1, m.start, m.limit, m.offset, printable(m.file),
+              printable(m.build_id), m.has_functions ? "[FN]" : "");
+  }
+}
+
+}  // namespace
+
+void print_top(Page& page, const CallTable& table) {
+  page.share_unit(table.rows);
+  page.heading(table, table.rows.size());
+  CostColumns columns(page);
+  const auto sides = [&](const std::string& before, const std::string& after) {
+    return table.comparison ? fmt::format(" {:>11} {:>11}", before, after) : "";
+  };
+  page.line("{}", page.bold(columns.titles() + sides("flat before", "flat after")));
+  for (const Calls& row : table.rows) {
+    page.line("{}{}  {}{}", columns.next(row),
+              sides(page.value(row.before.value_or(SelfTotal{}).self),
+                    page.value(row.after.value_or(SelfTotal{}).self)),
+              page.name(row), inline_mark(row));
+  }
+}
+
+void print_calls(Page& page, const CallTable& table, std::size_t shown) {
+  page.share_unit(table.rows);
+  page.heading(table, shown);
+  CostColumns columns(page);
+  const std::string titles = columns.titles() + "   calls calls% ";
+  const std::string rule = std::string(titles.size(), '-') + "+-------------";
+  page.line("{}\n{}", rule, page.bold(titles + "+ context"));
+  for (const Calls& row : table.rows) {
+    const auto print = [&](const std::vector<Neighbour>& neighbours) {
+      for (const Neighbour& other : neighbours) {
+        const std::string figures =
+            fmt::format("{} {} ", page.value(other.weight), page.percent(other.weight, row.total));
+        page.line("{:>{}}|   {}{}", figures, titles.size(), page.name(other),
+                  inline_mark(other.inlined));
+      }
+    };
+    page.line("{}", rule);
+    print(row.callers);
+    page.line("{}{:16}| {}", columns.next(row), "", page.bold(page.name(row)));
+    print(row.callees);
+  }
+  if (!table.rows.empty()) page.line("{}", rule);
+}
+
+void print_graph(Page& page, const Graph& graph) {
+  page.share_unit(graph.nodes);
+  page.heading(graph, graph.nodes.size(), true);
+  CostColumns columns(page);
+  page.line("{}", page.bold(" node " + columns.titles()));
+  for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
+    page.line("{:5} {}  {}", i + 1, columns.next(graph.nodes[i]), page.name(graph.nodes[i]));
+  }
+  page.line("\n{}", page.bold(" from    to     weight"));
+  for (const GraphEdge& edge : graph.edges) {
+    page.line("{:5} {:5} {:>10}  {} {} {}{}", edge.from + 1, edge.to + 1, page.value(edge.weight),
+              page.name(graph.nodes[edge.from]), edge.residual ? "..>" : "->",
+              page.name(graph.nodes[edge.to]), inline_mark(edge.inlined));
+  }
+}
+
+void print_listing(Page& page, const Listing& listing) {
+  const auto cell = [&](std::int64_t value) {
+    return page.hot(fmt::format("{:>10}", value == 0 ? "." : page.value(value)), value);
+  };
+  page.line("Total: {}", page.value(listing.total));
+  for (const ListedFunction& function : listing.functions) {
+    if (function.file.empty()) {
+      page.line("No source information for {}", printable(function.name));
+      continue;
+    }
+    page.line("{}", page.bold(fmt::format("ROUTINE ======================== {} in {}",
+                                          printable(function.name), page.path(function.file))));
+    page.line("{:>10} {:>10} (flat, cum) {} of Total", page.value(function.self),
+              page.value(function.total), page.percent(function.total));
+    if (!function.local_file) {
+      page.line(" The file was not found; run this in its project, or set --source-path");
+    }
+    for (const ListedLine& line : function.lines) {
+      std::vector<std::string> between_tabs;
+      const std::string text = line.text.value_or("");
+      for (const std::string_view part : split(text, '\t')) between_tabs.push_back(printable(part));
+      page.line("{} {} {:6}:{}", cell(line.self), cell(line.total), line.line,
+                join(between_tabs, "\t"));
+    }
+  }
+}
+
+void print_tags(Page& page, const Tags& tags) {
+  for (const Tag& tag : tags.tags) {
+    page.line(" {}: Total {} of {} ({})", page.bold(printable(tag.key)), page.value(tag.total),
+              page.value(tags.total), page.percent(tag.total));
+    for (const TagValue& value : tag.values) {
+      const std::string figures =
+          fmt::format("{:>12} ({})", page.value(value.total), page.percent(value.total));
+      page.line("{}: {}", page.hot(figures, value.total), printable(value.value));
+    }
+    page.line("");
+  }
+}
+
+void print_info(Page& page, const Info& info) {
+  const auto item = [&](std::string_view label, const std::string& text) {
+    if (!text.empty()) page.line("{}{}", page.bold(fmt::format("{:10}", label)), printable(text));
+  };
+  const auto amount = [](std::int64_t value, const Metric& metric) {
+    return format_value(static_cast<double>(value) / static_cast<double>(metric.scale),
+                        metric.unit);
+  };
+  item("Format", info.format + (info.comparison ? ", compared with a base" : ""));
+  item("Time", info.time);
+  if (info.duration_nanos != 0) item("Duration", amount(info.duration_nanos, {"", "ns"}));
+  if (info.period != 0) {
+    item("Period", amount(info.period, info.period_type) + " of " + info.period_type.name);
+  }
+  item("Samples", std::to_string(info.sample_count));
+  for (const MetricInfo& metric : info.metrics) {
+    item("Metric",
+         fmt::format("{} ({}): {}{}", metric.name, metric.unit, amount(metric.total, metric),
+                     metric.name == info.default_metric ? ", the default" : ""));
+  }
+  item("Labels", join(info.label_keys, ", "));
+  for (const std::string& comment : info.comments) item("Comment", comment);
+  item("Doc", info.doc_url);
+  if (info.estimated_stacks) item("Stacks", "estimated from a call graph; self costs are exact");
+  if (info.line_quality == LineQuality::self_only) item("Lines", "self costs only");
+  if (info.line_quality == LineQuality::function_start) item("Lines", "only where functions start");
+  print_mappings(page, info);
+}
+
+void print_traces(Page& page) {
+  constexpr std::string_view kRule =
+      "-----------+-------------------------------------------------------";
+  page.profile_heading();
+  for_each_page(traces, page.analysis(), [&](const Traces& some) {
+    for (const Trace& trace : some.traces) {
+      page.line("{}", kRule);
+      for (const bool numbers : {false, true}) {
+        const auto text = [](const SampleLabel& label) { return label.text; };
+        for (const auto& [key, values] : by_key(trace.labels, numbers, text)) {
+          page.line("{:>10}:  {}", key, values);
+        }
+      }
+      std::string value = page.value(trace.value);
+      for (const TraceFrame& frame : trace.frames) {
+        page.line("{:>10}   {}{}", std::exchange(value, ""), page.name(frame),
+                  inline_mark(frame.inlined));
+      }
+    }
+  });
+  page.line("{}", kRule);
+}
+
+void print_raw(Page& page, const Info& info) {
+  for (const std::string& comment : info.comments) page.line("Comment: {}", printable(comment));
+  page.line("PeriodType: {} {}", printable(info.period_type.name),
+            printable(info.period_type.unit));
+  page.line("Period: {}", info.period);
+  if (!info.time.empty()) page.line("Time: {}", info.time);
+  if (info.duration_nanos != 0) {
+    page.line("Duration: {}", format_value(static_cast<double>(info.duration_nanos), "ns"));
+  }
+  std::vector<std::string> metrics;
+  for (const MetricInfo& metric : info.metrics) {
+    metrics.push_back(fmt::format("{}/{}{}{}", metric.name, metric.unit,
+                                  metric.scale == 1 ? "" : fmt::format("/{}", metric.scale),
+                                  metric.name == info.default_metric ? "[dflt]" : ""));
+  }
+  page.line("{}\n{}", page.bold("Samples:"), printable(join(metrics, " ")));
+
+  std::map<std::uint32_t, RawLocation> locations;
+  for_each_page(raw, page.analysis(), [&](const Raw& some) {
+    for (const RawSample& sample : some.samples) print_raw_sample(page, sample);
+    for (const RawLocation& location : some.locations) locations.try_emplace(location.id, location);
+  });
+  page.line("{}", page.bold("Locations"));
+  for (const auto& [id, location] : locations) print_raw_location(page, location);
+  print_mappings(page, info);
+}
+
+}  // namespace emberline

@@ -1,0 +1,20 @@
+#pragma once
+#include "core/reports/info.h"
+#include "core/reports/listing.h"
+#include "core/reports/tags.h"
+#include "daemon/cli/page.h"
+
+namespace emberline {
+
+void print_top(Page& page, const CallTable& table);
+/// `shown` is how many rows trimming left, which for `peek` is more than the table has.
+void print_calls(Page& page, const CallTable& table, std::size_t shown);
+void print_graph(Page& page, const Graph& graph);
+void print_listing(Page& page, const Listing& listing);
+void print_tags(Page& page, const Tags& tags);
+void print_info(Page& page, const Info& info);
+/// These two read the samples a page at a time.
+void print_traces(Page& page);
+void print_raw(Page& page, const Info& info);
+
+}  // namespace emberline
