@@ -1,0 +1,92 @@
+#!/usr/bin/env python3
+"""Runs clang-tidy on the named files or folders; by default on all the project's C++.
+
+Nearly all of clang-tidy's time goes into library headers, so files that are compiled alike and
+have no private name in common are checked as one.
+"""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+LARGEST_BATCH = 16
+# A type, constant, alias or function that is declared at the start of a line.
+DECLARATION = re.compile(
+    r"^(?:(?:struct|class|enum class|enum|using|namespace) (\w+)(?= [={:]| final)(?! \{$\n(?!  ))"
+    r"|(?!TEST_CASE|namespace)[\w:<>,*& ]+? [*&]?(\w+)(?: =|[({]))",
+    re.MULTILINE,
+)
+
+
+@dataclass
+class Batch:
+    flags: list[str]
+    files: list[Path] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+
+
+def flags_of(command: str) -> list[str]:
+    """Without the compiler, its output and input, and the warnings that only g++ knows."""
+    words = shlex.split(command)
+    start = next(i for i, word in enumerate(words) if word.startswith("-"))
+    return [*words[start : words.index("-o")], "-Wno-unknown-warning-option"]
+
+
+def make_batches(wanted: list[Path]) -> list[Batch]:
+    batches: list[Batch] = []
+    entries = json.loads((ROOT / "build/compile_commands.json").read_text())
+    for entry in sorted(entries, key=lambda entry: entry["file"]):
+        file = Path(entry["file"])
+        if file.is_relative_to(ROOT / "build") or not any(map(file.is_relative_to, wanted)):
+            continue
+        text, flags = file.read_text(), flags_of(entry["command"])
+        names = {a or b for a, b in DECLARATION.findall(text)} - {"emberline"}
+        alone = "#define " in text
+        fitting = (
+            batch
+            for batch in batches
+            if batch.flags == flags and len(batch.files) < LARGEST_BATCH
+            if not alone and not batch.names & {"#define", *names}
+        )
+        if not (batch := next(fitting, None)):
+            batches.append(batch := Batch(flags))
+        batch.files.append(file)
+        batch.names |= {"#define"} if alone else names
+    return batches
+
+
+def check(flags: list[str], files: list[Path]) -> str:
+    """What clang-tidy objects to; empty if nothing."""
+    with tempfile.NamedTemporaryFile("w", suffix=".cc") as joined:
+        joined.writelines(f'#include "{file}"  // NOLINT(*-include)\n' for file in files)
+        joined.flush()
+        config = f"--config-file={ROOT / '.clang-tidy'}"
+        command = ["clang-tidy-19", "--quiet", config, joined.name, "--", *flags]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if "clang-diagnostic-error" in done.stdout and len(files) > 1:
+        # Their names may clash after all.
+        middle = len(files) // 2
+        return check(flags, files[:middle]) + check(flags, files[middle:])
+    return "" if done.returncode == 0 else done.stdout or done.stderr
+
+
+def main(paths: list[str]) -> int:
+    batches = make_batches([Path(path).resolve() for path in paths] or [ROOT])
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        findings = list(pool.map(lambda batch: check(batch.flags, batch.files), batches))
+    print("".join(findings), end="")
+    count = sum(len(batch.files) for batch in batches)
+    print(f"clang-tidy checked {count} files in {len(batches)} batches")
+    return 1 if any(findings) or count == 0 else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
