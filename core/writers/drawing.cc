@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/model/units.h"
+#include "core/reports/printed.h"
 #include "core/reports/summary.h"
 
 namespace emberline {
@@ -14,14 +15,7 @@ namespace emberline {
 Figures::Figures(const Analysis& analysis)
     : analysis_(analysis), comparison_(summarize(analysis).comparison), total_(analysis.total()) {}
 
-std::string Figures::value(std::int64_t value) const {
-  const View& view = analysis_.view();
-  const Metric& metric = analysis_.metric();
-  double shown = static_cast<double>(value) * (view.divide_by > 0 ? 1 / view.divide_by : 1);
-  // Like pprof, truncate in the samples' own unit.
-  shown = metric.scale == 1 ? std::trunc(shown) : shown / static_cast<double>(metric.scale);
-  return format_value(shown, metric.unit, view.unit.empty() ? "auto" : view.unit);
-}
+std::string Figures::value(std::int64_t value) const { return printed_value(analysis_, value); }
 
 std::string Figures::change(std::int64_t value) const {
   return (comparison_ && value > 0 ? "+" : "") + this->value(value);
@@ -41,14 +35,7 @@ std::vector<std::string> Figures::legend() const {
   std::vector<std::string> lines{fmt::format("{}{}: {} in total", view.mean ? "mean " : "",
                                              analysis_.metric().name, value(total_))};
   if (comparison_) lines.emplace_back("A comparison: red grew, blue shrank");
-  const std::initializer_list<std::pair<std::string_view, std::string>> filters = {
-      {"focus", view.focus},        {"ignore", view.ignore},        {"hide", view.hide},
-      {"show", view.show},          {"show_from", view.show_from},  {"prune_from", view.prune_from},
-      {"tagfocus", view.tag_focus}, {"tagignore", view.tag_ignore}, {"collapse", view.collapse}};
-  for (const auto& [name, pattern] : filters) {
-    if (!pattern.empty()) lines.push_back(fmt::format("{}={}", name, pattern));
-  }
-  if (view.only_my_code) lines.emplace_back("Only my code");
+  for (std::string& filter : active_filters(view)) lines.push_back(std::move(filter));
   if (analysis_.profile().metadata.estimated_stacks) lines.emplace_back("Stacks are an estimate");
   return lines;
 }

@@ -10,8 +10,8 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/source/text_file.h"
 #include "daemon/pending_file.h"
+#include "daemon/source_text.h"
 
 namespace emberline {
 namespace {
@@ -143,17 +143,6 @@ void write_output(const fs::path& output, const std::vector<fs::path>& inputs,
   PendingFile file(target.empty() ? output : target);
   write([&](std::string_view bytes) { file.write(bytes); });
   file.commit();
-}
-
-ReadSource source_reader(const SourceFiles& files) {
-  return [&files](StringId recorded) -> std::optional<SourceText> {
-    const Resolution& found = files.resolution(recorded);
-    const auto text = found.file.empty() ? std::nullopt : read_source(found.file);
-    if (!text) return std::nullopt;
-    std::vector<std::string_view> lines = split_lines(*text);
-    if (lines.back().empty()) lines.pop_back();
-    return SourceText{found.shown.string(), {lines.begin(), lines.end()}};
-  };
 }
 
 void export_view(const Analysis& analysis, const ExportRequest& request) {

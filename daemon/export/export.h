@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/source/source_files.h"
+#include "core/source/settings.h"
 #include "core/writers/writers.h"
 #include "protocol/export_methods.h"
 
@@ -30,9 +30,6 @@ std::optional<ExportFormat> export_format_of(const std::filesystem::path& output
 void write_output(const std::filesystem::path& output,
                   const std::vector<std::filesystem::path>& inputs,
                   const std::function<void(const Sink&)>& write);
-
-/// Reads the local files that were found for a profile. `files` must outlive the result.
-ReadSource source_reader(const SourceFiles& files);
 
 /// It stops when the analysis is told to.
 void export_view(const Analysis& analysis, const ExportRequest& request);
