@@ -1,8 +1,9 @@
 // Bundles the extension host and the webview into dist/.
 import { build } from "esbuild";
+import { fileURLToPath } from "node:url";
 
 const common = {
-  absWorkingDir: import.meta.dirname,
+  absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
   bundle: true,
   minify: true,
   outdir: "dist",

@@ -50,7 +50,9 @@ export function unitChoices(unit: string): string[] {
 function digits(value: number): string {
   const size = Math.abs(value);
   if (size >= 99.95) return Math.round(value).toLocaleString("en-US");
-  return String(size >= 1 ? value.toFixed(size >= 9.995 ? 1 : 2) : Number(value.toPrecision(2)));
+  return String(
+    size >= 0.995 ? value.toFixed(size >= 9.995 ? 1 : 2) : Number(value.toPrecision(2)),
+  );
 }
 
 function formatCount(value: number): string {

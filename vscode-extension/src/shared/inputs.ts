@@ -6,15 +6,14 @@ export function isUrl(source: string): boolean {
 }
 
 function nameOf(source: string, withFolder: boolean): string {
-  if (!URL.canParse(source)) return baseName(source);
-  const url = new URL(source);
-  if (isUrl(source)) return `${url.host}/${baseName(url.pathname)}`;
-  return decodeURIComponent(
-    url.pathname
-      .split("/")
-      .slice(withFolder ? -2 : -1)
-      .join("/"),
-  );
+  if (isUrl(source) && URL.canParse(source)) {
+    const { host, pathname } = new URL(source);
+    return `${host}/${baseName(pathname)}`;
+  }
+  return source
+    .split(/[\\/]/)
+    .slice(withFolder ? -2 : -1)
+    .join("/");
 }
 
 function nameOfAll([first = "", ...others]: string[], withFolder: boolean): string {

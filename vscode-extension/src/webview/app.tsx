@@ -101,7 +101,7 @@ function Header({ opened }: { opened: Opened }) {
         onClick={() => (editing.value = editing.value ? undefined : { field: "focus" })}
       />
       <ToolButton
-        icon="desktop-download"
+        icon="export"
         label="Export"
         onClick={(event) => dropDown(event, exportEntries())}
       />

@@ -46,7 +46,12 @@ export function openFrameMenu(place: Place, target: Target, at: Point, first: Me
     { label: "Show callers and callees", run: () => showCallers(place) },
     ...(panel.peek() === "flame"
       ? []
-      : [{ label: "Show in the flame graph", run: () => void showInFlame(target).catch(report) }]),
+      : [
+          {
+            label: "Show in the flame graph",
+            run: () => void showInFlame(place, target).catch(report),
+          },
+        ]),
     { heading: "Samples go" },
     filter("Keep only stacks through this", { focus: pattern }),
     filter("Drop stacks through this", { ignore: either(current.ignore, pattern) }),

@@ -2,9 +2,10 @@
 import { computed, effect } from "@preact/signals";
 import type { Place, Selection } from "../protocol";
 import type { TabContext } from "../shared/messages";
+import { exactly } from "../shared/patterns";
 import { History } from "./history";
 import { editor, query } from "./host";
-import { functionTarget, select, selected, type Target, withInvert } from "./selection";
+import { functionTarget, select, selected, type Target } from "./selection";
 import * as state from "./state";
 import { bringIntoSight, crumbs, flame, shownBasis } from "./zoom";
 
@@ -49,15 +50,13 @@ export async function revealInFlame(selection: Selection): Promise<void> {
   if (box && flame.view.layouts.peek()) bringIntoSight(box);
 }
 
-/** Shows a call path in the flame graph, or for a function its heaviest one. */
-export async function showInFlame({ view, selection }: Target): Promise<void> {
-  const current = state.view.peek();
+/** Shows a call path in the flame graph, or for a function its widest box. */
+export async function showInFlame({ key, name }: Pivot, { selection }: Target): Promise<void> {
   if (selection.pivot === undefined) return revealInFlame(selection);
-  const { key } = await query("view/box", { view, ...selection });
-  // The hot path of its callers leads to the root; read backwards, it is a path from there.
-  const { rows } = await query("view/hotPath", { view: withInvert(current, true), pivot: key });
-  const callers = rows.map((row) => row.key).reverse();
-  await revealInFlame({ path: current.invert ? [key] : [...callers, key] });
+  const search = { text: exactly(name), regex: true, matchCase: true };
+  const { boxes } = await query("view/search", { view: state.view.peek(), search });
+  const box = boxes.find((match) => match.key === key) ?? boxes[0];
+  if (box) await revealInFlame({ at: { depth: box.depth, offset: box.start } });
 }
 
 const context = computed((): TabContext => {

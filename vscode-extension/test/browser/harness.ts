@@ -1,10 +1,7 @@
 // The real webview in a plain page, with the real session and daemon behind it. Only what VS Code
 // itself would do, such as opening an editor, is recorded instead of done.
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -17,6 +14,7 @@ import type { FromWebview, Inputs, Settings, ToWebview } from "../../src/shared/
 import { findChromium, newPage, reportSkipped } from "../support/chromium";
 import { DAEMON, EXTENSION, TESTDATA } from "../support/paths";
 import { ProfilePage } from "../support/profile-page";
+import { serve } from "../support/serve";
 
 /** For `describe.skipIf`. */
 export const noChromium = !findChromium();
@@ -46,14 +44,6 @@ const THEME = {
   "editor-foreground": "#cccccc",
   focusBorder: "#0078d4",
 };
-
-/** Listens on loopback until the test ends. */
-export async function serve(handler: Parameters<typeof createServer>[1]): Promise<string> {
-  const server = createServer({}, handler).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-}
 
 function serveWebview(): Promise<string> {
   const types: Record<string, string> = { ".css": "text/css", ".js": "text/javascript" };

@@ -18,6 +18,7 @@ describe.skipIf(noVsCode)("the panels", () => {
     await profile.frameMenu("runtime.main", "Hide this frame, charge its caller");
     await profile.showPanel("Call Tree");
     await profile.press("Expand the hot path");
+    await profile.frame.getByRole("row", { name: /mallocgc 2.59/ }).click();
     const fills = new Set<string>();
 
     for (const theme of ["light", "contrast", "dark"] as const) {
@@ -34,9 +35,20 @@ describe.skipIf(noVsCode)("the panels", () => {
           expect(await profile.frame.evaluate(overflowingBars), `${panel}, ${size}`).toEqual([]);
           await workbench.screenshot(`${panel.toLowerCase().replace(" ", "-")}-${theme}-${size}`);
         }
+        await profile.showPanel("Flame Graph");
+        await profile.press("Filters");
+        await profile.press("Search");
+        await workbench.page.keyboard.type("alloc");
+        await profile.rightClick("main.serve");
+        await profile.settled();
+        expect(await profile.frame.evaluate(overflowingBars), `filters, ${size}`).toEqual([]);
+        await workbench.screenshot(`filters-${theme}-${size}`);
+        await workbench.page.keyboard.press("Escape");
+        await profile.press("Close search");
+        await profile.press("Close filters");
       }
     }
-    // High contrast is a dark theme too.
+    // High contrast has the light theme's colours, on black.
     expect(fills.size).toBe(2);
   });
 });

@@ -73,6 +73,27 @@ export class Workbench {
     await this.quickRow(label).click();
   }
 
+  /** Fills in the open input box. */
+  async answer(text: string): Promise<void> {
+    await this.page.locator(".quick-input-message:visible").waitFor();
+    await this.quickInput.fill(text);
+    await this.quickInput.press("Enter");
+  }
+
+  explorerItem(name: string): Locator {
+    return this.page.locator(".explorer-folders-view").getByRole("treeitem", { name, exact: true });
+  }
+
+  /** Selects files in the Explorer, and picks an item of their context menu. */
+  async explorerMenu(names: string[], item: string): Promise<void> {
+    await this.page.locator(".explorer-folders-view .monaco-list").press("Escape");
+    for (const name of names) await this.explorerItem(name).click({ modifiers: ["Control"] });
+    await this.explorerItem(names[0] ?? "").click({ button: "right" });
+    // The menu ignores a click that comes too soon after it opened, but not a key.
+    await this.page.getByRole("menuitem", { name: item }).hover();
+    await this.page.keyboard.press("Enter");
+  }
+
   get quickInput(): Locator {
     return this.page.locator(".quick-input-widget .quick-input-box input");
   }

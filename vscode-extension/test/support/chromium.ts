@@ -25,6 +25,7 @@ let browser: Promise<Browser> | undefined;
 export async function newPage(width: number, height: number, pixelRatio = 1): Promise<Page> {
   browser ??= chromium.launch({
     executablePath: findChromium(),
+    ignoreDefaultArgs: ["--hide-scrollbars"],
     args: [
       "--disable-background-networking",
       "--disable-component-update",

@@ -63,9 +63,12 @@ export class ProfilePage {
     await this.page.mouse.move(...(await this.pointOf(name)));
   }
 
-  /** Right-clicks a frame and picks an item of its menu. */
-  async frameMenu(name: string, item: string): Promise<void> {
+  async rightClick(name: string): Promise<void> {
     await this.page.mouse.click(...(await this.pointOf(name)), { button: "right" });
+  }
+
+  async frameMenu(name: string, item: string): Promise<void> {
+    await this.rightClick(name);
     await this.menuItem(item);
   }
 
@@ -102,7 +105,9 @@ export class ProfilePage {
       .evaluateAll((rows) =>
         rows.map((row) =>
           [...row.querySelectorAll<HTMLElement>("[role=gridcell]")].map((cell) =>
-            cell.innerText.replace(/\s+/g, " ").trim(),
+            (cell.querySelector(".name")?.getAttribute("title") ?? cell.innerText)
+              .replace(/\s+/g, " ")
+              .trim(),
           ),
         ),
       );

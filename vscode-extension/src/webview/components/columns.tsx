@@ -1,8 +1,8 @@
 // The columns that the table of functions and the call tree share.
 import type { Row, SelfTotal } from "../../protocol";
-import { formatLocation, formatPercent } from "../../shared/format";
+import { baseName, formatLocation, formatPercent } from "../../shared/format";
 import type { Figures } from "../figures";
-import { placeName } from "../flame/label";
+import { placeName, splitName } from "../flame/label";
 import type { Column } from "./grid";
 
 /** A cost and its share, over a bar as long as the share. */
@@ -75,14 +75,18 @@ export function fileColumn<Line>(
   };
 }
 
-/** Where room is short, the directories of a package's path go before the function's own name. */
+/** Where room is short, the start of a name goes before the function's own name does. */
 export function NameCell({ row }: { row: Row }) {
   const name = placeName(row);
-  const folder = /^[\w.@~/-]*\//.exec(name)?.[0] ?? "";
+  const folder = name.length - baseName(name).length;
+  const [qualifier, own] =
+    row.name === row.file ? [name.slice(0, folder), name.slice(folder)] : splitName(name);
   return (
     <span class="name" title={name}>
-      <span class="ellipsis name-folder muted">{folder}</span>
-      <span class="ellipsis">{name.slice(folder.length)}</span>
+      <span class="path muted">
+        <bdi>{qualifier}</bdi>
+      </span>
+      <span class="ellipsis name-own">{own}</span>
       {row.inlined !== "never" && (
         <span class="ellipsis name-remark muted">
           {row.inlined === "always" ? "(inlined)" : "(partly inlined)"}

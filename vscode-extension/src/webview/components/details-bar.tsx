@@ -1,5 +1,5 @@
 import type { Costs, SelfTotal } from "../../protocol";
-import { countOf, formatLocation, formatPercent } from "../../shared/format";
+import { countOf, formatLocation, formatPercent, formatValue } from "../../shared/format";
 import type { Figures } from "../figures";
 import { placeName } from "../flame/label";
 import { jump, located, type Selected, selected, targetOf } from "../selection";
@@ -97,7 +97,7 @@ function spoken({ box, invert }: Selected, printer: Figures): string {
 /** Its height is fixed, so that a selection never moves the graph under the pointer. */
 export function DetailsBar() {
   const [choice, printer] = [selected.value, figures.value];
-  const samples = opened.value?.sampleCount ?? 0;
+  const duration = opened.value?.comparison ? 0 : opened.value?.durationNanos;
   return (
     <footer class="details" aria-label="Details">
       <div class="details-head">
@@ -115,7 +115,11 @@ export function DetailsBar() {
               <>
                 <b>{summary.value.metric}</b>
                 <span>{printer?.amount(summary.value.total)}</span>
-                <span class="muted ellipsis">{countOf(samples, "record")}</span>
+                {!!duration && (
+                  <span class="muted ellipsis">
+                    recorded over {formatValue(duration, { unit: "ns", scale: 1 })}
+                  </span>
+                )}
               </>
             )
           )}

@@ -45,7 +45,8 @@ export function contrast(one: Rgb, other: Rgb): number {
 
 /** FNV-1a with a final mix, as a fraction of 1, so that like names get unlike colours. */
 export function hash(text: string): number {
-  let h = 0x811c9dc5;
+  // Under this seed, the commonest packages of Go, Rust and Java all differ in hue.
+  let h = 27523;
   for (let i = 0; i < text.length; i++) h = Math.imul(h ^ text.charCodeAt(i), 0x01000193);
   h = Math.imul(h ^ (h >>> 16), 0x85ebca6b);
   return ((h ^ (h >>> 13)) >>> 0) / 2 ** 32;

@@ -50,7 +50,7 @@ export class FlameView {
   readonly palette = computed(() => {
     const { palette, theme, ownFiles } = this.style();
     const overview = this.overview.value;
-    return overview && new Palette(palette, theme.dark, overview, ownFiles);
+    return overview && new Palette(palette, theme, overview, ownFiles);
   });
 
   readonly scrollScale = computed(() => {

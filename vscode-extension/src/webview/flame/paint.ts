@@ -143,14 +143,12 @@ function paintBox(surface: Surface, layout: Layout, box: Box, scene: Scene): voi
   const stripe = paint === palette.dimmed ? undefined : palette.stripe(box);
   if (stripe) surface.fill({ ...rect, y: rect.y + rect.height - 3, height: 3 }, stripe);
 
-  if (box.frame && box.frame.key === scene.litKey) {
-    surface.fill(rect, "#ffffff", theme.dark ? 0.1 : 0.3);
-    surface.outline(rect, theme.highContrast ? theme.accent : theme.foreground, gap);
-  } else if (theme.highContrast && rect.width > 4) {
-    surface.outline(rect, paint === palette.dimmed ? paint.text : theme.foreground, gap / 2);
-  }
-  if (sameBox(box, scene.selected)) {
-    surface.outline(rect, theme.highContrast ? theme.accent : theme.foreground, 2);
+  const isLit = box.frame !== undefined && box.frame.key === scene.litKey;
+  const isSelected = sameBox(box, scene.selected);
+  if (isLit) surface.fill(rect, "#ffffff", theme.dark ? 0.08 : 0.25);
+  if (isLit || isSelected) {
+    const thickness = (isSelected ? 2 : gap) + (theme.highContrast ? 1 : 0);
+    surface.outline(rect, theme.highContrast ? theme.accent : theme.foreground, thickness);
   }
 
   const room = rect.width - 2 * PADDING;

@@ -2,6 +2,7 @@ import { BoxFlag, type FlameFrame } from "../../protocol";
 import type { PaletteName } from "../../shared/messages";
 import { contrast, darken, fromHex, hash, oklch, type Rgb, toHex } from "./color";
 import type { Box, Layout } from "./layout";
+import type { Theme } from "./theme";
 
 export interface Paint {
   fill: string;
@@ -25,13 +26,15 @@ export const PALETTES: Record<PaletteName, string> = {
 
 /** Paul Tol's "light" scheme, which is made for cells with dark text. */
 const COLOR_BLIND = "77aadd ee8866 eedd88 ffaabb 99ddff 44bb99 bbcc33 aaaa00".split(" ");
+/** Few enough to be told apart. Violet is kept for the runtime's own work. */
+const HUES = [15, 40, 62, 85, 135, 160, 185, 210, 235, 258, 350];
 const INKS = [fromHex("#ffffff"), fromHex("#111111")] as const;
 const HEAT_STEPS = 16;
 const LEGEND_PACKAGES = 8;
 
 const RUNTIME = [
-  { flag: BoxFlag.gc, label: "Garbage collection", paint: paintOf(oklch(0.52, 0.22, 300)) },
-  { flag: BoxFlag.dispatch, label: "Run-time dispatch", paint: paintOf(oklch(0.52, 0.21, 258)) },
+  { flag: BoxFlag.gc, label: "Garbage collection", paint: paintOf(oklch(0.52, 0.17, 305)) },
+  { flag: BoxFlag.dispatch, label: "Run-time dispatch", paint: paintOf(oklch(0.53, 0.22, 355)) },
 ];
 
 function paintOf(fill: Rgb, part: Rgb = darken(fill, contrast(fill, INKS[0]) > 4 ? 0.72 : 0.85)) {
@@ -66,18 +69,21 @@ export class Palette {
   readonly neutral: Paint;
   private readonly name: PaletteName | "change";
   private readonly cache = new Map<string, Paint>();
+  private readonly dark: boolean;
   private mostSelf = 1;
 
   constructor(
     name: PaletteName,
-    private readonly dark: boolean,
+    theme: Pick<Theme, "dark" | "highContrast">,
     private readonly overview: Layout,
     private readonly ownFiles: ReadonlySet<string>,
   ) {
     this.name = overview.flame.comparison ? "change" : name;
-    this.neutral = paintOf(oklch(dark ? 0.4 : 0.89, 0, 0));
-    const faint = toHex(oklch(dark ? 0.29 : 0.95, 0, 0));
-    this.dimmed = { fill: faint, part: faint, text: dark ? "#9a9a9a" : "#686868" };
+    // In high contrast, the boxes are light on black, and dark on white.
+    this.dark = theme.dark !== theme.highContrast;
+    this.neutral = paintOf(oklch(this.dark ? 0.4 : 0.89, 0, 0));
+    const faint = toHex(oklch(theme.dark ? 0.29 : 0.95, 0, 0));
+    this.dimmed = { fill: faint, part: faint, text: theme.dark ? "#9a9a9a" : "#686868" };
     for (const box of overview.boxes()) {
       if (box.frame) this.mostSelf = Math.max(this.mostSelf, box.self);
     }
@@ -165,10 +171,10 @@ export class Palette {
         const hex = COLOR_BLIND[Math.floor(hash(name) * COLOR_BLIND.length)] ?? "";
         return paintOf(fromHex(`#${hex}`));
       }
-      // Two packages of nearly one hue are likely to differ in lightness.
-      const shade = hash(`${name}/`) * 0.08;
-      const hue = hash(name) * 360;
-      return paintOf(this.dark ? oklch(0.44 + shade, 0.085, hue) : oklch(0.82 + shade, 0.08, hue));
+      const hue = HUES[Math.floor(hash(name) * HUES.length)] ?? 0;
+      // Two packages of one hue are likely to differ in lightness.
+      const shade = Math.floor(hash(`${name}/`) * 3) * 0.035;
+      return paintOf(this.dark ? oklch(0.46 + shade, 0.085, hue) : oklch(0.82 + shade, 0.08, hue));
     });
   }
 

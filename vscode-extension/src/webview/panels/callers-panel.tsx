@@ -4,6 +4,7 @@ import type { Direction } from "../../shared/messages";
 import { Failed, Notice, ToolButton } from "../components/controls";
 import { FlameGraph, Legend } from "../flame/flame-graph";
 import { Gestures } from "../flame/gestures";
+import { rowHeightOf } from "../flame/paint";
 import { query } from "../host";
 import { currentStyle, LayoutLoader } from "../layout-loader";
 import { pivot, pivotHistory, setPivot } from "../navigation";
@@ -29,7 +30,8 @@ function half(direction: Direction, invert: boolean) {
     }
     untracked(() => {
       void loader.load({ view: withInvert(under.view, invert), pivot: key }, undefined, () => {
-        loader.view.selected.value = undefined;
+        const { whole } = loader.view;
+        loader.view.selected.value = invert ? undefined : { ...whole, depth: 0 };
         loader.view.revealRow(0);
       });
     });
@@ -92,7 +94,7 @@ export function CallersPanel() {
           </button>
         </Notice>
       ) : (
-        <>
+        <div class="halves" style={{ "--row-height": `${rowHeightOf(currentStyle())}px` }}>
           <h3 class="half-title">Callers</h3>
           <FlameGraph name="Callers" view={callers.loader.view} gestures={callers.gestures} />
           <FlameGraph name="Callees" view={callees.loader.view} gestures={callees.gestures} />
@@ -100,7 +102,7 @@ export function CallersPanel() {
             Callees <span class="muted">Click a frame to put it in the middle.</span>
           </h3>
           <Legend view={callees.loader.view} />
-        </>
+        </div>
       )}
     </>
   );

@@ -2,7 +2,7 @@ import { graphlib, layout } from "@dagrejs/dagre";
 import type { Graph, GraphEdge, Row } from "../../protocol";
 import type { Figures } from "../figures";
 import type { Point } from "../flame/gestures";
-import { cutToFit, type MeasureText, placeName } from "../flame/label";
+import { cutToFit, type MeasureText, placeName, splitName } from "../flame/label";
 import type { Rect } from "../flame/paint";
 
 export interface PlacedNode extends Rect {
@@ -38,9 +38,9 @@ const WIDEST_NAME = 200;
 /** Breaks a long name before its last part, and drops the directories of a package's path. */
 function nameLines(row: Row, measure: MeasureText): string[] {
   const name = placeName(row).replace(/^[\w.@~/-]*\/(?=.)/, "");
-  const parts =
-    measure(name) > WIDEST_NAME * 0.6 && /^(.+(?:\.|::))([A-Za-z_]\w{5,}.*)$/.exec(name);
-  return (parts ? parts.slice(1) : [name]).map((line) => cutToFit(line, WIDEST_NAME, measure));
+  const lines =
+    measure(name) > WIDEST_NAME * 0.6 && row.name !== row.file ? splitName(name) : [name];
+  return lines.filter(Boolean).map((line) => cutToFit(line, WIDEST_NAME, measure));
 }
 
 /** A curve through the first and last points, which the others pull towards them. */

@@ -1,0 +1,101 @@
+import { writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { newPage, screenshot } from "../support/chromium";
+import { ProfilePage } from "../support/profile-page";
+import { CPU, folded, noChromium, Tab } from "./harness";
+import { SCREENSHOTS } from "../support/paths";
+
+const HOSTILE = "</script><img src=x onerror=alert(1)>";
+const HTML = "Flame graph that zooms and searches";
+
+/** Opens a file that the tab exported, and records all that the page then asks for. */
+async function openExport(tab: Tab, extension: string) {
+  const page = await newPage(1100, 600);
+  onTestFinished(() => page.context().close());
+  const url = pathToFileURL(tab.saved.get(extension) ?? "").href;
+  const trouble: string[] = [];
+  page.on("request", (request) => request.url() === url || trouble.push(request.url()));
+  page.on("pageerror", (error) => trouble.push(error.message));
+  await page.goto(url);
+  return { profile: new ProfilePage(page), page, trouble };
+}
+
+describe.skipIf(noChromium)("export", () => {
+  test("the HTML page has the view, and zooms and searches offline", async () => {
+    const tab = await Tab.open(CPU);
+    await tab.frameMenu("main.serve", "Start stacks here, drop the others");
+    await tab.exported(HTML, "html");
+    const { profile, page, trouble } = await openExport(tab, "html");
+    expect(await profile.text("h1")).toBe(
+      "before.cpu.pb.gz · cpu 5.42 s · Stacks start at main.serve",
+    );
+    await profile.doubleClick("runtime.gcAssistAlloc");
+    expect((await profile.box("runtime.gcAssistAlloc")).width).toBeGreaterThan(1050);
+    await profile.press("Reset zoom");
+    await page.getByRole("searchbox").fill("MAKESLICE");
+    expect(await profile.text(".matches")).toBe("50.2% matched");
+    await screenshot(page, "export-html");
+    expect(trouble).toEqual([]);
+  });
+
+  test("pictures show the zoom, and the daemon writes each of its formats", async () => {
+    const tab = await Tab.open(CPU);
+    await tab.doubleClick("runtime.gcBgMarkWorker");
+    const svg = (await tab.exported("Drawing of this panel", "svg")).toString();
+    expect(svg).toContain("<title>runtime.gcBgMarkWorker: 650 ms (12.0%)</title>");
+    expect(svg).not.toContain("main.serve");
+    const png = await tab.exported("Picture of this panel", "png");
+    expect(png.toString("latin1", 1, 4)).toBe("PNG");
+    expect(png.readUInt32BE(16)).toBe(2 * Number(/width="(\d+)"/.exec(svg)?.[1]));
+    writeFileSync(`${SCREENSHOTS}/export-png.png`, png);
+
+    await tab.keys("Escape");
+    await tab.frameMenu("main.serve", "Keep only stacks through this");
+    for (const [item, extension] of [
+      ["pprof", "pb.gz"],
+      ["pprof, one sample for each function", "top.pb.gz"],
+      ["Folded stacks", "folded"],
+      ["speedscope", "speedscope.json"],
+      ["callgrind", "callgrind"],
+      ["Call graph, for Graphviz", "dot"],
+      ["Whole flame graph, with tooltips", "svg"],
+      ["Annotated source", "source.html"],
+    ] as const) {
+      const bytes = await tab.exported(item, extension);
+      const text = (extension.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString();
+      expect(text, item).toContain("distance");
+      expect(text, item).not.toContain("bgsweep");
+    }
+  });
+
+  test("a name that looks like markup is text in every panel and export", async () => {
+    const tab = await Tab.open(folded([`main;${HOSTILE};leaf 5`, `main;${HOSTILE} 9`]));
+    const elements = () => tab.frame.locator("img, main script").count();
+    await tab.click(HOSTILE);
+    await tab.hover(HOSTILE);
+    expect(await tab.text(".tooltip-name")).toBe(HOSTILE);
+    expect(await tab.text(".details-name")).toBe(HOSTILE);
+    await tab.frameMenu(HOSTILE, "Keep only stacks through this");
+    expect(await tab.text(".chip b")).toBe(HOSTILE);
+
+    for (const panel of ["Functions", "Call Tree", "Callers", "Call Graph", "Flame Graph"]) {
+      await tab.showPanel(panel);
+      if (panel !== "Flame Graph")
+        expect(await tab.frame.locator(".panel").textContent(), panel).toContain(HOSTILE);
+      expect(await elements(), panel).toBe(0);
+      if (panel === "Functions" || panel === "Call Tree") continue;
+      await tab.exported("Drawing of this panel", "svg");
+      const { page, trouble } = await openExport(tab, "svg");
+      expect((await page.locator("g > title").allTextContents()).join(), panel).toContain(HOSTILE);
+      expect([await page.locator("img, script, parsererror").count(), trouble]).toEqual([0, []]);
+    }
+
+    await tab.exported(HTML, "html");
+    const { profile, page, trouble } = await openExport(tab, "html");
+    await profile.hover(HOSTILE);
+    expect(await profile.text(".tooltip-name")).toBe(HOSTILE);
+    expect([await page.locator("img").count(), trouble]).toEqual([0, []]);
+  });
+});
