@@ -1,5 +1,6 @@
 // Bundles the extension host and the webview into dist/.
 import { build } from "esbuild";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const common = {
@@ -8,6 +9,7 @@ const common = {
   minify: true,
   outdir: "dist",
   logLevel: "warning",
+  metafile: true,
 };
 // The browser of VS Code 1.91.
 const browser = { ...common, target: "chrome122" };
@@ -21,7 +23,7 @@ const { outputFiles } = await build({
 const standalone = (ending) =>
   JSON.stringify(outputFiles.find((file) => file.path.endsWith(ending)).text);
 
-await Promise.all([
+const bundles = await Promise.all([
   build({
     ...browser,
     entryPoints: { webview: "src/webview/main.tsx" },
@@ -37,3 +39,20 @@ await Promise.all([
     external: ["vscode"],
   }),
 ]);
+
+// The licences of the packages that were bundled travel with them.
+const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const packages = new Set(
+  inputs.flatMap((input) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []),
+);
+const notices = [...packages].sort().map((folder) => {
+  const read = (name) => readFileSync(`${common.absWorkingDir}${folder}/${name}`, "utf8");
+  const { name, version, license } = JSON.parse(read("package.json"));
+  const texts = readdirSync(common.absWorkingDir + folder).filter((file) =>
+    /^licen[sc]e/i.test(file),
+  );
+  return [`== ${name} ${version} (${license})`, ...texts.map(read)].join("\n\n");
+});
+const graphviz =
+  "@viz-js/viz contains Graphviz (Eclipse Public License; source at https://graphviz.org) and Expat (MIT).";
+writeFileSync(`${common.absWorkingDir}dist/licenses.txt`, [graphviz, ...notices].join("\n\n"));

@@ -2,7 +2,8 @@
 export function webviewPage(dist: string, origin: string): string {
   const policy = [
     "default-src 'none'",
-    `script-src ${origin}`,
+    // Graphviz, which lays out the call graph, is WebAssembly.
+    `script-src ${origin} 'wasm-unsafe-eval'`,
     `style-src ${origin}`,
     `font-src ${origin}`,
     // An exported PNG is drawn from an SVG.

@@ -7,7 +7,7 @@ const configuration = () => vscode.workspace.getConfiguration("emberline");
 export function readSettings(): Settings {
   const settings = configuration();
   return {
-    fontSize: Math.min(Math.max(settings.get("flameGraph.fontSize", 0) || 12, 8), 32),
+    fontSize: Math.min(Math.max(settings.get<number>("flameGraph.fontSize") || 12, 8), 32),
     direction: settings.get("flameGraph.direction", "icicle"),
     palette: settings.get("flameGraph.palette", "package"),
     savedViews: { ...settings.get<Settings["savedViews"]>("savedViews") },

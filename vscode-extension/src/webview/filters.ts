@@ -32,7 +32,7 @@ export const GRANULARITIES = {
 export const FIELDS: Record<FieldName, Field> = {
   focus: { section: SAMPLES, kind: "pattern", label: "Keep only stacks through", chip: "Only stacks through", example: "A regex on names and files" },
   ignore: { section: SAMPLES, kind: "pattern", label: "Drop stacks through", chip: "No stacks through" },
-  showFrom: { section: SAMPLES, kind: "pattern", label: "Start stacks at, and drop those without it", chip: "Stacks start at" },
+  showFrom: { section: SAMPLES, kind: "pattern", label: "Start stacks at, dropping the others", chip: "Stacks start at" },
   tagFocus: { section: SAMPLES, kind: "pattern", label: "Keep only samples labelled", chip: "Only samples labelled", example: "key=regex, or a range: bytes=1kb:4kb" },
   tagIgnore: { section: SAMPLES, kind: "pattern", label: "Drop samples labelled", chip: "No samples labelled" },
 

@@ -1,5 +1,5 @@
 import type { Place, View } from "../protocol";
-import { formatLocation } from "../shared/format";
+import { baseName, formatLocation } from "../shared/format";
 import { either, exactly } from "../shared/patterns";
 import { type MenuEntry, openMenu } from "./components/menu";
 import type { Point } from "./flame/gestures";
@@ -7,7 +7,7 @@ import { placeName } from "./flame/label";
 import { call, query } from "./host";
 import { showCallers, showInFlame } from "./navigation";
 import { jump, type Target } from "./selection";
-import { changeView, note, panel, report, view } from "./state";
+import { changeView, note, opened, panel, report, view } from "./state";
 
 export function copy(what: string, text: string | Promise<string>): void {
   const run = async () => {
@@ -35,9 +35,18 @@ async function stackOf({ view, selection }: Target): Promise<string> {
 
 /** `first` are the panel's own entries. */
 export function openFrameMenu(place: Place, target: Target, at: Point, first: MenuEntry[] = []) {
-  const pattern = exactly(place.name);
   const current = view.peek();
-  const filter = (label: string, change: View) => ({ label, run: () => changeView(change) });
+  // A frame with no symbol is named after its binary, and filters know that by its path.
+  const binary = opened.peek()?.mappings.find(({ file }) => `[${baseName(file)}]` === place.name);
+  const pattern = exactly(binary?.file ?? place.name);
+  // Groups are made after the filters have run, so no filter can name one.
+  const disabled =
+    Boolean(current.groups ?? current.groupBy) && !binary && /^\[.*\]$/.test(place.name);
+  const filter = (label: string, change: View) => ({
+    label,
+    disabled,
+    run: () => changeView(change),
+  });
   const isPath = target.selection.at !== undefined || target.selection.path !== undefined;
 
   openMenu(at, [

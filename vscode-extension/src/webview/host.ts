@@ -20,7 +20,8 @@ const working = signal(0);
 /** Whether the picture is about to change. */
 export const busy = computed(() => working.value > 0);
 
-async function track<T>(work: Promise<T>): Promise<T> {
+/** The tab is busy until `work` is done. */
+export async function track<T>(work: Promise<T>): Promise<T> {
   working.value = working.peek() + 1;
   try {
     return await work;

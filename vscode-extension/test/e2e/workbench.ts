@@ -57,7 +57,8 @@ export class Workbench {
   }
 
   async reload(): Promise<void> {
-    await this.page.reload();
+    // Unlike the browser's reload, this waits until the workbench has saved its state.
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
     await this.ready();
   }
 
@@ -177,9 +178,11 @@ export class Workbench {
 
   private async closeAllEditors(): Promise<void> {
     const tabs = this.page.locator(".tabs-container .tab");
-    while (await this.page.locator(".tabs-container .tab.dirty").count()) {
-      await this.page.locator(".tabs-container .tab.dirty").first().click();
+    const dirty = this.page.locator(".tabs-container .tab.dirty");
+    for (let left = await dirty.count(); left > 0; left = await dirty.count()) {
+      await dirty.first().click();
       await this.command("View: Revert and Close Editor");
+      await expect.poll(() => dirty.count()).toBeLessThan(left);
     }
     if (await tabs.count()) await this.command("View: Close All Editor Groups");
     await expect.poll(() => tabs.count()).toBe(0);

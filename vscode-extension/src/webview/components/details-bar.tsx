@@ -3,7 +3,7 @@ import { countOf, formatLocation, formatPercent, formatValue } from "../../share
 import type { Figures } from "../figures";
 import { placeName } from "../flame/label";
 import { jump, located, type Selected, selected, targetOf } from "../selection";
-import { note, opened, panel } from "../state";
+import { inputs, note, opened, panel } from "../state";
 import { figures, summary } from "../summary";
 import { zoomedSpan } from "../zoom";
 import { Icon } from "./controls";
@@ -115,6 +115,9 @@ export function DetailsBar() {
               <>
                 <b>{summary.value.metric}</b>
                 <span>{printer?.amount(summary.value.total)}</span>
+                {inputs.value.base && inputs.value.baseMode !== "subtract" && (
+                  <span class="muted">in the baseline</span>
+                )}
                 {!!duration && (
                   <span class="muted ellipsis">
                     recorded over {formatValue(duration, { unit: "ns", scale: 1 })}

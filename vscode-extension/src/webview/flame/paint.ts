@@ -125,13 +125,10 @@ function paintBox(surface: Surface, layout: Layout, box: Box, scene: Scene): voi
   }
 
   const matches = (box.flags & (BoxFlag.matches | BoxFlag.hidesMatch)) !== 0;
-  const paint = !scene.searching
-    ? palette.paint(box)
-    : !matches
-      ? palette.dimmed
-      : rect.width < NARROWEST_LABEL || !box.frame || palette.paint(box) === palette.neutral
-        ? palette.found
-        : palette.paint(box);
+  // In a comparison, a match that is wide enough to be seen keeps the colours of its change.
+  const keepsPaint =
+    !scene.searching || (matches && box.before !== undefined && rect.width >= NARROWEST_LABEL);
+  const paint = keepsPaint ? palette.paint(box) : matches ? palette.found : palette.dimmed;
   surface.fill(rect, paint.fill, box.frame || matches ? 1 : 0.55);
 
   const { total } = costsOf(box);

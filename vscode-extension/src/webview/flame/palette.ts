@@ -24,8 +24,8 @@ export const PALETTES: Record<PaletteName, string> = {
   colorBlind: "Colour-blind safe",
 };
 
-/** Paul Tol's "light" scheme, which is made for cells with dark text. */
-const COLOR_BLIND = "77aadd ee8866 eedd88 ffaabb 99ddff 44bb99 bbcc33 aaaa00".split(" ");
+/** From Paul Tol's "light" scheme, which is made for cells with dark text; the most distinct first. */
+const COLOR_BLIND = "77aadd ee8866 eedd88 99ddff 44bb99 ffaabb aaaa00".split(" ");
 /** Few enough to be told apart. Violet is kept for the runtime's own work. */
 const HUES = [15, 40, 62, 85, 135, 160, 185, 210, 235, 258, 350];
 const INKS = [fromHex("#ffffff"), fromHex("#111111")] as const;
@@ -37,7 +37,7 @@ const RUNTIME = [
   { flag: BoxFlag.dispatch, label: "Run-time dispatch", paint: paintOf(oklch(0.53, 0.22, 355)) },
 ];
 
-function paintOf(fill: Rgb, part: Rgb = darken(fill, contrast(fill, INKS[0]) > 4 ? 0.72 : 0.85)) {
+function paintOf(fill: Rgb, part: Rgb = darken(fill, contrast(fill, INKS[0]) > 4 ? 0.75 : 0.85)) {
   const legibility = (ink: Rgb) => Math.min(contrast(ink, fill), contrast(ink, part));
   const text = legibility(INKS[0]) > legibility(INKS[1]) ? INKS[0] : INKS[1];
   return { fill: toHex(fill), part: toHex(part), text: toHex(text) };
@@ -47,7 +47,7 @@ function paintOf(fill: Rgb, part: Rgb = darken(fill, contrast(fill, INKS[0]) > 4
 export function heatPaint(heat: number, dark: boolean): Paint {
   return paintOf(
     dark
-      ? oklch(0.35 + 0.19 * heat, 0.19 * heat, 65 - 33 * heat)
+      ? oklch(0.39 + 0.15 * heat, 0.19 * heat, 65 - 33 * heat)
       : oklch(0.93 - 0.19 * heat, 0.18 * heat, 90 - 50 * heat),
   );
 }
@@ -64,12 +64,13 @@ export function changePaint(change: number, dark: boolean): Paint {
 export class Palette {
   /** For boxes that a search passes over. */
   readonly dimmed: Paint;
-  /** For "N more" boxes that hold a match. */
+  /** For boxes that match it, or hold a match. */
   readonly found = paintOf(oklch(0.85, 0.17, 90));
   readonly neutral: Paint;
   private readonly name: PaletteName | "change";
   private readonly cache = new Map<string, Paint>();
   private readonly dark: boolean;
+  private readonly packages: string[];
   private mostSelf = 1;
 
   constructor(
@@ -81,9 +82,10 @@ export class Palette {
     this.name = overview.flame.comparison ? "change" : name;
     // In high contrast, the boxes are light on black, and dark on white.
     this.dark = theme.dark !== theme.highContrast;
-    this.neutral = paintOf(oklch(this.dark ? 0.4 : 0.89, 0, 0));
+    this.neutral = paintOf(oklch(this.dark ? 0.45 : 0.89, 0, 0));
     const faint = toHex(oklch(theme.dark ? 0.29 : 0.95, 0, 0));
     this.dimmed = { fill: faint, part: faint, text: theme.dark ? "#9a9a9a" : "#686868" };
+    this.packages = this.widestPackages();
     for (const box of overview.boxes()) {
       if (box.frame) this.mostSelf = Math.max(this.mostSelf, box.self);
     }
@@ -138,11 +140,17 @@ export class Palette {
         ];
       case "warm":
         return [{ label: "The shades only tell functions apart", color: this.warm("").fill }];
-      default:
-        return this.widestPackages().map((name) => ({
-          label: name || "No package",
-          color: this.byPackage(name).fill,
-        }));
+      default: {
+        const named = this.packages.filter((name) => this.byPackage(name) !== this.neutral);
+        const entries = named
+          .slice(0, LEGEND_PACKAGES)
+          .map((label) => ({ label, color: this.byPackage(label).fill }));
+        const rest = {
+          label: this.name === "package" ? "No package" : "Other",
+          color: this.neutral.fill,
+        };
+        return named.length < this.packages.length ? [...entries, rest] : entries;
+      }
     }
   }
 
@@ -153,10 +161,7 @@ export class Palette {
       if (!box.frame || box.depth === 0 || runtimeOf(box)) continue;
       areas.set(box.frame.package, (areas.get(box.frame.package) ?? 0) + box.width);
     }
-    return [...areas]
-      .sort((a, b) => b[1] - a[1])
-      .slice(0, LEGEND_PACKAGES)
-      .map(([name]) => name);
+    return [...areas].sort((a, b) => b[1] - a[1]).map(([name]) => name);
   }
 
   private byFrame(frame: FlameFrame): Paint {
@@ -168,13 +173,14 @@ export class Palette {
     if (!name) return this.neutral;
     return this.cached(name, () => {
       if (this.name === "colorBlind") {
-        const hex = COLOR_BLIND[Math.floor(hash(name) * COLOR_BLIND.length)] ?? "";
-        return paintOf(fromHex(`#${hex}`));
+        // There are too few safe colours to share them out by chance.
+        const hex = COLOR_BLIND[this.packages.filter(Boolean).indexOf(name)];
+        return hex ? paintOf(fromHex(`#${hex}`)) : this.neutral;
       }
       const hue = HUES[Math.floor(hash(name) * HUES.length)] ?? 0;
       // Two packages of one hue are likely to differ in lightness.
-      const shade = Math.floor(hash(`${name}/`) * 3) * 0.035;
-      return paintOf(this.dark ? oklch(0.46 + shade, 0.085, hue) : oklch(0.82 + shade, 0.08, hue));
+      const shade = Math.floor(hash(`${name}/`) * 3) * 0.03;
+      return paintOf(this.dark ? oklch(0.475 + shade, 0.085, hue) : oklch(0.82 + shade, 0.08, hue));
     });
   }
 

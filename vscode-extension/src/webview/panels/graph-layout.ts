@@ -1,4 +1,4 @@
-import { graphlib, layout } from "@dagrejs/dagre";
+import { instance, type Viz } from "@viz-js/viz";
 import type { Graph, GraphEdge, Row } from "../../protocol";
 import type { Figures } from "../figures";
 import type { Point } from "../flame/gestures";
@@ -43,35 +43,48 @@ function nameLines(row: Row, measure: MeasureText): string[] {
   return lines.filter(Boolean).map((line) => cutToFit(line, WIDEST_NAME, measure));
 }
 
-/** A curve through the first and last points, which the others pull towards them. */
-function arrow(points: Point[], thickness: number): { line: string; head: string } {
-  const [start = { x: 0, y: 0 }] = points;
-  const [before = start, tip = start] = points.slice(-2);
-  const angle = Math.atan2(tip.y - before.y, tip.x - before.x);
-  const size = 6 + 1.5 * thickness;
-  const at = (back: number, aside: number) =>
-    `${tip.x - back * Math.cos(angle) - aside * Math.sin(angle)},${tip.y - back * Math.sin(angle) + aside * Math.cos(angle)}`;
-  const bends = points.slice(1, -1).map(({ x, y }, i) => {
-    const next = points[i + 2] ?? tip;
-    return `Q${x},${y} ${next === tip ? at(size - 1, 0) : `${(x + next.x) / 2},${(y + next.y) / 2}`}`;
-  });
+/** What Graphviz answers, as far as it is used. Positions are `x,y`, in points. */
+interface Drawn {
+  bb: string;
+  objects: { pos: string }[];
+  edges?: { id: string; pos: string; lp: string }[];
+}
+
+const POINTS_PER_INCH = 72;
+const MARGIN = 16;
+
+function toPoint(text = ""): Point {
+  const [x = 0, y = 0] = text.split(",").slice(-2).map(Number);
+  return { x: x + MARGIN, y: y + MARGIN };
+}
+
+/** `spline` is the arrow's tip, and then the points of a Bézier curve that ends at its base. */
+function arrow(spline: string, thickness: number): { line: string; head: string } {
+  const [tip = toPoint(), ...curve] = spline.split(" ").map(toPoint);
+  const base = curve.at(-1) ?? tip;
+  const length = Math.hypot(tip.x - base.x, tip.y - base.y) || 1;
+  const spread = (3 + thickness / 2) / length;
+  const [dx, dy] = [(tip.y - base.y) * spread, (base.x - tip.x) * spread];
+  const [start = "", ...rest] = curve.map(({ x, y }) => `${x},${y}`);
   return {
-    line: `M${start.x},${start.y}${bends.join("") || `L${at(size - 1, 0)}`}`,
-    head: `M${at(0, 0)}L${at(size, size / 2.2)}L${at(size, -size / 2.2)}Z`,
+    line: `M${start}C${rest.join(" ")}`,
+    head: `M${tip.x},${tip.y}L${base.x + dx},${base.y + dy}L${base.x - dx},${base.y - dy}Z`,
   };
 }
 
-/** As in pprof, a node's text grows with its self cost, and an edge thickens with its weight. */
-export function placeGraph(graph: Graph, figures: Figures, measure: MeasureText): PlacedGraph {
-  const model = new graphlib.Graph<
-    { width?: number; height?: number },
-    Partial<Point> & { width: number; height: number },
-    Partial<Point> & { points?: Point[] }
-  >();
-  model.setGraph({ nodesep: 18, edgesep: 10, ranksep: 34, marginx: 16, marginy: 16 } as object);
+let graphviz: Promise<Viz> | undefined;
 
+/**
+ * As in pprof, a node's text grows with its self cost, and an edge thickens with its weight.
+ * Graphviz is given only sizes: no text of the profile reaches it.
+ */
+export async function placeGraph(
+  graph: Graph,
+  figures: Figures,
+  measure: MeasureText,
+): Promise<PlacedGraph> {
   const mostSelf = Math.max(...graph.nodes.map((row) => Math.abs(row.self)), 1);
-  const nodes = graph.nodes.map((row, index) => {
+  const nodes = graph.nodes.map((row) => {
     const fontSize = BASE_FONT + 1 + 8 * Math.sqrt(Math.abs(row.self) / mostSelf);
     const names = nameLines(row, measure);
     const figureLines = [
@@ -82,42 +95,49 @@ export function placeGraph(graph: Graph, figures: Figures, measure: MeasureText)
       ...names.map((line) => (measure(line) * fontSize) / BASE_FONT),
       ...figureLines.map(measure),
     ];
+    const textHeight = (names.length * fontSize + figureLines.length * BASE_FONT) * LINE_SPACING;
     const size = {
-      width: Math.max(...widths) + 4 * NODE_PADDING,
-      height:
-        (names.length * fontSize + figureLines.length * BASE_FONT) * LINE_SPACING +
-        2 * NODE_PADDING,
+      width: Math.max(...widths) + 3 * NODE_PADDING,
+      height: textHeight + 2 * NODE_PADDING,
     };
-    model.setNode(String(index), { ...size });
     return { row, nameLines: names, figureLines, fontSize, ...size };
   });
-
   const edges = graph.edges.map((edge) => {
     const share = Math.min(Math.abs(edge.weight) / (graph.total || 1), 1);
     const label = figures.cost(edge.weight) + (edge.inlined ? " (inlined)" : "");
-    // Heavy edges are kept short and straight.
-    const hints = {
-      width: measure(label),
-      height: BASE_FONT,
-      labeloffset: 6,
-      weight: 1 + Math.round(20 * share),
-    };
-    model.setEdge(String(edge.from), String(edge.to), hints as object);
-    return { ...edge, label, thickness: 1 + 5 * share };
+    return { ...edge, label, share, thickness: 1 + 5 * share };
   });
 
-  layout(model as Parameters<typeof layout>[0]);
-  const { width = 0, height = 0 } = model.graph();
+  const drawn = (await (graphviz ??= instance())).renderJSON(
+    {
+      graphAttributes: { nodesep: 0.2, ranksep: 0.3 },
+      nodeAttributes: { shape: "box", fixedsize: true, label: "" },
+      edgeAttributes: { fontsize: BASE_FONT, fontname: "Courier", arrowsize: 0.9 },
+      nodes: nodes.map(({ width, height }, index) => ({
+        name: String(index),
+        attributes: { width: width / POINTS_PER_INCH, height: height / POINTS_PER_INCH },
+      })),
+      edges: edges.map(({ from, to, label, share }, id) => ({
+        tail: String(from),
+        head: String(to),
+        // Heavy edges are kept short and straight.
+        attributes: { id, label: ` ${label} `, weight: 1 + Math.round(100 * share) },
+      })),
+    },
+    { yInvert: true },
+  ) as Drawn;
+
+  const [, height = 0, width = 0] = drawn.bb.split(",").map(Number);
   return {
-    width,
-    height,
+    width: width + 2 * MARGIN,
+    height: height + 2 * MARGIN,
     nodes: nodes.map((node, index) => {
-      const { x = 0, y = 0 } = model.node(String(index));
+      const { x, y } = toPoint(drawn.objects[index]?.pos);
       return { ...node, x: x - node.width / 2, y: y - node.height / 2 };
     }),
-    edges: edges.map((edge) => {
-      const { points = [], x = 0, y = 0 } = model.edge(String(edge.from), String(edge.to));
-      return { ...edge, ...arrow(points, edge.thickness), labelAt: { x, y } };
+    edges: (drawn.edges ?? []).flatMap(({ id, pos, lp }) => {
+      const edge = edges[Number(id)];
+      return edge ? { ...edge, ...arrow(pos, edge.thickness), labelAt: toPoint(lp) } : [];
     }),
   };
 }

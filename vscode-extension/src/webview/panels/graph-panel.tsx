@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Graph } from "../../protocol";
 import { formatLocation } from "../../shared/format";
 import { consume, Failed, Notice, Select, ToolButton } from "../components/controls";
@@ -8,7 +8,7 @@ import { isMenuKey, type Point } from "../flame/gestures";
 import { placeName, textMeasurer } from "../flame/label";
 import { changePaint, heatPaint } from "../flame/palette";
 import { openFrameMenu } from "../frame-menu";
-import { query } from "../host";
+import { query, track } from "../host";
 import { functionTarget, select, selectAndJump, selected, withInvert } from "../selection";
 import { basis, persistent, theme, view } from "../state";
 import { useQuery } from "../use-query";
@@ -25,7 +25,7 @@ const NODE_COUNTS = [20, 40, 80, 160];
 const trimming = persistent("trimming", { nodeCount: 80, callTree: false });
 
 /** Below this, the text cannot be read. */
-const SMALLEST_START = 0.7;
+const SMALLEST_START = 0.8;
 
 function Node({ node, graph }: { node: PlacedNode; graph: Graph }) {
   const { row, x, y, width, height, fontSize, nameLines, figureLines } = node;
@@ -96,8 +96,8 @@ function Drawing({ placed, graph, scale }: { placed: PlacedGraph; graph: Graph; 
       {edges.map((edge) => {
         const touched = [edge.from, edge.to].some((index) => nodes[index]?.row.key === key);
         return (
-          <g class="edge" fill={foreground} opacity={touched ? 1 : 0.7}>
-            <g opacity={touched ? 1 : 0.65}>
+          <g class="edge" fill={foreground} opacity={touched ? 1 : 0.85}>
+            <g opacity={touched ? 1 : 0.55}>
               <path
                 d={edge.line}
                 fill="none"
@@ -126,20 +126,22 @@ export function GraphPanel() {
   /** The point of the drawing to hold at a point of the viewport, once a new scale is drawn. */
   const hold = useRef<{ drawing: Point; viewport: Point } | undefined>(undefined);
   const { nodeCount, callTree } = trimming.value;
-  const { value: graph, failure } = useQuery(
-    (signal) =>
-      query("view/graph", { view: withInvert(view.value, false), nodeCount, callTree }, signal),
-    [basis.value, trimming.value],
-  );
   const { fontFamily } = theme.value;
-  const figures = graph && new Figures(graph, view.value);
-  const placed = useMemo(
-    () =>
-      graph?.nodes.length && figures
-        ? placeGraph(graph, figures, textMeasurer(`${BASE_FONT}px ${fontFamily}`))
-        : undefined,
-    [graph, fontFamily],
+  const { value, failure } = useQuery(
+    async (signal) => {
+      const shown = withInvert(view.value, false);
+      const graph = await query("view/graph", { view: shown, nodeCount, callTree }, signal);
+      const figures = new Figures(graph, shown);
+      const measure = textMeasurer(`${BASE_FONT}px ${fontFamily}`);
+      const placed = graph.nodes.length
+        ? await track(placeGraph(graph, figures, measure))
+        : undefined;
+      signal.throwIfAborted();
+      return { graph, figures, placed };
+    },
+    [basis.value, trimming.value, fontFamily],
   );
+  const { graph, figures, placed } = value ?? {};
 
   function zoom(to: number, about?: Point): void {
     const area = scroller.current?.getBoundingClientRect();
@@ -166,7 +168,7 @@ export function GraphPanel() {
     const [start] = placed?.nodes.toSorted((a, b) => byInterest(b) - byInterest(a) || 0) ?? [];
     if (!start) return;
     const drawing = { x: start.x + start.width / 2, y: start.y };
-    hold.current = { drawing, viewport: { x: clientWidth / 2, y: clientHeight * 0.65 } };
+    hold.current = { drawing, viewport: { x: clientWidth / 2, y: clientHeight / 2 } };
     scale.value = Math.max(fitting(), SMALLEST_START);
   }, [placed]);
   const drawnScale = scale.value;
