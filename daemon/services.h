@@ -35,19 +35,22 @@ struct Services {
   Limits limits;
   /// Set by whoever knows the workspace.
   std::function<ViewSource::FindOwnFiles(const ProfilePtr&)> own_files;
+  std::function<std::vector<std::filesystem::path>()> folders;
 
   ViewSource source(ProfileId id) const {
     ProfilePtr profile = profiles.get(id);
     return {profile, own_files ? own_files(profile) : nullptr};
   }
 
-  /// Binds a method whose result is `report(analysis, params)`, run on the pool.
-  template <class Method, class Report>
-  void query(Report report) {
+  /// Binds a method whose result is `report(analysis, params)`, run on the pool, under the view
+  /// that `adjust` makes of the request's.
+  template <class Method, class Report, class Adjust = std::identity>
+  void query(Report report, Adjust adjust = {}) {
     server.router().request<Method>(
-        Lane::query, [this, report](const typename Method::Params& params) {
-          return [report, params, from = source(params.profile)](const std::stop_token& stop) {
-            return typename Method::Result{report(from.analyze(params.view, stop), params),
+        Lane::query, [this, report, adjust](const typename Method::Params& params) {
+          return [report, params, view = View(adjust(params.view)),
+                  from = source(params.profile)](const std::stop_token& stop) {
+            return typename Method::Result{report(from.analyze(view, stop), params),
                                            {from.profile().opened.revision}};
           };
         });

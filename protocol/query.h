@@ -15,12 +15,14 @@ using ProfileId = std::uint32_t;
 EMBERLINE_ENUM(Granularity, functions, filefunctions, files, lines, addresses)
 EMBERLINE_ENUM(GroupBy, none, package, module)
 EMBERLINE_ENUM(Recursion, none, direct, all)
+EMBERLINE_STRUCT(TimeRange, (), (start, end))
 EMBERLINE_DESCRIBE(View, optional_and_closed, (),
                    (metric, granularity, focus, ignore, hide, show, show_from, prune_from,
                     tag_focus, tag_ignore, tag_show, tag_hide, tag_root, tag_leaf, no_inlines,
                     show_columns, relative_percentages, mean, drop_negative, divide_by, unit,
-                    native_frames, keep_unchanged, only_my_code, collapse, groups, group_by,
-                    keep_entry, collapse_recursion, fold_percent, invert))
+                    time_range, base_range, threads, native_frames, keep_unchanged, only_my_code,
+                    collapse, groups, group_by, keep_entry, collapse_recursion, fold_percent,
+                    invert))
 
 struct ProfileParams {
   ProfileId profile = 0;

@@ -5,4 +5,5 @@ target_sources(emberline_core PRIVATE
   string_pool.cc
   symbol_builder.cc
   units.cc
+  times.cc
 )

@@ -127,7 +127,8 @@ struct SampleTable {
   std::vector<std::vector<std::int64_t>> values;
   /// In a comparison, the baseline's part of `values`; otherwise empty.
   std::vector<std::vector<std::int64_t>> before;
-  /// Nanoseconds from any fixed moment, in any order; empty if the format has no times.
+  /// When each starts, in nanoseconds from the first and in any order; empty if the format has no
+  /// times. Readers may count from any moment.
   std::vector<std::int64_t> time;
 
   std::size_t size() const { return stack.size(); }

@@ -7,6 +7,7 @@
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "core/model/times.h"
 #include "core/model/units.h"
 
 namespace emberline {
@@ -38,6 +39,15 @@ void check_depth(const StackTable& stacks) {
     }
     path.push_back(stack);
   }
+}
+
+/// False if the times lie too far apart to be believed.
+bool start_at_zero(std::vector<std::int64_t>& times) {
+  if (times.empty()) return true;
+  const auto [first, last] = std::ranges::minmax(times);
+  if (static_cast<double>(last) - static_cast<double>(first) > kLongestTime) return false;
+  for (std::int64_t& time : times) time -= first;
+  return true;
 }
 
 void check_sums(const Profile& profile) {
@@ -148,7 +158,9 @@ Profile ProfileBuilder::finish() && {
   }
   for (std::string& comment : profile_.metadata.comments) comment = repair_utf8(comment);
   SampleTable& samples = profile_.samples;
-  if (samples.time.size() != samples.size()) samples.time = std::vector<std::int64_t>();
+  if (samples.time.size() != samples.size() || !start_at_zero(samples.time)) {
+    samples.time = std::vector<std::int64_t>();
+  }
   if (profile_.is_comparison()) {
     samples.before.resize(samples.values.size());
     for (auto& column : samples.before) column.resize(samples.size());

@@ -13,4 +13,9 @@ target_sources(emberline_core PRIVATE
   samples.cc
   tags.cc
   printed.cc
+  chart.cc
+  flame_writer.cc
+  thread_samples.cc
+  timeline.cc
+  track.cc
 )

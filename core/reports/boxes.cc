@@ -35,16 +35,15 @@ std::int64_t count_samples(const Analysis& analysis, const CallTree& tree, BoxId
   const auto counts = static_cast<std::size_t>(
       std::ranges::find(profile.metrics, "samples", &Metric::name) - profile.metrics.begin());
   const std::vector<std::uint32_t>& slot_of = analysis.tree().sample_slot;
+  const bool has_counts = counts < profile.metrics.size();
+  const MetricValues values = analysis.values(has_counts ? counts : analysis.metric_index());
   std::int64_t samples = 0;
   for (std::size_t s = 0; s < slot_of.size(); ++s) {
-    if (slot_of[s] == FrameTree::kDropped || !inside[slot_of[s]] || !analysis.keeps(s)) continue;
-    if (counts < profile.metrics.size()) {
-      samples += weight_of(profile.samples, counts, s).width();
-    } else if (weight_of(profile.samples, analysis.metric_index(), s).width() > 0) {
-      ++samples;
-    }
+    if (slot_of[s] == FrameTree::kDropped || !inside[slot_of[s]]) continue;
+    const std::int64_t width = values.weight(s).width();
+    if (width > 0 && analysis.keeps(s)) samples += has_counts ? width : 1;
   }
-  return counts < profile.metrics.size() ? samples / profile.metrics[counts].scale : samples;
+  return has_counts ? samples / profile.metrics[counts].scale : samples;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/model/metrics.h"
+#include "core/model/times.h"
 
 namespace emberline {
 
@@ -27,6 +28,7 @@ Info info(const Profile& profile) {
           symbols.frames, [](const Frame& frame) { return (frame.flags & kNativeFrame) != 0; }),
       .estimated_stacks = metadata.estimated_stacks,
       .line_quality = metadata.line_quality};
+  if (!profile.samples.time.empty()) result.timeline_nanos = end_time(profile);
   if (metadata.time_nanos != 0) {
     const std::time_t seconds = metadata.time_nanos / 1'000'000'000;
     result.time = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(seconds));

@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,8 @@ struct Info {
   std::vector<MappingInfo> mappings;
   std::vector<std::string> label_keys;
   std::uint64_t sample_count = 0;
+  /// How long the samples span, if they have times.
+  std::optional<std::int64_t> timeline_nanos;
   bool comparison = false;
   bool has_native_frames = false;
   bool estimated_stacks = false;

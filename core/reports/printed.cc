@@ -42,6 +42,12 @@ std::string table_unit(const Analysis& analysis, std::int64_t smallest) {
 
 std::vector<std::string> active_filters(const View& view) {
   const auto when = [](bool on, std::string text) { return on ? std::move(text) : std::string(); };
+  const auto range = [](const std::optional<TimeRange>& times) {
+    const auto at = [](std::int64_t nanos) {
+      return format_value(static_cast<double>(nanos), "ns");
+    };
+    return times ? at(times->start) + ":" + (times->end == INT64_MAX ? "" : at(times->end)) : "";
+  };
   const std::initializer_list<std::pair<std::string_view, std::string>> options = {
       {"focus", view.focus},
       {"ignore", view.ignore},
@@ -53,6 +59,9 @@ std::vector<std::string> active_filters(const View& view) {
       {"tagshow", view.tag_show},
       {"taghide", view.tag_hide},
       {"prune_from", view.prune_from},
+      {"threads", join(view.threads, " ")},
+      {"time_range", range(view.time_range)},
+      {"base_range", range(view.base_range)},
       {"collapse", view.collapse},
       {"only_my_code", when(view.only_my_code, "true")},
       {"groups", join(view.groups, " ")},

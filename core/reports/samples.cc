@@ -74,12 +74,13 @@ RawLocation raw_location(const Symbols& symbols, std::span<const FrameId> frames
 
 Traces traces(const Analysis& analysis, const PageOptions& options) {
   const LabelUnits units(analysis.profile());
-  const SampleTable& samples = analysis.profile().samples;
+  const MetricValues values = analysis.values(analysis.metric_index());
+  const MetricValues counts = analysis.values(0);
   Traces page{summarize(analysis)};
   page.next = for_page(analysis, options, [&](std::size_t s, const std::vector<FrameId>& frames) {
     if (frames.empty()) return;
-    Weight weight = weight_of(samples, analysis.metric_index(), s);
-    if (analysis.view().mean) weight.count = samples.values[0][s];
+    Weight weight = values.weight(s);
+    if (analysis.view().mean) weight.count = counts.value(s);
     Trace& trace =
         page.traces.emplace_back(Trace{figure_of(weight), labels_of(analysis, units, s)});
     for (const FrameId frame : frames) {
@@ -94,12 +95,13 @@ Traces traces(const Analysis& analysis, const PageOptions& options) {
 Raw raw(const Analysis& analysis, const PageOptions& options) {
   const LabelUnits units(analysis.profile());
   const Symbols& symbols = analysis.symbols();
+  const std::vector<MetricValues> metrics = analysis.all_values();
   Raw page;
   std::map<FrameId, RawLocation> locations;
   page.next = for_page(analysis, options, [&](std::size_t s, std::span<const FrameId> frames) {
     RawSample& sample =
         page.samples.emplace_back(RawSample{.labels = labels_of(analysis, units, s)});
-    for (const auto& column : analysis.profile().samples.values) sample.values.push_back(column[s]);
+    for (const MetricValues& metric : metrics) sample.values.push_back(metric.value(s));
     while (!frames.empty()) {
       std::size_t count = 1;
       // One location's frames have falling ids; a rise is the same location, called again.

@@ -49,10 +49,11 @@ Tags tags(const Analysis& analysis, const TagsOptions& options) {
   const Profile& profile = analysis.profile();
   const SampleTable& samples = profile.samples;
   Column<LabelSetId, std::optional<std::int64_t>> sums(profile.label_sets.all().size());
+  const MetricValues values = analysis.values(analysis.metric_index());
   for (std::size_t s = 0; s < samples.size(); ++s) {
     if (!analysis.keeps(s)) continue;
     auto& sum = sums[samples.labels[s]];
-    sum = sum.value_or(0) + samples.values[analysis.metric_index()][s];
+    sum = sum.value_or(0) + values.value(s);
   }
 
   const StringPool& strings = profile.symbols.strings;

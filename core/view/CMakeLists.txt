@@ -9,4 +9,5 @@ target_sources(emberline_core PRIVATE
   stacks.cc
   transforms.cc
   weights.cc
+  metric_values.cc
 )

@@ -1,5 +1,6 @@
 #include "core/view/analysis.h"
 
+#include <algorithm>
 #include <atomic>
 
 #include <fmt/format.h>
@@ -33,6 +34,8 @@ void append_key(std::string& key, const T& value) {
     key += fmt::format("{},", row(value));
   } else if constexpr (std::is_arithmetic_v<T>) {
     key += fmt::format("{},", value);
+  } else if constexpr (std::is_same_v<T, std::optional<TimeRange>>) {
+    key += value ? fmt::format("{}:{};", value->start, value->end) : ";";
   } else {
     for (const auto& item : value) append_key(key, item);
     key += ';';
@@ -66,31 +69,19 @@ FrameTree shape_tree(const Stacks& stacks, const View& view, const OwnFiles& own
   return finish(std::move(draft));
 }
 
-Weighed weigh(const Profile& profile, const std::shared_ptr<const FrameTree>& tree,
-              const SampleChoice& choice, std::size_t metric, const View& view) {
-  const SampleTable& samples = profile.samples;
-  Weighed weighed{Weights(tree, samples, metric, view.mean, choice.kept)};
+/// What a metric sums to before any filter.
+struct Whole {
+  std::int64_t total = 0;
+  std::int64_t width = 0;
 
-  TotalOptions options{.mean = view.mean};
-  std::vector<bool> kept;
-  if (view.relative_percentages) {
-    kept = choice.kept;
-    for (std::size_t s = 0; s < kept.size(); ++s) {
-      if (tree->sample_slot[s] == FrameTree::kDropped) kept[s] = false;
-    }
-    options.kept = &kept;
-    const auto base_key = profile.symbols.strings.find(kBaseLabel);
-    options.sees_base_label = !base_key || !choice.hidden_keys[row(*base_key)];
-  }
-  weighed.total = metric_total(profile, metric, options);
+  static std::size_t bytes() { return sizeof(Whole); }
+};
 
-  std::int64_t whole = 0;
-  for (std::size_t s = 0; s < samples.size(); ++s) whole += weight_of(samples, metric, s).width();
-  if (whole > 0) {
-    weighed.kept_share = static_cast<double>(weighed.weights.total(NodeId::root).width()) /
-                         static_cast<double>(whole);
-  }
-  return weighed;
+Whole whole_of(const Profile& profile, std::size_t metric, bool mean) {
+  Whole whole{metric_total(profile, metric, {.mean = mean})};
+  const MetricValues values(profile, {}, metric);
+  for (std::size_t s = 0; s < profile.samples.size(); ++s) whole.width += values.weight(s).width();
+  return whole;
 }
 
 }  // namespace
@@ -109,6 +100,7 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
   const View& v = view_;
   check(v);
   metric_ = find_metric(profile(), v.metric);
+  if (v.time_range || v.base_range) ranged_ = all_values();
   Cache& cache = *analyzer.cache_;
 
   const bool label_frames = !v.tag_root.empty() || !v.tag_leaf.empty();
@@ -117,8 +109,8 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
   const auto stacks = cache.get<Stacks>(
       stacks_key + "stacks", stop_, [&] { return with_label_frames(analyzer.profile_, v, stop_); });
 
-  const std::string choice_key =
-      key_of("choice", v.focus, v.ignore, v.tag_focus, v.tag_ignore, v.tag_show, v.tag_hide);
+  const std::string choice_key = key_of("choice", v.focus, v.ignore, v.tag_focus, v.tag_ignore,
+                                        v.tag_show, v.tag_hide, v.threads);
   choice_ = cache.get<SampleChoice>(stacks_key + choice_key, stop_,
                                     [&] { return choose_samples(profile(), *stacks, v); });
 
@@ -131,9 +123,9 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
   const auto shaped = cache.get<FrameTree>(
       tree_key, stop_, [&] { return shape_tree(*stacks, v, own_files, stop_); });
 
-  weights_key_ = tree_key + choice_key + key_of(metric_, v.mean, v.relative_percentages);
-  weighed_ = cache.get<Weighed>(weights_key_, stop_,
-                                [&] { return weigh(profile(), shaped, *choice_, metric_, v); });
+  weights_key_ = tree_key + choice_key +
+                 key_of(metric_, v.mean, v.relative_percentages, v.time_range, v.base_range);
+  weighed_ = cache.get<Weighed>(weights_key_, stop_, [&] { return weigh(shaped); });
   identify();
 
   if (v.fold_percent > 0) {
@@ -141,11 +133,48 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
     const auto folded = cache.get<FrameTree>(
         fold_key, stop_, [&] { return fold_small_leaves(weights(), rows(), v.fold_percent); });
     weights_key_ = fold_key + "weights";
-    weighed_ = cache.get<Weighed>(weights_key_, stop_,
-                                  [&] { return weigh(profile(), folded, *choice_, metric_, v); });
+    weighed_ = cache.get<Weighed>(weights_key_, stop_, [&] { return weigh(folded); });
   }
   warnings_ = choice_->warnings;
   warnings_.insert(warnings_.end(), shaped->warnings.begin(), shaped->warnings.end());
+}
+
+Weighed Analysis::weigh(const std::shared_ptr<const FrameTree>& tree) const {
+  const MetricValues counts = values(0);
+  Weighed weighed{Weights(tree, choice_->kept, values(metric_), view_.mean ? &counts : nullptr)};
+  const auto whole =
+      analyzer_->cache_->get<Whole>(analyzer_->key_ + key_of("whole", metric_, view_.mean), stop_,
+                                    [&] { return whole_of(profile(), metric_, view_.mean); });
+  const bool has_own_total = view_.relative_percentages || view_.base_range;
+  weighed.total = has_own_total ? total_of(weighed.weights) : whole->total;
+  if (whole->width > 0) {
+    // Two ranges may overlap.
+    weighed.kept_share =
+        std::min(1.0, static_cast<double>(weighed.weights.total(NodeId::root).width()) /
+                          static_cast<double>(whole->width));
+  }
+  return weighed;
+}
+
+std::int64_t Analysis::total_of(const Weights& weights) const {
+  const Weight root = weights.total(NodeId::root);
+  if (view_.base_range) {
+    // As in a diff of two files, it is the baseline's.
+    std::int64_t before = view_.relative_percentages ? root.before : 0;
+    for (std::size_t s = 0; !view_.relative_percentages && s < choice_->kept.size(); ++s) {
+      before += std::abs(ranged_[metric_].sides(s).before);
+    }
+    return before > 0 ? before : root.width();
+  }
+  if (view_.time_range) return root.count == 0 ? root.width() : root.width() / root.count;
+
+  std::vector<bool> kept = choice_->kept;
+  for (std::size_t s = 0; s < kept.size(); ++s) {
+    if (weights.tree().sample_slot[s] == FrameTree::kDropped) kept[s] = false;
+  }
+  const auto base_key = profile().symbols.strings.find(kBaseLabel);
+  return metric_total(profile(), metric_,
+                      {view_.mean, &kept, !base_key || !choice_->hidden_keys[row(*base_key)]});
 }
 
 bool Analysis::has_columns() const {
@@ -177,8 +206,19 @@ std::shared_ptr<const Weights> Analysis::shared_weights() const {
   return {weighed_, &weighed_->weights};
 }
 
+std::vector<MetricValues> Analysis::all_values() const {
+  std::vector<MetricValues> all;
+  all.reserve(profile().metrics.size());
+  while (all.size() < profile().metrics.size()) all.push_back(values(all.size()));
+  return all;
+}
+
 bool Analysis::keeps(std::size_t sample) const {
-  return choice_->kept[sample] && tree().sample_slot[sample] != FrameTree::kDropped;
+  const auto in_range = [&](const MetricValues& values) {
+    return values.weight(sample).width() > 0;
+  };
+  return choice_->kept[sample] && tree().sample_slot[sample] != FrameTree::kDropped &&
+         (ranged_.empty() || std::ranges::any_of(ranged_, in_range));
 }
 
 std::vector<Label> Analysis::labels(LabelSetId set) const {

@@ -8,6 +8,7 @@
 #include "core/model/profile.h"
 #include "core/view/frame_tree.h"
 #include "core/view/identity.h"
+#include "core/view/metric_values.h"
 #include "core/view/view.h"
 #include "core/view/weights.h"
 
@@ -64,6 +65,9 @@ class Analysis {
   const Weights& weights() const;
   const Rows& rows() const { return *rows_; }
 
+  /// Read samples' values through this, since time ranges change them.
+  MetricValues values(std::size_t metric) const { return {profile(), view_, metric}; }
+  std::vector<MetricValues> all_values() const;
   /// Whether a sample passes the filters; it then ends at `node_of(sample)`.
   bool keeps(std::size_t sample) const;
   NodeId node_of(std::size_t sample) const { return tree().slot_node[tree().sample_slot[sample]]; }
@@ -86,6 +90,8 @@ class Analysis {
  private:
   bool has_columns() const;
   void identify();
+  Weighed weigh(const std::shared_ptr<const FrameTree>& tree) const;
+  std::int64_t total_of(const Weights& weights) const;
   std::string rows_key() const;
 
   const Analyzer* analyzer_;
@@ -95,6 +101,8 @@ class Analysis {
   std::vector<std::string> warnings_;
   std::string symbols_key_;
   std::string weights_key_;
+  /// Of every metric, if the view has a time range.
+  std::vector<MetricValues> ranged_;
   std::shared_ptr<const SampleChoice> choice_;
   std::shared_ptr<const Weighed> weighed_;
   std::shared_ptr<const Rows> rows_;

@@ -1,5 +1,8 @@
 #include "core/view/sample_choice.h"
 
+#include <set>
+
+#include "core/model/times.h"
 #include "core/view/frame_matcher.h"
 #include "core/view/label_filter.h"
 
@@ -34,21 +37,40 @@ void choose_by_frames(const Stacks& stacks, const View& view, SampleChoice& choi
   }
 }
 
-void choose_by_labels(const Profile& profile, const std::string& text, const std::string& field,
-                      bool keep_matches, SampleChoice& choice) {
-  if (text.empty()) return;
-  const LabelFilter filter(profile, text, "view." + field);
+/// Keeps the samples whose labels `matches`, or with `keep_matches` false the others.
+template <class Matches>
+void choose_by_labels(const Profile& profile, const std::string& field, bool keep_matches,
+                      Matches matches, SampleChoice& choice) {
   Column<LabelSetId, std::uint8_t> passes;
   bool matched = false;
   for (const LabelSetId set : profile.label_sets.all()) {
-    const bool matches = filter.matches(profile.label_sets[set]);
-    matched |= matches;
-    passes.add(matches == keep_matches ? 1 : 0);
+    const bool found = matches(set);
+    matched |= found;
+    passes.add(found == keep_matches ? 1 : 0);
   }
   if (!matched) choice.warnings.push_back(matched_nothing(field));
   for (std::size_t s = 0; s < choice.kept.size(); ++s) {
     if (passes[profile.samples.labels[s]] == 0) choice.kept[s] = false;
   }
+}
+
+void choose_by_filter(const Profile& profile, const std::string& text, const std::string& field,
+                      bool keep_matches, SampleChoice& choice) {
+  if (text.empty()) return;
+  const LabelFilter filter(profile, text, "view." + field);
+  const auto matches = [&](LabelSetId set) { return filter.matches(profile.label_sets[set]); };
+  choose_by_labels(profile, field, keep_matches, matches, choice);
+}
+
+void choose_by_thread(const Profile& profile, const View& view, SampleChoice& choice) {
+  if (view.threads.empty()) return;
+  const Threads threads(profile);
+  const std::set<std::string> wanted(view.threads.begin(), view.threads.end());
+  const auto matches = [&](LabelSetId set) {
+    const Thread& thread = threads.all[threads.of[set]];
+    return wanted.contains(thread.id) || wanted.contains(thread.name);
+  };
+  choose_by_labels(profile, "threads", true, matches, choice);
 }
 
 void hide_keys(const Profile& profile, const std::string& pattern, const std::string& field,
@@ -67,8 +89,9 @@ SampleChoice choose_samples(const Profile& profile, const Stacks& stacks, const 
   SampleChoice choice{.kept = std::vector<bool>(profile.samples.size(), true),
                       .hidden_keys = std::vector<bool>(profile.symbols.strings.size())};
   choose_by_frames(stacks, view, choice);
-  choose_by_labels(profile, view.tag_focus, "tagFocus", true, choice);
-  choose_by_labels(profile, view.tag_ignore, "tagIgnore", false, choice);
+  choose_by_thread(profile, view, choice);
+  choose_by_filter(profile, view.tag_focus, "tagFocus", true, choice);
+  choose_by_filter(profile, view.tag_ignore, "tagIgnore", false, choice);
   hide_keys(profile, view.tag_show, "tagShow", false, choice);
   hide_keys(profile, view.tag_hide, "tagHide", true, choice);
   return choice;

@@ -8,7 +8,7 @@ namespace emberline {
 
 /// What the filters that look at whole samples and their labels decide.
 struct SampleChoice {
-  /// By `focus`, `ignore`, `tagFocus` and `tagIgnore`.
+  /// By `focus`, `ignore`, `threads`, `tagFocus` and `tagIgnore`.
   std::vector<bool> kept;
   /// By `tagShow` and `tagHide`, for each string that is a label's key.
   std::vector<bool> hidden_keys;

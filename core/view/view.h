@@ -1,4 +1,6 @@
 #pragma once
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -7,6 +9,12 @@ namespace emberline {
 enum class Granularity { functions, filefunctions, files, lines, addresses };
 enum class GroupBy { none, package, module };
 enum class Recursion { none, direct, all };
+
+/// Nanoseconds from the start of the first sample: from `start` up to, but not including, `end`.
+struct TimeRange {
+  std::int64_t start = 0;
+  std::int64_t end = 0;
+};
 
 /// Everything that decides a profile's numbers. Each query carries a whole one, so the graph, the
 /// tables and the lines cannot disagree. docs/filters.md describes the fields and their order.
@@ -36,6 +44,12 @@ struct View {
   double divide_by = 1;
   std::string unit;
 
+  std::optional<TimeRange> time_range;
+  /// Makes the view a comparison, of `time_range` with this.
+  std::optional<TimeRange> base_range;
+  /// Keeps only the threads with one of these ids or names.
+  std::vector<std::string> threads;
+
   bool native_frames = false;
   /// Lists the rows of a comparison that cancel exactly.
   bool keep_unchanged = false;
@@ -57,5 +71,13 @@ struct View {
   /// Trees and stacks start from the leaves. Self and total of a function or line stay as they are.
   bool invert = false;
 };
+
+/// The view for pictures that show time and threads themselves.
+inline View untimed(View view) {
+  view.time_range = view.base_range = std::nullopt;
+  view.threads.clear();
+  view.invert = false;
+  return view;
+}
 
 }  // namespace emberline

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/view/metric_values.h"
+
 namespace emberline {
 namespace {
 
@@ -12,28 +14,19 @@ void accumulate(std::vector<std::int64_t>& sums) {
 
 }  // namespace
 
-Weight weight_of(const SampleTable& samples, std::size_t metric, std::size_t sample) {
-  const std::int64_t before = samples.before.empty() ? 0 : samples.before[metric][sample];
-  const std::int64_t after = samples.values[metric][sample] + before;
-  const auto positive = [](std::int64_t value) { return std::max<std::int64_t>(value, 0); };
-  return {positive(after) + positive(-before), positive(before) + positive(-after)};
-}
-
-Weights::Weights(std::shared_ptr<const FrameTree> tree, const SampleTable& samples,
-                 std::size_t metric, bool mean, const std::vector<bool>& kept)
+Weights::Weights(std::shared_ptr<const FrameTree> tree, const std::vector<bool>& kept,
+                 const MetricValues& values, const MetricValues* counts)
     : tree_(std::move(tree)), after_(tree_->slot_node.size() + 1) {
-  const auto negative = [](std::int64_t value) { return value < 0; };
-  if (!samples.before.empty() || std::ranges::any_of(samples.values[metric], negative)) {
-    before_.resize(after_.size());
-  }
-  if (mean) count_.resize(after_.size());
-  for (std::size_t s = 0; s < samples.size(); ++s) {
-    const std::uint32_t slot = tree_->sample_slot[s];
-    if (slot == FrameTree::kDropped || !kept[s]) continue;
-    const Weight weight = weight_of(samples, metric, s);
-    after_[slot + 1] += weight.after;
-    if (weight.before != 0) before_[slot + 1] += weight.before;
-    if (mean) count_[slot + 1] += samples.values[0][s];
+  if (values.is_comparison()) before_.resize(after_.size());
+  if (counts != nullptr) count_.resize(after_.size());
+  const std::vector<std::uint32_t>& slots = tree_->sample_slot;
+  for (std::size_t s = 0; s < slots.size(); ++s) {
+    const Weight weight = values.weight(s);
+    if (weight.before != 0) before_.resize(after_.size());
+    if (slots[s] == FrameTree::kDropped || !kept[s]) continue;
+    if (weight.after != 0) after_[slots[s] + 1] += weight.after;
+    if (weight.before != 0) before_[slots[s] + 1] += weight.before;
+    if (counts != nullptr) count_[slots[s] + 1] += counts->value(s);
   }
   accumulate(after_);
   accumulate(before_);

@@ -28,8 +28,7 @@ struct Weight {
   }
 };
 
-/// The weight of one sample in one metric.
-Weight weight_of(const SampleTable& samples, std::size_t metric, std::size_t sample);
+class MetricValues;
 
 /// The slots from `first` up to `last`.
 struct SlotRange {
@@ -40,9 +39,9 @@ struct SlotRange {
 /// Self and total of every node, each in constant time: prefix sums over the tree's slots.
 class Weights {
  public:
-  /// `kept` has one entry a sample.
-  Weights(std::shared_ptr<const FrameTree> tree, const SampleTable& samples, std::size_t metric,
-          bool mean, const std::vector<bool>& kept);
+  /// `kept` has one entry a sample. `counts` is null unless the view asks for means.
+  Weights(std::shared_ptr<const FrameTree> tree, const std::vector<bool>& kept,
+          const MetricValues& values, const MetricValues* counts);
 
   Weight of_slots(std::uint32_t first, std::uint32_t last) const {
     const auto between = [&](const std::vector<std::int64_t>& sums) {

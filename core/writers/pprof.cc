@@ -194,24 +194,49 @@ class PprofWriter {
     }
     std::ranges::sort(order);
 
+    const std::vector<MetricValues> metrics = analysis_.all_values();
+    std::vector<std::int64_t> values(metrics.size());
+    const bool compares_ranges = analysis_.view().base_range.has_value();
     for (const auto& [node, s] : order) {
-      const std::vector<std::uint64_t>& stack = chains_.stack_of(node);
       const std::vector<Label> labels = analysis_.labels(samples.labels[s]);
-      pb::Sample& sample =
-          *out_.part(stack.size() + samples.values.size() + labels.size()).add_sample();
-      if (analysis_.view().invert) {
-        sample.mutable_location_id()->Add(stack.begin(), stack.end());
-      } else {
-        sample.mutable_location_id()->Add(stack.rbegin(), stack.rend());
+      if (!compares_ranges) {
+        std::ranges::transform(metrics, values.begin(),
+                               [s = s](const auto& m) { return m.value(s); });
+        write_sample(node, values, labels, false);
+        continue;
       }
-      for (const auto& column : samples.values) sample.add_value(column[s]);
-      for (const Label& from : labels) {
-        pb::Label& label = *sample.add_label();
-        label.set_key(string(from.key));
-        label.set_str(string(from.text));
-        label.set_num(from.number);
-        label.set_num_unit(string(from.unit));
+      // As a diff of two files has it.
+      for (const bool is_base : {false, true}) {
+        std::ranges::transform(metrics, values.begin(), [is_base, s = s](const auto& m) {
+          return is_base ? -m.sides(s).before : m.sides(s).after;
+        });
+        if (std::ranges::count(values, 0) < std::ssize(values))
+          write_sample(node, values, labels, is_base);
       }
+    }
+  }
+
+  void write_sample(NodeId node, const std::vector<std::int64_t>& values,
+                    const std::vector<Label>& labels, bool is_base) {
+    const std::vector<std::uint64_t>& stack = chains_.stack_of(node);
+    pb::Sample& sample = *out_.part(stack.size() + values.size() + labels.size()).add_sample();
+    if (analysis_.view().invert) {
+      sample.mutable_location_id()->Add(stack.begin(), stack.end());
+    } else {
+      sample.mutable_location_id()->Add(stack.rbegin(), stack.rend());
+    }
+    sample.mutable_value()->Add(values.begin(), values.end());
+    for (const Label& from : labels) {
+      pb::Label& label = *sample.add_label();
+      label.set_key(string(from.key));
+      label.set_str(string(from.text));
+      label.set_num(from.number);
+      label.set_num_unit(string(from.unit));
+    }
+    if (is_base) {
+      pb::Label& label = *sample.add_label();
+      label.set_key(out_.string(kBaseLabel));
+      label.set_str(out_.string("true"));
     }
   }
 

@@ -34,11 +34,18 @@ export interface ProgressParams {
   value: WorkDone;
 }
 
+export interface NativeOptions {
+  binaries?: string[];
+  runTools?: boolean;
+  tools?: string[];
+  toolTimeout?: number;
+}
+
 export type BaseMode = "diff" | "subtract";
 
 export type DemangleMode = "simple" | "templates" | "full" | "none";
 
-export interface LoadOptions {
+export interface LoadOptions extends NativeOptions {
   baseMode?: BaseMode;
   normalize?: boolean;
   demangle?: DemangleMode;
@@ -49,7 +56,6 @@ export interface LoadOptions {
 
 export interface OpenOptions extends LoadOptions {
   base?: string[];
-  binaries?: string[];
   seconds?: number;
   timeout?: number;
 }
@@ -93,6 +99,7 @@ export interface Info {
   mappings: MappingInfo[];
   labelKeys: string[];
   sampleCount: number;
+  timelineNanos?: number;
   comparison: boolean;
   hasNativeFrames: boolean;
   estimatedStacks: boolean;
@@ -108,6 +115,7 @@ export interface Opened extends Info, Revised {
   sources: string[];
   base: string[];
   warnings: string[];
+  missingBinaries: string[];
 }
 
 export interface ProfileParams {
@@ -115,6 +123,11 @@ export interface ProfileParams {
 }
 
 export type Granularity = "functions" | "filefunctions" | "files" | "lines" | "addresses";
+
+export interface TimeRange {
+  start: number;
+  end: number;
+}
 
 export type GroupBy = "none" | "package" | "module";
 
@@ -142,6 +155,9 @@ export interface View {
   dropNegative?: boolean;
   divideBy?: number;
   unit?: string;
+  timeRange?: TimeRange;
+  baseRange?: TimeRange;
+  threads?: string[];
   nativeFrames?: boolean;
   keepUnchanged?: boolean;
   onlyMyCode?: boolean;
@@ -465,6 +481,63 @@ export interface Raw {
   locations: RawLocation[];
 }
 
+export interface TimelineOptions {
+  width?: number;
+  firstRow?: number;
+  rowCount?: number;
+}
+
+export type TimelineParams = Query & TimelineOptions;
+
+export interface Thread {
+  id: string;
+  name: string;
+  process: string;
+  tid: string;
+}
+
+export interface ThreadActivity extends Thread {
+  total: number;
+  activity: number[];
+}
+
+export interface Timeline extends Summary {
+  duration: number;
+  activity: number[];
+  threadCount: number;
+  peak: number;
+  threads: ThreadActivity[];
+}
+
+export interface ChartThread {
+  thread?: string;
+}
+
+export type ChartParams = Query & ChartThread & FlameOptions;
+
+export interface ChartBoxParams extends Query, ChartThread {
+  at: BoxAt;
+}
+
+export interface ChartBox extends Span {
+  thread: string;
+  path: number[];
+}
+
+export interface ChartSearchParams extends Query, ChartThread {
+  search?: Search;
+}
+
+export interface ChartMatch extends Span {
+  depth: number;
+}
+
+export interface ChartMatches {
+  matched: number;
+  boxes: ChartMatch[];
+  more: boolean;
+}
+
 export interface ContextQuery extends Query {
   context?: Selection;
 }
@@ -590,6 +663,42 @@ export interface ExportParams extends Query, ExportOptions {
   output: string;
 }
 
+export interface DisassemblyOptions {
+  pattern?: string;
+  key?: number;
+  intelSyntax?: boolean;
+}
+
+export type DisassemblyParams = Query & DisassemblyOptions;
+
+export interface Instruction extends Costs {
+  address: string;
+  text: string;
+}
+
+export interface InstructionRun {
+  file: string;
+  line: number;
+  inlined: string[];
+  localFile?: string;
+  source?: string;
+  instructions: Instruction[];
+}
+
+export interface Routine extends Costs {
+  name: string;
+  binary: string;
+  runs: InstructionRun[];
+}
+
+export interface Disassembly extends Summary {
+  routines: Routine[];
+}
+
+export interface AnnotatedDisassembly extends Disassembly {
+  cells: Cell[];
+}
+
 export interface Requests {
   "profile/open": { params: OpenParams; result: Opened };
   "profile/info": { params: ProfileParams; result: Opened };
@@ -607,6 +716,10 @@ export interface Requests {
   "view/list": { params: PatternParams; result: Listing & Revised };
   "view/traces": { params: PageParams; result: Traces & Revised };
   "view/raw": { params: PageParams; result: Raw & Revised };
+  "view/timeline": { params: TimelineParams; result: Timeline & Revised };
+  "view/chart": { params: ChartParams; result: Flame & Revised };
+  "view/chartBox": { params: ChartBoxParams; result: ChartBox & Revised };
+  "view/chartSearch": { params: ChartSearchParams; result: ChartMatches & Revised };
   "source/lineCosts": { params: LineCostsParams; result: LineCosts & Revised };
   "source/locate": { params: LocateParams; result: Located & Revised };
   "source/ownFiles": { params: ProfileParams; result: OwnFileList & Revised };
@@ -617,6 +730,7 @@ export interface Requests {
   "annotations/hotLines": { params: HotLinesParams; result: HotLines };
   "annotations/callPath": { params: LineParams; result: CallPath };
   "view/export": { params: ExportParams; result: null };
+  "view/disassembly": { params: DisassemblyParams; result: AnnotatedDisassembly & Revised };
 }
 
 export interface Notifications {

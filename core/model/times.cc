@@ -1,0 +1,59 @@
+#include "core/model/times.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/base/error.h"
+#include "core/model/units.h"
+
+namespace emberline {
+
+double step_nanos(const Metric& metric) {
+  const std::optional<Unit> unit = find_unit(metric.unit);
+  if (!unit || unit->family != UnitFamily::time) return 0;
+  return unit->size / static_cast<double>(metric.scale);
+}
+
+void require_times(const Profile& profile, const std::string& field) {
+  if (profile.samples.time.empty()) throw bad_field(field, "this profile's samples have no times");
+}
+
+std::int64_t end_time(const Profile& profile) {
+  const SampleTable& samples = profile.samples;
+  std::int64_t end = 0;
+  for (std::size_t m = 0; m < profile.metrics.size(); ++m) {
+    const double step = step_nanos(profile.metrics[m]);
+    for (std::size_t s = 0; s < samples.time.size(); ++s) {
+      const double length =
+          std::clamp(static_cast<double>(samples.values[m][s]) * step, 1.0, kLongestTime);
+      end = std::max(end, samples.time[s] + static_cast<std::int64_t>(std::ceil(length)));
+    }
+  }
+  return end;
+}
+
+Threads::Threads(const Profile& profile) {
+  const StringPool& strings = profile.symbols.strings;
+  std::map<std::string, std::uint32_t> known;
+  for (const LabelSetId set : profile.label_sets.all()) {
+    Thread thread;
+    for (const Label& label : profile.label_sets[set]) {
+      const std::string_view key = strings[label.key];
+      std::string* part = key == "thread"    ? &thread.name
+                          : key == "process" ? &thread.process
+                          : key == "tid"     ? &thread.tid
+                                             : nullptr;
+      if (part == nullptr) continue;
+      *part = label.is_number() ? std::to_string(label.number) : std::string(strings[label.text]);
+    }
+    thread.id = (thread.process.empty() ? "" : thread.process + "/") + thread.name +
+                (thread.tid.empty() ? "" : "#" + thread.tid);
+    const auto [entry, is_new] =
+        known.try_emplace(thread.id, static_cast<std::uint32_t>(all.size()));
+    if (is_new) all.push_back(std::move(thread));
+    of.add(entry->second);
+  }
+}
+
+}  // namespace emberline

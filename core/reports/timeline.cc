@@ -1,0 +1,91 @@
+#include "core/reports/timeline.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/error.h"
+#include "core/reports/thread_samples.h"
+#include "core/view/metric_values.h"
+
+namespace emberline {
+namespace {
+
+constexpr std::uint32_t kMostSlices = 10'000;
+constexpr std::size_t kMostNumbers = 1'000'000;
+
+/// Spreads each sample's cost evenly over the slices that it lasts through.
+std::vector<std::int64_t> activity_of(const Analysis& analysis, const ThreadSamples::Entry& thread,
+                                      std::int64_t duration, std::uint32_t slices) {
+  const MetricValues values = analysis.values(analysis.metric_index());
+  const double per_nano = slices / static_cast<double>(duration);
+  const double per_step = step_nanos(analysis.metric()) * per_nano;
+  std::vector<double> sums(slices + 1);
+  // Changes in how many samples cover whole slices, so that a long one costs no more than a short.
+  std::vector<std::int32_t> covering(slices + 1);
+  for (const std::uint32_t s : thread.samples) {
+    const auto cost = static_cast<double>(values.weight(s).width());
+    const double start = static_cast<double>(analysis.profile().samples.time[s]) * per_nano;
+    const double end = std::min<double>(start + cost * per_step, slices);
+    const auto first = std::min(static_cast<std::uint32_t>(start), slices - 1);
+    const auto last = static_cast<std::uint32_t>(end);
+    if (last <= first || per_step == 0) {
+      sums[first] += cost;
+      continue;
+    }
+    sums[first] += (first + 1 - start) / per_step;
+    sums[last] += (end - last) / per_step;
+    ++covering[first + 1];
+    --covering[last];
+  }
+  std::vector<std::int64_t> activity(slices);
+  std::int32_t open = 0;
+  for (std::uint32_t i = 0; i < slices; ++i) {
+    open += covering[i];
+    const double sum = std::round(sums[i] + (open > 0 ? open / per_step : 0));
+    activity[i] =
+        sum < static_cast<double>(thread.total) ? static_cast<std::int64_t>(sum) : thread.total;
+  }
+  return activity;
+}
+
+/// What is the same on every page.
+struct Overview {
+  std::vector<std::int64_t> activity;
+  std::int64_t peak = 0;
+
+  std::size_t bytes() const { return bytes_of(activity); }
+};
+
+}  // namespace
+
+Timeline timeline(const Analysis& analysis, const TimelineOptions& options) {
+  if (options.width == 0 || options.width > kMostSlices) {
+    throw bad_field("width", "it must be from 1 to 10,000");
+  }
+  const auto samples = ThreadSamples::of(analysis);
+  const auto activity = [&](const ThreadSamples::Entry& thread) {
+    throw_if_stopped(analysis.stop());
+    return activity_of(analysis, thread, samples->duration, options.width);
+  };
+  const auto overview = analysis.cached<Overview>("timeline" + std::to_string(options.width), [&] {
+    Overview all{std::vector<std::int64_t>(options.width)};
+    for (const ThreadSamples::Entry& thread : samples->threads) {
+      const std::vector<std::int64_t> own = activity(thread);
+      std::ranges::transform(own, all.activity, all.activity.begin(), std::plus());
+      all.peak = std::max(all.peak, std::ranges::max(own));
+    }
+    return all;
+  });
+
+  Timeline result{summarize(analysis), samples->duration, overview->activity,
+                  static_cast<std::uint32_t>(samples->threads.size()), overview->peak};
+  const std::size_t rows = std::min<std::size_t>(options.row_count, kMostNumbers / options.width);
+  const std::size_t last = std::min(samples->threads.size(), options.first_row + rows);
+  for (std::size_t i = options.first_row; i < last; ++i) {
+    const ThreadSamples::Entry& thread = samples->threads[i];
+    result.threads.push_back({thread.thread, thread.total, activity(thread)});
+  }
+  return result;
+}
+
+}  // namespace emberline

@@ -1,0 +1,69 @@
+#pragma once
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+
+#include "core/model/profile.h"
+#include "core/view/view.h"
+#include "core/view/weights.h"
+
+namespace emberline {
+
+/// One metric's value in each sample, as a view's time ranges leave it.
+///
+/// In a metric of time a sample lasts as long as its value, and a range takes the part that lies
+/// inside it; in any other it counts where it starts. Either way adjacent ranges add up exactly.
+class MetricValues {
+ public:
+  /// Ranges on a profile without times are an error.
+  MetricValues(const Profile& profile, const View& view, std::size_t metric);
+
+  struct Sides {
+    std::int64_t after = 0;
+    std::int64_t before = 0;
+  };
+
+  Sides sides(std::size_t sample) const {
+    const std::int64_t value = values_[sample];
+    if (times_ != nullptr) {
+      return {part(value, times_[sample], range_),
+              base_range_ ? part(value, times_[sample], *base_range_) : 0};
+    }
+    const std::int64_t before = before_ == nullptr ? 0 : before_[sample];
+    return {value + before, before};
+  }
+  /// pprof's signed number.
+  std::int64_t value(std::size_t sample) const {
+    const Sides both = sides(sample);
+    return both.after - both.before;
+  }
+  Weight weight(std::size_t sample) const {
+    const auto [after, before] = sides(sample);
+    const auto positive = [](std::int64_t value) { return std::max<std::int64_t>(value, 0); };
+    return {positive(after) + positive(-before), positive(before) + positive(-after)};
+  }
+  bool is_comparison() const { return before_ != nullptr || base_range_.has_value(); }
+
+ private:
+  std::int64_t part(std::int64_t value, std::int64_t time, const TimeRange& range) const {
+    return until(value, time, range.end) - until(value, time, range.start);
+  }
+  /// How much of a sample lies before `moment`.
+  std::int64_t until(std::int64_t value, std::int64_t time, std::int64_t moment) const {
+    if (moment <= time) return 0;
+    if (step_nanos_ == 0 || value <= 0) return value;
+    if (step_nanos_ == 1) return std::min(value, moment - time);
+    const double steps = static_cast<double>(moment - time) / step_nanos_;
+    return steps < static_cast<double>(value) ? static_cast<std::int64_t>(steps) : value;
+  }
+
+  const std::int64_t* values_;
+  const std::int64_t* before_;
+  /// Null when the view has no range.
+  const std::int64_t* times_ = nullptr;
+  TimeRange range_{0, INT64_MAX};
+  std::optional<TimeRange> base_range_;
+  double step_nanos_;
+};
+
+}  // namespace emberline

@@ -1,0 +1,39 @@
+#pragma once
+#include "core/reports/chart.h"
+#include "core/reports/timeline.h"
+#include "protocol/view_methods.h"
+
+// For profiles whose samples have times.
+namespace emberline {
+
+EMBERLINE_OPTIONS(TimelineOptions, (), (width, first_row, row_count))
+struct TimelineParams : Query, TimelineOptions {};
+EMBERLINE_STRUCT(TimelineParams, (Query, TimelineOptions), ())
+EMBERLINE_STRUCT(Thread, (), (id, name, process, tid))
+EMBERLINE_STRUCT(ThreadActivity, (Thread), (total, activity))
+EMBERLINE_STRUCT(Timeline, (Summary), (duration, activity, thread_count, peak, threads))
+EMBERLINE_REQUEST(TimelineMethod, "view/timeline", TimelineParams, Reply<Timeline>);
+
+EMBERLINE_OPTIONS(ChartThread, (), (thread))
+struct ChartParams : Query, ChartThread, FlameOptions {};
+EMBERLINE_STRUCT(ChartParams, (Query, ChartThread, FlameOptions), ())
+EMBERLINE_REQUEST(ChartMethod, "view/chart", ChartParams, Reply<Flame>);
+
+struct ChartBoxParams : Query, ChartThread {
+  BoxAt at;
+};
+EMBERLINE_STRUCT(ChartBoxParams, (Query, ChartThread), (at))
+EMBERLINE_STRUCT(ChartBox, (Span), (thread, path))
+EMBERLINE_REQUEST(ChartBoxMethod, "view/chartBox", ChartBoxParams, Reply<ChartBox>);
+
+struct ChartSearchParams : Query, ChartThread {
+  Search search;
+};
+EMBERLINE_STRUCT(ChartSearchParams, (Query, ChartThread), (search))
+EMBERLINE_STRUCT(ChartMatch, (Span), (depth))
+EMBERLINE_STRUCT(ChartMatches, (), (matched, boxes, more))
+EMBERLINE_REQUEST(ChartSearchMethod, "view/chartSearch", ChartSearchParams, Reply<ChartMatches>);
+
+using TimeMethods = MethodList<TimelineMethod, ChartMethod, ChartBoxMethod, ChartSearchMethod>;
+
+}  // namespace emberline
