@@ -11,6 +11,22 @@
 #include "core/base/error.h"
 
 namespace emberline {
+namespace {
+
+constexpr const char* kOpenFiles = "/proc/self/fd/";
+
+/// A file with no name leaves nothing behind even if the process is killed. -1 where the system
+/// cannot make one, or could not name it later.
+int open_nameless([[maybe_unused]] const std::filesystem::path& folder,
+                  [[maybe_unused]] mode_t mode) {
+#ifdef O_TMPFILE
+  if (access(kOpenFiles, X_OK) == 0)
+    return open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+#endif
+  return -1;
+}
+
+}  // namespace
 
 Error cannot_write(const std::filesystem::path& target) {
   const std::string cause = std::generic_category().message(errno);
@@ -37,21 +53,26 @@ PendingFile::PendingFile(std::filesystem::path target) : target_(std::move(targe
   struct stat replaced{};
   const bool replaces = stat(target_.c_str(), &replaced) == 0;
   const mode_t mode = replaces ? replaced.st_mode & 0777 : 0666;
-  descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  descriptor_ = open_nameless(target_.has_parent_path() ? target_.parent_path() : ".", mode);
+  has_name_ = descriptor_ < 0;
+  if (has_name_)
+    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (descriptor_ < 0) throw cannot_write(target_);
   if (replaces) fchmod(descriptor_, mode);
 }
 
 PendingFile::~PendingFile() {
   close(descriptor_);
-  if (!temporary_.empty()) unlink(temporary_.c_str());
+  if (has_name_) unlink(temporary_.c_str());
 }
 
 void PendingFile::commit() {
-  if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0) {
-    throw cannot_write(target_);
-  }
-  temporary_.clear();
+  if (fsync(descriptor_) != 0) throw cannot_write(target_);
+  const std::string open_file = kOpenFiles + std::to_string(descriptor_);
+  has_name_ = has_name_ || linkat(AT_FDCWD, open_file.c_str(), AT_FDCWD, temporary_.c_str(),
+                                  AT_SYMLINK_FOLLOW) == 0;
+  if (!has_name_ || rename(temporary_.c_str(), target_.c_str()) != 0) throw cannot_write(target_);
+  has_name_ = false;
 }
 
 }  // namespace emberline

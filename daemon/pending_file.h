@@ -12,7 +12,7 @@ Error cannot_write(const std::filesystem::path& target);
 /// Writes all of `bytes` to a descriptor. A failure is an error that names `target`.
 void write_all(int descriptor, std::string_view bytes, const std::filesystem::path& target);
 
-/// A file that appears whole or not at all. It grows under a temporary name beside its target, and
+/// A file that appears whole or not at all. It grows as a temporary file beside its target, and
 /// is removed unless it is committed.
 class PendingFile {
  public:
@@ -29,6 +29,8 @@ class PendingFile {
   std::filesystem::path target_;
   std::filesystem::path temporary_;
   int descriptor_ = -1;
+  /// Whether `temporary_` exists.
+  bool has_name_ = false;
 };
 
 }  // namespace emberline

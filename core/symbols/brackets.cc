@@ -37,6 +37,13 @@ std::size_t skip_operator(std::string_view name, std::size_t at) {
   return at;
 }
 
+/// At least `at + 1`.
+std::size_t skip_word(std::string_view name, std::size_t at) {
+  if (!is_word_char(name[at])) return at + 1;
+  while (at < name.size() && is_word_char(name[at])) ++at;
+  return at;
+}
+
 /// Just past the bracket that closes the one at `at`.
 std::size_t group_end(std::string_view name, std::size_t at) {
   const char opener = name[at];
@@ -46,8 +53,8 @@ std::size_t group_end(std::string_view name, std::size_t at) {
   std::size_t parentheses = 0;
   for (; at < name.size(); ++at) {
     const char c = name[at];
-    if (const std::size_t end = skip_operator(name, at); end != at) {
-      at = end - 1;
+    if (is_word_char(c)) {
+      at = std::max(skip_operator(name, at), skip_word(name, at)) - 1;
     } else if (opener == '<' && c == '(') {
       ++parentheses;
     } else if (parentheses > 0) {
@@ -70,7 +77,7 @@ bool is_turbofish(std::string_view name, std::size_t at) {
 
 std::size_t skip_piece(std::string_view name, std::size_t at) {
   if (closer_of(name[at]) != 0) return std::min(group_end(name, at), name.size());
-  return std::max(skip_operator(name, at), at + 1);
+  return std::max(skip_operator(name, at), skip_word(name, at));
 }
 
 std::size_t find_outside(std::string_view name, std::string_view text, std::size_t from) {
@@ -92,6 +99,11 @@ std::string without_groups(std::string_view name, std::string_view openers) {
       // `operator<< <char>`
       at = name.substr(end).starts_with(" <") && openers.find('<') != kNone ? end + 1 : end;
       follows_name = true;
+    } else if (is_word_char(c)) {
+      const std::size_t word_end = skip_word(name, at);
+      kept += name.substr(at, word_end - at);
+      at = word_end;
+      follows_name = true;
     } else if (closer_of(c) != 0 && openers.find(c) != kNone &&
                (follows_name || is_turbofish(name, at))) {
       const std::size_t close = group_end(name, at);
@@ -104,7 +116,7 @@ std::string without_groups(std::string_view name, std::string_view openers) {
       ++at;
       // After a name, symbols belong to it: `operator+=`, Julia's `push!`.
       constexpr std::string_view kSymbols = "!=*/%^|&~-";
-      follows_name = is_word_char(c) || c == '>' || c == ')' || c == ']' || c == '}' ||
+      follows_name = c == '>' || c == ')' || c == ']' || c == '}' ||
                      (follows_name && kSymbols.find(c) != kNone) || kept.ends_with("operator+") ||
                      kept.ends_with("operator++");
     }

@@ -10,8 +10,17 @@ inline bool is_word_char(char c) {
          c == '$' || static_cast<unsigned char>(c) >= 0x80;
 }
 
-/// The end of the bracketed group or C++ operator name (`operator<<`) that starts at `at`, and
-/// otherwise `at + 1`. A group that never closes runs to the end.
+/// `text.find_first_of(Wanted...)`, which is several times slower since it calls memchr a byte.
+template <char... Wanted>
+std::size_t find_any(std::string_view text, std::size_t from = 0) {
+  for (std::size_t at = from; at < text.size(); ++at) {
+    if (((text[at] == Wanted) || ...)) return at;
+  }
+  return std::string_view::npos;
+}
+
+/// The end of the bracketed group, C++ operator name (`operator<<`), word or other character that
+/// starts at `at`. A group that never closes runs to the end.
 std::size_t skip_piece(std::string_view name, std::size_t at);
 
 /// The first `text` at or after `from` that is outside all brackets.

@@ -149,11 +149,12 @@ std::optional<std::string> demangle_itanium(std::string_view name, DemangleMode 
 
   ast::ManglingParser<NodeMaker> parser(name.begin(), name.end());
   parser.ASTAllocator.mode = mode;
-  const ast::Node* root = parser.parse();
-  if (root == nullptr) return std::nullopt;
-  if (mode != DemangleMode::full && root->getKind() == ast::Node::KFunctionEncoding) {
-    root = static_cast<const ast::FunctionEncoding*>(root)->getName();
+  const ast::Node* root = parser.parse(/*ParseParams=*/mode == DemangleMode::full);
+  if (root == nullptr && mode == DemangleMode::full) {
+    // LLVM fails on a few of the types that GCC writes, and the name alone is better than nothing.
+    return demangle_itanium(name, DemangleMode::templates, budget);
   }
+  if (root == nullptr) return std::nullopt;
   if (!Measure(parser.ASTAllocator.widest_pack, budget).fits(root)) return std::nullopt;
 
   ast::OutputBuffer printed;

@@ -41,7 +41,7 @@ bool is_script(string_view path) {
 
 /// A box may stand for a file or a binary, whose extension is no function.
 bool is_file_name(string_view name) {
-  if (name.find_first_of("(<[") != kNone || name.find("::") != kNone) return false;
+  if (find_any<'(', '<', '['>(name) != kNone || name.find("::") != kNone) return false;
   return is_script(name) || name.find(".so.") != kNone ||
          is_one_of(extension(name), {"c", "cc", "cpp", "cxx", "h", "hh", "hpp", "tcc", "s", "S",
                                      "go", "rs", "java", "kt", "scala", "cs", "so", "dll", "exe"});
@@ -87,7 +87,7 @@ std::string plain_builtin(string_view name) {
 
 /// The length of `github.com/user/` or `java/util/`, with its slash.
 std::size_t path_length(string_view name) {
-  const string_view head = name.substr(0, name.find_first_of("([<{ :$"));
+  const string_view head = name.substr(0, find_any<'(', '[', '<', '{', ' ', ':', '$'>(name));
   const std::size_t slash = head.rfind('/');
   if (slash == kNone || slash + 1 == name.size() || !is_word_char(name[slash + 1])) return 0;
   // In `user/chi/v5.Mux`, the version is not the package's name.
@@ -146,7 +146,10 @@ std::string without_trait(string_view name) {
 
 /// Where each part of a qualified name starts. Prose, such as `Thread 1.2`, is one part.
 std::vector<std::size_t> part_starts(string_view name) {
-  std::vector<std::size_t> starts{0};
+  constexpr std::size_t kUsualParts = 8;
+  std::vector<std::size_t> starts;
+  starts.reserve(kUsualParts);
+  starts.push_back(0);
   for (std::size_t at = 0; at + 1 < name.size(); at = skip_piece(name, at)) {
     if (name[at] == ' ') {
       if (!name.substr(0, at).ends_with("operator")) starts.resize(1);
@@ -253,7 +256,7 @@ std::vector<std::string> short_names(string_view name) {
   if (const std::size_t length = module_length(current())) offer(current().substr(length + 1));
   offer(current().substr(path_length(current())));
   offer(without_arguments(current()));
-  if (current().find_first_of("<[{") != kNone) {
+  if (find_any<'<', '[', '{'>(current()) != kNone) {
     offer(without_groups(current(), "<[{"));
     offer(without_trait(current()));
   }

@@ -32,9 +32,16 @@ double Figures::heat(std::int64_t value) const {
 
 std::vector<std::string> Figures::legend() const {
   const View& view = analysis_.view();
-  std::vector<std::string> lines{fmt::format("{}{}: {} in total", view.mean ? "mean " : "",
-                                             analysis_.metric().name, value(total_))};
-  if (comparison_) lines.emplace_back("A comparison: red grew, blue shrank");
+  const std::string metric = (view.mean ? "mean " : "") + analysis_.metric().name;
+  std::vector<std::string> lines{fmt::format("{}: 100% is {}", metric, value(total_))};
+  if (comparison_) {
+    const Weight all = analysis_.weights().total(NodeId::root);
+    lines.push_back(fmt::format("{} before, {} after; red grew, blue shrank", value(all.before),
+                                value(all.after)));
+  }
+  if (analysis_.kept_share() < 1) {
+    lines.push_back(fmt::format("Filters keep {:.1f}%", 100 * analysis_.kept_share()));
+  }
   for (std::string& filter : active_filters(view)) lines.push_back(std::move(filter));
   if (analysis_.profile().metadata.estimated_stacks) lines.emplace_back("Stacks are an estimate");
   return lines;

@@ -33,7 +33,7 @@ struct Paint {
 };
 
 Paint paint_of(double hue, double saturation, double lightness) {
-  return {color(hue, saturation, lightness), color(hue, saturation * 0.9, lightness - 0.11)};
+  return {color(hue, saturation, lightness), color(hue, saturation * 0.9, lightness - 0.09)};
 }
 
 class SvgWriter {
@@ -49,7 +49,11 @@ class SvgWriter {
 
   void write(const std::string& title) {
     std::vector<std::string> notes = figures_.legend();
-    if (analysis_.view().invert) notes.emplace_back("Inverted: callers are below");
+    const bool inverted = analysis_.view().invert;
+    if (inverted) notes.emplace_back("Inverted: callers are below");
+    if (flame_.comparison)
+      notes.emplace_back("Width is before + after, the darker part the change");
+    if (!flame_.comparison && !inverted) notes.emplace_back("The darker part of a box is its self");
     if (flame_.depth > kMostRows)
       notes.push_back(fmt::format("{} of {} rows", kMostRows, flame_.depth));
     if (flame_.root_width == 0) notes.emplace_back("No samples to show");

@@ -370,7 +370,7 @@ class TextReader {
 }  // namespace
 
 bool is_legacy_text(string_view head) {
-  for (const string_view line : split(head, '\n')) {
+  for (const string_view line : split(head, line_end_of(head))) {
     if (!is_blank_or_comment(trim(line))) return kind_of(trim(line)).has_value();
   }
   return false;

@@ -114,12 +114,10 @@ TEST_CASE("pprof's text formats are read as pprof reads them") {
   for (const auto& [why, text, expected] : kTexts) {
     CAPTURE(why);
     CHECK(read(text) == expected);
-    CHECK(read("\xef\xbb\xbf" + join(
-                                    [&] {
-                                      const auto lines = split(text, '\n');
-                                      return std::vector<string>(lines.begin(), lines.end());
-                                    }(),
-                                    "\r\n")) == expected);
+    const auto lines = split(text, '\n');
+    for (const char* line_end : {"\r\n", "\r"}) {
+      CHECK(read("\xef\xbb\xbf" + join({lines.begin(), lines.end()}, line_end)) == expected);
+    }
   }
 }
 

@@ -157,6 +157,7 @@ TEST_CASE("the four modes keep ever more of a name") {
       {"_RINvNtC4core3mem4swaplE", "core::mem::swap", "core::mem::swap::<i32>",
        "core::mem::swap::<i32>"},
       {"List<T>.Add(x)", "List.Add", "List<T>.Add", "List<T>.Add(x)"},
+      {"_Z4swapIiE?", "swap", "swap<int>", "swap<int>"},
       {"<module>", "<module>", "<module>", "<module>"},
       {"a.B.<init>(int)", "a.B.<init>(int)", "a.B.<init>(int)", "a.B.<init>(int)"},
       {"p.(*T[int]).F", "p.(*T[int]).F", "p.(*T[int]).F", "p.(*T[int]).F"},
