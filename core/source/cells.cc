@@ -63,13 +63,13 @@ std::string CostText::amount(std::int64_t cost) const {
 
 std::string CostText::value(std::int64_t cost) const { return sign(cost) + amount(cost); }
 
-std::string CostText::percent(std::int64_t cost) const {
+std::string CostText::percent(std::int64_t cost, bool one_decimal) const {
   const double size = share(cost, summary_.total);
   if (size == 0) return "0%";
-  if (size < 0.01) return sign(cost) + "<0.01%";
+  if (size < (one_decimal ? 0.05 : 0.01)) return sign(cost) + (one_decimal ? "<0.1%" : "<0.01%");
   // Only all of it is 100%.
   if (size >= 99.95 && size < 100) return sign(cost) + "99.9%";
-  const int decimals = size >= 0.995 ? 1 : 2;
+  const int decimals = one_decimal || size >= 0.995 ? 1 : 2;
   return fmt::format("{}{:.{}f}%", sign(cost), size, size >= 100 ? 0 : decimals);
 }
 
@@ -88,7 +88,7 @@ bool CostText::is_under(std::int64_t cost, double threshold) const {
 std::vector<Cell> cells_of(std::span<const CurrentLineCost> lines, const CostText& text,
                            const AnnotationSettings& settings, std::int64_t in_view) {
   const auto figure = [&](std::int64_t cost) {
-    return settings.format == CostFormat::percent ? text.percent(cost) : text.value(cost);
+    return settings.format == CostFormat::percent ? text.percent(cost, true) : text.value(cost);
   };
   std::vector<Cell> cells;
   for (const CurrentLineCost& line : lines) {

@@ -40,8 +40,8 @@ class CostText {
   std::string value(std::int64_t cost) const;
   /// Never with a sign: for one side of a comparison.
   std::string amount(std::int64_t cost) const;
-  /// `42.3%`, `-0.25%`, `<0.01%`.
-  std::string percent(std::int64_t cost) const;
+  /// `42.3%`, `-0.25%`, `<0.01%`. With `one_decimal` the points line up in a column.
+  std::string percent(std::int64_t cost, bool one_decimal = false) const;
   /// `1.25 s (42.3%)`.
   std::string both(std::int64_t cost) const;
   /// `self 10 ms (0.3%), total 1.25 s (42.3%)`.

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <map>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 
 #include <dtl/dtl.hpp>
@@ -128,6 +129,7 @@ class Aligner {
     for_each_gap(&Aligner::pair_equal_lines);
     pair_unique_lines();
     for_each_gap(&Aligner::pair_similar_lines);
+    pair_moved_and_edited_lines();
     for_each_gap(&Aligner::pair_rewritten_lines);
     doubt_strays();
     std::vector<LineMap::Target> targets;
@@ -234,6 +236,41 @@ class Aligner {
       } else if (2 * kept >= whole) {
         pair(line, most->first, true);
       }
+    }
+  }
+
+  /// Away from its place, a line must be much like the old one, and more so than any other is.
+  void pair_moved_and_edited_lines() {
+    constexpr std::size_t kMostPairs = 100'000;
+    constexpr std::size_t kFewestTokens = 3;
+    constexpr double kAlike = 0.7;
+    const Numbers before = old_.free_lines(0, old_.size());
+    const Numbers after = new_.free_lines(0, new_.size());
+    if (before.empty() || before.size() * after.size() > kMostPairs) return;
+    Numbering number;
+    const auto tokens_of = [&](const Side& side, int line) {
+      Numbers tokens = Tokens(side, {line}, number).codes;
+      std::ranges::sort(tokens);
+      return tokens;
+    };
+    std::vector<Numbers> candidates;
+    for (const int line : after) candidates.push_back(tokens_of(new_, line));
+    // By how unlike they are, and then how far apart.
+    std::vector<std::tuple<double, int, int, int>> alike;
+    for (const int line : before) {
+      const Numbers tokens = tokens_of(old_, line);
+      for (std::size_t at = 0; at < after.size() && tokens.size() >= kFewestTokens; ++at) {
+        Numbers shared;
+        std::ranges::set_intersection(tokens, candidates[at], std::back_inserter(shared));
+        const double likeness = 2 * static_cast<double>(shared.size()) /
+                                static_cast<double>(tokens.size() + candidates[at].size());
+        if (likeness >= kAlike)
+          alike.emplace_back(-likeness, std::abs(line - after[at]), line, after[at]);
+      }
+    }
+    std::ranges::sort(alike);
+    for (const auto& [unlikeness, distance, from, to] : alike) {
+      if (old_.is_free(from) && new_.is_free(to)) pair(from, to, true);
     }
   }
 

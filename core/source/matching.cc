@@ -40,14 +40,19 @@ struct Support {
   auto strength() const { return std::pair(files.size(), longest); }
 };
 
-Match match(const RecordedPath& path, const LocalFile& file) {
+/// The base names count as equal, since a class's is not its file's.
+std::size_t common_length(const RecordedPath& path, const LocalFile& file) {
   const auto same = [&](const std::string& part, const std::string& name) {
     return path.same_name(part, name) ||
            (part.ends_with("-packages") && name.ends_with("-packages"));
   };
   const auto differs = std::mismatch(path.parts.rbegin() + 1, path.parts.rend(),
                                      file.parts.rbegin() + 1, file.parts.rend(), same);
-  Match found{&file, static_cast<std::size_t>(differs.first - path.parts.rbegin())};
+  return static_cast<std::size_t>(differs.first - path.parts.rbegin());
+}
+
+Match match(const RecordedPath& path, const LocalFile& file) {
+  Match found{&file, common_length(path, file)};
   RecordedPath above = path;
   above.parts.resize(path.parts.size() - found.length_in_root());
   found.roots = {path.any_case ? to_lower(above.text()) : above.text(), file.path};
@@ -74,41 +79,79 @@ bool is_plausible(const RecordedPath& path, const Match& found) {
   return found.length >= path.least_match;
 }
 
+using Candidates = std::vector<const LocalFile*>;
+
 /// The plausible matches of the greatest length, one for each file.
-std::vector<Match> best_matches(const RecordedPath& path, const FilesByName& files) {
-  const auto rank = [&](const Match& found) {
-    return std::tuple(found.length, found.file->parts.back() == path.parts.back(),
-                      found.file->in_workspace);
-  };
+std::vector<Match> best_matches(const RecordedPath& path, const Candidates& candidates) {
+  using Rank = std::tuple<std::size_t, bool, bool>;
+  std::map<Rank, Candidates, std::greater<>> ranked;
+  for (const LocalFile* file : candidates) {
+    const bool same_case = file->parts.back() == path.parts.back();
+    if (!same_case && !path.any_case && !is_class_path(path)) continue;
+    ranked[{common_length(path, *file), same_case, file->in_workspace}].push_back(file);
+  }
+  // Nobody could choose among more than this.
+  constexpr std::size_t kLargestTie = 200;
   std::vector<Match> best;
-  for (const std::string& name :
-       is_class_path(path) ? class_file_names(path) : std::vector{path.parts.back()}) {
-    const auto named = files.find(to_lower(name));
-    if (named == files.end()) continue;
-    for (const LocalFile& file : named->second) {
-      if (!path.same_name(name, file.parts.back())) continue;
-      Match found = match(path, file);
-      if ((!best.empty() && rank(found) < rank(best.front())) || !is_plausible(path, found))
-        continue;
-      if (!best.empty() && rank(found) > rank(best.front())) best.clear();
-      if (std::ranges::none_of(best,
-                               [&](const Match& old) { return old.file->real == file.real; })) {
+  for (auto rank = ranked.begin(); rank != ranked.end() && best.empty(); ++rank) {
+    if (std::get<0>(rank->first) < std::min(path.least_match, path.inner)) break;
+    std::set<std::string_view> seen;
+    for (const LocalFile* file : rank->second) {
+      Match found = match(path, *file);
+      if (is_plausible(path, found) && seen.insert(file->real.native()).second) {
         best.push_back(std::move(found));
       }
+      if (best.size() > kLargestTie) return {};
     }
   }
   return best;
 }
 
+/// A workspace may have thousands of `index.js`, so files are looked up with their folder first.
+class FileIndex {
+ public:
+  explicit FileIndex(const FilesByName& files) {
+    for (const auto& [name, named] : files) {
+      for (const LocalFile& file : named) {
+        files_[name].push_back(&file);
+        if (file.parts.size() > 1) files_[with_folder(file.parts)].push_back(&file);
+      }
+    }
+  }
+
+  std::vector<Match> find(const RecordedPath& path) const {
+    if (is_class_path(path)) return best_matches(path, named(class_file_names(path)));
+    std::vector<Match> best = best_matches(path, named({with_folder(path.parts)}));
+    if (!best.empty() && best.front().length > 1) return best;
+    return best_matches(path, named({path.parts.back()}));
+  }
+
+ private:
+  static std::string with_folder(const PathParts& parts) {
+    return to_lower(join_parts(std::span(parts).last(std::min<std::size_t>(parts.size(), 2))));
+  }
+
+  Candidates named(const std::vector<std::string>& names) const {
+    Candidates all;
+    for (const std::string& name : names) {
+      const auto found = files_.find(to_lower(name));
+      if (found != files_.end()) all.insert(all.end(), found->second.begin(), found->second.end());
+    }
+    return all;
+  }
+
+  std::map<std::string, Candidates> files_;
+};
+
 class Matcher {
  public:
-  Matcher(std::vector<Wanted>& wanted, const FilesByName& files)
+  Matcher(std::vector<Wanted>& wanted, const FileIndex& files)
       : wanted_(wanted), matches_(wanted.size()) {
     for (std::size_t at = 0; at < wanted.size(); ++at) {
       const Wanted& one = wanted[at];
       if (one.path.parts.empty()) continue;
       if (!one.certain) {
-        matches_[at] = best_matches(one.path, files);
+        matches_[at] = files.find(one.path);
       } else if (one.files.size() == 1) {
         matches_[at] = {match(one.path, one.files.front())};
       }
@@ -216,7 +259,7 @@ class Matcher {
 }  // namespace
 
 void match_by_suffix(std::vector<Wanted>& wanted, const FilesByName& files) {
-  Matcher(wanted, files).run();
+  Matcher(wanted, FileIndex(files)).run();
 }
 
 }  // namespace emberline

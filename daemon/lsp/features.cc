@@ -73,8 +73,7 @@ class HoverText {
                             markdown_text(text.amount(cost->before->total)),
                             markdown_text(text.amount(cost->after->total))));
     }
-    calls("Called from", report.callers(line_), text);
-    calls("Calls", report.callees(line_), text);
+    calls(report, text);
     if (cost->stale) paragraph("_This line was edited after it was measured._");
     const FileAnnotations annotations = annotate(from_, view, file_);
     for (const std::string& warning : annotations.warnings) paragraph("⚠ " + warning);
@@ -98,8 +97,13 @@ class HoverText {
         view.weights.get() == &view.analysis.weights() ? "" : ", within the selected frame"));
   }
 
+  /// A hover's tables have no padding of their own.
+  static std::string cell(const CostText& text, std::int64_t cost) {
+    return fmt::format(" &emsp;{} |", markdown_text(text.both(cost)));
+  }
+
   void metrics(const LineView& shown) {
-    std::string table = "| | Self | | Total | |\n|:--|--:|--:|--:|--:|";
+    std::string table = "| | Self | Total |\n|:--|--:|--:|";
     View view = from_.view;
     for (const Metric& metric : shown.analysis.profile().metrics) {
       view.metric = metric.name;
@@ -107,33 +111,34 @@ class HoverText {
       const CostText text(summarize(other.analysis), view);
       const CurrentLineCost cost =
           cost_at(FileReport(other, file_), line_).value_or(CurrentLineCost{});
-      const std::string name = markdown_text(metric.name);
-      table +=
-          "\n| " + (metric.name == shown.analysis.metric().name ? "**" + name + "**" : name) + " |";
-      for (const std::int64_t figure : {cost.self, cost.total}) {
-        table += fmt::format(" {} | {} |", markdown_text(text.value(figure)),
-                             markdown_text(text.percent(figure)));
-      }
+      const std::string_view bold = metric.name == shown.analysis.metric().name ? "**" : "";
+      table += fmt::format("\n| {0}{1}{0} |{2}{3}", bold, markdown_text(metric.name),
+                           cell(text, cost.self), cell(text, cost.total));
     }
     paragraph(std::move(table));
   }
 
-  void calls(std::string_view title, const std::vector<CallEnd>& ends, const CostText& text) {
-    if (ends.empty()) return;
-    constexpr std::size_t kLongestName = 60;
-    std::string table = fmt::format("| {} | | |\n|:--|--:|--:|", title);
-    for (const CallEnd& end : std::span(ends).first(std::min(ends.size(), kMostCalls))) {
-      std::string name = markdown_text(brief(end.name, kLongestName));
-      if (const auto found = from_.sources.locate(end.place, stop_)) {
-        name =
-            fmt::format("[{}]({}#L{})", name, path_to_uri(found->file), std::max(found->line, 1));
+  /// One table for both, so that their figures line up.
+  void calls(const FileReport& report, const CostText& text) {
+    constexpr std::size_t kLongestName = 36;
+    std::string table;
+    for (const auto& [title, ends] : {std::pair("Called from", report.callers(line_)),
+                                      std::pair("Calls", report.callees(line_))}) {
+      if (ends.empty()) continue;
+      table += table.empty() ? fmt::format("| {} | |\n|:--|--:|", title)
+                             : fmt::format("\n| **{}** | |", title);
+      for (const CallEnd& end : std::span(ends).first(std::min(ends.size(), kMostCalls))) {
+        std::string name = markdown_text(brief(end.name, kLongestName));
+        if (const auto found = from_.sources.locate(end.place, stop_)) {
+          name =
+              fmt::format("[{}]({}#L{})", name, path_to_uri(found->file), std::max(found->line, 1));
+        }
+        table += fmt::format("\n| {} |{}", name, cell(text, end.cost));
       }
-      table += fmt::format("\n| {} | {} | {} |", name, markdown_text(text.value(end.cost)),
-                           markdown_text(text.percent(end.cost)));
+      if (ends.size() > kMostCalls)
+        table += fmt::format("\n| and {} more | |", ends.size() - kMostCalls);
     }
-    if (ends.size() > kMostCalls)
-      table += fmt::format("\n| and {} more | | |", ends.size() - kMostCalls);
-    paragraph(std::move(table));
+    if (!table.empty()) paragraph(std::move(table));
   }
 
   const Annotated& from_;

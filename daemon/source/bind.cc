@@ -9,6 +9,8 @@
 #include "daemon/lsp/editor.h"
 #include "daemon/source/annotations.h"
 #include "daemon/source/reload.h"
+#include "daemon/source_text.h"
+#include "protocol/report_methods.h"
 
 namespace emberline {
 namespace {
@@ -75,6 +77,11 @@ MissingFiles missing_files(const Sources& from, const ProfileParams& /*params*/,
   return missing;
 }
 
+Listing list(const Sources& from, const PatternParams& params, const std::stop_token& stop) {
+  return listing(from.views.analyze(params.view, stop), params.pattern,
+                 source_reader(from.files(stop)));
+}
+
 /// Each gets a thread of its own, because it may have to wait for the search.
 template <class Method, class Report>
 void bind_query(Workspace& workspace, Report report) {
@@ -96,6 +103,7 @@ Workspace& bind_source_methods(Services& services) {
   bind_query<LocateMethod>(*workspace, locate);
   bind_query<OwnFilesMethod>(*workspace, own_files);
   bind_query<MissingFilesMethod>(*workspace, missing_files);
+  bind_query<ListMethod>(*workspace, list);
   // This handler owns the workspace, which therefore lives as long as all the others.
   services.server.router().request<InferMappingMethod>(
       [workspace](const InferMappingParams& params) {

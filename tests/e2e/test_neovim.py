@@ -50,13 +50,24 @@ io.stdout:write(vim.json.encode(seen))
 
 class NeovimTest(unittest.TestCase):
     def test_the_documented_setup_shows_costs(self) -> None:
-        setup = re.findall(r"```lua\n(.*?)```", (ROOT / "docs/editors.md").read_text(), re.DOTALL)[0]
+        setup = re.findall(r"```lua\n(.*?)```", (ROOT / "docs/editors.md").read_text(), re.DOTALL)[
+            0
+        ]
         with tempfile.TemporaryDirectory() as home:
             init, script = Path(home, "init.lua"), Path(home, "script.lua")
             init.write_text(setup)
             script.write_text(SCRIPT)
             env = {"HOME": home, "PATH": f"{BINARY.parent}:{os.environ['PATH']}"}
-            done = run(find_tool("nvim"), "-n", "-u", init, "-l", script, cwd=TESTDATA / "go-search", env=env)
+            done = run(
+                find_tool("nvim"),
+                "-n",
+                "-u",
+                init,
+                "-l",
+                script,
+                cwd=TESTDATA / "go-search",
+                env=env,
+            )
         seen = json.loads(done.stdout)
         self.assertEqual(seen["hint"], "70.3%")
         self.assertEqual(seen["lens"], "3.81 s (70.3%) total · 690 ms (12.7%) self")

@@ -23,7 +23,9 @@ EVERYWHERE = {"start": {"line": 0, "character": 0}, "end": {"line": 999, "charac
 def message(*fields: tuple[int, int | bytes]) -> bytes:
     """Protobuf, for numbers and lengths under 128."""
     return b"".join(
-        bytes([tag << 3, value]) if isinstance(value, int) else bytes([tag << 3 | 2, len(value)]) + value
+        bytes([tag << 3, value])
+        if isinstance(value, int)
+        else bytes([tag << 3 | 2, len(value)]) + value
         for tag, value in fields
     )
 
@@ -73,7 +75,9 @@ class SourceCase(unittest.TestCase):
 
     def hover(self, line: int) -> str | None:
         position = {"line": line - 1, "character": 0}
-        hover = self.daemon.call("textDocument/hover", textDocument={"uri": self.uri}, position=position)
+        hover = self.daemon.call(
+            "textDocument/hover", textDocument={"uri": self.uri}, position=position
+        )
         return hover and hover["contents"]["value"]
 
     def configure(self, **settings: Any) -> None:
@@ -84,7 +88,9 @@ class LinesTest(SourceCase):
     def test_a_context_keeps_only_its_samples(self) -> None:
         self.open()
         self.assertEqual(self.totals(), {2: 6, 3: 4, 6: 9, 9: 4})
-        self.assertEqual(self.totals(context={"path": [self.key("main"), self.key("rest")]}), {3: 4, 6: 3, 9: 4})
+        self.assertEqual(
+            self.totals(context={"path": [self.key("main"), self.key("rest")]}), {3: 4, 6: 3, 9: 4}
+        )
         self.ask("annotations/set", context={"pivot": self.key("walk")})
         self.assertEqual(self.cells(), {2: "60.0%", 3: "30.0%", 6: "90.0%", 9: "30.0%"})
         # A filter takes the pivot away.
@@ -93,16 +99,23 @@ class LinesTest(SourceCase):
 
     def test_costs_and_jumps_follow_edits(self) -> None:
         self.open()
-        self.daemon.notify("textDocument/didOpen", textDocument={"uri": self.uri, "version": 1, "text": WALK})
+        self.daemon.notify(
+            "textDocument/didOpen", textDocument={"uri": self.uri, "version": 1, "text": WALK}
+        )
         changes = [
             {"range": {"start": at, "end": at}, "text": text}
-            for at, text in [({"line": 0, "character": 0}, "# 😀\n"), ({"line": 6, "character": 9}, "2")]
+            for at, text in [
+                ({"line": 0, "character": 0}, "# 😀\n"),
+                ({"line": 6, "character": 9}, "2"),
+            ]
         ]
         document = {"uri": self.uri, "version": 2}
         self.daemon.notify("textDocument/didChange", textDocument=document, contentChanges=changes)
         reply = self.ask("source/lineCosts", uri=self.uri)
         self.assertEqual(reply["version"], 2)
-        self.assertEqual([(x["line"], x["stale"]) for x in reply["lines"]], [(3, 0), (4, 0), (7, 1), (10, 0)])
+        self.assertEqual(
+            [(x["line"], x["stale"]) for x in reply["lines"]], [(3, 0), (4, 0), (7, 1), (10, 0)]
+        )
         self.assertEqual(self.ask("source/locate", pivot=self.key("walk"))["line"], 7)
 
         # Closed without saving, and then another branch.
@@ -125,7 +138,9 @@ class LinesTest(SourceCase):
         self.assertEqual(self.cells(), {6: "-20.0%"})
         self.assertIn("Functions moved between the two runs", self.hover(6))
         recorded = self.ask("source/lineCosts", uri=self.uri)["lines"]
-        self.assertEqual({(x["line"], x["uncertain"]) for x in recorded}, {(n, True) for n in (2, 3, 6, 7)})
+        self.assertEqual(
+            {(x["line"], x["uncertain"]) for x in recorded}, {(n, True) for n in (2, 3, 6, 7)}
+        )
 
         self.open(pprof_of_walk(1, {6: 30, 7: 10}), "grown.pb", base=[str(base)])
         self.assertEqual(self.cells()[2], "≈-80.0%")
@@ -138,20 +153,28 @@ class LinesTest(SourceCase):
         tie = self.ask("source/locate", pivot=self.key("f"))
         self.assertEqual((tie.get("uri"), len(tie["candidates"])), (None, 2))
         self.assertEqual(len(self.ask("source/missingFiles")["files"]), 2)
-        mapping = self.daemon.call("source/inferMapping", recorded=tie["recorded"], uri=tie["candidates"][1])
+        mapping = self.daemon.call(
+            "source/inferMapping", recorded=tie["recorded"], uri=tie["candidates"][1]
+        )
         self.configure(pathMappings=[mapping])
-        self.assertEqual(self.ask("source/locate", pivot=self.key("g"))["uri"], (self.folder / "b/y.py").as_uri())
+        self.assertEqual(
+            self.ask("source/locate", pivot=self.key("g"))["uri"], (self.folder / "b/y.py").as_uri()
+        )
 
     def test_a_file_that_comes_later_is_found_when_it_is_opened(self) -> None:
         self.open("f (/app/late.py:1) 1\n")
         self.assertEqual(self.ask("source/ownFiles")["files"], [])
         uri = self.write("late.py", "pass\n").as_uri()
-        self.daemon.notify("textDocument/didOpen", textDocument={"uri": uri, "version": 1, "text": "pass\n"})
+        self.daemon.notify(
+            "textDocument/didOpen", textDocument={"uri": uri, "version": 1, "text": "pass\n"}
+        )
         self.assertEqual(self.totals(uri=uri), {1: 1})
 
     def test_a_profile_from_elsewhere_finds_the_sources_beside_it(self) -> None:
         self.profile = self.daemon.open(TESTDATA / "go-search/before.cpu.pb.gz")
-        self.assertEqual(self.totals(uri=(TESTDATA / "go-search/src/main.go").as_uri())[53], 3_850_000_000)
+        self.assertEqual(
+            self.totals(uri=(TESTDATA / "go-search/src/main.go").as_uri())[53], 3_850_000_000
+        )
 
     def test_only_my_code_knows_the_workspace(self) -> None:
         self.open("main (/app/lib/walk.py:2);choice (/usr/lib/python3.11/random.py:5) 4\n")
@@ -161,18 +184,24 @@ class LinesTest(SourceCase):
     def test_hot_lines_and_call_paths(self) -> None:
         self.open()
         hot = self.daemon.call("annotations/hotLines", limit=2)["lines"]
-        self.assertEqual([(line["line"], line["code"]) for line in hot], [(6, "step()"), (9, "walk()")])
+        self.assertEqual(
+            [(line["line"], line["code"]) for line in hot], [(6, "step()"), (9, "walk()")]
+        )
         path = self.daemon.call("annotations/callPath", uri=self.uri, line=6)["path"]
         self.assertEqual(path, [self.key("main"), self.key("walk")])
 
 
 class EditorTest(SourceCase):
     def hints(self) -> dict[int, str]:
-        hints = self.daemon.call("textDocument/inlayHint", textDocument={"uri": self.uri}, range=EVERYWHERE)
+        hints = self.daemon.call(
+            "textDocument/inlayHint", textDocument={"uri": self.uri}, range=EVERYWHERE
+        )
         return {hint["position"]["line"] + 1: hint["label"] for hint in hints}
 
     def command(self, name: str, *arguments: Any) -> Any:
-        return self.daemon.call("workspace/executeCommand", command=f"emberline.{name}", arguments=arguments)
+        return self.daemon.call(
+            "workspace/executeCommand", command=f"emberline.{name}", arguments=arguments
+        )
 
     def test_options_open_a_profile_and_the_client_is_told(self) -> None:
         self.write("cpu.folded", STACKS)
@@ -182,7 +211,10 @@ class EditorTest(SourceCase):
             "initialize",
             rootUri=self.folder.as_uri(),
             capabilities={"workspace": {"inlayHint": refresh, "codeLens": refresh}},
-            initializationOptions={"profiles": ["cpu.folded"], "annotations": {"format": "value", "cost": "self"}},
+            initializationOptions={
+                "profiles": ["cpu.folded"],
+                "annotations": {"format": "value", "cost": "self"},
+            },
         )
         self.daemon.notify("initialized")
         self.daemon.wait_for(method="workspace/inlayHint/refresh")
@@ -208,18 +240,25 @@ class EditorTest(SourceCase):
         lenses = self.daemon.call("textDocument/codeLens", textDocument={"uri": self.uri})
         self.assertEqual(
             {lens["range"]["start"]["line"] + 1: lens["command"]["title"] for lens in lenses},
-            {1: "10 (100%) total · 0 self", 5: "9 (90.0%) total · 9 (90.0%) self", 8: "4 (40.0%) total · 1 (10.0%) self"},
+            {
+                1: "10 (100%) total · 0 self",
+                5: "9 (90.0%) total · 9 (90.0%) self",
+                8: "4 (40.0%) total · 1 (10.0%) self",
+            },
         )
 
     def test_a_hover_links_to_callers_and_callees(self) -> None:
         self.open()
-        self.assertIn(f"[main]({self.uri}#L3) | 4 |", self.hover(9))
-        self.assertIn(f"[walk]({self.uri}#L6) | 3 |", self.hover(9))
+        self.assertIn(f"[main]({self.uri}#L3) | &emsp;4 (40.0%) |", self.hover(9))
+        self.assertIn(f"[walk]({self.uri}#L6) | &emsp;3 (30.0%) |", self.hover(9))
         self.assertIsNone(self.hover(4))
 
     def test_markdown_from_a_profile_stays_text(self) -> None:
-        self.open("main (lib/walk.py:2);[x](command:quit)|<b>`http://a.b (nowhere.py:1) 1\n", "*[y](z)*.folded")
-        self.assertIn(r"\[x\](command:quit)\|\<b\>\`http\://a.b", self.hover(2))
+        self.open(
+            "main (lib/walk.py:2);[x](command:q)|<b>`http://a.b (nowhere.py:1) 1\n",
+            "*[y](z)*.folded",
+        )
+        self.assertIn(r"\[x\](command:q)\|\<b\>\`http\://a.b", self.hover(2))
         self.assertIn(r"\*\[y\](z)\*.folded", self.hover(2))
 
 
@@ -250,7 +289,9 @@ class ReloadTest(SourceCase):
             print("main (/app/lib/walk.py:2) 1", file=writer, flush=True)
             # By the time that a later change has been noticed, this one would have been.
             self.write("other.folded", "f 22\n")
-            self.assertEqual(self.daemon.wait_for(method="profile/changed")["params"]["profile"], other)
+            self.assertEqual(
+                self.daemon.wait_for(method="profile/changed")["params"]["profile"], other
+            )
             print("main (/app/lib/walk.py:3) 2", file=writer)
         self.assertEqual(self.daemon.wait_for(method="profile/changed")["params"]["revision"], 2)
         self.assertEqual(self.totals(), {2: 1, 3: 2})

@@ -36,6 +36,8 @@ TEST_CASE("a line is followed through edits") {
           {"a function added above its twin", "f {|x++|}", "g {|x++|}|f {|x++|}", "4 5 6"},
           {"an edit", "a|sum += x[i]|b", "a|sum += y[i]|b", "1 2* 3"},
           {"an edit among insertions", "a|sum += x[i]|b", "a|p()|sum += y[i]|q()|b", "1 3* 5"},
+          {"moved and edited", "a|sum += x[i]|b|c", "a|b|sum += x[i] + 1|c", "1 3* 2 4"},
+          {"deleted, and another added", "a|sum += x[i]|b|c", "a|b|n = y[i]|c", "1 0 2 4"},
           {"a line written anew", "a|old()|b", "a|fresh = 1|b", "1 2* 3"},
           {"other code in its place", "a|old()|b", "a|p = 1|q = 2|b", "1 0 4"},
           {"a line commented out", "a|run(x)|b", "a|// run(x)|b", "1 2* 3"},
