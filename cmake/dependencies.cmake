@@ -5,7 +5,7 @@ set(ZLIB_USE_STATIC_LIBS ON)
 set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
 
 find_package(Threads REQUIRED)
-find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json program_options)
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS filesystem json program_options)
 find_package(EXPAT REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(Protobuf REQUIRED)

@@ -5,6 +5,6 @@ target_link_libraries(emberline_core
   PUBLIC Boost::headers fmt::fmt-header-only protobuf::libprotobuf-lite Threads::Threads
   PRIVATE Boost::json EXPAT::EXPAT llvm_demangle re2 ZLIB::ZLIB)
 
-foreach(folder base model io readers load view reports source symbols writers)
+foreach(folder base model io readers load native view reports source symbols writers)
   add_subdirectory(${folder})
 endforeach()

@@ -27,6 +27,8 @@ add_library(emberline_daemon STATIC
   cli/text_reports.cc
   handlers/reports.cc
   source_text.cc
+  native/disassembly.cc
+  handlers/times.cc
 )
 target_link_libraries(emberline_daemon
   PUBLIC emberline_protocol
@@ -37,5 +39,7 @@ add_executable(emberline main.cc)
 target_link_libraries(emberline PRIVATE emberline_daemon)
 if(EMBERLINE_STATIC)
   target_link_options(emberline PRIVATE -static)
+  # Not otherwise, so that sanitizers keep their own allocator.
+  target_sources(emberline PRIVATE memory.cc)
 endif()
 install(TARGETS emberline)

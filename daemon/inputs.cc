@@ -32,6 +32,7 @@ std::vector<std::filesystem::path> collect(std::vector<Pending> side,
 }  // namespace
 
 OpenedInputs open_inputs(const OpenParams& params, const Limits& limits,
+                         const std::vector<std::filesystem::path>& folders,
                          const OpenProgress& progress, const std::stop_token& stop) {
   if (params.seconds < 0) throw bad_field("seconds", "it cannot be negative");
   if (params.timeout < 0) throw bad_field("timeout", "it cannot be negative");
@@ -63,7 +64,8 @@ OpenedInputs open_inputs(const OpenParams& params, const Limits& limits,
   OpenedInputs opened{{.sources = collect(std::move(sources), warnings),
                        .base = collect(std::move(base), warnings),
                        .options = params,
-                       .limits = limits}};
+                       .limits = limits,
+                       .folders = folders}};
   opened.downloads = downloads;
   LoadRequest request = opened.request;
   request.progress = [&](double share) { report("reading", share); };

@@ -19,6 +19,7 @@ struct OpenedInputs {
 
 /// Downloads the inputs that are URLs, all at once, and loads them with the others.
 OpenedInputs open_inputs(const OpenParams& params, const Limits& limits,
+                         const std::vector<std::filesystem::path>& folders,
                          const OpenProgress& progress, const std::stop_token& stop);
 
 }  // namespace emberline

@@ -10,6 +10,7 @@
 #include "daemon/export/export.h"
 #include "daemon/inputs.h"
 #include "daemon/log.h"
+#include "daemon/native/disassembly.h"
 #include "daemon/serve.h"
 #include "daemon/source_text.h"
 
@@ -63,8 +64,8 @@ class ProgressBar {
 
 OpenedInputs open_with_progress(const Invocation& invocation) {
   ProgressBar bar;
-  return open_inputs(invocation.open, invocation.limits, std::bind_front(&ProgressBar::show, &bar),
-                     {});
+  return open_inputs(invocation.open, invocation.limits, {std::filesystem::current_path()},
+                     std::bind_front(&ProgressBar::show, &bar), {});
 }
 
 ExportFormat export_format(const Invocation& invocation) {
@@ -83,7 +84,7 @@ void run_report(const Invocation& invocation) {
   std::vector<std::filesystem::path> inputs = opened.request.sources;
   inputs.insert(inputs.end(), opened.request.base.begin(), opened.request.base.end());
 
-  const std::vector<std::filesystem::path> folders{std::filesystem::current_path()};
+  const std::vector<std::filesystem::path>& folders = opened.request.folders;
   const bool needs_files = invocation.view.only_my_code || invocation.command == Command::list;
   const SourceFiles files =
       needs_files ? find_sources(opened.loaded.profile->symbols, folders, invocation.paths)
@@ -93,7 +94,13 @@ void run_report(const Invocation& invocation) {
 
   ReportJob job{invocation, analysis, source_reader(files), opened.loaded.warnings,
                 wants_color(invocation)};
-  job.warnings.insert(job.warnings.end(), analysis.warnings().begin(), analysis.warnings().end());
+  if (invocation.command == Command::disasm) {
+    job.disassembly =
+        disassemble_with_source(analysis, {invocation.options.pattern, {}, invocation.intel_syntax},
+                                opened.request, invocation.paths);
+  }
+  const auto& more = job.disassembly ? job.disassembly->warnings : analysis.warnings();
+  job.warnings.insert(job.warnings.end(), more.begin(), more.end());
   for (const std::string& warning : job.warnings) tell("warning: ", warning);
   if (exports) {
     return export_view(analysis, {format, invocation.options, invocation.output, inputs, folders,

@@ -11,6 +11,7 @@ ProfilePtr ProfileStore::put(LoadRequest request, const Loaded& loaded, Info inf
   opened.sources.assign(request.sources.begin(), request.sources.end());
   opened.base.assign(request.base.begin(), request.base.end());
   opened.warnings = loaded.warnings;
+  opened.missing_binaries = loaded.missing_binaries;
   // It belongs to the request that has just ended.
   request.progress = nullptr;
   ProfilePtr profile = open_[id] = std::make_shared<const OpenProfile>(

@@ -4,15 +4,18 @@
 #include "protocol/annotation_methods.h"
 #include "protocol/export_methods.h"
 #include "protocol/lsp.h"
+#include "protocol/native_methods.h"
 #include "protocol/profile_methods.h"
 #include "protocol/report_methods.h"
 #include "protocol/source_methods.h"
+#include "protocol/time_methods.h"
 #include "protocol/view_methods.h"
 
 namespace emberline {
 
 /// What protocol.ts and docs/protocol.md must cover.
-using AllMethods = boost::mp11::mp_append<BaseMethods, ProfileMethods, ViewMethods, ReportMethods,
-                                          SourceMethods, AnnotationMethods, ExportMethods>;
+using AllMethods =
+    boost::mp11::mp_append<BaseMethods, ProfileMethods, ViewMethods, ReportMethods, TimeMethods,
+                           SourceMethods, AnnotationMethods, ExportMethods, NativeMethods>;
 
 }  // namespace emberline

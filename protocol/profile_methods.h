@@ -13,18 +13,17 @@ namespace emberline {
 
 EMBERLINE_ENUM(BaseMode, diff, subtract)
 EMBERLINE_ENUM(DemangleMode, simple, templates, full, none)
-EMBERLINE_OPTIONS(LoadOptions, (),
+EMBERLINE_OPTIONS(NativeOptions, (), (binaries, run_tools, tools, tool_timeout))
+EMBERLINE_OPTIONS(LoadOptions, (NativeOptions),
                   (base_mode, normalize, demangle, symbolize, add_comment, all_frames))
 
 struct OpenOptions : LoadOptions {
   std::vector<std::string> base;
-  /// Accepted, and not used: profiles are not symbolized.
-  std::vector<std::string> binaries;
   /// For URLs: how long the server should profile, and how long to wait for it. 0 is the default.
   double seconds = 0;
   double timeout = 0;
 };
-EMBERLINE_OPTIONS(OpenOptions, (LoadOptions), (base, binaries, seconds, timeout))
+EMBERLINE_OPTIONS(OpenOptions, (LoadOptions), (base, seconds, timeout))
 
 struct OpenParams : OpenOptions {
   /// Paths, file URIs or URLs.
@@ -39,7 +38,7 @@ EMBERLINE_STRUCT(MappingInfo, (), (file, build_id, start, limit, offset, has_fun
 EMBERLINE_ENUM(LineQuality, exact, self_only, function_start)
 EMBERLINE_STRUCT(Info, (),
                  (format, metrics, default_metric, time, duration_nanos, period, period_type,
-                  comments, doc_url, mappings, label_keys, sample_count, comparison,
+                  comments, doc_url, mappings, label_keys, sample_count, timeline_nanos, comparison,
                   has_native_frames, estimated_stacks, line_quality))
 
 struct Opened : Info, Revised {
@@ -48,8 +47,9 @@ struct Opened : Info, Revised {
   std::vector<std::string> sources;
   std::vector<std::string> base;
   std::vector<std::string> warnings;
+  std::vector<std::string> missing_binaries;
 };
-EMBERLINE_STRUCT(Opened, (Info, Revised), (profile, sources, base, warnings))
+EMBERLINE_STRUCT(Opened, (Info, Revised), (profile, sources, base, warnings, missing_binaries))
 
 EMBERLINE_REQUEST(OpenMethod, "profile/open", OpenParams, Opened);
 EMBERLINE_REQUEST(InfoMethod, "profile/info", ProfileParams, Opened);

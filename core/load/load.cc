@@ -12,6 +12,8 @@
 #include "core/load/combine.h"
 #include "core/load/drop_frames.h"
 #include "core/model/metrics.h"
+#include "core/native/perf_data.h"
+#include "core/native/symbolize.h"
 #include "core/readers/formats.h"
 
 namespace emberline {
@@ -47,12 +49,17 @@ class Progress {
   std::vector<double> shares_;
 };
 
-void read_one(Reading& input, const ByteProgress& progress, const Limits& limits,
+void read_one(Reading& input, const ByteProgress& progress, const LoadRequest& request,
               const std::stop_token& stop) {
+  const Limits& limits = request.limits;
   const auto fail = [&](ErrorKind kind, const std::string& why) {
     input.failure = Error(kind, input.name() + ": " + why);
   };
   try {
+    if (!input.is_stdin() && native::is_perf_data(input.path)) {
+      input.profile = native::read_perf_data(input.path, request, input.warnings, stop);
+      return;
+    }
     input.profile = input.is_stdin() ? read_profile(open_stdin(), {}, input.warnings, limits, stop)
                                      : read_profile(open_file(input.path, progress), input.path,
                                                     input.warnings, limits, stop);
@@ -74,7 +81,7 @@ std::vector<Reading> read_all(const LoadRequest& request, const std::stop_token&
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     for (std::size_t i = next++; i < inputs.size(); i = next++) {
-      read_one(inputs[i], std::bind_front(&Progress::set, &progress, i), request.limits, stop);
+      read_one(inputs[i], std::bind_front(&Progress::set, &progress, i), request, stop);
     }
   };
   {
@@ -134,6 +141,7 @@ Loaded load(const LoadRequest& request, const std::stop_token& stop) {
   if (request.options.normalize && request.base.empty()) {
     throw bad_field("normalize", "it needs a base to scale to");
   }
+  if (!(request.options.tool_timeout > 0)) throw bad_field("toolTimeout", "it must be above 0");
   std::vector<Reading> inputs = read_all(request, stop);
   Loaded loaded;
   auto sources = usable(std::span(inputs).first(request.sources.size()), loaded.warnings);
@@ -141,7 +149,10 @@ Loaded load(const LoadRequest& request, const std::stop_token& stop) {
 
   Warnings warnings;
   Profile profile = combine(std::move(sources), std::move(base), request, warnings, stop);
-  if (request.options.symbolize) demangle_functions(profile.symbols, request.options.demangle);
+  if (request.options.symbolize) {
+    loaded.missing_binaries = native::symbolize(profile, request, warnings, stop);
+    demangle_functions(profile.symbols, request.options.demangle);
+  }
   if (const std::string& comment = request.options.add_comment; !comment.empty()) {
     profile.metadata.comments.push_back(repair_utf8(comment));
   }

@@ -8,13 +8,14 @@
 
 #include "core/base/limits.h"
 #include "core/model/profile.h"
+#include "core/native/options.h"
 #include "core/symbols/demangle.h"
 
 namespace emberline {
 
 enum class BaseMode { diff, subtract };
 
-struct LoadOptions {
+struct LoadOptions : NativeOptions {
   BaseMode base_mode = BaseMode::diff;
   /// Scales the sources so that each metric sums to the base's.
   bool normalize = false;
@@ -34,14 +35,18 @@ struct LoadRequest {
   Limits limits;
   /// Told the share that has been read, from 0 to 1, on any thread but one at a time.
   std::function<void(double)> progress;
+  /// The workspace, where binaries are sought.
+  std::vector<std::filesystem::path> folders;
 };
 
 struct Loaded {
   std::shared_ptr<const Profile> profile;
   std::vector<std::string> warnings;
+  /// The recorded paths of the binaries for lack of which some frames have no names.
+  std::vector<std::string> missing_binaries;
 };
 
-/// Reads the inputs in parallel, then merges, compares, demangles and applies `drop_frames`.
+/// Reads the inputs in parallel, then merges, compares, symbolizes, demangles and applies `drop_frames`.
 Loaded load(const LoadRequest& request, const std::stop_token& stop = {});
 
 }  // namespace emberline

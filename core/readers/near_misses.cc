@@ -29,7 +29,8 @@ constexpr std::string_view kHtmlGraph =
     "it is a flame graph already drawn as HTML; save the stacks themselves, as with "
     "async-profiler's `-o collapsed` or `-o jfr`";
 constexpr std::string_view kPerfData =
-    "it is perf's binary data; turn it into text with `perf script -i perf.data -F +srcline "
+    "it is perf's binary data, which opens only as a plain, uncompressed file from a little-endian "
+    "machine; unpack or save it, or turn it into text with `perf script -i perf.data -F +srcline "
     "--full-source-path > perf.txt`";
 
 /// Tried in order. Those that start with `<` are compared in lower case.

@@ -11,6 +11,7 @@ A PROFILE is a file, a URL, or - for standard input. Several are merged.
 Commands
   top            The functions, heaviest first
   list REGEX     The source of the matching functions, with each line's cost
+  disasm REGEX   The machine code of the matching functions, with each instruction's cost
   peek REGEX     The callers and callees of the matching functions
   tree           The callers and callees of the heaviest functions
   graph          The nodes and edges of the trimmed call graph
@@ -49,6 +50,8 @@ Filters on samples
   --ignore REGEX         Drop stacks through a match
   --tag-focus FILTER     Keep only samples with such a label: KEY=REGEX, or a range like bytes=1kb:
   --tag-ignore FILTER    Drop samples with such a label
+  --time-range START:END Keep only this time, counted from the first sample: 1.5s:2s, 300ms:
+  --threads THREAD       Keep only this thread, by name or id; may be repeated
 
 Filters on frames and labels
   --hide REGEX           Hide matching frames, and charge their callers
@@ -73,6 +76,7 @@ Transforms, which never change the total
 Comparing
   --diff-base PROFILE    Show the change from PROFILE; may be repeated
   --base PROFILE         Subtract PROFILE; may be repeated
+  --base-range START:END Show the change from this time to --time-range
   --normalize            First scale to the base's total
   --drop-negative        Leave out rows that shrank
   --keep-unchanged       List rows that cancel exactly
@@ -92,7 +96,12 @@ Reading
   --symbolize MODE       none for names as they are stored; or demangle=MODE
   --all-frames           Ignore the profile's own drop_frames
   --add-comment TEXT     Add a comment to the profile
-  --binaries FILE        Accepted and not used
+  --binaries PATH        A program, library or debug file, or a folder of them; may be repeated.
+                         A program may also stand before the first PROFILE
+  --tools FOLDERS        Where to look first for perf, llvm-symbolizer, addr2line and objdump,
+                         separated by commas
+  --tool-timeout N       End a tool that prints nothing for N seconds (default 120)
+  --run-tools=false      Start no other program
   --source-path FOLDERS  Where else to look for source, separated by :
   --trim-path PREFIXES   What to take off recorded paths, separated by :
   --memory-limit SIZE    For one load (default: half of the machine's)
@@ -103,6 +112,7 @@ Writing
   --format FORMAT        For export: pprof, topproto, folded, speedscope, callgrind, dot, svg or
                          weblist (default: by FILE's ending)
   --pattern REGEX        For weblist: the functions to list
+  --intel-syntax         For disasm: Intel's syntax instead of AT&T's
   --width PIXELS         For svg
   --unit UNIT            Print values in ms, MB and so on; auto picks one for each value
   --divide-by N          Divide printed values by N
@@ -110,7 +120,8 @@ Writing
   --color WHEN           auto (default: on a terminal, unless NO_COLOR is set), always or never
 
 pprof's way to name a report works too: --top, --text, --tree, --tags, --traces, --raw, --comments,
---peek REGEX, --list REGEX, --weblist REGEX, --proto, --topproto, --callgrind, --dot, --svg.
+--peek REGEX, --list REGEX, --disasm REGEX, --weblist REGEX,
+--proto, --topproto, --callgrind, --dot, --svg.
 
 The daemon
   --cache-size SIZE      For results that no request is using (default 256MB)

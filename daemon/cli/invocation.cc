@@ -13,6 +13,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/model/units.h"
+#include "core/native/elf.h"
 #include "protocol/shapes.h"
 
 namespace emberline {
@@ -39,6 +40,18 @@ std::string squeezed(std::string_view name) {
   return key;
 }
 
+/// A number and a unit of the same family as `usual`, which may be left out; in bytes or
+/// nanoseconds.
+std::int64_t parse_amount(const std::string& text, const char* usual, const std::string& example) {
+  double number = 0;
+  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const auto unit = find_unit(*rest == '\0' ? usual : rest);
+  if (error != std::errc() || !unit || unit->family != find_unit(usual)->family || !(number >= 0)) {
+    throw usage("expected " + example + ", got " + quoted_excerpt(text));
+  }
+  return std::llround(std::min(number * unit->size, 1e18));
+}
+
 template <class T>
 void parse_value(const std::string& text, T& out) {
   const auto expected = [&](const std::string& what) {
@@ -58,6 +71,13 @@ void parse_value(const std::string& text, T& out) {
     const auto found = std::ranges::find(names, text);
     if (found == names.end()) throw expected("one of " + join(names, ", "));
     out = static_cast<T>(found - names.begin());
+  } else if constexpr (std::is_same_v<T, std::optional<TimeRange>>) {
+    const std::vector<std::string_view> ends = split(text, ':');
+    if (ends.size() != 2) throw expected("START:END, such as 1.5s:2s, 300ms: or :2s");
+    const auto moment = [](std::string_view end, std::int64_t otherwise) {
+      return end.empty() ? otherwise : parse_amount(std::string(end), "s", "a time such as 1.5s");
+    };
+    out = TimeRange{moment(ends[0], 0), moment(ends[1], INT64_MAX)};
   } else if constexpr (kIs<T, std::vector>) {
     out.push_back(text);
   } else {
@@ -66,13 +86,7 @@ void parse_value(const std::string& text, T& out) {
 }
 
 std::uint64_t parse_size(const std::string& text) {
-  double number = 0;
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const auto unit = find_unit(*rest == '\0' ? "B" : rest);
-  if (error != std::errc() || !unit || unit->family != UnitFamily::memory || !(number >= 0)) {
-    throw usage("expected a size such as 512MB or 8GB, got " + quoted_excerpt(text));
-  }
-  return static_cast<std::uint64_t>(std::min(number * unit->size, 1e18));
+  return static_cast<std::uint64_t>(parse_amount(text, "B", "a size such as 512MB or 8GB"));
 }
 
 /// All the options, each of which writes to one `Invocation`.
@@ -91,6 +105,7 @@ class Options {
     add_fields(static_cast<OpenOptions&>(to.open));
     add_fields(to.options);
     add_field("json", to.json);
+    add_field("intel-syntax", to.intel_syntax);
     add_field("color", to.color);
     add_field("output", to.output);
     add_field("o", to.output);
@@ -100,6 +115,7 @@ class Options {
     add("cache-size", [&](const std::string& text) { to.cache_size = parse_size(text); });
     add_list("tag-root", ',', to.view.tag_root);
     add_list("tag-leaf", ',', to.view.tag_leaf);
+    add_list("tools", ',', to.open.tools);
     add_list("source-path", ':', to.paths.source_path);
     add_list("trim-path", ':', to.paths.trim_path);
     add_switch("stdio", [] {});
@@ -250,6 +266,7 @@ class Options {
     };
     add_with_pattern("peek", peek, {});
     add_with_pattern("list", list, {});
+    add_with_pattern("disasm", disasm, {});
     add_with_pattern("weblist", export_, ExportFormat::weblist);
   }
 
@@ -341,13 +358,19 @@ Invocation parse_invocation(const std::vector<std::string>& arguments) {
   }
 
   const std::string& name = enum_names<Command>()[static_cast<std::size_t>(to.command)];
-  if ((to.command == Command::peek || to.command == Command::list) && !options.command &&
-      to.options.pattern.empty()) {
+  if ((to.command == Command::peek || to.command == Command::list ||
+       to.command == Command::disasm) &&
+      !options.command && to.options.pattern.empty()) {
     if (words.size() < 2) throw usage(name + " needs a pattern and then a profile");
     to.options.pattern = words.front();
     words.erase(words.begin());
   }
   if (words.empty()) throw usage(name + " needs a profile: a file, a URL, or - for standard input");
+  // As in `pprof PROGRAM PROFILE`.
+  if (words.size() > 1 && native::read_elf(words.front())) {
+    to.open.binaries.push_back(words.front());
+    words.erase(words.begin());
+  }
   to.open.sources = std::move(words);
   if (std::ranges::count(to.open.sources, "-") + std::ranges::count(to.open.base, "-") > 1) {
     throw usage("standard input can be read only once");

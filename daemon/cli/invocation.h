@@ -20,14 +20,15 @@ enum class Command {
   tree,
   peek,
   list,
+  disasm,
   graph,
   tags,
   traces,
   raw,
   export_
 };
-EMBERLINE_ENUM(Command, help, version, serve, info, top, tree, peek, list, graph, tags, traces, raw,
-               export_)
+EMBERLINE_ENUM(Command, help, version, serve, info, top, tree, peek, list, disasm, graph, tags,
+               traces, raw, export_)
 
 enum class Color { auto_, always, never };
 EMBERLINE_ENUM(Color, auto_, always, never)
@@ -43,6 +44,7 @@ struct Invocation {
   PathSettings paths;
   std::string output;
   bool json = false;
+  bool intel_syntax = false;
   Color color = Color::auto_;
   Limits limits;
   std::uint64_t cache_size = Cache::kDefaultBudget;

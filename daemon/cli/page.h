@@ -43,6 +43,10 @@ class Page {
 
   /// On a terminal: coloured by how large `value` is, or in a comparison by its sign.
   std::string hot(const std::string& text, std::int64_t value) const;
+  /// A listing's figure, padded to its column; a dot for 0.
+  std::string cell(std::int64_t cost) const {
+    return hot(fmt::format("{:>10}", cost == 0 ? "." : value(cost)), cost);
+  }
   std::string bold(const std::string& text) const { return styled(text, "1"); }
 
   /// The binary, the comments, the metric and the time.

@@ -3,7 +3,9 @@
 #include <map>
 
 #include "daemon/cli/text_reports.h"
+#include "daemon/native/disassembly.h"
 #include "protocol/codec.h"
+#include "protocol/native_methods.h"
 #include "protocol/report_methods.h"
 #include "protocol/view_methods.h"
 
@@ -125,6 +127,8 @@ void write_report(const ReportJob& job, Output& out) {
       return write(graph(analysis, trim), print_graph);
     case Command::list:
       return write(listing(analysis, pattern, job.read_source), print_listing);
+    case Command::disasm:
+      return write(*job.disassembly, print_disassembly);
     case Command::tags:
       return write(tags(analysis, {UINT32_MAX}), print_tags);
     case Command::traces:

@@ -2,6 +2,7 @@
 #include <string>
 #include <vector>
 
+#include "core/native/disassembly.h"
 #include "core/reports/listing.h"
 #include "core/view/analysis.h"
 #include "core/writers/output.h"
@@ -16,6 +17,8 @@ struct ReportJob {
   /// The load's and the view's.
   std::vector<std::string> warnings;
   bool color = false;
+  /// Made beforehand, since it has warnings of its own.
+  std::optional<Disassembly> disassembly;
 };
 
 /// Makes the invocation's report, and writes it as text or as JSON.

@@ -156,9 +156,6 @@ void print_graph(Page& page, const Graph& graph) {
 }
 
 void print_listing(Page& page, const Listing& listing) {
-  const auto cell = [&](std::int64_t value) {
-    return page.hot(fmt::format("{:>10}", value == 0 ? "." : page.value(value)), value);
-  };
   page.line("Total: {}", page.value(listing.total));
   for (const ListedFunction& function : listing.functions) {
     if (function.file.empty()) {
@@ -176,7 +173,7 @@ void print_listing(Page& page, const Listing& listing) {
       std::vector<std::string> between_tabs;
       const std::string text = line.text.value_or("");
       for (const std::string_view part : split(text, '\t')) between_tabs.push_back(printable(part));
-      page.line("{} {} {:6}:{}", cell(line.self), cell(line.total), line.line,
+      page.line("{} {} {:6}:{}", page.cell(line.self), page.cell(line.total), line.line,
                 join(between_tabs, "\t"));
     }
   }
@@ -210,6 +207,7 @@ void print_info(Page& page, const Info& info) {
     item("Period", amount(info.period, info.period_type) + " of " + info.period_type.name);
   }
   item("Samples", std::to_string(info.sample_count));
+  if (info.timeline_nanos) item("Timeline", amount(*info.timeline_nanos, {"", "ns"}));
   for (const MetricInfo& metric : info.metrics) {
     item("Metric",
          fmt::format("{} ({}): {}{}", metric.name, metric.unit, amount(metric.total, metric),

@@ -47,12 +47,12 @@ OpenWork open_profile(Services& services, OpenParams params) {
       if (input == "-") input = "./-";
     }
   }
-  return [&services, params = std::move(params),
-          limits = services.limits](const std::stop_token& stop) -> std::function<Opened()> {
+  return [&services, params = std::move(params), limits = services.limits,
+          folders = services.folders()](const std::stop_token& stop) -> std::function<Opened()> {
     const auto started = std::chrono::steady_clock::now();
     WorkDoneProgress progress(services.server, params.work_done_token);
-    OpenedInputs inputs =
-        open_inputs(params, limits, std::bind_front(&WorkDoneProgress::report, &progress), stop);
+    OpenedInputs inputs = open_inputs(params, limits, folders,
+                                      std::bind_front(&WorkDoneProgress::report, &progress), stop);
     Info description = info(*inputs.loaded.profile);
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - started;
     log::info(fmt::format("read {} samples from {} in {:.2f} s", description.sample_count,

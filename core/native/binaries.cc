@@ -1,0 +1,204 @@
+#include "core/native/binaries.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/source/uri.h"
+
+namespace emberline::native {
+namespace {
+
+namespace fs = std::filesystem;
+using Paths = std::vector<fs::path>;
+
+const char* const kSystemDebug = "/usr/lib/debug";
+
+void append(Paths& to, const Paths& more) { to.insert(to.end(), more.begin(), more.end()); }
+
+fs::path home() {
+  const char* folder = std::getenv("HOME");
+  return folder == nullptr ? "/" : folder;
+}
+
+/// A recorded build id; empty if it is not one of ELF's, since it becomes part of paths.
+std::string build_id_of(const Symbols& symbols, MappingId id) {
+  const std::string text = to_lower(symbols.strings[symbols.mappings[id].build_id]);
+  return text.size() > 2 && text.find_first_not_of("0123456789abcdef") == text.npos ? text : "";
+}
+
+/// perf pads short ids with zeros.
+bool is_same_id(std::string_view a, std::string_view b) {
+  const auto bare = [](std::string_view id) { return id.substr(0, id.find_last_not_of('0') + 1); };
+  return !a.empty() && bare(a) == bare(b);
+}
+
+/// Where pprof looks in a folder of PPROF_BINARY_PATH.
+Paths below(const fs::path& folder, const fs::path& recorded, const std::string& id) {
+  const fs::path path = recorded.relative_path();
+  const std::string base = path.filename().string();
+  Paths paths;
+  if (!id.empty()) {
+    paths.push_back(folder / id / base);
+    std::error_code error;
+    for (fs::directory_iterator entry(folder / id, error); !error && entry != end(entry);
+         entry.increment(error)) {
+      paths.push_back(entry->path());
+    }
+    const fs::path split_id = fs::path(id.substr(0, 2)) / (id.substr(2) + ".debug");
+    append(paths, {folder / path / id, folder / split_id, folder / ".build-id" / split_id});
+  }
+  append(paths, {folder / base, folder / path, folder / (base + ".debug"),
+                 folder / (path.string() + ".debug"),
+                 folder / path.parent_path() / ".debug" / (base + ".debug"),
+                 folder / "usr/lib/debug" / path.parent_path() / (base + ".debug")});
+  return paths;
+}
+
+/// The copies that `perf record` keeps, which outlast a rebuild, and the system's debug files.
+Paths by_build_id(const std::string& id) {
+  if (id.empty()) return {};
+  const fs::path entry = fs::path(".build-id") / id.substr(0, 2) / id.substr(2);
+  return {home() / ".debug" / entry / "elf", home() / ".debug" / entry / "debug",
+          kSystemDebug / fs::path(entry.string() + ".debug")};
+}
+
+}  // namespace
+
+bool is_on_disk(std::string_view file) {
+  const std::string_view name = base_name(file);
+  return !name.empty() && file != "//anon" && !file.starts_with("/dev/") &&
+         !file.starts_with("/memfd:") && !name.starts_with('[') &&
+         !name.starts_with("linux-vdso") && !name.ends_with(".map") && file.find('\0') == file.npos;
+}
+
+BinaryFinder::BinaryFinder(const Symbols& symbols, const LoadRequest& request, std::stop_token stop)
+    : symbols_(symbols), request_(request), stop_(std::move(stop)) {
+  for (const std::string& given : request.options.binaries) {
+    const fs::path path = uri_to_path(given);
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored)) {
+      given_folders_.push_back(path);
+    } else if (std::optional<Elf> elf = read_elf(path)) {
+      given_.push_back(std::move(*elf));
+    } else {
+      unusable_.push_back(path.string());
+    }
+  }
+  const char* variable = std::getenv("PPROF_BINARY_PATH");
+  for (const std::string_view folder : split(variable == nullptr ? "" : variable, ':')) {
+    if (!folder.empty()) usual_folders_.emplace_back(folder);
+  }
+  if (usual_folders_.empty()) usual_folders_.push_back(home() / "pprof/binaries");
+}
+
+/// As in pprof, a file that fits no mapping by its id or its name is taken for the main program.
+Paths BinaryFinder::given_for(MappingId id) const {
+  Paths paths;
+  for (const Elf& elf : given_) {
+    const auto fits = [&](MappingId mapping) {
+      const std::string name(base_name(symbols_.strings[symbols_.mappings[mapping].file]));
+      return is_same_id(elf.build_id, build_id_of(symbols_, mapping)) ||
+             elf.path.filename() == name || elf.path.filename() == name + ".debug";
+    };
+    bool is_stray = row(id) == 1;
+    for (const MappingId other : ids(symbols_.mappings, 2)) is_stray = is_stray && !fits(other);
+    if (is_stray || fits(id)) paths.push_back(elf.path);
+  }
+  return paths;
+}
+
+Paths BinaryFinder::in_workspace(const std::string& name) {
+  if (!workspace_) {
+    std::set<std::string, std::less<>> names;
+    for (const Mapping& mapping : symbols_.mappings) {
+      names.insert(to_lower(base_name(symbols_.strings[mapping.file])));
+    }
+    std::vector<SearchRoot> roots;
+    for (const fs::path& folder : request_.folders) roots.push_back({folder});
+    workspace_ = search_files(roots, names, false, stop_);
+  }
+  Paths paths;
+  for (const LocalFile& file : (*workspace_)[to_lower(name)]) paths.push_back(file.path);
+  std::ranges::sort(paths);
+  return paths;
+}
+
+/// Only a build id shows that a debug file belongs. Without one, the tools follow the debug link
+/// themselves, and check its sum.
+Elf BinaryFinder::debug_file(const Elf& code, const Paths& candidates) const {
+  if (code.has_lines || code.build_id.size() <= 2) return code;
+  Paths paths = candidates;
+  for (const Elf& elf : given_) paths.push_back(elf.path);
+  const fs::path folder = code.path.parent_path();
+  for (const fs::path& name :
+       {fs::path(code.debug_link).filename(), fs::path(code.path.filename().string() + ".debug")}) {
+    append(paths,
+           {folder / name, folder / ".debug" / name, kSystemDebug / folder.relative_path() / name});
+  }
+  for (const Paths* folders : {&given_folders_, &usual_folders_}) {
+    for (const fs::path& top : *folders) append(paths, below(top, code.path, code.build_id));
+  }
+  append(paths, by_build_id(code.build_id));
+  for (const fs::path& path : paths) {
+    const std::optional<Elf> elf = read_elf(path);
+    if (elf && elf->has_lines && elf->build_id == code.build_id) return *elf;
+  }
+  return code;
+}
+
+std::optional<Binary> BinaryFinder::find(MappingId id, bool walk) {
+  throw_if_stopped(stop_);
+  const Mapping& mapping = symbols_.mappings[id];
+  const std::string recorded(symbols_.strings[mapping.file]);
+  const std::string name(base_name(recorded));
+  const std::string build_id = build_id_of(symbols_, id);
+  failure_ = recorded.empty() ? "the program is not named" : recorded + " was not found";
+
+  // Whether it has the code, then whether it has the mapping's layout: an earlier file wins a tie.
+  std::optional<std::pair<std::pair<bool, bool>, Elf>> best;
+  bool refused = false;
+  Paths tried;
+  const auto is_among = [&](const Paths& paths) {
+    for (const fs::path& path : paths) {
+      std::optional<Elf> elf = read_elf(path);
+      if (!elf) continue;
+      tried.push_back(path);
+      if (build_id.empty() || is_same_id(elf->build_id, build_id)) {
+        const std::pair rank(elf->has_code, !build_id.empty() || has_same_layout(*elf, mapping));
+        if (!best || rank > best->first) best = {rank, std::move(*elf)};
+      } else if (!std::exchange(refused, true)) {
+        failure_ =
+            fmt::format("{} is another build: its build id is {}, and the profile's is {}",
+                        path.string(), elf->build_id.empty() ? "missing" : elf->build_id, build_id);
+      }
+    }
+    return best && best->first == std::pair(true, true);
+  };
+
+  // What the user named stands, unless a build id shows that another file is right too.
+  const bool settled =
+      is_among(given_for(id)) || (best && best->second.has_code && build_id.empty());
+  if (!settled && is_on_disk(recorded)) {
+    Paths paths;
+    for (const Paths* folders : {&given_folders_, &usual_folders_}) {
+      for (const fs::path& top : *folders) append(paths, below(top, recorded, build_id));
+    }
+    paths.emplace_back(recorded);
+    for (const auto* side : {&request_.sources, &request_.base}) {
+      for (const fs::path& profile : *side) {
+        append(paths, {profile.parent_path() / name, profile.parent_path() / recorded});
+      }
+    }
+    append(paths, by_build_id(build_id));
+    if (!is_among(paths) && walk) is_among(in_workspace(name));
+  }
+  if (!best) return std::nullopt;
+  return Binary{best->second, debug_file(best->second, tried)};
+}
+
+}  // namespace emberline::native

@@ -1,0 +1,225 @@
+#include "core/native/elf.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <fstream>
+#include <tuple>
+
+#include <elf.h>
+#include <fmt/format.h>
+
+namespace emberline::native {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The largest table that is read, whatever a header claims.
+constexpr std::uint64_t kLargestTable = std::uint64_t{1} << 30;
+constexpr std::uint64_t kLargestNotes = 1 << 16;
+constexpr std::size_t kLongestName = 1 << 16;
+constexpr std::uint64_t kPage = 0x1000;
+
+struct Layout32 {
+  using Header = Elf32_Ehdr;
+  using Segment = Elf32_Phdr;
+  using Section = Elf32_Shdr;
+  using Symbol = Elf32_Sym;
+};
+struct Layout64 {
+  using Header = Elf64_Ehdr;
+  using Segment = Elf64_Phdr;
+  using Section = Elf64_Shdr;
+  using Symbol = Elf64_Sym;
+};
+
+class File {
+ public:
+  explicit File(const fs::path& path) {
+    // Only regular files have a size, and opening a FIFO could hang.
+    std::error_code error;
+    size_ = fs::file_size(path, error);
+    if (!error) stream_.open(path, std::ios::binary);
+  }
+
+  /// Empty if the range is not all in the file.
+  template <class T>
+  std::vector<T> table(std::uint64_t offset, std::uint64_t bytes) {
+    if (!stream_.is_open() || offset > size_ || bytes > std::min(size_ - offset, kLargestTable)) {
+      return {};
+    }
+    std::vector<T> rows(bytes / sizeof(T));
+    stream_.seekg(static_cast<std::streamoff>(offset));
+    stream_.read(reinterpret_cast<char*>(rows.data()),
+                 static_cast<std::streamsize>(bytes_of(rows)));
+    return stream_ ? std::move(rows) : std::vector<T>();
+  }
+
+  /// Calls `visit(layout, header, sections)` if this is an ELF file that we can read.
+  template <class Visit>
+  void visit(Visit visit) {
+    const auto ident = table<char>(0, EI_NIDENT);
+    if (ident.empty() || std::memcmp(ident.data(), ELFMAG, SELFMAG) != 0) return;
+    const auto as = [&]<class Layout>(Layout layout) {
+      using Section = typename Layout::Section;
+      for (const auto& header :
+           table<typename Layout::Header>(0, sizeof(typename Layout::Header))) {
+        visit(layout, header, table<Section>(header.e_shoff, header.e_shnum * sizeof(Section)));
+      }
+    };
+    if (ident[EI_DATA] == ELFDATA2LSB && ident[EI_CLASS] == ELFCLASS32) as(Layout32{});
+    if (ident[EI_DATA] == ELFDATA2LSB && ident[EI_CLASS] == ELFCLASS64) as(Layout64{});
+  }
+
+ private:
+  std::ifstream stream_;
+  std::uint64_t size_ = 0;
+};
+
+std::string_view text_at(const std::vector<char>& strings, std::size_t offset) {
+  if (offset >= strings.size()) return {};
+  const std::size_t most = std::min(strings.size() - offset, kLongestName);
+  return {&strings[offset], strnlen(&strings[offset], most)};
+}
+
+std::string build_id_in(const std::vector<char>& notes) {
+  const auto padded = [](std::uint64_t size) { return (size + 3) / 4 * 4; };
+  for (std::uint64_t at = 0; at + sizeof(Elf64_Nhdr) <= notes.size();) {
+    Elf64_Nhdr note;
+    std::memcpy(&note, &notes[at], sizeof(note));
+    const std::uint64_t content = at + sizeof(note) + padded(note.n_namesz);
+    if (content + note.n_descsz > notes.size()) break;
+    if (note.n_type == NT_GNU_BUILD_ID && text_at(notes, at + sizeof(note)) == "GNU") {
+      const auto* id = reinterpret_cast<const unsigned char*>(notes.data() + content);
+      return fmt::format("{:02x}", fmt::join(id, id + note.n_descsz, ""));
+    }
+    at = content + padded(note.n_descsz);
+  }
+  return {};
+}
+
+const Elf::Segment* code_at(const Elf& elf, std::uint64_t Elf::Segment::* start, std::uint64_t at) {
+  const auto found = std::ranges::find_if(elf.segments, [&](const Elf::Segment& segment) {
+    return segment.executable && at - segment.*start < segment.size;
+  });
+  return found == elf.segments.end() ? nullptr : &*found;
+}
+
+bool has_range(const Mapping& mapping) {
+  return mapping.start != 0 || mapping.offset != 0 ||
+         (mapping.limit != 0 && mapping.limit != UINT64_MAX);
+}
+
+std::optional<std::uint64_t> from_offset(const Elf& elf, const Mapping& mapping,
+                                         std::uint64_t offset) {
+  if (elf.has_code) {
+    const Elf::Segment* code = code_at(elf, &Elf::Segment::offset, offset);
+    return code != nullptr ? std::optional(offset - code->offset + code->address) : std::nullopt;
+  }
+  // A debug file has lost the offsets of its segments.
+  const auto code = std::ranges::find_if(elf.segments, &Elf::Segment::executable);
+  if (code == elf.segments.end()) return std::nullopt;
+  if (code->address % kPage == 0) return offset + elf.segments.front().address;
+  if (mapping.start == 0) return std::nullopt;
+  return offset - mapping.offset + code->address / kPage * kPage;
+}
+
+}  // namespace
+
+std::optional<Elf> read_elf(const fs::path& path) {
+  std::optional<Elf> found;
+  File file(path);
+  file.visit([&]<class Layout>(Layout, const auto& header, const auto& sections) {
+    Elf& elf = found.emplace(Elf{fs::absolute(path)});
+    elf.is_x86 = header.e_machine == EM_X86_64 || header.e_machine == EM_386;
+    elf.is_relocatable = header.e_type == ET_REL;
+    const auto read_notes = [&](std::uint64_t offset, std::uint64_t size) {
+      if (!elf.build_id.empty() || size > kLargestNotes) return;
+      elf.build_id = build_id_in(file.table<char>(offset, size));
+    };
+    std::vector<char> names;
+    if (header.e_shstrndx < sections.size()) {
+      const auto& table = sections[header.e_shstrndx];
+      names = file.table<char>(table.sh_offset, table.sh_size);
+    }
+    elf.has_code = sections.empty();
+    for (const auto& section : sections) {
+      const std::string_view name = text_at(names, section.sh_name);
+      elf.has_code |= (section.sh_flags & SHF_EXECINSTR) != 0 && section.sh_type == SHT_PROGBITS;
+      elf.has_lines |= name == ".debug_line" || name == ".zdebug_line";
+      if (section.sh_type == SHT_NOTE) read_notes(section.sh_offset, section.sh_size);
+      if (name == ".gnu_debuglink" && section.sh_size <= kLargestNotes) {
+        elf.debug_link = text_at(file.table<char>(section.sh_offset, section.sh_size), 0);
+      }
+    }
+    using Segment = typename Layout::Segment;
+    for (const auto& part : file.table<Segment>(header.e_phoff, header.e_phnum * sizeof(Segment))) {
+      if (part.p_type == PT_NOTE) read_notes(part.p_offset, part.p_filesz);
+      if (part.p_type != PT_LOAD || elf.segments.size() == 64) continue;
+      elf.segments.push_back(
+          {part.p_offset, part.p_vaddr, part.p_memsz, (part.p_flags & PF_X) != 0});
+    }
+  });
+  return found;
+}
+
+AddressBase address_base(const Metadata& metadata) {
+  if (metadata.format == "perf script") return AddressBase::file;
+  return metadata.format.starts_with("Firefox") ? AddressBase::image : AddressBase::elf;
+}
+
+std::optional<std::uint64_t> elf_address(const Elf& elf, const Mapping& mapping,
+                                         std::uint64_t address, AddressBase base) {
+  if (elf.is_relocatable) return address - mapping.start;
+  if (elf.segments.empty()) return std::nullopt;
+  std::optional<std::uint64_t> found = address;
+  if (has_range(mapping) || base == AddressBase::file) {
+    found = from_offset(elf, mapping, address - mapping.start + mapping.offset);
+  } else if (base == AddressBase::image) {
+    found = address + elf.segments.front().address;
+  }
+  return found && code_at(elf, &Elf::Segment::address, *found) != nullptr ? found : std::nullopt;
+}
+
+bool has_same_layout(const Elf& elf, const Mapping& mapping) {
+  if (mapping.start == 0 || !elf.has_code || elf.is_relocatable) return true;
+  const std::uint64_t end = mapping.limit - mapping.start + mapping.offset;
+  return std::ranges::any_of(elf.segments, [&](const Elf::Segment& code) {
+    return code.executable && std::ranges::any_of(std::array{1, 4, 16}, [&](std::uint64_t pages) {
+             return end % (pages * kPage) == 0 && end - (code.offset + code.size) < pages * kPage;
+           });
+  });
+}
+
+SymbolTable::SymbolTable(const Elf& elf) {
+  File file(elf.path);
+  file.visit([&]<class Layout>(Layout, const auto& /*header*/, const auto& sections) {
+    const auto of_type = [&](std::uint32_t type) {
+      return std::ranges::find(sections, type, &Layout::Section::sh_type);
+    };
+    const auto table = of_type(of_type(SHT_SYMTAB) != sections.end() ? SHT_SYMTAB : SHT_DYNSYM);
+    if (table == sections.end() || table->sh_link >= sections.size()) return;
+    names_ = file.table<char>(sections[table->sh_link].sh_offset, sections[table->sh_link].sh_size);
+    for (const auto& row : file.table<typename Layout::Symbol>(table->sh_offset, table->sh_size)) {
+      const int type = ELF64_ST_TYPE(row.st_info);
+      if ((type != STT_FUNC && type != STT_GNU_IFUNC) || row.st_size == 0) continue;
+      const std::string_view name = text_at(names_, row.st_name);
+      symbols_.push_back({row.st_value, row.st_size, name.substr(0, name.find('@'))});
+    }
+  });
+  // Of the names for one address, `malloc` is better known than `__libc_malloc`.
+  std::ranges::sort(symbols_, {}, [](const Symbol& symbol) {
+    return std::tuple(symbol.address, symbol.name.find_first_not_of('_'), symbol.name.size());
+  });
+  const auto aliases = std::ranges::unique(symbols_, {}, &Symbol::address);
+  symbols_.erase(aliases.begin(), aliases.end());
+}
+
+const SymbolTable::Symbol* SymbolTable::find(std::uint64_t address) const {
+  const auto after = std::ranges::upper_bound(symbols_, address, {}, &Symbol::address);
+  if (after == symbols_.begin()) return nullptr;
+  const Symbol& symbol = *std::prev(after);
+  return address - symbol.address < symbol.size ? &symbol : nullptr;
+}
+
+}  // namespace emberline::native

@@ -1,0 +1,30 @@
+#pragma once
+#include <vector>
+
+#include "core/native/disassembly.h"
+#include "protocol/annotation_methods.h"
+#include "protocol/query.h"
+
+// Machine code.
+namespace emberline {
+
+EMBERLINE_OPTIONS(DisassemblyOptions, (), (pattern, key, intel_syntax))
+struct DisassemblyParams : Query, DisassemblyOptions {};
+EMBERLINE_STRUCT(DisassemblyParams, (Query, DisassemblyOptions), ())
+
+EMBERLINE_STRUCT(Instruction, (Costs), (address, text))
+EMBERLINE_STRUCT(InstructionRun, (), (file, line, inlined, local_file, source, instructions))
+EMBERLINE_STRUCT(Routine, (Costs), (name, binary, runs))
+EMBERLINE_STRUCT(Disassembly, (Summary), (routines))
+
+struct AnnotatedDisassembly : Disassembly {
+  /// For the cost column. A cell's `line` counts all the instructions, from 1.
+  std::vector<Cell> cells;
+};
+EMBERLINE_STRUCT(AnnotatedDisassembly, (Disassembly), (cells))
+EMBERLINE_REQUEST(DisassemblyMethod, "view/disassembly", DisassemblyParams,
+                  Reply<AnnotatedDisassembly>);
+
+using NativeMethods = MethodList<DisassemblyMethod>;
+
+}  // namespace emberline
