@@ -62,6 +62,10 @@ export const QUERIES = [
   "view/search",
   "view/graph",
   "view/tags",
+  "view/timeline",
+  "view/chart",
+  "view/chartBox",
+  "view/chartSearch",
   "source/locate",
   "source/ownFiles",
 ] as const satisfies (keyof Requests)[];
@@ -72,6 +76,9 @@ export type QueryMethod = (typeof QUERIES)[number];
 export interface EditorCalls {
   /** `mayDoubleClick` asks that the tab keep its size until a second click has had its chance. */
   jump: { params: JumpTarget & { mayDoubleClick?: boolean }; result: JumpResult };
+  disassemble: { params: { key: number; name: string }; result: undefined };
+  /** Asks for a binary that the profile lacks, and gives its path. */
+  pickBinary: { params: object; result: string | undefined };
   copy: { params: { text: string }; result: undefined };
   saveFile: {
     params: { extension: string; content: string; encoding: "utf8" | "base64" };
@@ -90,7 +97,7 @@ export interface HostCalls extends EditorCalls {
   query: { params: { method: QueryMethod; params: object }; result: unknown };
   /** Loads again, with some options changed and perhaps the two sides swapped. */
   load: {
-    params: Pick<Inputs, "baseMode" | "normalize" | "allFrames"> & { swap?: boolean };
+    params: Pick<Inputs, "baseMode" | "normalize" | "allFrames" | "binaries"> & { swap?: boolean };
     result: undefined;
   };
   cancelLoad: { params: object; result: undefined };

@@ -11,9 +11,11 @@ import { dropDown, Menu, type MenuEntry } from "./components/menu";
 import { exportEntries } from "./export/export-menu";
 import { chipsOf } from "./filters";
 import { busy, call } from "./host";
-import { PANEL_NAMES, PANELS, showPanel } from "./panels/panels";
+import { panelNames, PANELS, showPanel } from "./panels/panels";
 import * as state from "./state";
 import { summary, viewFailure } from "./summary";
+import { duration } from "./time/state";
+import { TimelineStrip } from "./time/timeline";
 
 const run = (action: EditorCalls["run"]["params"]["action"]) => () =>
   void call("run", { action }).catch(state.report);
@@ -55,7 +57,9 @@ function onTabKey(event: KeyboardEvent): void {
   if (!way) return;
   consume(event);
   const next =
-    PANEL_NAMES.at((PANEL_NAMES.indexOf(state.panel.value) + way) % PANEL_NAMES.length) ?? "flame";
+    panelNames.value.at(
+      (panelNames.value.indexOf(state.panel.value) + way) % panelNames.value.length,
+    ) ?? "flame";
   showPanel(next);
   document.getElementById(`tab-${next}`)?.focus();
 }
@@ -64,7 +68,7 @@ function Header({ opened }: { opened: Opened }) {
   return (
     <header class="bar header">
       <div class="tabs" role="tablist" aria-label="Panels" onKeyDown={onTabKey}>
-        {PANEL_NAMES.map((name, index) => {
+        {panelNames.value.map((name, index) => {
           const { title, icon } = PANELS[name];
           const isCurrent = name === state.panel.value;
           return (
@@ -131,7 +135,8 @@ function Panel() {
       </Notice>
     );
   }
-  if (summary.value?.rootWidth !== 0) return <Content key={name} />;
+  // The chart shows a thread's pauses too.
+  if (summary.value?.rootWidth !== 0 || name === "chart") return <Content key={name} />;
   return isFiltered ? (
     <Notice
       icon="filter"
@@ -205,6 +210,9 @@ export function App() {
           <CompareBar />
           <FilterBar />
           <CautionBar opened={status.opened} />
+          {duration.value !== undefined && state.panel.value !== "info" && (
+            <TimelineStrip duration={duration.value || 1} />
+          )}
           <div class="workspace">
             <Activity />
             <div class="panel" role="tabpanel" aria-labelledby={`tab-${state.panel.value}`}>

@@ -1,6 +1,7 @@
 // Every field of a view, in the user's words.
 import type { View } from "../protocol";
 import { exactly, exactNames } from "../shared/patterns";
+import { formatRange } from "./time/moments";
 
 export type FieldName = Exclude<keyof View, "metric">;
 
@@ -10,12 +11,13 @@ export interface Field {
   /** What its chip starts with. A flag's chip is its label, and with `false` it has none. */
   chip?: string | false;
   /** `keys` are separated by commas, and `lines` by line ends. */
-  kind: "pattern" | "keys" | "lines" | "number" | "flag" | "choice";
+  kind: "pattern" | "range" | "keys" | "lines" | "number" | "flag" | "choice";
   example?: string;
   choices?: Record<string, string>;
 }
 
 const SAMPLES = "Drop samples";
+export const TIME = "Time and threads";
 const FRAMES = "Hide frames";
 const GROUPS = "Group and split";
 const FIGURES = "Figures";
@@ -35,6 +37,10 @@ export const FIELDS: Record<FieldName, Field> = {
   showFrom: { section: SAMPLES, kind: "pattern", label: "Start stacks at, dropping the others", chip: "Stacks start at" },
   tagFocus: { section: SAMPLES, kind: "pattern", label: "Keep only samples labelled", chip: "Only samples labelled", example: "key=regex, or a range: bytes=1kb:4kb" },
   tagIgnore: { section: SAMPLES, kind: "pattern", label: "Drop samples labelled", chip: "No samples labelled" },
+
+  timeRange: { section: TIME, kind: "range", label: "Keep only the time", chip: "Time", example: "250ms - 1.5s" },
+  baseRange: { section: TIME, kind: "range", label: "Compare it with the time", chip: "Compared with" },
+  threads: { section: TIME, kind: "lines", label: "Keep only these threads, one a line", chip: "Thread", example: "A name, or NAME#TID" },
 
   hide: { section: FRAMES, kind: "pattern", label: "Hide frames, charging their callers", chip: "Hidden" },
   show: { section: FRAMES, kind: "pattern", label: "Hide all frames but", chip: "Only frames" },
@@ -75,7 +81,9 @@ function isDefault(name: string, value: unknown): boolean {
 
 /** Leaves out defaults and orders the fields, so that equal views are equal as JSON. */
 export function tidyView(view: View): View {
-  const fields = Object.entries(view).filter(([name, value]) => !isDefault(name, value));
+  // A baseline is nothing without the range that is compared with it.
+  const whole = view.timeRange ? view : { ...view, baseRange: undefined };
+  const fields = Object.entries(whole).filter(([name, value]) => !isDefault(name, value));
   return Object.fromEntries(fields.sort(([a], [b]) => a.localeCompare(b)));
 }
 
@@ -100,6 +108,7 @@ export function chipsOf(view: View = {}): Chip[] {
       removal: { [field]: rest },
     });
     if (Array.isArray(value)) return value.map((item, i) => make(item, value.toSpliced(i, 1)));
+    if (typeof value === "object") return [make(formatRange(value))];
     const names = kind === "pattern" ? exactNames(String(value)) : undefined;
     if (names)
       return names.map((name, i) => make(name, names.toSpliced(i, 1).map(exactly).join("|")));

@@ -10,6 +10,8 @@ export class History<T> {
   readonly current = computed(() => this.state.value.current);
   readonly previous = computed(() => this.state.value.past.at(-1));
   readonly following = computed(() => this.state.value.future[0]);
+  readonly canGoBack = computed(() => this.state.value.past.length > 0);
+  readonly canGoForward = computed(() => this.state.value.future.length > 0);
 
   constructor(initial: T) {
     this.state = signal({ past: [], current: initial, future: [] });

@@ -5,7 +5,8 @@ import { helpOpen } from "./components/help";
 import { closeSearch, openSearch } from "./components/search-box";
 import { copy } from "./frame-menu";
 import { pivotHistory } from "./navigation";
-import { PANEL_NAMES, showPanel } from "./panels/panels";
+import { stepChartZoom } from "./panels/chart-panel";
+import { panelNames, showPanel } from "./panels/panels";
 import { deselect, selected } from "./selection";
 import { changeView, opened, panel, type PanelName, view, viewHistory } from "./state";
 import { stepZoom, zoomedSpan, zoomToRow } from "./zoom";
@@ -16,7 +17,7 @@ function switchTo(name: PanelName): void {
 }
 
 function find(): void {
-  if (!["flame", "functions", "tree"].includes(panel.value)) showPanel("flame");
+  if (!["flame", "chart", "functions", "tree"].includes(panel.value)) showPanel("flame");
   openSearch();
 }
 
@@ -27,6 +28,7 @@ function escape(isTyping: boolean): void {
 
 function step(way: "back" | "forward"): void {
   if (panel.value === "callers") pivotHistory[way]();
+  else if (panel.value === "chart") stepChartZoom(way);
   else if (panel.value === "flame") stepZoom(way);
 }
 
@@ -52,7 +54,7 @@ export function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   if (event.altKey) {
     return { arrowleft: () => step("back"), arrowright: () => step("forward") }[key];
   }
-  const numbered = PANEL_NAMES[Number(key) - 1];
+  const numbered = panelNames.value[Number(key) - 1];
   if (numbered) return () => switchTo(numbered);
   return {
     "?": () => (helpOpen.value = true),

@@ -41,7 +41,10 @@ export function wholeUnits(span: Span): Span {
 }
 
 export async function fetchLayout(request: LayoutRequest, signal?: AbortSignal): Promise<Layout> {
-  return new Layout(await query("view/flame", request, signal), request);
+  const { chart, ...params } = request;
+  if (!chart) return new Layout(await query("view/flame", params, signal), request);
+  const flame = await query("view/chart", { ...params, ...chart }, signal);
+  return new Layout({ ...flame, unit: "ns", scale: 1, total: flame.rootWidth }, request);
 }
 
 /** Keeps a flame graph supplied with layouts that are sharp for what it has in sight. */

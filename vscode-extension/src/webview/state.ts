@@ -73,7 +73,8 @@ export const basis = computed<Basis | undefined>(() => {
   return { opened: opened.value, view: view.value, sources };
 });
 
-export type PanelName = "flame" | "functions" | "tree" | "callers" | "graph" | "labels" | "info";
+export type PanelName =
+  "flame" | "chart" | "functions" | "tree" | "callers" | "graph" | "labels" | "info";
 export const panel = persistent<PanelName>("panel", "flame");
 
 /** These follow the settings until they are chosen in this tab. */

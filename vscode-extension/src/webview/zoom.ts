@@ -121,18 +121,8 @@ export function stepZoom(way: "back" | "forward"): void {
   followHistory().catch(report);
 }
 
-/** Zooms as little as makes a box easy to see, and scrolls to it. */
 export function bringIntoSight(row: Span & { depth: number }): void {
-  const { view } = flame;
-  const widest = (row.width * view.target.peek().width) / 40;
-  const span = view.span.peek();
-  if (!contains(span, row) || span.width > widest) {
-    const width = Math.min(Math.max(span.width, row.width), widest);
-    const wanted = view.whole.width <= widest ? view.whole.width : width;
-    view.moveTo({ start: row.start + (row.width - wanted) / 2, width: wanted }, true);
-    recordZoom(undefined, true);
-  }
-  view.revealRow(row.depth, 3);
+  if (flame.view.bringIntoSight(row)) recordZoom(undefined, true);
 }
 
 effect(() => {

@@ -72,6 +72,19 @@ export class ProfilePage {
     await this.menuItem(item);
   }
 
+  /** Drags over the timeline, between two shares of its width. */
+  async dragTime(from: number, to: number): Promise<void> {
+    await this.settled();
+    const tracks = await this.frame.locator(".tracks").boundingBox();
+    if (!tracks) throw new Error("There is no timeline.");
+    const [{ mouse }, y] = [this.page, tracks.y + tracks.height - 8];
+    await mouse.move(tracks.x + from * tracks.width, y);
+    await mouse.down();
+    await mouse.move(tracks.x + to * tracks.width, y, { steps: 3 });
+    await mouse.up();
+    await this.settled();
+  }
+
   async menuItem(item: string): Promise<void> {
     await this.frame.getByRole("menu").getByText(item, { exact: true }).click();
     await this.settled();

@@ -99,6 +99,7 @@ test.each([
   ["std::vector<a::B>::push_back(a::B const&)", "push_back(a::B const&)"],
   ["<a::B as core::Drop>::drop", "drop"],
   ["java.util.HashMap.get(java.lang.Object)", "get(java.lang.Object)"],
+  ["gc.compile.func3.1", "compile.func3.1"],
   ["(garbage collector)", "(garbage collector)"],
 ])("the own name of %s is %s", (name, own) => {
   expect(splitName(name)).toEqual([name.slice(0, -own.length), own]);

@@ -3,7 +3,7 @@ import { countOf, formatLocation, formatPercent, formatValue } from "../../share
 import type { Figures } from "../figures";
 import { placeName } from "../flame/label";
 import { jump, located, type Selected, selected, targetOf } from "../selection";
-import { inputs, note, opened, panel } from "../state";
+import { inputs, note, opened, panel, view } from "../state";
 import { figures, summary } from "../summary";
 import { zoomedSpan } from "../zoom";
 import { Icon } from "./controls";
@@ -97,7 +97,9 @@ function spoken({ box, invert }: Selected, printer: Figures): string {
 /** Its height is fixed, so that a selection never moves the graph under the pointer. */
 export function DetailsBar() {
   const [choice, printer] = [selected.value, figures.value];
-  const duration = opened.value?.comparison ? 0 : opened.value?.durationNanos;
+  const isOfBaseline =
+    view.value.baseRange ?? (inputs.value.baseMode !== "subtract" && inputs.value.base);
+  const duration = summary.value?.comparison ? 0 : opened.value?.durationNanos;
   return (
     <footer class="details" aria-label="Details">
       <div class="details-head">
@@ -115,9 +117,7 @@ export function DetailsBar() {
               <>
                 <b>{summary.value.metric}</b>
                 <span>{printer?.amount(summary.value.total)}</span>
-                {inputs.value.base && inputs.value.baseMode !== "subtract" && (
-                  <span class="muted">in the baseline</span>
-                )}
+                {isOfBaseline && <span class="muted">in the baseline</span>}
                 {!!duration && (
                   <span class="muted ellipsis">
                     recorded over {formatValue(duration, { unit: "ns", scale: 1 })}

@@ -2,10 +2,12 @@ import { signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { isCancelled, toFailure } from "../../shared/failure";
 import { unitChoices } from "../../shared/format";
-import { FIELD_NAMES, type FieldName, FIELDS, tidyView } from "../filters";
+import { FIELD_NAMES, type FieldName, FIELDS, tidyView, TIME } from "../filters";
 import { Latest, pause } from "../host";
 import { changeView, view } from "../state";
 import { summarize, summary } from "../summary";
+import { formatRange, parseRange } from "../time/moments";
+import { duration } from "../time/state";
 import { consume, focusPanel, Select, ToolButton } from "./controls";
 
 /** The field to start in, while the editor is open. */
@@ -21,6 +23,12 @@ function parse(name: FieldName, text: string): unknown {
       .split(separator)
       .map((item) => item.trim())
       .filter(Boolean);
+  if (kind === "range") {
+    if (!text.trim()) return undefined;
+    if (name === "baseRange" && !view.peek().timeRange)
+      throw new Error("Give the time to keep first.");
+    return parseRange(text);
+  }
   if (kind !== "number") return text;
   if (!Number.isFinite(Number(text)) || Number(text) < 0)
     throw new Error("Enter a positive number.");
@@ -31,7 +39,11 @@ function parse(name: FieldName, text: string): unknown {
 function TextField({ name, id }: { name: FieldName; id: string }) {
   const { kind, example } = FIELDS[name];
   const value = view.value[name];
-  const applied = Array.isArray(value) ? value.join(SEPARATORS[kind]) : String(value ?? "");
+  const applied = Array.isArray(value)
+    ? value.join(SEPARATORS[kind])
+    : typeof value === "object"
+      ? formatRange(value)
+      : String(value ?? "");
   const draft = useSignal(applied);
   const problem = useSignal<string | undefined>(undefined);
   const typing = useMemo(() => new Latest(), []);
@@ -98,7 +110,7 @@ function FieldRow({ name }: { name: FieldName }) {
         <Select
           id={id}
           label={label}
-          value={String(value ?? options[0]?.[0])}
+          value={typeof value === "string" ? value : (options[0]?.[0] ?? "")}
           choices={options}
           onChange={(choice) => changeView({ [name]: choice })}
         />
@@ -120,6 +132,7 @@ export function FilterEditor() {
   if (!start) return null;
 
   const sections = new Set(FIELD_NAMES.map((name) => FIELDS[name].section));
+  if (duration.value === undefined) sections.delete(TIME);
   return (
     <aside
       class="filter-editor"

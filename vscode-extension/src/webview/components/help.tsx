@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { duration } from "../time/state";
 import { ToolButton } from "./controls";
 
 export const helpOpen = signal(false);
@@ -32,7 +33,7 @@ const KEYS: Record<string, [string, string][]> = {
     ["F3, Shift+F3", "Next and previous match"],
     ["Ctrl+Z, Ctrl+Shift+Z", "Undo and redo a filter"],
     ["Ctrl+C", "Copy the selection"],
-    ["1 … 7", "Switch panel"],
+    ["1 … 8", "Switch panel"],
   ],
 };
 
@@ -78,6 +79,12 @@ export function Help() {
             In a <b>comparison</b>, a box is as wide as before and after together. The bright part
             is the change: red grew, blue shrank.
           </li>
+          {duration.value !== undefined && (
+            <li>
+              In the <b>timeline</b>, drag to select a range, and click to pick a thread. The{" "}
+              <b>flame chart</b> shows one thread's stacks in order of time.
+            </li>
+          )}
         </ul>
         <div class="help-keys">
           {Object.entries(KEYS).map(([title, rows]) => (

@@ -1,11 +1,12 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { BoxRow, Matches, Search } from "../../protocol";
+import type { Search, Span } from "../../protocol";
 import { isCancelled, toFailure } from "../../shared/failure";
-import { countOf, formatPercent } from "../../shared/format";
+import { formatPercent } from "../../shared/format";
+import { Figures } from "../figures";
 import { Latest, pause, query } from "../host";
 import { basis, search, view } from "../state";
-import { figures } from "../summary";
+import { summarize } from "../summary";
 import { useQuery } from "../use-query";
 import { consume, focusPanel, ToolButton } from "./controls";
 
@@ -95,33 +96,48 @@ export function SearchInput(props: { placeholder: string; onEnter: (backwards: b
   );
 }
 
-function describe(matches: Matches, index: number): string {
-  const count = matches.boxes.length;
-  if (matches.matched === 0) return "No matches";
-  const all = `${count.toLocaleString("en-US")}${matches.more ? "+" : ""}`;
-  const position =
-    index >= 0
-      ? `${index + 1} of ${all}`
-      : matches.more
-        ? `${all} matches`
-        : countOf(count, "match", "matches");
-  const printer = figures.value;
-  if (!printer) return position;
-  // In a comparison, widths add up both sides, which is no cost of either.
-  if (printer.summary.comparison) {
-    return `${position} · ${formatPercent(matches.matched, matches.rootWidth)} of the width`;
-  }
-  return `${position} · ${printer.costAndShare(matches.matched)}`;
+export type Match = Span & { depth: number };
+
+export interface Found {
+  boxes: Match[];
+  /** Whether some were left out. */
+  more: boolean;
+  /** How much they cover, in words. */
+  share: string;
 }
 
-function OpenFinder({ onMatch }: { onMatch: (box: BoxRow) => void }) {
+interface FinderProps {
+  onMatch: (box: Match) => void;
+  /** By default, it finds boxes of the current view's tree, widest first. */
+  find?: (signal: AbortSignal) => Promise<Found>;
+  /** All that `find` depends on, but for the search. */
+  inputs?: unknown[];
+}
+
+async function findInTree(signal: AbortSignal): Promise<Found> {
+  const current = view.peek();
+  const [found, summary] = await Promise.all([
+    query("view/search", { view: current, search: search.peek() }, signal),
+    summarize(current, signal),
+  ]);
+  // In a comparison, widths add up both sides, which is no cost of either.
+  const share = summary.comparison
+    ? `${formatPercent(found.matched, found.rootWidth)} of the width`
+    : new Figures(summary, current).costAndShare(found.matched);
+  return { ...found, share };
+}
+
+function describe({ boxes, more, share }: Found, index: number): string {
+  if (!boxes.length) return "No matches";
+  const all = `${boxes.length}${more ? "+" : ""}`;
+  return `${index >= 0 ? `${index + 1} of ${all}` : `${all} ${all === "1" ? "match" : "matches"}`} · ${share}`;
+}
+
+function OpenFinder({ onMatch, find = findInTree, inputs = [basis.value] }: FinderProps) {
   const { value } = useQuery(
-    async (abort) => {
-      if (!search.value.text) return undefined;
-      const matches = await query("view/search", { view: view.value, search: search.value }, abort);
-      return { matches, index: signal(-1) };
-    },
-    [basis.value, search.value],
+    async (abort) =>
+      search.value.text ? { matches: await find(abort), index: signal(-1) } : undefined,
+    [...inputs, search.value],
   );
 
   function step(backwards: boolean): void {
@@ -169,8 +185,7 @@ function OpenFinder({ onMatch }: { onMatch: (box: BoxRow) => void }) {
   );
 }
 
-/** Finds boxes of the current view's tree, widest first. */
-export function Finder({ onMatch }: { onMatch: (box: BoxRow) => void }) {
-  if (searchOpen.value) return <OpenFinder onMatch={onMatch} />;
+export function Finder(props: FinderProps) {
+  if (searchOpen.value) return <OpenFinder {...props} />;
   return <ToolButton icon="search" label="Search" keys="Ctrl+F" onClick={openSearch} />;
 }

@@ -3,8 +3,10 @@ import type { MenuEntry } from "../components/menu";
 import { chipsOf } from "../filters";
 import { call } from "../host";
 import { callees, callers } from "../panels/callers-panel";
+import { chart } from "../panels/chart-panel";
 import { note, panel, report, title, view } from "../state";
 import { figures } from "../summary";
+import { formatRange, toRange } from "../time/moments";
 import { flame } from "../zoom";
 import { standalonePage } from "./html";
 import { compose, drawingPart, flamePart, legendPart, type Part, toPng } from "./picture";
@@ -36,11 +38,14 @@ function caption(): string {
 async function picture(): Promise<Part> {
   const drawing = document.querySelector<SVGSVGElement>(".call-graph svg");
   if (drawing) return compose(caption(), [drawingPart(drawing)]);
-  const views = (panel.peek() === "callers" ? [callers.loader, callees.loader] : [flame]).map(
-    (loader) => loader.view,
-  );
+  const name = panel.peek();
+  const loaders =
+    name === "callers" ? [callers.loader, callees.loader] : [name === "chart" ? chart : flame];
+  const views = loaders.map((loader) => loader.view);
+  const time =
+    name === "chart" ? ` · in order of time, ${formatRange(toRange(chart.view.span.peek()))}` : "";
   const graphs = await Promise.all(views.map(flamePart));
-  return compose(caption(), [...graphs, ...views.slice(-1).map(legendPart)]);
+  return compose(caption() + time, [...graphs, ...views.slice(-1).map(legendPart)]);
 }
 
 function entry(label: string, extension: string, save: () => Promise<string | undefined>) {
@@ -59,7 +64,7 @@ function ownEntry(label: string, extension: string, make: () => Promise<string>)
 }
 
 export function exportEntries(): MenuEntry[] {
-  const disabled = !["flame", "callers", "graph"].includes(panel.peek());
+  const disabled = !["flame", "chart", "callers", "graph"].includes(panel.peek());
   return [
     { ...ownEntry("Picture of this panel", "png", async () => toPng(await picture())), disabled },
     { ...ownEntry("Drawing of this panel", "svg", async () => (await picture()).markup), disabled },

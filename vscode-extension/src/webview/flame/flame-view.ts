@@ -30,6 +30,8 @@ export interface Layouts {
 }
 
 const ZOOM_MS = 220;
+/** A box this wide is easy to see. */
+const EASY_PIXELS = 40;
 
 /**
  * A flame graph on a canvas the size of its viewport. It draws, zooms and finds boxes from the
@@ -45,12 +47,15 @@ export class FlameView {
   readonly hover = signal<{ box: Box; x: number; y: number } | undefined>();
   /** The rectangle that is being dragged. */
   readonly band = signal<Rect | undefined>();
+  /** A graph beside this one, with which it shares its colours. */
+  partner: FlameView | undefined;
   readonly moving = computed(() => this.shownSpan.value !== this.span.value);
 
-  readonly palette = computed(() => {
+  readonly palette = computed((): Palette | undefined => {
     const { palette, theme, ownFiles } = this.style();
     const overview = this.overview.value;
-    return overview && new Palette(palette, theme, overview, ownFiles);
+    const beside = this.partner?.overview.value;
+    return overview && new Palette(palette, theme, overview, ownFiles, beside);
   });
 
   readonly scrollScale = computed(() => {
@@ -137,6 +142,20 @@ export class FlameView {
     const { rowHeight, height } = this.target.peek();
     const size = Math.max(Math.min((1 + more) * rowHeight, height - rowHeight), rowHeight);
     this.scrollTo(this.scrollScale.peek().revealing(this.scrolled.peek(), depth * rowHeight, size));
+  }
+
+  /** Zooms as little as makes a box easy to see, and scrolls to it. Whether it had to zoom. */
+  bringIntoSight(box: Span & { depth: number }): boolean {
+    const widest = (box.width * this.target.peek().width) / EASY_PIXELS;
+    const span = this.span.peek();
+    this.revealRow(box.depth, 3);
+    if (contains(span, box) && span.width <= widest) return false;
+    const width = Math.min(
+      this.whole.width <= widest ? widest : Math.max(span.width, box.width),
+      widest,
+    );
+    this.moveTo({ start: box.start + (box.width - width) / 2, width }, true);
+    return true;
   }
 
   scrollBy(pixels: number): void {

@@ -33,14 +33,15 @@ export function placeName(place: Place): string {
   return place.name + position(place);
 }
 
-/** A name's qualifier, and the function's own name with any arguments. */
+/** A name's qualifier, and the function's own name with any arguments or closure's number. */
 export function splitName(name: string): [string, string] {
   let [depth, cut] = [0, 0];
   for (const { 0: token, index } of name.matchAll(/::|[./\\()<>[\]{} ]/g)) {
     if ("(<[{".includes(token)) depth++;
     else if (")>]}".includes(token)) depth = Math.max(depth - 1, 0);
     else if (depth === 0 && token === " ") break;
-    else if (depth === 0 && index + token.length < name.length) cut = index + token.length;
+    else if (depth === 0 && !/^(\d|func\d|$)/.test(name.slice(index + token.length)))
+      cut = index + token.length;
   }
   return [name.slice(0, cut), name.slice(cut)];
 }

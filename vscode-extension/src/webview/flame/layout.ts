@@ -1,4 +1,4 @@
-import type { Costs, Flame, FlameFrame, FlameParams, Span } from "../../protocol";
+import type { ChartThread, Costs, Flame, FlameFrame, FlameParams, Span } from "../../protocol";
 
 export interface Box extends Span {
   depth: number;
@@ -19,7 +19,10 @@ export interface Rows {
   end: number;
 }
 
-export type LayoutRequest = Omit<FlameParams, "profile">;
+export interface LayoutRequest extends Omit<FlameParams, "profile"> {
+  /** Asks for a thread's flame chart, whose offsets and widths are nanoseconds. */
+  chart?: ChartThread;
+}
 
 export const endOf = (span: Span): number => span.start + span.width;
 

@@ -70,6 +70,7 @@ export class Palette {
   private readonly name: PaletteName | "change";
   private readonly cache = new Map<string, Paint>();
   private readonly dark: boolean;
+  private readonly boxes: Box[];
   private readonly packages: string[];
   private mostSelf = 1;
 
@@ -78,6 +79,8 @@ export class Palette {
     theme: Pick<Theme, "dark" | "highContrast">,
     private readonly overview: Layout,
     private readonly ownFiles: ReadonlySet<string>,
+    /** A graph beside this one that is to have the same colours and legend. */
+    partner?: Layout,
   ) {
     this.name = overview.flame.comparison ? "change" : name;
     // In high contrast, the boxes are light on black, and dark on white.
@@ -85,8 +88,9 @@ export class Palette {
     this.neutral = paintOf(oklch(this.dark ? 0.45 : 0.89, 0, 0));
     const faint = toHex(oklch(theme.dark ? 0.29 : 0.95, 0, 0));
     this.dimmed = { fill: faint, part: faint, text: theme.dark ? "#9a9a9a" : "#686868" };
+    this.boxes = [...overview.boxes(), ...(partner?.boxes() ?? [])];
     this.packages = this.widestPackages();
-    for (const box of overview.boxes()) {
+    for (const box of this.boxes) {
       if (box.frame) this.mostSelf = Math.max(this.mostSelf, box.self);
     }
   }
@@ -97,9 +101,7 @@ export class Palette {
       const change = Math.sign(box.width - 2 * (box.before ?? 0));
       return this.cached(String(change), () => changePaint(change, this.dark));
     }
-    if (!frame || (box.depth === 0 && this.overview.request.pivot === undefined)) {
-      return this.neutral;
-    }
+    if (!frame || this.isRoot(box)) return this.neutral;
     if (this.name === "heat") return this.heat(Math.sqrt(Math.min(box.self / this.mostSelf, 1)));
     return runtimeOf(box)?.paint ?? this.byFrame(frame);
   }
@@ -111,7 +113,7 @@ export class Palette {
 
   legend(): LegendEntry[] {
     let flags = 0;
-    for (const box of this.overview.boxes()) flags |= box.flags;
+    for (const box of this.boxes) flags |= box.flags;
     const runtime = RUNTIME.filter(({ flag }) => flags & flag);
     return [
       ...runtime.map(({ label, paint }) => ({ label, color: paint.fill })),
@@ -157,11 +159,15 @@ export class Palette {
   /** By the area that they cover. */
   private widestPackages(): string[] {
     const areas = new Map<string, number>();
-    for (const box of this.overview.boxes()) {
-      if (!box.frame || box.depth === 0 || runtimeOf(box)) continue;
+    for (const box of this.boxes) {
+      if (!box.frame || this.isRoot(box) || runtimeOf(box)) continue;
       areas.set(box.frame.package, (areas.get(box.frame.package) ?? 0) + box.width);
     }
-    return [...areas].sort((a, b) => b[1] - a[1]).map(([name]) => name);
+    return [...areas].sort((a, b) => b[1] - a[1] || a[0].localeCompare(b[0])).map(([name]) => name);
+  }
+
+  private isRoot(box: Box): boolean {
+    return box.depth === 0 && this.overview.request.pivot === undefined;
   }
 
   private byFrame(frame: FlameFrame): Paint {

@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { BoxFlag, type Costs, type SelfTotal } from "../../protocol";
 import { countOf, formatLocation } from "../../shared/format";
 import { Figures } from "../figures";
+import { formatRange, toRange } from "../time/moments";
 import type { FlameView } from "./flame-view";
 import { placeName } from "./label";
 import { costsOf } from "./layout";
@@ -46,10 +47,13 @@ export function Tooltip({ view }: { view: FlameView }) {
   const { frame } = box;
   const row = { costs: costsOf(box), figures: new Figures(layout.flame, view.style().printing) };
   const inverseTitle = box.self ? "Self" : box.depth ? "Through this caller" : "Total";
+  const isChart = layout.request.chart !== undefined;
   return (
     <div class="tooltip" role="tooltip" ref={element}>
       <div class="tooltip-name">
-        {frame ? placeName(frame) : `${countOf(box.merged, "frame")} too narrow to draw`}
+        {frame
+          ? placeName(frame)
+          : `${countOf(box.merged, isChart ? "sample" : "frame")} too narrow to draw`}
         {(box.flags & BoxFlag.inlined) !== 0 && <span class="muted"> (inlined)</span>}
       </div>
       <div class="tooltip-place muted">
@@ -58,9 +62,14 @@ export function Tooltip({ view }: { view: FlameView }) {
           : "Double-click to zoom in."}
       </div>
       <div class="muted">{runtimeOf(box)?.label}</div>
+      {isChart && <div class="muted">{formatRange(toRange(box))}</div>}
       <table class="figures">
-        <CostRow title={layout.inverted ? inverseTitle : "Total"} of="total" {...row} />
-        {frame && !layout.inverted && <CostRow title="Self" of="self" {...row} />}
+        <CostRow
+          title={isChart ? "Duration" : layout.inverted ? inverseTitle : "Total"}
+          of="total"
+          {...row}
+        />
+        {frame && !layout.inverted && !isChart && <CostRow title="Self" of="self" {...row} />}
       </table>
     </div>
   );

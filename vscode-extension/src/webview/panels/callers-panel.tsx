@@ -10,11 +10,15 @@ import { currentStyle, LayoutLoader } from "../layout-loader";
 import { pivot, pivotHistory, setPivot } from "../navigation";
 import { functionTarget, jump, select, selected, withInvert } from "../selection";
 import { basis, panel, report, view } from "../state";
-import { frameActions, HistoryButtons, PaletteButton } from "./flame-panel";
+import { frameActions, HistoryButtons, PaletteButton, zoomEntry } from "./flame-panel";
 
 function half(direction: Direction, invert: boolean) {
   const loader = new LayoutLoader(() => ({ ...currentStyle(), direction }));
-  const actions = frameActions(loader, (box) => gestures.zoomTo(box));
+  const actions = frameActions(
+    loader,
+    (box) => loader.targetOf(box),
+    (box) => [zoomEntry(() => gestures.zoomTo(box))],
+  );
   const gestures: Gestures = new Gestures(loader.view, {
     ...actions,
     open(box, byPointer) {
@@ -41,6 +45,8 @@ function half(direction: Direction, invert: boolean) {
 
 export const callers = half("flame", true);
 export const callees = half("icicle", false);
+callers.loader.view.partner = callees.loader.view;
+callees.loader.view.partner = callers.loader.view;
 
 async function pivotOnHottest(): Promise<void> {
   const [hottest] = (await query("view/top", { view: view.peek(), limit: 1 })).rows;
@@ -66,11 +72,7 @@ export function CallersPanel() {
   return (
     <>
       <div class="bar panel-bar">
-        <HistoryButtons
-          back={!!pivotHistory.previous.value}
-          forward={!!pivotHistory.following.value}
-          step={(way) => pivotHistory[way]()}
-        />
+        <HistoryButtons history={pivotHistory} step={(way) => pivotHistory[way]()} />
         <b class="ellipsis grow pivot-name" title={current?.name}>
           {current?.name}
         </b>

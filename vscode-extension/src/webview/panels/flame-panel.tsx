@@ -1,8 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { countOf } from "../../shared/format";
 import type { PaletteName } from "../../shared/messages";
 import { Failed, Icon, ToolButton } from "../components/controls";
-import { dropDown } from "../components/menu";
+import { dropDown, type MenuEntry } from "../components/menu";
 import { Finder } from "../components/search-box";
 import { FlameGraph, Legend } from "../flame/flame-graph";
 import { type FlameActions, Gestures } from "../flame/gestures";
@@ -10,9 +9,11 @@ import { placeName } from "../flame/label";
 import type { Box } from "../flame/layout";
 import { PALETTES } from "../flame/palette";
 import { openFrameMenu } from "../frame-menu";
+import type { History } from "../history";
 import { currentStyle, type LayoutLoader } from "../layout-loader";
-import { jump, jumping, select } from "../selection";
+import { jumping, select, selectAndJump, type Target } from "../selection";
 import * as state from "../state";
+import { summary } from "../summary";
 import {
   bringIntoSight,
   crumbs,
@@ -26,32 +27,43 @@ import {
 
 const MOST_CRUMBS = 4;
 
-/** Selecting, and the menu, as they work in every flame graph of a tab. */
-export function frameActions(loader: LayoutLoader, zoomTo: (box: Box) => void) {
-  const isRoot = (box: Box) => !box.depth && loader.targetOf(box).selection.pivot === undefined;
-  function selectBox(box: Box): void {
-    if (box.frame) void select(loader.targetOf(box));
-    else
-      state.note.value = {
-        text: `${countOf(box.merged, "frame")} too narrow to draw. Zoom in to see them.`,
-      };
+/** Selecting, and the menu with a graph's own `entries`, as they work in every graph of a tab. */
+export function frameActions(
+  loader: LayoutLoader,
+  targetOf: (box: Box) => Target | Promise<Target>,
+  entries: (box: Box) => MenuEntry[],
+) {
+  const isRoot = (box: Box) =>
+    !box.depth && loader.view.layouts.peek()?.overview.request.pivot === undefined;
+  function withTarget(box: Box, use: (target: Target) => unknown): void {
+    if (box.frame) Promise.resolve(targetOf(box)).then(use, state.report);
+    else state.note.value = { text: "These frames are too narrow to draw. Zoom in to see them." };
   }
   return {
-    select: selectBox,
-    open(box, byPointer) {
-      selectBox(box);
-      if (box.frame && !isRoot(box)) jump(loader.targetOf(box), { mayDoubleClick: byPointer });
+    select: (box) => withTarget(box, select),
+    open(box, mayDoubleClick) {
+      withTarget(box, (target) =>
+        isRoot(box) ? select(target) : selectAndJump(target, { mayDoubleClick }),
+      );
     },
     menu(box, at) {
-      if (!box.frame || isRoot(box)) return;
-      const zoom = { label: "Zoom to this", keys: "Space", run: () => zoomTo(box) };
-      openFrameMenu(box.frame, loader.targetOf(box), at, [zoom]);
+      const { frame } = box;
+      if (frame && !isRoot(box))
+        withTarget(box, (target) => openFrameMenu(frame, target, at, entries(box)));
     },
   } satisfies FlameActions;
 }
 
+export function zoomEntry(run: () => void): MenuEntry {
+  return { label: "Zoom to this", keys: "Space", run };
+}
+
 const gestures: Gestures = new Gestures(flame.view, {
-  ...frameActions(flame, zoomToRow),
+  ...frameActions(
+    flame,
+    (box) => flame.targetOf(box),
+    (box) => [zoomEntry(() => zoomToRow(box))],
+  ),
   zoomed({ box, gradual }) {
     // The first click of a double click may still be waiting to open an editor.
     jumping.next();
@@ -60,8 +72,7 @@ const gestures: Gestures = new Gestures(flame.view, {
 });
 
 export function HistoryButtons(props: {
-  back: boolean;
-  forward: boolean;
+  history: Pick<History<unknown>, "canGoBack" | "canGoForward">;
   step: (way: "back" | "forward") => void;
 }) {
   return (
@@ -70,14 +81,14 @@ export function HistoryButtons(props: {
         icon="arrow-left"
         label="Back"
         keys="Alt+←"
-        disabled={!props.back}
+        disabled={!props.history.canGoBack.value}
         onClick={() => props.step("back")}
       />
       <ToolButton
         icon="arrow-right"
         label="Forward"
         keys="Alt+→"
-        disabled={!props.forward}
+        disabled={!props.history.canGoForward.value}
         onClick={() => props.step("forward")}
       />
     </>
@@ -140,7 +151,7 @@ export function PaletteButton() {
     checked: name === current,
     run: () => (state.chosenPalette.value = name as PaletteName),
   }));
-  if (state.opened.value?.comparison) return null;
+  if (state.panel.value !== "chart" && summary.value?.comparison) return null;
   return (
     <ToolButton icon="symbol-color" label="Colours" onClick={(event) => dropDown(event, entries)} />
   );
@@ -152,11 +163,7 @@ export function FlamePanel() {
   return (
     <>
       <div class="bar panel-bar">
-        <HistoryButtons
-          back={!!zoomHistory.previous.value}
-          forward={!!zoomHistory.following.value}
-          step={stepZoom}
-        />
+        <HistoryButtons history={zoomHistory} step={stepZoom} />
         <Breadcrumbs />
         <Finder
           onMatch={(box) => {

@@ -1,6 +1,9 @@
+import { computed, effect } from "@preact/signals";
 import type { FunctionComponent } from "preact";
-import { panel, type PanelName } from "../state";
+import { opened, panel, type PanelName } from "../state";
+import { duration } from "../time/state";
 import { CallersPanel, pivotOnSelection } from "./callers-panel";
+import { ChartPanel } from "./chart-panel";
 import { FlamePanel } from "./flame-panel";
 import { FunctionsPanel } from "./functions-panel";
 import { GraphPanel } from "./graph-panel";
@@ -13,6 +16,7 @@ export const PANELS: Record<
   { title: string; icon: string; content: FunctionComponent }
 > = {
   flame: { title: "Flame Graph", icon: "flame", content: FlamePanel },
+  chart: { title: "Flame Chart", icon: "history", content: ChartPanel },
   functions: { title: "Functions", icon: "table", content: FunctionsPanel },
   tree: { title: "Call Tree", icon: "list-tree", content: TreePanel },
   callers: { title: "Callers", icon: "references", content: CallersPanel },
@@ -21,7 +25,16 @@ export const PANELS: Record<
   info: { title: "Info", icon: "info", content: InfoPanel },
 };
 
-export const PANEL_NAMES = Object.keys(PANELS) as PanelName[];
+/** Those that this profile has. */
+export const panelNames = computed(() =>
+  (Object.keys(PANELS) as PanelName[]).filter(
+    (name) => name !== "chart" || duration.value !== undefined,
+  ),
+);
+
+effect(() => {
+  if (opened.value && !panelNames.value.includes(panel.value)) panel.value = "flame";
+});
 
 export function showPanel(name: PanelName): void {
   if (name === "callers" && panel.peek() !== name) pivotOnSelection();

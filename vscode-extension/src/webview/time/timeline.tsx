@@ -1,0 +1,278 @@
+// Activity over time, a row to a thread. A drag selects a range, and a click picks a thread.
+import { signal, useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { ThreadActivity, Timeline, TimeRange } from "../../protocol";
+import { countOf } from "../../shared/format";
+import { ToolButton } from "../components/controls";
+import { Figures } from "../figures";
+import { query } from "../host";
+import { changeView, opened, persistent, view } from "../state";
+import { useQuery } from "../use-query";
+import { TimeAxis } from "./axis";
+import { formatRange } from "./moments";
+import { threadName, untimedView } from "./state";
+
+const ROW_HEIGHT = 20;
+const ROWS_IN_SIGHT = 4;
+/** Three pages are held: the one in sight and its neighbours. */
+const PAGE = 16;
+const SLICE_PIXELS = 3;
+const GRIP_PIXELS = 5;
+
+const showsThreads = persistent("showsThreads", true);
+/** The next drag is to be compared with the range that is selected now. */
+const comparing = signal(false);
+const dragged = signal<{ field: "timeRange" | "baseRange"; range: TimeRange } | undefined>();
+
+function Activity({ slices, peak }: { slices: number[]; peak: number }) {
+  const heights = slices.map((value) => (value ? Math.max(Math.abs(value) / peak, 0.08) : 0));
+  const outline = heights.map((height) => `V${(1 - height).toFixed(2)}h1`).join("");
+  return (
+    <svg
+      class="track"
+      viewBox={`0 0 ${slices.length} 1`}
+      preserveAspectRatio="none"
+      aria-hidden="true"
+    >
+      <path d={`M0,1${outline}V1Z`} />
+    </svg>
+  );
+}
+
+function pick({ id, name }: ThreadActivity, adding: boolean): void {
+  const { threads = [] } = view.peek();
+  const others = threads.filter((thread) => thread !== id && thread !== name);
+  const wasPicked = others.length < threads.length;
+  if (adding) changeView({ threads: wasPicked ? others : [...others, id] });
+  else changeView({ threads: wasPicked && !others.length ? [] : [id] });
+}
+
+function ThreadRow(props: { thread: ThreadActivity; rank: number; timeline: Timeline }) {
+  const { thread, rank, timeline } = props;
+  const { threads } = view.value;
+  const isPicked = threads?.some((text) => text === thread.id || text === thread.name) ?? false;
+  const total = new Figures(timeline, view.value).amount(thread.total);
+  return (
+    <button
+      class={`thread ${threads && !isPicked ? "left-out" : ""}`}
+      style={{ top: `${rank * ROW_HEIGHT}px` }}
+      aria-label={`${threadName(thread)}, ${total}`}
+      aria-pressed={isPicked}
+      onClick={(event) => pick(thread, event.ctrlKey || event.metaKey || event.shiftKey)}
+    >
+      <span class="thread-name" title={`${thread.id}: ${total}. Ctrl+click picks several threads.`}>
+        <span class="ellipsis grow">{threadName(thread)}</span>
+        <span class="muted thread-total">{total}</span>
+      </span>
+      <Activity slices={thread.activity} peak={timeline.peak} />
+    </button>
+  );
+}
+
+function shownRanges(): { timeRange?: TimeRange; baseRange?: TimeRange } {
+  const { timeRange, baseRange } = view.value;
+  const ranges = comparing.value && timeRange ? { baseRange: timeRange } : { timeRange, baseRange };
+  return dragged.value ? { ...ranges, [dragged.value.field]: dragged.value.range } : ranges;
+}
+
+function Ranges({ duration }: { duration: number }) {
+  const { timeRange, baseRange } = shownRanges();
+  const mark = (range: TimeRange | undefined, kind: string, label: string) =>
+    range && (
+      <div
+        class={`range ${kind}`}
+        style={{
+          left: `${(100 * range.start) / duration}%`,
+          width: `${(100 * (range.end - range.start)) / duration}%`,
+        }}
+      >
+        {label && <span>{label}</span>}
+      </div>
+    );
+  return (
+    <>
+      {mark(baseRange, "before", "before")}
+      {mark(timeRange, baseRange ? "after" : "", baseRange ? "after" : "")}
+    </>
+  );
+}
+
+/** Follows a drag that starts over the tracks. One that starts at a range's edge moves that edge. */
+function startDrag(down: PointerEvent, tracks: DOMRect, duration: number): void {
+  if (down.button !== 0 || down.clientX < tracks.left || down.clientX > tracks.right) return;
+  const momentAt = (x: number) =>
+    Math.round(duration * Math.min(Math.max((x - tracks.left) / tracks.width, 0), 1));
+  const shown = shownRanges();
+  const grips = (["timeRange", "baseRange"] as const).flatMap((field) => {
+    const range = comparing.value ? undefined : shown[field];
+    return range
+      ? [
+          { field, edge: range.start, anchor: range.end },
+          { field, edge: range.end, anchor: range.start },
+        ]
+      : [];
+  });
+  const from = momentAt(down.clientX);
+  const { field, anchor } = grips.find(
+    ({ edge }) => (Math.abs(edge - from) / duration) * tracks.width < GRIP_PIXELS,
+  ) ?? {
+    field: "timeRange" as const,
+    anchor: from,
+  };
+
+  const strip = down.currentTarget as HTMLElement;
+  const dragging = new AbortController();
+  const listen = (
+    type: "pointermove" | "pointerup" | "pointercancel",
+    listener: (event: PointerEvent) => void,
+  ) => addEventListener(type, listener, { signal: dragging.signal });
+  const stop = () => {
+    dragging.abort();
+    dragged.value = undefined;
+  };
+  listen("pointermove", ({ clientX }) => {
+    if (!dragged.value && Math.abs(clientX - down.clientX) < GRIP_PIXELS) return;
+    // The capture also keeps the click that follows from picking a thread.
+    strip.setPointerCapture(down.pointerId);
+    const to = momentAt(clientX);
+    dragged.value = { field, range: { start: Math.min(anchor, to), end: Math.max(anchor, to) } };
+  });
+  listen("pointerup", () => {
+    const range = dragged.value?.range;
+    if (range && range.end > range.start) {
+      changeView(shownRanges());
+      comparing.value = false;
+    }
+    stop();
+  });
+  listen("pointercancel", stop);
+}
+
+function Heading({ threadCount }: { threadCount: number }) {
+  const { timeRange, baseRange } = view.value;
+  const isComparing = timeRange !== undefined && (comparing.value || baseRange !== undefined);
+  const hint =
+    isComparing && !baseRange
+      ? "Drag over the range to compare with this one"
+      : timeRange
+        ? ""
+        : "Drag to select a range of time";
+  return (
+    <div class="bar timeline-heading">
+      {threadCount > 1 && (
+        <ToolButton
+          icon={showsThreads.value ? "chevron-down" : "chevron-right"}
+          label={showsThreads.value ? "Hide the threads" : "Show the threads"}
+          onClick={() => (showsThreads.value = !showsThreads.value)}
+        >
+          {countOf(threadCount, "thread")}
+        </ToolButton>
+      )}
+      <span class="muted ellipsis grow timeline-hint" role="status">
+        {dragged.value ? formatRange(dragged.value.range) : hint}
+      </span>
+      {baseRange && (
+        <ToolButton
+          icon="arrow-swap"
+          label="Swap the two ranges"
+          onClick={() => changeView({ timeRange: baseRange, baseRange: timeRange })}
+        >
+          Swap
+        </ToolButton>
+      )}
+      {timeRange && (
+        <ToolButton
+          icon="git-compare"
+          label="Compare with another range"
+          pressed={isComparing}
+          onClick={() => {
+            comparing.value = !isComparing;
+            changeView({ baseRange: undefined });
+          }}
+        >
+          Compare
+        </ToolButton>
+      )}
+    </div>
+  );
+}
+
+export function TimelineStrip({ duration }: { duration: number }) {
+  const tracks = useRef<HTMLDivElement>(null);
+  const pixels = useSignal(0);
+  const page = useSignal(0);
+  useLayoutEffect(() => {
+    const resizing = new ResizeObserver(
+      ([entry]) => (pixels.value = entry?.contentRect.width ?? 0),
+    );
+    if (tracks.current) resizing.observe(tracks.current);
+    return () => resizing.disconnect();
+  }, []);
+
+  // Slices much shorter than the time between samples would draw a comb.
+  const fewest = Math.max((opened.value?.sampleCount ?? 0) / 4, 10);
+  const width = Math.ceil(Math.min(Math.max(pixels.value / SLICE_PIXELS, 100), fewest) / 10) * 10;
+  const firstRow = Math.max(page.value - 1, 0) * PAGE;
+  const { value } = useQuery(
+    async (abort) => {
+      const params = { view: untimedView.value, width, firstRow, rowCount: 3 * PAGE };
+      return { ...(await query("view/timeline", params, abort)), firstRow };
+    },
+    [opened.value, untimedView.value, width, firstRow],
+  );
+  const threadCount = value?.threadCount ?? 0;
+  const listsThreads = value && threadCount > 1 && showsThreads.value;
+  const { timeRange } = view.value;
+  useLayoutEffect(() => {
+    if (!timeRange) comparing.value = false;
+  }, [timeRange]);
+
+  return (
+    <section class="timeline" aria-label="Timeline">
+      <Heading threadCount={threadCount} />
+      <div
+        class="timeline-rows"
+        onPointerDown={(event) =>
+          tracks.current && startDrag(event, tracks.current.getBoundingClientRect(), duration)
+        }
+      >
+        <div class="timeline-axis">
+          <TimeAxis span={{ start: 0, width: duration }} pixels={pixels.value} />
+        </div>
+        <button
+          class="thread all-threads"
+          aria-label="All threads"
+          onClick={() => changeView({ threads: [] })}
+        >
+          <span class="thread-name">{threadCount > 1 ? "All threads" : value?.metric}</span>
+          {value && (
+            <Activity slices={value.activity} peak={Math.max(...value.activity.map(Math.abs))} />
+          )}
+        </button>
+        {listsThreads && (
+          <div
+            class="threads"
+            style={{ height: `${Math.min(threadCount, ROWS_IN_SIGHT + 0.5) * ROW_HEIGHT}px` }}
+            onScroll={(event) =>
+              (page.value = Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT / PAGE))
+            }
+          >
+            <div style={{ height: `${threadCount * ROW_HEIGHT}px` }}>
+              {value.threads.map((thread, index) => (
+                <ThreadRow
+                  key={thread.id}
+                  thread={thread}
+                  rank={value.firstRow + index}
+                  timeline={value}
+                />
+              ))}
+            </div>
+          </div>
+        )}
+        <div class="tracks" ref={tracks}>
+          <Ranges duration={duration} />
+        </div>
+      </div>
+    </section>
+  );
+}
