@@ -4,6 +4,7 @@ find_package(rapidcheck REQUIRED)
 add_executable(emberline_tests
   support/main.cc
   support/profiles.cc
+  support/views.cc
 )
 target_link_libraries(emberline_tests
   PRIVATE emberline_daemon Catch2::Catch2 rapidcheck rapidcheck_catch ZLIB::ZLIB)

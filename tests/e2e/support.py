@@ -32,7 +32,9 @@ def run(*command: object, check: bool = True, **options: Any) -> subprocess.Comp
     if "input" not in options:
         options.setdefault("stdin", subprocess.DEVNULL)
     options.setdefault("timeout", PATIENCE)
-    done = subprocess.run([str(word) for word in command], capture_output=True, text=True, **options)
+    done = subprocess.run(
+        [str(word) for word in command], capture_output=True, text=True, **options
+    )
     if check and done.returncode != 0:
         raise AssertionError(f"{command} exited with {done.returncode}: {done.stderr}")
     return done

@@ -1,0 +1,16 @@
+#pragma once
+#include <string>
+
+#include "core/reports/flame.h"
+#include "core/view/view.h"
+
+namespace emberline::test {
+
+/// From the inside of a JSON object: `"focus":"a","noInlines":true`. The granularity defaults to
+/// `functions`.
+View view_of(const std::string& fields);
+
+/// Rows apart by ` / `: `root@0+5 / a@0+3 2more@3+2`, as name@start+width.
+std::string boxes_as_text(const Flame& flame);
+
+}  // namespace emberline::test
