@@ -129,8 +129,8 @@ class Reader {
     if (is_caller && address > 0) --address;
     held_.add(sizeof(Location));
     if (frame.symbol.empty()) return out_.symbols().location({}, mapping, address);
-    const FrameText text =
-        parse_jit_symbol(frame.symbol).value_or(FrameText{std::string(frame.symbol)});
+    const std::string_view name = frame.symbol.substr(0, frame.symbol.find("@@"));
+    const FrameText text = parse_jit_symbol(name).value_or(FrameText{std::string(name)});
     return intern_location(out_.symbols(), text, mapping, address);
   }
 

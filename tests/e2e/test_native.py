@@ -23,7 +23,7 @@ scratch = Path()
 
 def setUpModule() -> None:
     global scratch
-    scratch = Path(tempfile.mkdtemp(prefix="it's a \"folder\" $(x) "))
+    scratch = Path(tempfile.mkdtemp(prefix='it\'s a "folder" $(x) '))
     unittest.addModuleCleanup(shutil.rmtree, scratch)
 
 
@@ -176,7 +176,9 @@ class Symbolizing(NativeTest):
         self.assertEqual(hottest(top), ("churn", "", 0))
         self.assert_warns(top, "program has no debug information")
 
-        self.assertEqual(hottest(lines(f"--binaries={now}", f"--binaries={kept}", profile)), HOT_LINE)
+        self.assertEqual(
+            hottest(lines(f"--binaries={now}", f"--binaries={kept}", profile)), HOT_LINE
+        )
         self.assertEqual(hottest(lines(f"--binaries={kept}", profile)), HOT_LINE)
         linked = shutil.move(kept / "libchurn.so.debug", now / "lines.dbg")
         run("objcopy", f"--add-gnu-debuglink={linked}", now / "libchurn.so")
@@ -191,7 +193,9 @@ class Symbolizing(NativeTest):
         profile = recorded() / "cpu.prof"
         for warning, top in {
             "install LLVM or binutils": lines(profile, PATH=folder("empty")),
-            "failed: no luck": lines(f"--tools={tools(addr2line='echo no luck >&2; exit 3')}", profile),
+            "failed: no luck": lines(
+                f"--tools={tools(addr2line='echo no luck >&2; exit 3')}", profile
+            ),
             "did not answer": lines(f"--tools={tools(llvm_symbolizer='echo nonsense')}", profile),
             "printed nothing for 0.1 s": lines(
                 f"--tools={tools(addr2line='exec sleep 600')}", "--tool-timeout=0.1", profile

@@ -12,6 +12,7 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import type { Notifications, OpenParams, Opened, Requests, WorkDone } from "../protocol";
 import { isCancelled, toFailure } from "../shared/failure";
+import { withNativeOptions } from "./native/options";
 
 /** The one `emberline serve` of this window. It starts with the first request. */
 export class Daemon implements vscode.Disposable {
@@ -63,7 +64,11 @@ export class Daemon implements vscode.Disposable {
     const client = await this.connect();
     const listener = client.onProgress(new ProgressType<WorkDone>(), workDoneToken, onProgress);
     try {
-      return await this.request("profile/open", { ...params, workDoneToken }, signal);
+      return await this.request(
+        "profile/open",
+        { ...withNativeOptions(params), workDoneToken },
+        signal,
+      );
     } finally {
       listener.dispose();
     }

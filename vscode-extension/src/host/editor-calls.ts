@@ -3,6 +3,8 @@ import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Opened } from "../protocol";
 import type { Daemon } from "./daemon";
+import { SHOW_DISASSEMBLY } from "./native/disassembly";
+import { pickBinary } from "./native/options";
 import type { EditorHandlers } from "./session";
 import { deleteView, saveView } from "./settings";
 import { jumpToSource } from "./source/jump";
@@ -50,6 +52,10 @@ export function editorHandlers(daemon: Daemon, tab: ProfileTab, firstSource: () 
       }
       return jumpToSource(daemon, tab, target);
     },
+    async disassemble(frame) {
+      await vscode.commands.executeCommand(SHOW_DISASSEMBLY, tab, frame);
+    },
+    pickBinary: () => pickBinary(tab.opened?.missingBinaries ?? []),
     async copy({ text }) {
       await vscode.env.clipboard.writeText(text);
     },

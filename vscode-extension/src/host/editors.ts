@@ -19,10 +19,13 @@ export async function openFile(file: vscode.Uri, isDefault: boolean): Promise<vo
   });
 }
 
-export function openCombined(services: Services, inputs: Inputs): void {
-  const column = services.tabs.active?.viewColumn ?? vscode.ViewColumn.Active;
+export function openCombined(
+  services: Services,
+  inputs: Inputs,
+  column = services.tabs.active?.viewColumn ?? vscode.ViewColumn.Active,
+): WebviewTab {
   const panel = vscode.window.createWebviewPanel(COMBINED, titleOf(inputs), column, PANEL_OPTIONS);
-  WebviewTab.show(services, panel, inputs);
+  return WebviewTab.show(services, panel, inputs);
 }
 
 export function registerEditors(services: Services): vscode.Disposable {

@@ -2,6 +2,8 @@ import * as vscode from "vscode";
 import { registerCommands } from "./commands";
 import { Daemon } from "./daemon";
 import { registerEditors } from "./editors";
+import { activateDisassembly } from "./native/disassembly";
+import { activateRecording } from "./record/activate";
 import { activateSource } from "./source/activate";
 import { clientOptions } from "./source/settings";
 import { Tabs } from "./tabs";
@@ -19,6 +21,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerEditors(services),
     registerCommands(services, context),
     activateSource(daemon, tabs),
+    activateDisassembly(daemon, tabs),
+    activateRecording(services, context),
   );
 }
 

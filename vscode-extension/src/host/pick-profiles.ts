@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import path from "node:path";
 import { formatAge, formatValue } from "../shared/format";
 import { PROFILE_GLOB } from "./profile-names";
+import { listRecordings } from "./record/recordings";
 
 interface Item extends vscode.QuickPickItem {
   /** Absent for "Browse…". */
@@ -16,14 +17,20 @@ async function listProfiles(): Promise<Item[]> {
     "**/{node_modules,.git,site-packages}/**",
     MOST_FILES,
   );
+  const recordings = (await listRecordings()).map((file) => vscode.Uri.file(file));
   const stats = await Promise.allSettled(
-    files.map(async (uri) => ({ uri, ...(await vscode.workspace.fs.stat(uri)) })),
+    [...files, ...recordings].map(async (uri) => ({
+      uri,
+      ...(await vscode.workspace.fs.stat(uri)),
+    })),
   );
   return stats
     .flatMap((stat) => (stat.status === "fulfilled" ? [stat.value] : []))
     .sort((a, b) => b.mtime - a.mtime)
     .map(({ uri, size, mtime }) => {
-      const folder = path.dirname(vscode.workspace.asRelativePath(uri));
+      const folder = recordings.includes(uri)
+        ? "recorded"
+        : path.dirname(vscode.workspace.asRelativePath(uri));
       const facts = [formatValue(size, { unit: "bytes", scale: 1 }), formatAge(Date.now() - mtime)];
       return {
         uri,

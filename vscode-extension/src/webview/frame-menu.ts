@@ -33,6 +33,19 @@ async function stackOf({ view, selection }: Target): Promise<string> {
   return (view.invert ? lines : lines.reverse()).join("\n");
 }
 
+/** Only callgrind and perf's text name a binary without saying where it was mapped. */
+function hasMachineCode(): boolean {
+  const { format = "", mappings = [] } = opened.peek() ?? {};
+  return (
+    ["callgrind", "perf script"].includes(format) ||
+    mappings.some(({ limit, buildId }) => limit !== "0x0" || buildId)
+  );
+}
+
+function disassemble({ key, name }: Place): void {
+  call("disassemble", { key, name }).catch(report);
+}
+
 /** `first` are the panel's own entries. */
 export function openFrameMenu(place: Place, target: Target, at: Point, first: MenuEntry[] = []) {
   const current = view.peek();
@@ -51,6 +64,7 @@ export function openFrameMenu(place: Place, target: Target, at: Point, first: Me
 
   openMenu(at, [
     { label: "Go to source", run: () => jump(target, { takeFocus: true }) },
+    ...(hasMachineCode() ? [{ label: "Show disassembly", run: () => disassemble(place) }] : []),
     ...first,
     { label: "Show callers and callees", run: () => showCallers(place) },
     ...(panel.peek() === "flame"

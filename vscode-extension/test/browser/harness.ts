@@ -178,6 +178,8 @@ export class Tab extends ProfilePage {
           return { reason: found.reason };
         },
         copy: ({ text }) => void (this.clipboard = text),
+        disassemble: () => undefined,
+        pickBinary: () => undefined,
         saveFile: ({ extension, content, encoding }) =>
           save(extension, (file) => writeFileSync(file, content, encoding)),
         export: ({ format, extension, view }) =>

@@ -34,6 +34,8 @@ const SETTINGS = {
   "files.autoSave": "off",
   "files.hotExit": "off",
   "git.enabled": false,
+  "security.workspace.trust.enabled": false,
+  "security.workspace.trust.startupPrompt": "never",
   "telemetry.telemetryLevel": "off",
   "update.mode": "none",
   "window.title": "${rootName}",
@@ -46,7 +48,6 @@ const FLAGS = [
   "--disable-update-check",
   "--disable-proxy",
   "--ignore-last-opened",
-  "--disable-workspace-trust",
   "--disable-getting-started-override",
 ];
 

@@ -1,11 +1,16 @@
 import * as vscode from "vscode";
-import type { Cell } from "../../protocol";
-import type { Annotations } from "./annotations";
+import type { Cell, FileAnnotations } from "../../protocol";
 import { columnWidth, heatColor, isHot, padded } from "./cell-layout";
 import { cellStyle, isEnabled } from "./settings";
 
 type DecorationType = vscode.TextEditorDecorationType;
 type Painting = Map<DecorationType, vscode.DecorationOptions[]>;
+
+/** Where the figures come from: source files' annotations, or disassemblies. */
+interface Figures {
+  onDidChange: vscode.Event<vscode.TextDocument>;
+  of(document: vscode.TextDocument): Pick<FileAnnotations, "profiled" | "cells"> | undefined;
+}
 
 function figure(cell: Cell, width: number): vscode.ThemableDecorationAttachmentRenderOptions {
   return {
@@ -28,7 +33,7 @@ export class Column implements vscode.Disposable {
   private readonly painted = new WeakMap<vscode.TextEditor, Set<DecorationType>>();
   private readonly subscription: vscode.Disposable;
 
-  constructor(private readonly annotations: Annotations) {
+  constructor(private readonly annotations: Figures) {
     this.subscription = annotations.onDidChange((document) => {
       for (const editor of vscode.window.visibleTextEditors) {
         if (editor.document === document) this.paint(editor);

@@ -144,6 +144,11 @@ export function cautionsOf(opened: Opened): string[] {
 
 const dismissed = state.persistent<string[]>("dismissed", []);
 
+async function locateBinary(): Promise<void> {
+  const file = await call("pickBinary", {});
+  if (file) await call("load", { binaries: [file, ...(state.inputs.peek().binaries ?? [])] });
+}
+
 export function CautionBar({ opened }: { opened: Opened }) {
   const native = opened.hasNativeFrames && !state.view.value.nativeFrames;
   const nativeNote = "The runtime's native frames are hidden.";
@@ -157,6 +162,11 @@ export function CautionBar({ opened }: { opened: Opened }) {
       <span class="caution" title={first}>
         {first}
       </span>
+      {opened.missingBinaries.length > 0 && (
+        <button class="link" onClick={() => void locateBinary().catch(state.report)}>
+          Locate binary…
+        </button>
+      )}
       {first === nativeNote && (
         <button class="link" onClick={() => state.changeView({ nativeFrames: true })}>
           Show them

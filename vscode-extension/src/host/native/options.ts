@@ -1,0 +1,45 @@
+import * as vscode from "vscode";
+import { existsSync } from "node:fs";
+import path from "node:path";
+import type { OpenParams } from "../../protocol";
+import { baseName } from "../../shared/format";
+import { plainText } from "../source/plain-text";
+
+const configuration = () => vscode.workspace.getConfiguration("emberline");
+
+/** Only the user's own settings may say where programs are, never a workspace's. */
+export function toolPath(): string[] {
+  const folders = configuration().inspect<string[]>("toolPath")?.globalValue ?? [];
+  return folders.filter((folder) => path.isAbsolute(folder));
+}
+
+/** Whatever a tab asks for, what may be run is decided here. */
+export function withNativeOptions(params: OpenParams): OpenParams {
+  const tops = vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? ["/"];
+  const folders = configuration()
+    .get<string[]>("binaryPath", [])
+    .flatMap((folder) => tops.map((top) => path.resolve(top, folder)));
+  return {
+    ...params,
+    binaries: [...(params.binaries ?? []), ...new Set(folders.filter(isFolder))],
+    runTools: vscode.workspace.isTrusted,
+    tools: toolPath(),
+    toolTimeout: Math.max(configuration().get("toolTimeout", 0), 0) || undefined,
+  };
+}
+
+function isFolder(folder: string): boolean {
+  return existsSync(folder + path.sep);
+}
+
+/** Asks for one of the binaries that a profile lacks. */
+export async function pickBinary(missing: string[]): Promise<string | undefined> {
+  const others = missing.length > 1 ? " or another binary" : "";
+  const [file] =
+    (await vscode.window.showOpenDialog({
+      title: plainText(`Locate ${baseName(missing[0] ?? "") || "the program"}${others}`),
+      defaultUri: vscode.workspace.workspaceFolders?.[0]?.uri,
+      openLabel: "Use This Binary",
+    })) ?? [];
+  return file?.fsPath;
+}

@@ -1,0 +1,87 @@
+// Which profilers this machine has and allows. It needs no VS Code.
+import { execFile } from "node:child_process";
+import { constants } from "node:fs";
+import { access, rm, stat } from "node:fs/promises";
+import path from "node:path";
+import { promisify } from "node:util";
+import { type ExactProfiler, notInstalled, PERF_REFUSED, type Profiler } from "./profilers";
+
+const PROBE_MS = 30_000;
+
+export async function isExecutable(file: string): Promise<boolean> {
+  try {
+    await access(file, constants.X_OK);
+    return (await stat(file)).isFile();
+  } catch {
+    return false;
+  }
+}
+
+export class Machine {
+  readonly env: NodeJS.ProcessEnv;
+
+  /** `toolPath` comes before PATH. `workspace` is where the search for a virtual environment ends. */
+  constructor(
+    readonly cwd: string,
+    env: NodeJS.ProcessEnv,
+    toolPath: string[],
+    private readonly workspace = cwd,
+  ) {
+    this.env = { ...env, PATH: [...toolPath, env.PATH ?? ""].join(path.delimiter) };
+  }
+
+  /** A name with a slash is a path from `cwd`. Relative folders of PATH do not count. */
+  async find(program: string): Promise<string | undefined> {
+    const folders = program.includes("/")
+      ? [this.cwd]
+      : (this.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+    for (const folder of folders) {
+      const file = path.resolve(folder, program);
+      if (await isExecutable(file)) return file;
+    }
+    return undefined;
+  }
+
+  /** A program of the project's virtual environment, or else its bare name. */
+  async inVirtualEnv(name: string): Promise<string> {
+    const own = [this.cwd, this.workspace].flatMap((top) => [`${top}/.venv`, `${top}/venv`]);
+    for (const folder of [...own, ...(this.env.VIRTUAL_ENV ? [this.env.VIRTUAL_ENV] : [])]) {
+      const file = path.join(folder, "bin", name);
+      if (await isExecutable(file)) return file;
+    }
+    return name;
+  }
+
+  /** With a note if it is second best. `scratch` is a folder for a trial recording. */
+  async choose(wanted: Profiler, scratch: string): Promise<[ExactProfiler, note?: string]> {
+    if (wanted === "python") {
+      if (await this.find(await this.inVirtualEnv("py-spy"))) return ["py-spy"];
+      return ["cProfile", `Using cProfile, which has no line costs. ${notInstalled("py-spy")}`];
+    }
+    if (wanted !== "native" && wanted !== "perf") return [wanted];
+    const obstacle = await this.obstacleToPerf(scratch);
+    if (!obstacle) return ["perf"];
+    if (wanted === "perf") throw new Error(obstacle);
+    if (!(await this.find("valgrind"))) throw new Error(`${obstacle} Or install valgrind.`);
+    return ["callgrind", `Using callgrind, which counts instructions and is slow. ${obstacle}`];
+  }
+
+  /** Only a trial tells: a sysctl, a container or a mismatched package can each stop perf. */
+  private async obstacleToPerf(scratch: string): Promise<string | undefined> {
+    const perf = await this.find("perf");
+    if (!perf) return notInstalled("perf");
+    const output = path.join(scratch, "trial");
+    try {
+      const args = ["record", "--no-buildid", `--output=${output}`, "--", perf, "--version"];
+      await promisify(execFile)(perf, args, { env: this.env, timeout: PROBE_MS });
+      return undefined;
+    } catch (error) {
+      const said = String((error as { stderr?: string }).stderr).trim();
+      return /paranoid|permission|not permitted/i.test(said)
+        ? PERF_REFUSED
+        : `perf does not work here: ${said.replace(/\s+/g, " ").slice(0, 200)}`;
+    } finally {
+      await rm(output, { force: true });
+    }
+  }
+}

@@ -1,0 +1,131 @@
+import * as vscode from "vscode";
+import { open } from "node:fs/promises";
+import path from "node:path";
+import { plainText } from "../source/plain-text";
+import { isExecutable } from "./machine";
+import type { Target } from "./profilers";
+import { nameOf, TASK_TYPE } from "./recorder";
+import { goTarget, goTests, profilerOf, splitArguments } from "./targets";
+
+interface Item extends vscode.QuickPickItem {
+  /** Absent for "Browse…". */
+  choice?: Target | vscode.Task;
+  asksForArguments?: boolean;
+}
+
+const MOST_FILES = 5000;
+const LANGUAGES: Partial<Record<Target["profiler"], string>> = {
+  python: "Python",
+  node: "Node.js",
+  julia: "Julia",
+};
+
+const heading = (label: string): Item => ({ label, kind: vscode.QuickPickItemKind.Separator });
+
+function item(icon: string, label: string, description: string, choice?: Item["choice"]): Item {
+  const iconPath = new vscode.ThemeIcon(icon);
+  return { label: plainText(label), description: plainText(description), iconPath, choice };
+}
+
+/** A script or an executable, which runs in its workspace folder. */
+function fileItem(uri: vscode.Uri): Item {
+  const program = uri.fsPath;
+  const profiler = profilerOf(program) ?? "native";
+  const cwd = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? path.dirname(program);
+  const icon = profiler === "native" ? "file-binary" : "file-code";
+  const kind = LANGUAGES[profiler] ?? "executable";
+  const target = { profiler, program, cwd };
+  return {
+    ...item(icon, vscode.workspace.asRelativePath(uri), kind, target),
+    asksForArguments: true,
+  };
+}
+
+/** The test around the cursor comes first. */
+function inEditor(editor: vscode.TextEditor | undefined): Item[] {
+  if (editor?.document.uri.scheme !== "file") return [];
+  const { document, selection } = editor;
+  if (profilerOf(document.fileName)) return [fileItem(document.uri)];
+  const tests = goTests(document.fileName, document.getText());
+  const current = tests.findLast(({ line }) => line <= selection.active.line);
+  return [...new Set([...(current ? [current] : []), ...tests])].flatMap(({ name }) => [
+    item("beaker", name, "CPU", goTarget(document.fileName, name, "go")),
+    item("database", name, "memory", goTarget(document.fileName, name, "go-memory")),
+  ]);
+}
+
+async function isProgram(file: string): Promise<boolean> {
+  if (/\.(so|node)(\.|$)/.test(path.basename(file)) || !(await isExecutable(file))) return false;
+  const handle = await open(file);
+  try {
+    return (await handle.read(Buffer.alloc(4), 0, 4)).buffer.toString("latin1") === "\x7fELF";
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Newest first, since that is usually the one just built. */
+async function executables(): Promise<Item[]> {
+  const files = await vscode.workspace.findFiles(
+    "**/*",
+    "**/{.*/**,node_modules/**,venv/**,CMakeFiles/**,deps/**,incremental/**," +
+      "*.{c,cc,cpp,h,hpp,rs,go,py,js,ts,json,md,txt,o,d,a}}",
+    MOST_FILES,
+  );
+  const found: { uri: vscode.Uri; time: number }[] = [];
+  for (const uri of files) {
+    if (!(await isProgram(uri.fsPath).catch(() => false))) continue;
+    found.push({ uri, time: (await vscode.workspace.fs.stat(uri)).mtime });
+  }
+  return found.sort((a, b) => b.time - a.time).map(({ uri }) => fileItem(uri));
+}
+
+async function allItems(last: Target | undefined): Promise<Item[]> {
+  const [tasks, programs] = await Promise.all([
+    vscode.tasks.fetchTasks({ type: TASK_TYPE }),
+    executables(),
+  ]);
+  const sections: [string, Item[]][] = [
+    ["this file", inEditor(vscode.window.activeTextEditor)],
+    ["last run", last ? [item("history", nameOf(last), last.args?.join(" ") ?? "", last)] : []],
+    ["tasks", tasks.map((task) => item("tools", task.name, "", task))],
+    ["executables", programs],
+    ["", [{ ...item("folder-opened", "Browse…", "an executable or a script"), alwaysShow: true }]],
+  ];
+  return sections.flatMap(([title, items]) => (items.length ? [heading(title), ...items] : []));
+}
+
+async function withArguments(target: Target, memory: vscode.Memento) {
+  const key = `arguments ${target.program}`;
+  const typed = await vscode.window.showInputBox({
+    title: `Profile ${nameOf(target)}`,
+    prompt: "The program's arguments, if it takes any",
+    value: memory.get(key, ""),
+  });
+  if (typed === undefined) return undefined;
+  await memory.update(key, typed || undefined);
+  return { ...target, args: splitArguments(typed) };
+}
+
+/** Asks what to profile, unless `file` says. Undefined if the user gives up. */
+export async function pickTarget(
+  memory: vscode.Memento,
+  last: Target | undefined,
+  file?: vscode.Uri,
+): Promise<Target | vscode.Task | undefined> {
+  const picked = file
+    ? fileItem(file)
+    : await vscode.window.showQuickPick(allItems(last), {
+        title: "Profile",
+        placeHolder:
+          "What to run. Open a Go test, or a Python, Node.js or Julia file, to see it here",
+        matchOnDescription: true,
+      });
+  if (!picked) return undefined;
+  const { choice, asksForArguments } = picked;
+  if (!choice) {
+    const [browsed] = (await vscode.window.showOpenDialog({ title: "Profile" })) ?? [];
+    return browsed && pickTarget(memory, last, browsed);
+  }
+  return asksForArguments && "profiler" in choice ? withArguments(choice, memory) : choice;
+}

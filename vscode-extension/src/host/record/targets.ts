@@ -1,0 +1,55 @@
+// What can be recorded from a source file. It needs no VS Code.
+import path from "node:path";
+import type { Profiler, Target } from "./profilers";
+
+export interface GoTest {
+  name: string;
+  /** From 0. */
+  line: number;
+}
+
+/** As `go test` finds them: after the prefix comes no lower-case letter. */
+const GO_TEST =
+  /^func\s+((?:Test|Benchmark)(?!\p{Ll})[\p{L}\p{N}_]*)\s*\(\s*\S*\s*\*\w+\.[TB]\s*\)/u;
+
+export function goTests(file: string, text: string): GoTest[] {
+  if (!file.endsWith("_test.go")) return [];
+  // What a comment or a raw string holds is no function.
+  const code = text.replace(
+    /\/\/.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\*[^]*?\*\/|`[^`]*`/g,
+    (skipped) => skipped.replace(/[^\n]/g, ""),
+  );
+  return code.split("\n").flatMap((source, line) => {
+    const name = GO_TEST.exec(source)?.[1];
+    return name ? [{ name, line }] : [];
+  });
+}
+
+export function goTarget(file: string, name: string, profiler: "go" | "go-memory"): Target {
+  const args = name.startsWith("Benchmark") ? ["-run=^$", `-bench=^${name}$`] : [`-run=^${name}$`];
+  const label = profiler === "go" ? name : `${name} memory`;
+  return { profiler, program: ".", args, cwd: path.dirname(file), name: label };
+}
+
+const BY_ENDING: [RegExp, Profiler][] = [
+  [/\.py$/, "python"],
+  [/\.[cm]?js$/, "node"],
+  [/\.jl$/, "julia"],
+];
+
+/** Undefined for a file that is not a script. */
+export function profilerOf(file: string): Profiler | undefined {
+  return BY_ENDING.find(([ending]) => ending.test(file))?.[1];
+}
+
+/** Splits at spaces, but for those in quotes or after a backslash. Nothing is expanded. */
+export function splitArguments(text: string): string[] {
+  const words = text.match(/(?:\\.|"(?:\\.|[^"\\])*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) =>
+    word.replace(
+      /\\(.)|"((?:\\.|[^"\\])*)"|'([^']*)'/g,
+      (_, escaped?: string, double?: string, single?: string) =>
+        escaped ?? single ?? double?.replace(/\\(["\\])/g, "$1") ?? "",
+    ),
+  );
+}

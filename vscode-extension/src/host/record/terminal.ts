@@ -1,0 +1,109 @@
+import * as vscode from "vscode";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
+import type { Machine } from "./machine";
+import type { Command } from "./profilers";
+
+const KEPT_CHARACTERS = 8000;
+/** How long output may go on after the exit, since a program's children can hold its pipes open. */
+const DRAIN_MS = 500;
+
+/** For reading and for pasting into a shell. No shell is used to run it. */
+function quoted(word: string): string {
+  if (word.includes("\n")) return "…";
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** A task's terminal. Ctrl+C ends the program and keeps its profile; closing it keeps nothing. */
+export class TaskTerminal implements vscode.Pseudoterminal {
+  private readonly written = new vscode.EventEmitter<string>();
+  readonly onDidWrite = this.written.event;
+  private readonly ended = new vscode.EventEmitter<number>();
+  readonly onDidClose = this.ended.event;
+
+  private readonly closing = new AbortController();
+  private child: ChildProcessWithoutNullStreams | undefined;
+  private interruptions = 0;
+  private typed: string[] = [];
+
+  /** `work` gives the task's exit status, and must not throw. */
+  constructor(private readonly work: (terminal: TaskTerminal) => Promise<number>) {}
+
+  open(): void {
+    void this.work(this).then((status) => this.ended.fire(status));
+  }
+
+  close(): void {
+    this.closing.abort();
+    this.signal("SIGKILL");
+  }
+
+  /** The program has pipes and no terminal, so lines are edited here. */
+  handleInput(keys: string): void {
+    if (!this.child || keys.startsWith("\x1b")) return;
+    for (const key of keys) {
+      if (key === "\x03") this.signal(this.interruptions++ ? "SIGKILL" : "SIGINT");
+      else if (key === "\x04") this.child.stdin.end();
+      else if (key === "\x7f") this.write(this.typed.pop() ? "\b \b" : "");
+      else if (key === "\r") this.sendLine(this.child);
+      else this.echo(key);
+    }
+  }
+
+  say(text: string, style: "note" | "warning" = "note"): void {
+    this.write(`\x1b[${style === "note" ? 2 : 33}m${text}\x1b[0m\n`);
+  }
+
+  /** Gives the exit status and the end of the output. Throws if the terminal is closed meanwhile. */
+  async run(file: string, command: Command, machine: Machine, mustFinish = false) {
+    this.closing.signal.throwIfAborted();
+    this.say([command.program, ...command.args].map(quoted).join(" "));
+    if (!mustFinish) this.say("Ctrl+C stops the program and opens what was recorded.");
+    const env = { ...machine.env, ...command.env };
+    // In a group of its own, so that a signal reaches the profiler and the program alike.
+    const child = spawn(file, command.args, { cwd: machine.cwd, env, detached: true });
+    this.child = child;
+    let printed = "";
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.setEncoding("utf8").on("data", (text: string) => {
+        printed = (printed + text).slice(-KEPT_CHARACTERS);
+        this.write(text);
+      });
+    }
+    // A program need not read what is typed.
+    child.stdin.on("error", () => undefined);
+    const drained = new Promise((resolve) => child.on("close", resolve));
+    try {
+      const [status] = (await once(child, "exit")) as [number | null];
+      await Promise.race([drained, setTimeout(DRAIN_MS)]);
+      this.closing.signal.throwIfAborted();
+      return { status, printed };
+    } finally {
+      this.child = undefined;
+    }
+  }
+
+  private echo(key: string): void {
+    this.typed.push(key);
+    this.write(key);
+  }
+
+  private sendLine(child: ChildProcessWithoutNullStreams): void {
+    child.stdin.write(`${this.typed.join("")}\n`);
+    this.typed = [];
+    this.write("\n");
+  }
+
+  private write(text: string): void {
+    this.written.fire(text.replace(/\r?\n/g, "\r\n"));
+  }
+
+  private signal(name: NodeJS.Signals): void {
+    try {
+      if (this.child?.pid) process.kill(-this.child.pid, name);
+    } catch {
+      // It has just ended.
+    }
+  }
+}

@@ -1,0 +1,238 @@
+// Real profilers, run on real programs. Tests ask which line is hottest, never how hot it is.
+import { execFileSync, spawnSync } from "node:child_process";
+import * as fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { describe, expect, inject, onTestFinished, test } from "vitest";
+import { reportSkipped } from "../support/chromium";
+import { TESTDATA } from "../support/paths";
+import { expectText, SourceEditor } from "./source-editor";
+import { noVsCode, Workbench } from "./workbench";
+
+const FOLDER = `it's a "folder"`;
+const CACHE = process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache");
+const TOOLS = ["go", "py-spy"].map((name) => path.join(CACHE, "emberline", name, "bin"));
+const SLOW = 150_000;
+
+const TASKS = [
+  { label: "plain Python", profiler: "cProfile", program: "${workspaceFolder}/mix.py" },
+  { label: "endless", profiler: "node", program: "endless.js" },
+  { label: "no program", profiler: "native", program: "absent" },
+  {
+    label: "gperftools",
+    profiler: "custom",
+    program: "sh",
+    args: ["-c", 'CPUPROFILE="$0" ./program', "{output}"],
+  },
+].map((task) => ({ type: "emberline", ...task }));
+
+function build(cwd: string): void {
+  const compile = (...args: string[]) => execFileSync("g++", ["-O2", "-g", ...args], { cwd });
+  compile("-fPIC", "-shared", "churn.cc", "-o", "libchurn.so");
+  const libraries = ["-L.", "-lchurn", "-Wl,-rpath,$ORIGIN,--no-as-needed", "-lprofiler"];
+  compile("main.cc", "-o", "program", ...libraries);
+}
+
+function write(file: string, content: string, mode?: number): string {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, content, { mode });
+  return file;
+}
+
+async function open(): Promise<Workbench> {
+  const folder = path.join(inject("codeServer")?.data ?? "", FOLDER);
+  if (!fs.existsSync(folder)) {
+    fs.cpSync(path.join(TESTDATA, "record"), folder, { recursive: true });
+    build(folder);
+    const machine = path.join(inject("codeServer")?.settings ?? "", "../../Machine/settings.json");
+    write(machine, JSON.stringify({ "emberline.toolPath": TOOLS }));
+    write(`${folder}/.vscode/tasks.json`, JSON.stringify({ version: "2.0.0", tasks: TASKS }));
+    // If a workspace could choose tools, every recording below would fail.
+    for (const tool of ["go", "perf", "llvm-symbolizer"]) {
+      write(`${folder}/.tools/${tool}`, "#!/bin/sh\nexit 1\n", 0o755);
+    }
+    const settings = { "emberline.toolPath": [`${folder}/.tools`] };
+    write(`${folder}/.vscode/settings.json`, JSON.stringify(settings));
+  }
+  return Workbench.open(FOLDER);
+}
+
+function has(tool: string, ...args: string[]): boolean {
+  const env = { ...process.env, PATH: [...TOOLS, process.env.PATH].join(":") };
+  if (spawnSync(tool, args, { env }).status === 0) return true;
+  reportSkipped(`recording with ${tool}`, tool);
+  return false;
+}
+
+async function record(workbench: Workbench, item: string, typed?: string): Promise<void> {
+  await workbench.command("Emberline: Profile…");
+  await workbench.pick(item);
+  if (typed !== undefined) await workbench.answer(typed);
+}
+
+/** Waits for the recording's tab, and gives its title. */
+async function recorded(workbench: Workbench, title: RegExp): Promise<string> {
+  const tab = workbench.page.locator(".tabs-container .tab .label-name", { hasText: title });
+  await tab.first().waitFor({ timeout: SLOW });
+  return tab.first().innerText();
+}
+
+async function expectHotLine(workbench: Workbench, file: string, line: number): Promise<void> {
+  await new SourceEditor(workbench, file).expectCursor(line);
+  await expect.poll(() => workbench.costAt(file, line)).toMatch(/^[\d.]+%$/);
+}
+
+describe.skipIf(noVsCode)("recording", () => {
+  test("a Go benchmark from its lens, and a test's memory", async ({ skip }) => {
+    skip(!has("go", "version"));
+    const workbench = await open();
+    const editor = await workbench.openFile("mix_test.go");
+    const lens = (title: string) => editor.locator(".codelens-decoration a", { hasText: title });
+    await lens("profile CPU").first().click();
+    await recorded(workbench, /^BenchmarkMix .*pb\.gz$/);
+    await expectHotLine(workbench, "mix_test.go", 11);
+    await workbench.screenshot("record-go");
+
+    await lens("profile memory").last().click();
+    await recorded(workbench, /^TestGrow-memory/);
+    await expectHotLine(workbench, "mix_test.go", 18);
+    const sources = fs.readdirSync(path.join(TESTDATA, "record"));
+    const added = fs.readdirSync(workbench.folder).filter((name) => !sources.includes(name));
+    expect(added.sort()).toEqual([".tools", ".vscode", "libchurn.so", "program"]);
+  }, 360_000);
+
+  test("Python with py-spy", async ({ skip }) => {
+    skip(!has("py-spy", "--version"));
+    const workbench = await open();
+    await workbench.openFile("mix.py");
+    await record(workbench, "mix.py", "");
+    await recorded(workbench, /speedscope\.json$/);
+    await expectHotLine(workbench, "mix.py", 7);
+  });
+
+  test("Node, then again as a comparison, and both are listed", async () => {
+    const workbench = await open();
+    await workbench.openFile("mix.js");
+    await workbench.command("Emberline: Profile…");
+    await workbench.page.locator(".quick-input-list", { hasText: "executables" }).waitFor();
+    await workbench.screenshot("record-picker");
+    await workbench.pick("mix.js");
+    await workbench.answer("");
+    const first = await recorded(workbench, /^mix\.js .*cpuprofile$/);
+    await expectHotLine(workbench, "mix.js", 4);
+
+    await workbench.command("Emberline: Profile Again and Compare");
+    const [before, after = ""] = (await recorded(workbench, /↔/)).split(" ↔ ");
+    expect(before).toBe(first);
+    await workbench.openProfile(after);
+  });
+
+  test("an executable, down to its hot instruction in either syntax", async () => {
+    const workbench = await open();
+    await record(workbench, "program", "40000000");
+    const profile = await workbench.profile(await recorded(workbench, /^program /));
+    await expectHotLine(workbench, "mix.h", 4);
+
+    await profile.frameMenu("churn", "Show disassembly");
+    const code = workbench.page.locator('.monaco-editor[data-uri^="emberline-disassembly"]');
+    await expectText(code, "return x / divisor");
+    const figures = () =>
+      code
+        .locator('.view-line [class*="ced-"]')
+        .evaluateAll((cells) =>
+          cells.map((cell) => getComputedStyle(cell, "::before").content).join(),
+        );
+    await expect.poll(figures).toMatch(/\d%/);
+    await workbench.screenshot("disassembly");
+    if (process.arch !== "x64") return;
+    await expectText(code, "%rdx");
+    onTestFinished(() => workbench.configure({ "emberline.disassembly.syntax": undefined }));
+    await workbench.command("Emberline: Switch Between AT&T and Intel Syntax");
+    await expectText(code, "edx, edx");
+    await expect.poll(figures).toMatch(/\d%/);
+  });
+
+  test("with callgrind where the kernel refuses perf", async () => {
+    const workbench = await open();
+    const refusal = "#!/bin/sh\necho 'Consider adjusting perf_event_paranoid' >&2\nexit 255\n";
+    const perf = write(path.join(workbench.folder, "../refusing/perf"), refusal, 0o755);
+    const env = { PATH: `${path.dirname(perf)}:${process.env.PATH ?? ""}` };
+    const refused = { type: "emberline", program: "program", args: ["1000000"], env };
+    const tasks = [
+      ...TASKS,
+      { ...refused, label: "any profiler", profiler: "native" },
+      { ...refused, label: "only perf", profiler: "perf" },
+    ];
+    write(`${workbench.folder}/.vscode/tasks.json`, JSON.stringify({ version: "2.0.0", tasks }));
+    await workbench.reload();
+    await record(workbench, "any profiler");
+    await recorded(workbench, /callgrind$/);
+    await expectHotLine(workbench, "mix.h", 4);
+    await record(workbench, "only perf");
+    await expectText(workbench.page.locator(".notification-toast"), "perf_event_paranoid=2");
+  });
+
+  test("tasks of tasks.json", async () => {
+    const workbench = await open();
+    await record(workbench, "plain Python");
+    await recorded(workbench, /pstats$/);
+    await record(workbench, "gperftools");
+    await recorded(workbench, /^sh .*prof$/);
+    await expectHotLine(workbench, "mix.h", 4);
+    await record(workbench, "no program");
+    await expectText(workbench.page.locator(".notification-toast"), "absent was not found");
+  });
+
+  test("Ctrl+C stops a program that never ends, and opens its profile", async () => {
+    const workbench = await open();
+    const script = 'require("./mix.js"); setInterval(() => {}, 200);';
+    write(`${workbench.folder}/endless.js`, `${script} require("fs").writeFileSync("ready", "");`);
+    await record(workbench, "endless");
+    await expect.poll(() => fs.existsSync(`${workbench.folder}/ready`)).toBe(true);
+    await workbench.page.locator(".terminal-wrapper.active .xterm").click();
+    await workbench.page.keyboard.press("Control+c");
+    await recorded(workbench, /^endless\.js /);
+    await expectHotLine(workbench, "mix.js", 4);
+  });
+
+  test("an untrusted workspace shows profiles and runs nothing", async () => {
+    const workbench = await open();
+    const trust = async (enabled: boolean) => {
+      workbench.configure({ "security.workspace.trust.enabled": enabled });
+      await workbench.page.reload();
+      await workbench.page.locator(".monaco-workbench .statusbar").waitFor({ timeout: SLOW });
+    };
+    const env = { CPUPROFILE: "untrusted.prof" };
+    execFileSync("./program", { cwd: workbench.folder, env, stdio: "ignore" });
+    onTestFinished(() => trust(false));
+    await trust(true);
+    await expectText(workbench.page.locator(".statusbar"), "Restricted Mode");
+    const profile = await workbench.openProfile("untrusted.prof");
+    expect(await profile.text(".caution-bar")).toContain("not trusted");
+    const names = (await profile.boxes()).map(({ name }) => name);
+    expect(names).toContain("churn");
+    expect(names).not.toContain("mix");
+    await workbench.page.keyboard.press("F1");
+    await workbench.quickInput.fill(">Emberline: Profile");
+    const commands = workbench.page.locator(".quick-input-list");
+    await expectText(commands, "Open Profile…");
+    expect(await commands.innerText()).not.toContain("Again and Compare");
+  });
+
+  test("a missing binary can be located", async () => {
+    const workbench = await open();
+    const stored = path.join(TESTDATA, "cpp-gperftools");
+    fs.copyFileSync(`${stored}/cpu.prof`, `${workbench.folder}/heat.prof`);
+    onTestFinished(() => fs.rmSync(`${workbench.folder}/heat.prof`));
+    const profile = await workbench.openProfile("heat.prof");
+    expect(await profile.text(".caution-bar")).toContain("heatflow was not found");
+    await workbench.screenshot("locate-binary");
+    await profile.button("Locate binary…").click();
+    await workbench.quickInput.fill(`${stored}/heatflow`);
+    await workbench.page.locator(".quick-input-list .focused", { hasText: "heatflow" }).waitFor();
+    await workbench.quickInput.press("Enter");
+    await expect
+      .poll(async () => (await profile.boxes()).map(({ name }) => name))
+      .toContain("main");
+  });
+});
