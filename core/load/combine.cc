@@ -44,7 +44,11 @@ enum class Role { source, diff_base, subtracted_base };
 /// Adds up profiles that have the same metrics. Samples with equal stacks and labels become one.
 class Merger {
  public:
-  Merger(const Profile& first, bool comparison, const Limits& limits) : out_(limits) {
+  Merger(const std::vector<NamedProfile>& inputs, bool comparison, const Limits& limits)
+      : out_(limits) {
+    const Profile& first = inputs.front().profile;
+    for (const NamedProfile& input : inputs) most_samples_ += input.profile.samples.size();
+    rows_.reserve(first.samples.size() + inputs.back().profile.samples.size());
     out_.metadata() = first.metadata;
     out_.metadata().duration_nanos = 0;
     for (const Metric& metric : first.metrics) out_.add_metric(metric);
@@ -136,24 +140,39 @@ class Merger {
   void add_samples(const SampleTable& from, Role role, const Column<StackId, StackId>& stacks,
                    const Column<LabelSetId, LabelSetId>& label_sets) {
     SampleTable& to = out_.samples();
-    const std::vector<std::int64_t> zeros(from.values.size());
+    // In passes, each of which lets the processor overlap its cache misses.
+    std::vector<std::uint64_t> keys(from.size());
     for (std::size_t s = 0; s < from.size(); ++s) {
-      const StackId stack = stacks[from.stack[s]];
-      const LabelSetId labels = label_sets[from.labels[s]];
-      const auto [entry, is_new] = rows_.try_emplace(std::uint64_t{row(stack)} << 32 | row(labels),
-                                                     static_cast<std::uint32_t>(to.size()));
-      if (is_new) {
-        out_.add_sample(stack, zeros, labels);
-        for (auto& column : to.before) column.push_back(0);
-      }
-      for (std::size_t m = 0; m < zeros.size(); ++m) {
-        const std::int64_t value = from.values[m][s];
-        add_checked(to.values[m][entry->second], role == Role::source ? value : -value);
-        if (role != Role::source) {
-          add_checked(to.before[m][entry->second], value);
-        } else if (!from.before.empty()) {
-          add_checked(to.before[m][entry->second], from.before[m][s]);
-        }
+      keys[s] = std::uint64_t{row(stacks[from.stack[s]])} << 32 | row(label_sets[from.labels[s]]);
+    }
+    std::vector<std::uint32_t> targets(from.size());
+    for (std::size_t s = 0; s < from.size(); ++s) {
+      targets[s] =
+          rows_.try_emplace(keys[s], static_cast<std::uint32_t>(rows_.size())).first->second;
+    }
+    const std::size_t columns = to.values.size() + to.before.size() + 1;
+    out_.check_memory((rows_.size() - to.size()) * columns * sizeof(std::int64_t));
+    const auto grow = [&](auto& column) {
+      column.reserve(most_samples_);
+      column.resize(rows_.size());
+    };
+    grow(to.stack);
+    grow(to.labels);
+    for (std::size_t s = 0; s < from.size(); ++s) {
+      to.stack[targets[s]] = static_cast<StackId>(keys[s] >> 32);
+      to.labels[targets[s]] = static_cast<LabelSetId>(keys[s]);
+    }
+    const auto add_column = [&](std::vector<std::int64_t>& sums, const auto& values, int sign) {
+      for (std::size_t s = 0; s < from.size(); ++s) add_checked(sums[targets[s]], sign * values[s]);
+    };
+    std::ranges::for_each(to.values, grow);
+    std::ranges::for_each(to.before, grow);
+    for (std::size_t m = 0; m < from.values.size(); ++m) {
+      add_column(to.values[m], from.values[m], role == Role::source ? 1 : -1);
+      if (role != Role::source) {
+        add_column(to.before[m], from.values[m], 1);
+      } else if (!from.before.empty()) {
+        add_column(to.before[m], from.before[m], 1);
       }
     }
   }
@@ -162,6 +181,8 @@ class Merger {
   /// From the current input's strings to ours.
   Column<StringId, StringId> strings_;
   std::map<std::tuple<StringId, std::uint64_t, std::uint64_t>, MappingId> mappings_;
+  std::size_t most_samples_ = 0;
+  /// From a stack and its labels to their sample.
   boost::unordered_flat_map<std::uint64_t, std::uint32_t> rows_;
 };
 
@@ -172,7 +193,7 @@ NamedProfile merge(std::vector<NamedProfile> inputs, const Limits& limits, Warni
   reconcile(inputs, warnings);
   const bool comparison =
       std::ranges::any_of(inputs, [](const auto& input) { return input.profile.is_comparison(); });
-  Merger merger(inputs.front().profile, comparison, limits);
+  Merger merger(inputs, comparison, limits);
   for (NamedProfile& input : inputs)
     merger.add(std::exchange(input.profile, {}), Role::source, stop);
   return {inputs.front().name, std::move(merger).finish()};
@@ -189,7 +210,7 @@ Profile combine(std::vector<NamedProfile> sources, std::vector<NamedProfile> bas
   sides.push_back(merge(std::move(base), request.limits, warnings, stop));
   reconcile(sides, warnings);
   if (request.options.normalize) normalize(sides[0], sides[1].profile, warnings);
-  Merger merger(sides[0].profile, true, request.limits);
+  Merger merger(sides, true, request.limits);
   merger.add(std::exchange(sides[0].profile, {}), Role::source, stop);
   merger.add(std::exchange(sides[1].profile, {}),
              request.options.base_mode == BaseMode::diff ? Role::diff_base : Role::subtracted_base,

@@ -5,6 +5,7 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "core/base/error.h"
+#include "core/base/growth.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/model/times.h"
@@ -125,16 +126,16 @@ void ProfileBuilder::add_sample(StackId stack, std::span<const std::int64_t> val
   if (values.size() != samples.values.size()) {
     throw std::logic_error("a sample needs one value a metric");
   }
-  samples.stack.push_back(stack);
-  samples.labels.push_back(labels);
-  for (std::size_t m = 0; m < values.size(); ++m) samples.values[m].push_back(values[m]);
+  append(samples.stack, stack);
+  append(samples.labels, labels);
+  for (std::size_t m = 0; m < values.size(); ++m) append(samples.values[m], values[m]);
   if (samples.size() % 256 == 0) check_memory();
 }
 
 void ProfileBuilder::add_timed_sample(StackId stack, std::span<const std::int64_t> values,
                                       LabelSetId labels, std::int64_t time_nanos) {
   add_sample(stack, values, labels);
-  profile_.samples.time.push_back(time_nanos);
+  append(profile_.samples.time, time_nanos);
 }
 
 void ProfileBuilder::check_memory(std::size_t reader_bytes) const {

@@ -5,6 +5,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "core/base/error.h"
+#include "core/base/growth.h"
 #include "core/model/preorder.h"
 
 namespace emberline {
@@ -32,6 +33,7 @@ StackId StackBuilder::append(StackId caller, LocationId location, StackId next_s
   if (nodes_.size() == row(kWide)) {
     throw Error(ErrorKind::over_limit, "it has more than 4 billion distinct stacks");
   }
+  make_room(nodes_);
   return nodes_.add({location, next_sibling, StackId::empty, caller});
 }
 

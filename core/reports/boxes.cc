@@ -28,8 +28,7 @@ BoxRow box_row(const Analysis& analysis, const CallTree& tree, BoxId id) {
 std::int64_t count_samples(const Analysis& analysis, const CallTree& tree, BoxId id) {
   std::vector<bool> inside(analysis.tree().slot_node.size());
   for (const CallTree::Member& member : tree.members(id)) {
-    const SlotRange slots = tree.slots(member);
-    std::fill(inside.begin() + slots.first, inside.begin() + slots.last, true);
+    std::fill(inside.begin() + member.slots.first, inside.begin() + member.slots.last, true);
   }
   const Profile& profile = analysis.profile();
   const auto counts = static_cast<std::size_t>(

@@ -75,7 +75,9 @@ class ChartLayout {
       if (is_hole || is_wide || after_pause) add_rest(std::exchange(rest, {}));
       if (is_wide && !is_hole) add_box(run, span);
       if (!is_wide && !is_hole) rest = {rest.last > 0 ? rest.first : run.first, run.last};
-      at = is_wide ? run.last : std::max(run.last, track_.after(span.start + out_.narrowest()));
+      // The last sample is always probed: its run may be wide beyond the viewport.
+      const std::uint32_t probe = std::min(track_.after(span.start + out_.narrowest()), last - 1);
+      at = is_wide ? run.last : std::max(run.last, probe);
     }
     add_rest(rest);
   }

@@ -79,7 +79,7 @@ std::shared_ptr<const Weights> selected_weights(const Analysis& analysis,
     const Selected selected(analysis, selection);
     std::vector<SlotRange> ranges;
     for (const CallTree::Member& member : selected.tree->members(selected.box)) {
-      ranges.push_back(selected.tree->slots(member));
+      ranges.push_back(member.slots);
     }
     return analysis.weights().within(ranges);
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/growth.h"
 #include "core/view/costs.h"
 
 namespace emberline {
@@ -22,10 +23,14 @@ CallTree::CallTree(const Analysis& analysis, RowId pivot)
   seed(pivot);
   Box& root = boxes_[BoxId::root];
   root.members.last = static_cast<std::uint32_t>(members_.size());
-  for (const Member& member : members_) absorb(root, member);
+  for (const Member& member : members_) absorb(root, member, tree_.frame[member.origin]);
   if (pivot != RowId::root) return;
   root.uncovered = weights_->self(NodeId::root);
   root.any_flags = root.all_flags = 0;
+}
+
+CallTree::Member CallTree::subtree(NodeId node) const {
+  return {node, {tree_.first_slot[node], tree_.first_slot[tree_.end[node]]}, tree_.parent[node]};
 }
 
 void CallTree::seed(RowId pivot) {
@@ -33,83 +38,93 @@ void CallTree::seed(RowId pivot) {
     NodeId inside_until{};
     for_each_weighed_node(*weights_, [&](NodeId node, const Weight& /*total*/) {
       if (node < inside_until || rows_->of(tree_.frame[node]) != pivot) return;
-      members_.push_back({node, node});
+      members_.push_back(subtree(node));
       inside_until = tree_.end[node];
     });
   } else if (inverted_) {
-    for (const NodeId node : tree_.slot_node) {
-      if (!weights_->self(node).is_zero()) members_.push_back({node, node});
+    members_.reserve(tree_.slot_node.size());
+    for (std::uint32_t slot = 0; slot < tree_.slot_node.size(); ++slot) {
+      const Member leaf{tree_.slot_node[slot], {slot, slot + 1}, tree_.slot_node[slot]};
+      if (!weight(leaf).is_zero()) members_.push_back(leaf);
     }
   } else {
-    members_.push_back({NodeId::root, NodeId::root});
+    members_.push_back(subtree(NodeId::root));
   }
 }
 
-SlotRange CallTree::slots(const Member& member) const {
-  const bool only_its_own = inverted_ && !has_pivot();
-  return {tree_.first_slot[member.origin],
-          tree_.first_slot[only_its_own ? next(member.origin) : tree_.end[member.origin]]};
-}
-
-Weight CallTree::weight(const Member& member) const {
-  const SlotRange range = slots(member);
-  return weights_->of_slots(range.first, range.last);
-}
-
-void CallTree::absorb(Box& box, const Member& member) const {
+inline void CallTree::absorb(Box& box, const Member& member, FrameId frame) const {
   const Weight total = weight(member);
   box.total += total;
   if (!inverted_) {
-    box.uncovered += weights_->self(member.node);
-  } else if (tree_.parent[member.node] == NodeId::root) {
+    box.uncovered += weights_->self(member.origin);
+  } else if (member.onward == NodeId::root) {
     box.uncovered += total;
   }
-  const std::uint8_t flags = tree_.flags[tree_.frame[member.node]];
-  box.any_flags |= flags;
-  box.all_flags &= flags;
+  box.any_flags |= tree_.flags[frame];
+  box.all_flags &= tree_.flags[frame];
 }
 
-void CallTree::collect(const Member& member) {
-  const RowId row_id = rows_->of(tree_.frame[member.node]);
-  std::uint32_t& bucket = bucket_of_[row_id];
-  if (bucket == kNoBucket) {
-    bucket = static_cast<std::uint32_t>(buckets_.size());
-    buckets_.push_back({.row = row_id});
+void CallTree::find_callees(const Box& box) {
+  for (const std::uint32_t i : box.members) {
+    const NodeId node = members_[i].origin;
+    for (NodeId child = next(node); child < tree_.end[node]; child = tree_.end[child]) {
+      const Member member = subtree(child);
+      if (!weight(member).is_zero()) append(found_, {member, tree_.frame[child]});
+    }
   }
-  absorb(buckets_[bucket], member);
-  ++buckets_[bucket].members.last;
-  found_.push_back({member, bucket});
+}
+
+/// Moves the members whose stacks begin here to the front, and returns where the others were.
+std::uint32_t CallTree::find_callers(const Box& box) {
+  // Nearly every step is a cache miss, so they are asked for well ahead.
+  constexpr std::uint32_t kAhead = 24;
+  found_.reserve(box.members.size());
+  std::uint32_t ended = box.members.first;
+  for (const std::uint32_t i : box.members) {
+    const NodeId soon = members_[std::min(i + kAhead, box.members.last - 1)].onward;
+    __builtin_prefetch(&tree_.parent[soon]);
+    __builtin_prefetch(&tree_.frame[soon]);
+    const Member member = members_[i];
+    if (member.onward == NodeId::root) {
+      members_[ended++] = member;
+    } else {
+      found_.push_back(
+          {{member.origin, member.slots, tree_.parent[member.onward]}, tree_.frame[member.onward]});
+    }
+  }
+  return ended;
 }
 
 void CallTree::expand(BoxId id) {
-  const Box box = boxes_[id];
   found_.clear();
-  buckets_.clear();
-  // Where the children's members go. Callers share out their parent's own, since every member
-  // goes on to at most one child; so a tree of callers never holds more members than its root.
-  std::uint32_t place = box.members.first;
   if (inverted_) {
-    const bool at_leaves = id == BoxId::root && !has_pivot();
-    for (const std::uint32_t i : box.members) {
-      Member member = members_[i];
-      if (!at_leaves) member.node = tree_.parent[member.node];
-      if (member.node == NodeId::root) {
-        members_[place++] = member;
-      } else {
-        collect(member);
-      }
+    // Each member goes on to at most one caller, so the children share out their parent's members,
+    // and a tree of callers never holds more than its root.
+    return add_children(id, find_callers(boxes_[id]));
+  }
+  find_callees(boxes_[id]);
+  const auto first_member = static_cast<std::uint32_t>(members_.size());
+  make_room(members_, found_.size());
+  members_.resize(members_.size() + found_.size());
+  add_children(id, first_member);
+}
+
+/// One child for each row among those found.
+void CallTree::add_children(BoxId id, std::uint32_t first_member) {
+  buckets_.clear();
+  for (const Found& found : found_) {
+    const RowId row_id = rows_->of(found.frame);
+    std::uint32_t& bucket = bucket_of_[row_id];
+    if (bucket == kNoBucket) {
+      bucket = static_cast<std::uint32_t>(buckets_.size());
+      append(buckets_, {.row = row_id});
     }
-  } else {
-    for (const Member& member : members(id)) {
-      for (NodeId child = next(member.node); child < tree_.end[member.node];
-           child = tree_.end[child]) {
-        if (!weights_->total(child).is_zero()) collect({child, child});
-      }
-    }
-    place = static_cast<std::uint32_t>(members_.size());
-    members_.resize(members_.size() + found_.size());
+    absorb(buckets_[bucket], found.member, found.frame);
+    ++buckets_[bucket].members.last;
   }
 
+  const Box box = boxes_[id];
+  std::uint32_t place = first_member;
   std::vector<std::uint32_t> order(buckets_.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, [&](std::uint32_t a, std::uint32_t b) {
@@ -121,7 +136,6 @@ void CallTree::expand(BoxId id) {
   std::int64_t start = box.start + box.uncovered.width();
   for (const std::uint32_t bucket : order) {
     Box& child = buckets_[bucket];
-    bucket_of_[child.row] = kNoBucket;
     child.parent = id;
     child.depth = box.depth + 1;
     child.start = start;
@@ -129,9 +143,12 @@ void CallTree::expand(BoxId id) {
     start = child.end();
     place = child.members.last;
     // Under `mean`, a path can have a count and no cost.
-    if (child.total.width() > 0) boxes_.push_back(child);
+    if (child.total.width() > 0) append<Box>(boxes_, child);
   }
-  for (const Found& found : found_) members_[buckets_[found.bucket].members.first++] = found.member;
+  for (const Found& found : found_) {
+    members_[buckets_[bucket_of_[rows_->of(found.frame)]].members.first++] = found.member;
+  }
+  for (const Box& child : buckets_) bucket_of_[child.row] = kNoBucket;
   boxes_[id].children = {first_child, static_cast<std::uint32_t>(boxes_.size())};
   boxes_[id].is_expanded = true;
 }
@@ -153,7 +170,6 @@ std::uint32_t CallTree::distance(BoxId id) const {
 }
 
 NodeId CallTree::node_in(BoxId id, const Member& member) const {
-  if (!boxes_[id].is_expanded) return member.node;
   NodeId node = member.origin;
   for (std::uint32_t step = distance(id); step > 0; --step) node = tree_.parent[node];
   return node;
@@ -168,9 +184,13 @@ Weight CallTree::self(BoxId id) const {
   return self;
 }
 
+void CallTree::free_scratch() {
+  found_ = std::vector<Found>();
+  buckets_ = std::vector<Box>();
+}
+
 std::size_t CallTree::bytes() const {
-  return bytes_of(boxes_) + bytes_of(members_) + bytes_of(bucket_of_) +
-         found_.capacity() * sizeof(Found) + buckets_.capacity() * sizeof(Box);
+  return bytes_of(boxes_) + bytes_of(members_) + bytes_of(bucket_of_);
 }
 
 struct TreeLease::Shared {
@@ -193,7 +213,10 @@ TreeLease::TreeLease(const Analysis& analysis, RowId pivot) {
   lock_ = std::unique_lock(shared_->state->mutex);
 }
 
-TreeLease::~TreeLease() { shared_->state->bytes = shared_->state->tree.bytes(); }
+TreeLease::~TreeLease() {
+  shared_->state->tree.free_scratch();
+  shared_->state->bytes = shared_->state->tree.bytes();
+}
 
 CallTree& TreeLease::operator*() const { return shared_->state->tree; }
 

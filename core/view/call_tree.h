@@ -41,10 +41,11 @@ class CallTree {
  public:
   /// One of the nodes that a box stands for.
   struct Member {
-    /// Where the walk has got to. In a tree of callers it moves on as boxes are expanded.
-    NodeId node;
     /// The node whose samples these are.
     NodeId origin;
+    SlotRange slots;
+    /// In a tree of callers, where the walk goes next. It moves on as boxes are expanded.
+    NodeId onward;
   };
 
   /// `pivot` is `RowId::root` for none.
@@ -63,21 +64,25 @@ class CallTree {
   /// Of the siblings from `first` to `last`, both included.
   std::span<const Member> members(BoxId first, BoxId last) const;
   std::span<const Member> members(BoxId id) const { return members(id, id); }
-  /// The samples that a member carries.
-  SlotRange slots(const Member& member) const;
-  Weight weight(const Member& member) const;
+  Weight weight(const Member& member) const {
+    return weights_->of_slots(member.slots.first, member.slots.last);
+  }
   /// How many calls lie between a box and its members' origins.
   std::uint32_t distance(BoxId id) const;
   /// The node that a member of a box stood for in that box.
   NodeId node_in(BoxId id, const Member& member) const;
 
+  void free_scratch();
   std::size_t bytes() const;
 
  private:
   void seed(RowId pivot);
   void expand(BoxId id);
-  void collect(const Member& member);
-  void absorb(Box& box, const Member& member) const;
+  Member subtree(NodeId node) const;
+  void find_callees(const Box& box);
+  std::uint32_t find_callers(const Box& box);
+  void add_children(BoxId id, std::uint32_t first_member);
+  void absorb(Box& box, const Member& member, FrameId frame) const;
 
   std::shared_ptr<const Weights> weights_;
   std::shared_ptr<const Rows> rows_;
@@ -89,7 +94,7 @@ class CallTree {
   // Scratch space of `expand`.
   struct Found {
     Member member;
-    std::uint32_t bucket;
+    FrameId frame;
   };
   std::vector<Found> found_;
   std::vector<Box> buckets_;

@@ -1,6 +1,7 @@
 #include "core/readers/pprof/records.h"
 
 #include "core/base/error.h"
+#include "core/base/growth.h"
 #include "core/base/pipeline.h"
 #include "core/readers/pprof/pprof.h"
 #include "core/readers/pprof/wire.h"
@@ -139,15 +140,12 @@ class Decoder {
     const std::size_t first_location = batch.locations.size();
     const std::size_t first_value = records_.values.size();
     labels_.clear();
-    const auto location = [&](std::uint64_t id) {
-      batch.locations.push_back(records_.location_numbers.of(id));
-    };
     const auto value = [&](std::uint64_t bits) {
-      records_.values.push_back(static_cast<std::int64_t>(bits));
+      append(records_.values, static_cast<std::int64_t>(bits));
     };
     const bool sound = wire::for_each_field(
         message, [&](const wire::Field& field, std::string_view payload, std::string_view whole) {
-          if (field.number == kLocationId) return wire::for_each_number(field, payload, location);
+          if (field.number == kLocationId) return take_locations(field, payload, batch);
           if (field.number == kValue) return wire::for_each_number(field, payload, value);
           if (field.number == kLabel) labels_ += whole;
           return true;
@@ -159,9 +157,44 @@ class Decoder {
       return;
     }
     batch.ends.push_back(batch.locations.size());
-    records_.samples.push_back(
-        {.label_list = label_list(),
-         .value_count = static_cast<std::uint32_t>(records_.values.size() - first_value)});
+    append(records_.samples,
+           {.label_list = label_list(),
+            .value_count = static_cast<std::uint32_t>(records_.values.size() - first_value)});
+  }
+
+  bool take_locations(const wire::Field& field, std::string_view payload, Batch& batch) {
+    if (field.type == wire::kBytes && take_short_ids(payload, batch)) return true;
+    return wire::for_each_number(field, payload, [&](std::uint64_t id) {
+      batch.locations.push_back(records_.location_numbers.of(id));
+    });
+  }
+
+  /// The usual case, and most of a large file: packed ids of up to three bytes. It has no branch
+  /// that depends on the data, since an id's length cannot be predicted.
+  bool take_short_ids(std::string_view packed, Batch& batch) {
+    const std::size_t first = batch.locations.size();
+    batch.locations.resize(first + packed.size());
+    LocationId* out = batch.locations.data() + first;
+    std::uint32_t id = 0;
+    std::uint32_t shift = 0;
+    std::uint32_t all_ids = 0;
+    std::uint32_t all_shifts = 0;
+    for (const char c : packed) {
+      const std::uint32_t byte = static_cast<std::uint8_t>(c);
+      const std::uint32_t goes_on = 0U - (byte >> 7);
+      id |= (byte & 0x7f) << (shift & 31);
+      *out = LocationId{id};
+      out += 1 - (byte >> 7);
+      all_ids |= id;
+      id &= goes_on;
+      shift = (shift + 7) & goes_on;
+      all_shifts |= shift + 11;
+    }
+    // A shift of 21 is a fourth byte.
+    const bool fits = shift == 0 && all_shifts < 32;
+    batch.locations.resize(fits ? out - batch.locations.data() : first);
+    if (fits) records_.location_numbers.of(all_ids);
+    return fits;
   }
 
   std::uint32_t label_list() {
@@ -206,8 +239,8 @@ Records read_records(ReadContext& context) {
     for (Batch batch; batches.next(batch);) {
       std::size_t start = 0;
       for (const std::size_t end : batch.ends) {
-        stacks.push_back(
-            context.out.stacks().from_leaf(std::span(batch.locations).subspan(start, end - start)));
+        append(stacks, context.out.stacks().from_leaf(
+                           std::span(batch.locations).subspan(start, end - start)));
         start = end;
       }
       context.out.check_memory(batch.decoder_bytes);
