@@ -1,0 +1,149 @@
+"""Measures opening and querying one profile, beside `go tool pprof -top` on the same file.
+
+Each figure is the median over new daemons. Exits with 1 if a target is missed.
+"""
+
+import argparse
+import re
+import statistics
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from measuring import SCREEN, Session, Table, run_peer, run_pprof, timed
+
+Work = tuple[str, int, Callable[[], object]]
+
+
+class Subjects:
+    """What to filter by and look at, picked from the profile itself."""
+
+    def __init__(self, file: Path, metric: str | None, workspace: Path) -> None:
+        with Session(file, {}, workspace) as session:
+            names = [m["name"] for m in session.opened["metrics"]]
+            usual = "alloc_space" if "alloc_space" in names else session.opened["defaultMetric"]
+            self.metric = metric or usual
+            self.other_metric = next((name for name in names if name != self.metric), self.metric)
+            session.view = {"metric": self.metric}
+            top = session.ask("view/top", sort="total")
+            # A function under which about a third of the cost lies.
+            middle = min(top["rows"], key=lambda row: abs(row["total"] - top["total"] / 3))
+            self.pattern, self.key = re.escape(middle["name"]), middle["key"]
+            self.package = re.escape(middle["name"].rsplit(".", 1)[0])
+            tags = session.ask("view/tags")["tags"]
+            self.label = tags[0]["values"][0]["filter"] if tags else "none"
+            self.label_key = tags[0]["key"] if tags else "none"
+            hot = session.ask("view/top", {"granularity": "files"}, limit=5)["rows"]
+        self.files = [workspace / row["file"].lstrip("/") for row in hot if row["file"]]
+        for path in self.files:
+            if path.resolve().is_relative_to(workspace):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text("".join(f"line {n}\n" for n in range(5000)))
+
+
+def interactions(session: Session, of: Subjects) -> Iterator[Work]:
+    def layout(view: dict[str, object], **params: object) -> Callable[[], object]:
+        return lambda: session.ask("view/flame", view, **{**SCREEN, **params})
+
+    root = session.layout["rootWidth"]
+    yield "Zoom", 3000, layout({}, range={"start": root // 3, "width": root // 20})
+    yield "Scroll", 3000, layout({}, firstRow=40)
+    yield "Function table", 400, lambda: session.ask("view/top", limit=100)
+    yield "Search", 400, lambda: session.ask(
+        "view/search", search={"text": of.package, "regex": True}
+    )
+    for path, work, target in zip(
+        of.files, ("Line costs", "Line costs, one more file"), (400, 3000)
+    ):
+        yield work, target, lambda: session.ask("source/lineCosts", uri=path.as_uri())
+    yield "Another metric", 400, layout({"metric": of.other_metric})
+    yield "Focus", 400, layout({"focus": of.pattern})
+    yield "Ignore", 400, layout({"ignore": of.pattern})
+    yield "Label filter", 400, layout({"tagFocus": of.label})
+    yield "Granularity", 150, layout({"granularity": "lines"})
+    yield "Inversion", 150, layout({"invert": True})
+    yield "Pivot, callees", 150, layout({}, pivot=of.key)
+    yield "Pivot, callers", 150, layout({"invert": True}, pivot=of.key)
+    yield "Hide", 150, layout({"hide": of.package})
+
+
+def analyses(session: Session, of: Subjects) -> Iterator[Work]:
+    for name, params in {
+        "peek": {"pattern": of.pattern},
+        "tree": {},
+        "list": {"pattern": of.pattern},
+        "graph": {},
+        "tags": {},
+        "traces": {},
+        "raw": {},
+    }.items():
+        yield f"Report: {name}", 30, lambda: session.ask(f"view/{name}", **params)
+    yield "Report: graph as a call tree", 30, lambda: session.ask("view/graph", callTree=True)
+    for field, value in {
+        "groups": [of.package],
+        "groupBy": "package",
+        "foldPercent": 1,
+        "collapseRecursion": "all",
+        "collapse": of.pattern,
+        "onlyMyCode": True,
+        "tagRoot": [of.label_key],
+    }.items():
+        yield f"Transform: {field}", 30, lambda: session.ask("view/flame", {field: value}, **SCREEN)
+
+
+def measure(file: Path, metric: str | None, runs: int, workspace: Path) -> bool:
+    subjects = Subjects(file, metric, workspace)
+    view = {"metric": subjects.metric}
+    pprof = run_pprof(subjects.metric, file)
+    print(f"P: go tool pprof -top takes {pprof.seconds:.2f} s and {pprof.megabytes:,.0f} MB")
+
+    times: dict[tuple[str, int], list[float]] = defaultdict(list)
+    other: dict[str, list[float]] = defaultdict(list)
+    for _ in range(runs):
+        other["gzip"].append(run_peer("gzip", "-dcf", file).seconds)
+        with Session(file, view, workspace) as session:
+            times["Start, open, first layout", 40].append(session.first_layout.seconds)
+            other["open"].append(session.first_layout.megabytes)
+            for work, target, request in interactions(session, subjects):
+                times[work, target].append(timed(request))
+            other["queries"].append(session.megabytes())
+            for work, target, request in analyses(session, subjects):
+                times[work, target].append(timed(request))
+        with Session(file, view, workspace, base=[str(file)]) as compared:
+            other["diff"].append(compared.first_layout.seconds)
+
+    table = Table("Work", "Median", "Beside its peer", "Target")
+    for (work, target), seconds in times.items():
+        table.add_time(work, seconds, pprof.seconds, "P", target)
+    median = {name: statistics.median(values) for name, values in other.items()}
+    load = statistics.median(times["Start, open, first layout", 40])
+    for work, seconds, peer, name, most in [
+        ("Start, open, first layout", load, median["gzip"], "`gzip -dc`", 3),
+        ("The same for a diff of two", median["diff"], load, "one load", 2.5),
+    ]:
+        cells = f"{seconds * 1000:,.0f} ms", f"{seconds / peer:.1f} × {name}", f"{most} ×"
+        table.add(work, *cells, met=seconds <= most * peer)
+    for work, name in [("to the first layout", "open"), ("with every interaction", "queries")]:
+        share = pprof.megabytes / median[name]
+        cells = f"{median[name]:,.0f} MB", f"pprof's / {share:.1f}", "pprof's / 8"
+        table.add(f"Peak memory {work}", *cells, met=share >= 8)
+    size = session.first_layout_bytes / 1000
+    table.add("Size of the first layout", f"{size:,.0f} kB", "", "500 kB", met=size < 500)
+    return not table.missed
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--metric", help="by default alloc_space, or else the profile's own")
+    parser.add_argument("--runs", type=int, default=5)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        met = measure(options.file.resolve(), options.metric, options.runs, Path(folder).resolve())
+    return 0 if met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
