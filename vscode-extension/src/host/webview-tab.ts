@@ -102,7 +102,7 @@ export class WebviewTab implements ProfileTab {
 
   activate(preserveFocus = false): void {
     if (this.closed) return;
-    this.panel.reveal(undefined, preserveFocus);
+    this.panel.reveal(this.panel.viewColumn, preserveFocus);
     this.services.tabs.setActive(this);
   }
 

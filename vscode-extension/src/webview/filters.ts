@@ -87,6 +87,11 @@ export function tidyView(view: View): View {
   return Object.fromEntries(fields.sort(([a], [b]) => a.localeCompare(b)));
 }
 
+/** Widths are sums even where tables show means, and so must be the total that they are shares of. */
+export function forWidths(view: View = {}): View {
+  return tidyView({ ...view, mean: false });
+}
+
 export interface Chip {
   field: FieldName;
   label: string;

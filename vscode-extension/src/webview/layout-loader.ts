@@ -1,6 +1,7 @@
 import { batch, effect, signal, untracked } from "@preact/signals";
 import type { Span } from "../protocol";
 import { type Failure, isCancelled, toFailure } from "../shared/failure";
+import { forWidths } from "./filters";
 import { FlameView, type Style } from "./flame/flame-view";
 import { type Box, endOf, Layout, type LayoutRequest, type Rows } from "./flame/layout";
 import { Latest, query } from "./host";
@@ -41,7 +42,7 @@ export function wholeUnits(span: Span): Span {
 }
 
 export async function fetchLayout(request: LayoutRequest, signal?: AbortSignal): Promise<Layout> {
-  const { chart, ...params } = request;
+  const { chart, ...params } = { ...request, view: forWidths(request.view) };
   if (!chart) return new Layout(await query("view/flame", params, signal), request);
   const flame = await query("view/chart", { ...params, ...chart }, signal);
   return new Layout({ ...flame, unit: "ns", scale: 1, total: flame.rootWidth }, request);

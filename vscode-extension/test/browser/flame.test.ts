@@ -70,7 +70,14 @@ describe.skipIf(noChromium)("the flame graph", () => {
 
     await tab.click(DISTANCE);
     expect(await tab.jumpedTo(1)).toBe("index.go:58");
-    await tab.keys("Space");
+    await tab.frameMenu(DISTANCE, "Copy location");
+    await expect.poll(() => tab.clipboard).toBe("example.com/search/index/index.go:58");
+    // Means are for tables: the graph's shares stay those of its widths.
+    tab.post({ type: "updateView", change: { mean: true } });
+    await tab.frame.locator(".chip").waitFor();
+    await tab.hover(DISTANCE);
+    expect(await tab.text(".tooltip")).toContain("Total 3.81 s 70.3%");
+    await tab.keys("Control+z", "Space");
     await tab.click("runtime.mallocgc");
     await expect.poll(() => tab.text(".details .note")).toMatch(/malloc\.go/);
     expect(await tab.text(".details-line")).toBe("runtime.mallocgc 259 samples");
@@ -137,6 +144,23 @@ describe.skipIf(noChromium)("the flame graph", () => {
     await tab.page.mouse.down({ clickCount: 2 });
     await tab.page.mouse.up({ clickCount: 2 });
     expect(await tab.text(".crumbs")).toMatch(/mallocgcSmallNoscan$/);
+  });
+
+  test.each([
+    ["no-preference", true],
+    ["reduce", false],
+  ] as const)("with a motion preference of %s, animates: %s", async (reducedMotion, animates) => {
+    const tab = await Tab.open(CPU);
+    await tab.page.emulateMedia({ reducedMotion });
+    await tab.click(DISTANCE);
+    const moves = await tab.frame.getByRole("application").evaluate(async (graph) => {
+      graph.dispatchEvent(new KeyboardEvent("keydown", { key: " " }));
+      // After the render, and before the animation's first frame.
+      for (let turn = 0; turn < 10; turn++) await Promise.resolve();
+      return graph.parentElement?.getAttribute("aria-busy") === "true";
+    });
+    expect(moves).toBe(animates);
+    expect(await shareOfWidth(tab, DISTANCE)).toBeCloseTo(1, 2);
   });
 
   test("hovers and zooms while the daemon does not answer", async () => {

@@ -45,6 +45,12 @@ describe.skipIf(noChromium)("time and threads", () => {
     await tab.hover("render");
     expect(await tab.text(".tooltip")).toMatch(/Total \d+ ms → 0 -\d+ ms/);
 
+    await tab.click("render");
+    await tab.page.setViewportSize({ width: 500, height: 700 });
+    await tab.settled();
+    expect(await tab.overflowingBars()).toEqual([]);
+    await screenshot(tab.page, "ranges-narrow");
+
     await tab.press("Remove all filters");
     await tab.press("Filters");
     await tab.frame.getByLabel("Keep only the time", { exact: true }).fill("1.2-1.5s");

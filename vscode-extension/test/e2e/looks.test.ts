@@ -4,13 +4,6 @@ import { noVsCode, Workbench } from "./workbench";
 
 const PANELS = ["Flame Graph", "Functions", "Call Tree", "Callers", "Call Graph", "Labels", "Info"];
 
-/** The bars whose controls do not fit, and so are cut off. */
-function overflowingBars(): string[] {
-  return [...document.querySelectorAll("main, .bar, .details")]
-    .filter((bar) => bar.scrollWidth > bar.clientWidth + 1)
-    .map((bar) => bar.className);
-}
-
 describe.skipIf(noVsCode)("the panels", () => {
   test("fit a wide and a narrow tab, and follow the theme", async () => {
     const workbench = await Workbench.open("go-search");
@@ -32,16 +25,17 @@ describe.skipIf(noVsCode)("the panels", () => {
         for (const panel of PANELS) {
           await profile.showPanel(panel);
           if (panel === "Flame Graph") fills.add((await profile.box("main.main")).fill);
-          expect(await profile.frame.evaluate(overflowingBars), `${panel}, ${size}`).toEqual([]);
+          expect(await profile.overflowingBars(), `${panel}, ${size}`).toEqual([]);
           await workbench.screenshot(`${panel.toLowerCase().replace(" ", "-")}-${theme}-${size}`);
         }
         await profile.showPanel("Flame Graph");
         await profile.press("Filters");
-        await profile.press("Search");
+        await workbench.page.keyboard.press("Control+f");
+        await profile.frame.locator("[role=searchbox]:focus").waitFor();
         await workbench.page.keyboard.type("alloc");
         await profile.rightClick("main.serve");
         await profile.settled();
-        expect(await profile.frame.evaluate(overflowingBars), `filters, ${size}`).toEqual([]);
+        expect(await profile.overflowingBars(), `filters, ${size}`).toEqual([]);
         await workbench.screenshot(`filters-${theme}-${size}`);
         await workbench.page.keyboard.press("Escape");
         await profile.press("Close search");

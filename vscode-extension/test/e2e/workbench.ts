@@ -158,7 +158,7 @@ export class Workbench {
     return this.editor(name).locator(".active-line-number").textContent().then(Number);
   }
 
-  /** Changes the user's settings; `undefined` removes one. It takes effect a moment later. */
+  /** Changes the user's settings; `undefined` removes one. It takes effect after a `reload`. */
   configure(change: Record<string, unknown>): void {
     const settings = JSON.parse(readFileSync(this.server.settings, "utf8")) as object;
     writeFileSync(this.server.settings, JSON.stringify({ ...settings, ...change }));

@@ -110,6 +110,15 @@ export class ProfilePage {
     return (await this.frame.locator(selector).first().innerText()).replace(/\s+/g, " ").trim();
   }
 
+  /** The classes of the bars whose controls do not fit, and so are cut off. */
+  overflowingBars(): Promise<string[]> {
+    return this.frame
+      .locator("main, .bar, .details")
+      .evaluateAll((bars) =>
+        bars.filter((bar) => bar.scrollWidth > bar.clientWidth + 1).map((bar) => bar.className),
+      );
+  }
+
   /** The cells of the table's rows that are in sight. */
   async rows(): Promise<string[][]> {
     await this.settled();

@@ -98,5 +98,7 @@ export function consume(event: Event): void {
 
 /** Gives the keys back to the graph or table of the panel. */
 export function focusPanel(): void {
-  document.querySelector<HTMLElement>("[data-primary]")?.focus({ preventScroll: true });
+  [...document.querySelectorAll<HTMLElement>("[data-primary]")]
+    .at(-1)
+    ?.focus({ preventScroll: true });
 }

@@ -27,7 +27,10 @@ function CostCells(props: { costs: Costs; of: keyof SelfTotal; zoom?: number; pr
 
 function Table({ choice, printer }: { choice: Selected; printer: Figures }) {
   const { box, pivot, invert } = choice;
-  const span = panel.value === "flame" && pivot === undefined ? zoomedSpan.value : undefined;
+  const span =
+    panel.value === "flame" && pivot === undefined && !view.value.mean
+      ? zoomedSpan.value
+      : undefined;
   // A box above the zoom is wider than all that is in sight.
   const zoom = span && box.width <= span.width * (1 + 1e-9) ? span.width : undefined;
   const isFunction = pivot !== undefined && box.depth === 0;

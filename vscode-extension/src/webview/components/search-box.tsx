@@ -4,6 +4,7 @@ import type { Search, Span } from "../../protocol";
 import { isCancelled, toFailure } from "../../shared/failure";
 import { formatPercent } from "../../shared/format";
 import { Figures } from "../figures";
+import { forWidths } from "../filters";
 import { Latest, pause, query } from "../host";
 import { basis, search, view } from "../state";
 import { summarize } from "../summary";
@@ -115,7 +116,7 @@ interface FinderProps {
 }
 
 async function findInTree(signal: AbortSignal): Promise<Found> {
-  const current = view.peek();
+  const current = forWidths(view.peek());
   const [found, summary] = await Promise.all([
     query("view/search", { view: current, search: search.peek() }, signal),
     summarize(current, signal),
