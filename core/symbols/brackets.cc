@@ -61,7 +61,7 @@ std::size_t group_end(std::string_view name, std::size_t at) {
       if (c == ')') --parentheses;
     } else if (c == opener) {
       ++depth;
-    } else if (c == closer && !(c == '>' && name[at - 1] == '-') && --depth == 0) {
+    } else if (c == closer && (c != '>' || name[at - 1] != '-') && --depth == 0) {
       return at + 1;
     }
   }

@@ -101,7 +101,7 @@ std::size_t path_length(string_view name) {
 /// Also without the qualifiers and return type that come with arguments.
 std::string without_arguments(string_view name) {
   if (name.find('(') == kNone) return std::string(name);
-  const std::string bare = without_groups(name, "(");
+  std::string bare = without_groups(name, "(");
   if (bare.size() == name.size()) return bare;
   std::string kept;
   bool in_operator = false;

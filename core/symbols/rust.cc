@@ -112,9 +112,8 @@ class V0Measure {
   }
 
   bool expect(std::initializer_list<Rule> rules) {
-    for (auto rule = std::rbegin(rules); rule != std::rend(rules); ++rule) {
-      pending_.push_back({*rule, at_});
-    }
+    for (const Rule rule : rules) pending_.push_back({rule, at_});
+    std::reverse(pending_.end() - std::ssize(rules), pending_.end());
     return true;
   }
 

@@ -42,7 +42,7 @@ std::vector<std::string> folded_frames(const Rows& rows, const std::vector<RowId
     const Identity& identity = rows.identity(id);
     const std::string_view file = rows.symbols().strings[identity.file];
     std::string frame(id == RowId::root ? kNoStack : rows.name(id));
-    if (identity.address != 0) frame = hex(identity.address) + " " + frame;
+    if (identity.address != 0) frame.insert(0, hex(identity.address) + " ");
     if (identity.line != 0) {
       frame += fmt::format(" ({}:{})", file, identity.line);
     } else if (identity.name != StringId::empty && !file.empty() && uses[identity.name] > 1) {

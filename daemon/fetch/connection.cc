@@ -54,15 +54,12 @@ std::vector<tcp::endpoint> resolve(const std::string& host, int port,
 
 /// OpenSSL knows only where the system that built it keeps its certificates.
 void trust_system_certificates(asio::ssl::context& context) {
-  error_code ignored;
-  context.set_default_verify_paths(ignored);
+  context.set_default_verify_paths();
   if (std::getenv("SSL_CERT_FILE") != nullptr || std::getenv("SSL_CERT_DIR") != nullptr) return;
   for (const char* bundle :
        {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
         "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
-    error_code error;
-    context.load_verify_file(bundle, error);
-    if (!error) return;
+    if (SSL_CTX_load_verify_locations(context.native_handle(), bundle, nullptr) == 1) return;
   }
 }
 
@@ -79,9 +76,12 @@ struct Connection::State {
   Outcome wait(Start start) {
     tick();
     std::optional<Outcome> outcome;
-    start([&](const error_code& error, auto... result) {
+    start([&](const error_code& error, const auto&... result) {
       outcome = {error};
-      if constexpr ((std::is_integral_v<decltype(result)> || ...)) outcome->bytes = (result, ...);
+      // Reading gives a count, connecting an endpoint, and a handshake nothing.
+      if constexpr ((std::is_same_v<decltype(result), const std::size_t&> || ...)) {
+        outcome->bytes = (result, ...);
+      }
     });
     io.restart();
     for (io.run_for(kTickEvery); !outcome; io.run_for(kTickEvery)) tick();

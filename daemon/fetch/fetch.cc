@@ -238,7 +238,8 @@ fs::path download(const std::string& url, const FetchOptions& options,
                   const FetchProgress& progress, const std::stop_token& stop) {
   for (const auto& [field, value] :
        {std::pair{"seconds", options.seconds}, {"timeout", options.timeout}}) {
-    if (!(value >= 0 && value <= 1e9)) throw bad_field(field, "must be 0 or more seconds");
+    const bool in_range = value >= 0 && value <= 1e9;
+    if (!in_range) throw bad_field(field, "it must be from 0 to a billion seconds");
   }
   std::optional<Url> parsed = Url::parse(url);
   if (!parsed) {
