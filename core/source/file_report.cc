@@ -147,6 +147,22 @@ NodeId heaviest_node(const LineView& view, const std::vector<bool>& wanted) {
   return best.node;
 }
 
+/// Charges each sample to the innermost of its frames that `counts`.
+template <class Counts>
+Column<FrameId, Weight> charge_to_innermost(const LineView& view, Counts counts) {
+  const FrameTree& tree = view.analysis.tree();
+  Column<FrameId, Weight> charged(view.analysis.symbols().frames.size());
+  std::vector<bool> counted;
+  for (const FrameId id : ids(charged)) counted.push_back(counts(id));
+  std::vector<NodeId> above;
+  for_each_weighed_node(*view.weights, [&](NodeId node, const Weight& /*total*/) {
+    while (!above.empty() && node >= tree.end[above.back()]) above.pop_back();
+    if (counted[row(tree.frame[node])]) above.push_back(node);
+    if (!above.empty()) charged[tree.frame[above.back()]] += view.weights->self(node);
+  });
+  return charged;
+}
+
 }  // namespace
 
 LineView::LineView(Analysis whole, const Selection& context, const SourceFiles& files,
@@ -312,15 +328,21 @@ std::vector<RankedLine> rank_lines(const LineView& view, const SourceFiles& file
     if (file == spelling.end() || line <= 0) return std::nullopt;
     return Key{file->second, line};
   });
+  const auto charged = charge_to_innermost(view, [&](FrameId id) {
+    return spelling.contains(symbols.frames[id].file) && view.placement.frames[id].line > 0;
+  });
   std::vector<RankedLine> lines;
   for (const auto& [key, group] : groups) {
     if (!is_listed(view.analysis.view(), group.cost)) continue;
+    Weight own;
+    for (const FrameId id : group.frames) own += charged[id];
     lines.push_back({costs_of(view.analysis, group.cost),
                      {key.first, key.second},
-                     name_of(view, group.frames.front())});
+                     name_of(view, group.frames.front()),
+                     figure_of(own)});
   }
   std::ranges::stable_sort(lines, std::greater(), [](const RankedLine& line) {
-    return std::pair(std::abs(line.self), std::abs(line.total));
+    return std::pair(std::abs(line.with_libraries), std::abs(line.total));
   });
   return lines;
 }

@@ -102,10 +102,12 @@ struct RankedLine : Costs {
   /// As recorded.
   SourceLine place;
   std::string function;
+  /// Its self cost, and that of the code outside the ranked files that it calls.
+  std::int64_t with_libraries = 0;
 };
 
-/// The lines of the user's own files, or if there are none of all that were found, by self cost
-/// and then by total.
+/// The lines of the user's own files, or if there are none of all that were found, by
+/// `with_libraries` and then by total. A line that spends all in `malloc` is hot; `main` is not.
 std::vector<RankedLine> rank_lines(const LineView& view, const SourceFiles& files);
 
 }  // namespace emberline

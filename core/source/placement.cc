@@ -29,7 +29,7 @@ double overlap(const Shares& before, const Shares& after, std::int64_t shift) {
   return shared;
 }
 
-/// Whether the runs' costs lie on different lines, beyond the scatter of sampling.
+/// Whether the runs' costs lie on different lines.
 bool seems_moved(const Shares& before, const Shares& after) {
   constexpr double kTelling = 0.1;
   const auto has_lone_line = [&](const Shares& side, const Shares& other) {
@@ -51,10 +51,12 @@ class Comparison {
   Comparison(const Analysis& analysis, const SourceFiles& files, Placement& placement)
       : symbols_(analysis.symbols()),
         places_(placement.frames),
+        whole_(analysis.weights().total(NodeId::root)),
         costs_(costs_by(analysis.weights(), places_.size(), [](FrameId id) { return row(id); })) {
     for (const FrameId id : ids(symbols_.frames)) {
       const std::filesystem::path& file = files.local_file(symbols_.frames[id].file);
       if (file.empty() || places_[id].line <= 0 || weight(id).width() == 0) continue;
+      lightest_ = std::min(lightest_, weight(id).width());
       const Function& function = symbols_.function_of(id);
       files_[file][{function.name, function.system_name}].push_back(id);
     }
@@ -65,7 +67,11 @@ class Comparison {
       bool file_changed = false;
       for (const auto& [name, frames] : functions) file_changed |= shift(frames, move);
       for (const auto& [name, frames] : functions) {
-        if (!is_uncertain(frames, file_changed)) continue;
+        file_changed = file_changed || (is_well_sampled(frames) && is_uncertain(frames, false));
+      }
+      if (!file_changed) continue;
+      for (const auto& [name, frames] : functions) {
+        if (!is_uncertain(frames, true)) continue;
         for (const FrameId id : frames) places_[id].uncertain = true;
       }
     }
@@ -101,6 +107,19 @@ class Comparison {
     return true;
   }
 
+  /// A few samples fall on different lines in each run by chance alone.
+  bool is_well_sampled(const Frames& frames) const {
+    constexpr std::int64_t kManySamples = 10;
+    constexpr std::int64_t kLargePart = 50;
+    Weight peak;
+    for (const FrameId id : frames) {
+      peak.before = std::max(peak.before, weight(id).before);
+      peak.after = std::max(peak.after, weight(id).after);
+    }
+    return std::min(peak.before, peak.after) / kManySamples >= lightest_ ||
+           (peak.before >= whole_.before / kLargePart && peak.after >= whole_.after / kLargePart);
+  }
+
   bool is_uncertain(const Frames& frames, bool file_changed) const {
     Shares before;
     Shares after;
@@ -115,6 +134,9 @@ class Comparison {
 
   const Symbols& symbols_;
   Column<FrameId, Placement::Place>& places_;
+  Weight whole_;
+  /// About the weight of one sample.
+  std::int64_t lightest_ = INT64_MAX;
   std::vector<Cost> costs_;
   std::map<std::filesystem::path, std::map<std::pair<StringId, StringId>, Frames>> files_;
 };

@@ -67,16 +67,20 @@ class HoverText {
     if (!cost) return {};
     const CostText text(summarize(view.analysis), from_.view);
     heading(view);
+    // Doubts come first, since a long hover is cut off.
+    if (cost->stale) paragraph("_This line was edited after it was measured._");
+    const FileAnnotations annotations = annotate(from_, view, file_);
+    for (const std::string& warning : annotations.warnings) paragraph("⚠ " + warning);
     metrics(view);
     if (cost->before && cost->after) {
       paragraph(fmt::format("Total before: {}, after: {}",
                             markdown_text(text.amount(cost->before->total)),
                             markdown_text(text.amount(cost->after->total))));
     }
+    if (cost->before && (cost->before->total == 0 || cost->after->total == 0)) {
+      paragraph("_Only one run has samples here. If the code differs, the line may have moved._");
+    }
     calls(report, text);
-    if (cost->stale) paragraph("_This line was edited after it was measured._");
-    const FileAnnotations annotations = annotate(from_, view, file_);
-    for (const std::string& warning : annotations.warnings) paragraph("⚠ " + warning);
     for (const std::string& note : annotations.notes) paragraph("_" + note + "_");
     return join(paragraphs_, "\n\n");
   }

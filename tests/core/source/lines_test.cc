@@ -206,6 +206,8 @@ TEST_CASE("a file's lines") {
       {"a line that may have moved", "f@3 -5, f@4 5", "3=-5/-5? 4=5/5?"},
       {"a run that may have moved", "f@2 -1, f@3 -30, f@4 -2, f@3 1, f@4 30, f@5 2",
        "2=-1/-1? 3=-29/-29? 4=28/28? 5=2/2?"},
+      {"the scatter of a few samples", "g@8 -900, g@8 800, f@3 -1, f@4 1",
+       "3=-1/-1 4=1/1 8=-100/-100"},
       {"one function for another", "f@3 -5, g@8 5", "3=-5/-5 8=5/5"},
   }));
   CAPTURE(why);

@@ -65,7 +65,7 @@ class SourceCommands {
       hot,
     }));
     const picked = await vscode.window.showQuickPick(items, {
-      placeHolder: `The hottest lines of ${tab.title}, by self ${metricOf(tab)}`,
+      placeHolder: `Your hottest lines by ${metricOf(tab)}, counting the libraries that they call`,
       matchOnDetail: true,
     });
     if (picked) await showLine(tab, picked.hot, true);

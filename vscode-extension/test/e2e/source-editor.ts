@@ -1,0 +1,92 @@
+import { cpSync, existsSync } from "node:fs";
+import path from "node:path";
+import type { Locator } from "playwright-core";
+import { expect, inject } from "vitest";
+import { TESTDATA } from "../support/paths";
+import { Workbench } from "./workbench";
+
+/** The window on a folder of its own, which starts as a copy of some folders of testdata/. */
+export function openCopy(name: string, folders: string[]): Promise<Workbench> {
+  const copy = path.join(inject("codeServer")?.data ?? "", name);
+  for (const folder of existsSync(copy) ? [] : folders) {
+    cpSync(path.join(TESTDATA, folder), path.join(copy, folder), { recursive: true });
+  }
+  return Workbench.open(name);
+}
+
+export function statusItem({ page }: Workbench): Locator {
+  return page.locator(".statusbar-item:has(.codicon-flame)");
+}
+
+export async function expectText(element: Locator, text: string): Promise<void> {
+  const read = async () => (await element.allInnerTexts()).join(" ").replace(/\s+/g, " ");
+  await expect.poll(read).toContain(text);
+}
+
+/** One source file in the window. */
+export class SourceEditor {
+  constructor(
+    private readonly workbench: Workbench,
+    private readonly name: string,
+  ) {}
+
+  get element(): Locator {
+    return this.workbench.editor(this.name);
+  }
+
+  async expectCursor(line: number): Promise<void> {
+    await expect.poll(() => this.workbench.cursorLine(this.name)).toBe(line);
+  }
+
+  /** Waits until the column has these figures beside these lines. */
+  async expectCosts(costs: Record<number, string | undefined>): Promise<void> {
+    const read = async (line: string) => [line, await this.workbench.costAt(this.name, +line)];
+    await expect
+      .poll(
+        async () => Object.fromEntries(await Promise.all(Object.keys(costs).map(read))) as object,
+      )
+      .toEqual(costs);
+  }
+
+  /** Gives it the focus, with the cursor on `line`. */
+  async goTo(line: number): Promise<void> {
+    await this.workbench.tab(this.name).click();
+    await this.workbench.page.keyboard.press("Control+g");
+    await this.workbench.quickInput.fill(`:${line}`);
+    await this.workbench.page.keyboard.press("Enter");
+    await this.expectCursor(line);
+  }
+
+  /** The row of the line in sight that holds `code`. */
+  row(code: string): Locator {
+    return this.element.locator(".view-line", { hasText: code }).first();
+  }
+
+  /** A CSS property of the figure before or after the line that holds `code`. */
+  cellStyle(code: string, property: string, side = "::before"): Promise<string | undefined> {
+    return this.row(code)
+      .locator('[class*="ced-"]')
+      .evaluateAll(
+        (spans, [at, name]) =>
+          spans
+            .map((span) => getComputedStyle(span, at))
+            .find((style) => style.content !== "none")
+            ?.getPropertyValue(name),
+        [side, property] as const,
+      );
+  }
+
+  /** Rests the pointer on the figure of the line that holds `code`. */
+  async hover(code: string): Promise<Locator> {
+    const hover = this.workbench.page.locator(".monaco-hover:visible", { hasText: "Total" });
+    const shown = async () => {
+      await this.workbench.page.mouse.move(0, 0);
+      await this.row(code).hover({ position: { x: 25, y: 8 } });
+      await hover.waitFor({ timeout: 3000 });
+      await hover.evaluate((box) => Promise.all(box.getAnimations().map((fade) => fade.finished)));
+      return true;
+    };
+    await expect.poll(shown).toBe(true);
+    return hover;
+  }
+}
