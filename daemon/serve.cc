@@ -1,5 +1,6 @@
 #include "daemon/serve.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "daemon/export/bind.h"
@@ -9,10 +10,27 @@
 #include "daemon/source/bind.h"
 
 namespace emberline {
+namespace {
+
+/// What one view of a profile caches is about as large as the profile.
+std::size_t table_bytes(const ProfileStore& profiles) {
+  std::size_t sum = 0;
+  for (const auto& [id, open] : profiles.all()) {
+    const Profile& profile = open->analyzer.profile();
+    sum += profile.symbols.bytes() + profile.samples.bytes() + bytes_of(profile.stacks.caller) +
+           bytes_of(profile.stacks.location);
+  }
+  return sum;
+}
+
+}  // namespace
 
 void serve(const Limits& limits, std::size_t cache_budget) {
   Services services{.limits = limits};
-  services.profiles.cache().set_budget(cache_budget);
+  services.profiles.listen([&](ProfileId, const ProfilePtr&) {
+    services.profiles.cache().set_budget(
+        std::max(cache_budget, 2 * table_bytes(services.profiles)));
+  });
   Workspace& workspace = bind_source_methods(services);
   bind_export_methods(workspace);
   bind_native_methods(workspace);

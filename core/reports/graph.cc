@@ -65,7 +65,9 @@ class Trimmer {
     }
     trimmed_.dropped_edges =
         static_cast<std::uint32_t>(std::erase_if(edges_, [&](const Edge& edge) {
-          return std::abs(edge.weight.value()) < trimmed_.edge_cutoff;
+          // pprof trims the edges into the nodes that it lists.
+          return std::abs(edge.weight.value()) < trimmed_.edge_cutoff &&
+                 is_listed(analysis.view(), graph_.nodes[edge.to].cost);
         }));
     std::ranges::sort(edges_, [&](const Edge& a, const Edge& b) { return heavier(a, b); });
     if (for_drawing_) drop_redundant_edges();

@@ -13,6 +13,8 @@ namespace emberline {
 namespace {
 
 constexpr std::uint32_t kFan = 16;
+/// In samples.
+constexpr std::int64_t kLongestPause = 4;
 
 /// The median time from one sample to the next, over some of them.
 std::int64_t usual_gap(const std::vector<std::int64_t>& starts) {
@@ -93,7 +95,8 @@ void Track::place(const Analysis& analysis, const std::vector<std::uint32_t>& sa
   const MetricValues values = analysis.values(analysis.metric_index());
   const double step = step_nanos(analysis.metric());
   const std::int64_t gap = usual_gap(starts_);
-  // A sampler's clock jitters, so a short pause is none. Spans say exactly when they ran.
+  // A sampler's clock jitters and threads are pre-empted, so a pause of a few samples is none.
+  // Spans say exactly when they ran.
   const bool is_sampled =
       step == 0 || std::ranges::count(profile.metrics, "samples", &Metric::name) > 0;
   for (std::size_t i = 0; i < samples.size(); ++i) {
@@ -101,7 +104,8 @@ void Track::place(const Analysis& analysis, const std::vector<std::uint32_t>& sa
     const std::int64_t length =
         step == 0 ? gap : static_cast<std::int64_t>(std::min(nanos, kLongestTime));
     const std::int64_t room = (i + 1 < samples.size() ? starts_[i + 1] : duration_) - starts_[i];
-    const bool reaches = room <= length + (is_sampled && i + 1 < samples.size() ? length / 2 : 0);
+    const bool bridges = is_sampled && i + 1 < samples.size() && room / kLongestPause <= length;
+    const bool reaches = room <= length || bridges;
     ends_.push_back(starts_[i] + (reaches ? room : length));
   }
 }

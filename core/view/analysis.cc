@@ -109,11 +109,6 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
   const auto stacks = cache.get<Stacks>(
       stacks_key + "stacks", stop_, [&] { return with_label_frames(analyzer.profile_, v, stop_); });
 
-  const std::string choice_key = key_of("choice", v.focus, v.ignore, v.tag_focus, v.tag_ignore,
-                                        v.tag_show, v.tag_hide, v.threads);
-  choice_ = cache.get<SampleChoice>(stacks_key + choice_key, stop_,
-                                    [&] { return choose_samples(profile(), *stacks, v); });
-
   // Only these steps add frames.
   symbols_key_ = stacks_key + key_of(v.only_my_code, v.groups, v.group_by);
   const std::string tree_key =
@@ -122,6 +117,12 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
                             v.keep_entry, v.collapse_recursion);
   const auto shaped = cache.get<FrameTree>(
       tree_key, stop_, [&] { return shape_tree(*stacks, v, own_files, stop_); });
+
+  // After the tree, which is then in use and cannot be evicted to make room.
+  const std::string choice_key = key_of("choice", v.focus, v.ignore, v.tag_focus, v.tag_ignore,
+                                        v.tag_show, v.tag_hide, v.threads);
+  choice_ = cache.get<SampleChoice>(stacks_key + choice_key, stop_,
+                                    [&] { return choose_samples(profile(), *stacks, v); });
 
   weights_key_ = tree_key + choice_key +
                  key_of(metric_, v.mean, v.relative_percentages, v.time_range, v.base_range);

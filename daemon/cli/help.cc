@@ -124,7 +124,7 @@ pprof's way to name a report works too: --top, --text, --tree, --tags, --traces,
 --proto, --topproto, --callgrind, --dot, --svg.
 
 The daemon
-  --cache-size SIZE      For results that no request is using (default 256MB)
+  --cache-size SIZE      For cached results (default 64MB), or twice the open profiles if more
   --log-level LEVEL      debug, info (default), warn, error or off; logs go to standard error
 
   --help, -h, --version

@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "core/base/cache.h"
 #include "core/source/settings.h"
 #include "protocol/export_methods.h"
 #include "protocol/profile_methods.h"
@@ -47,7 +46,7 @@ struct Invocation {
   bool intel_syntax = false;
   Color color = Color::auto_;
   Limits limits;
-  std::uint64_t cache_size = Cache::kDefaultBudget;
+  std::uint64_t cache_size = std::uint64_t{64} << 20;
   std::string log_level = "info";
 };
 

@@ -35,18 +35,24 @@ class Subjects:
             tags = session.ask("view/tags")["tags"]
             self.label = tags[0]["values"][0]["filter"] if tags else "none"
             self.label_key = tags[0]["key"] if tags else "none"
-            hot = session.ask("view/top", {"granularity": "files"}, limit=5)["rows"]
-        self.files = [workspace / row["file"].lstrip("/") for row in hot if row["file"]]
+            hot = session.ask("view/top", {"granularity": "files"}, limit=2)["rows"]
+        # Stand-ins for the hottest source files.
+        self.files = [workspace / f"source{n}" for n in range(len(hot))]
+        self.mappings = [{"from": r["file"], "to": str(f)} for r, f in zip(hot, self.files)]
         for path in self.files:
-            if path.resolve().is_relative_to(workspace):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text("".join(f"line {n}\n" for n in range(5000)))
+            path.write_text("".join(f"line {n}\n" for n in range(5000)))
 
 
 def interactions(session: Session, of: Subjects) -> Iterator[Work]:
     def layout(view: dict[str, object], **params: object) -> Callable[[], object]:
         return lambda: session.ask("view/flame", view, **{**SCREEN, **params})
 
+    def line_costs(path: Path) -> None:
+        if not session.ask("source/lineCosts", uri=path.as_uri())["lines"]:
+            print(f"No line of {path.name} has a cost, so its time says little", file=sys.stderr)
+
+    settings = {"emberline": {"pathMappings": of.mappings}}
+    session.daemon.notify("workspace/didChangeConfiguration", settings=settings)
     root = session.layout["rootWidth"]
     yield "Zoom", 3000, layout({}, range={"start": root // 3, "width": root // 20})
     yield "Scroll", 3000, layout({}, firstRow=40)
@@ -57,7 +63,7 @@ def interactions(session: Session, of: Subjects) -> Iterator[Work]:
     for path, work, target in zip(
         of.files, ("Line costs", "Line costs, one more file"), (400, 3000)
     ):
-        yield work, target, lambda: session.ask("source/lineCosts", uri=path.as_uri())
+        yield work, target, lambda: line_costs(path)
     yield "Another metric", 400, layout({"metric": of.other_metric})
     yield "Focus", 400, layout({"focus": of.pattern})
     yield "Ignore", 400, layout({"ignore": of.pattern})
