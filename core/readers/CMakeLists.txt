@@ -6,6 +6,7 @@ target_sources(emberline_core PRIVATE
   formats.cc
   graph/call_graph.cc
   graph/callgrind.cc
+  graph/cycle_totals.cc
   graph/flows.cc
   graph/pstats.cc
   jfr/chunk.cc

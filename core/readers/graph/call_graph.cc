@@ -6,13 +6,13 @@
 
 #include "core/base/error.h"
 #include "core/readers/common/samples.h"
-#include "core/readers/graph/flows.h"
+#include "core/readers/graph/cycle_totals.h"
 
 namespace emberline {
 namespace {
 
 /// About how many proportional shares a profile may have, over all its metrics.
-constexpr std::size_t kShares = 1'000'000;
+constexpr std::size_t kShares = 400'000;
 
 /// A part of a function's cost, and the callers through which it came.
 struct Path {
@@ -20,19 +20,14 @@ struct Path {
   std::int64_t amount = 0;
 };
 
-using Rows = boost::unordered_flat_map<StackId, std::size_t>;
-
 /// Pours each function's paths into its outlets, so that both sums are kept exactly.
 class Estimate {
  public:
-  Estimate(Flows flows, std::size_t metric, ReadContext& context, Rows& rows)
-      : flows_(std::move(flows)),
-        metric_(metric),
+  Estimate(Flows& flows, ReadContext& context, Holdings& held)
+      : flows_(flows),
         context_(context),
-        rows_(rows),
-        held_(context.out),
-        zeros_(context.out.metrics().size()),
-        shares_left_(kShares / zeros_.size()),
+        held_(held),
+        shares_left_(kShares / context.out.metrics().size()),
         paths_(flows_.functions.size()) {
     double sum = 0;
     for (const Flows::Function& function : flows_.functions) {
@@ -43,15 +38,17 @@ class Estimate {
     smallest_share_ = static_cast<std::int64_t>(std::clamp(smallest, 1.0, 1e18));
   }
 
-  void run() {
+  std::vector<WeighedStack> run() {
     for (const std::uint32_t id : flows_.order) {
       throw_if_stopped(context_.stop);
       Flows::Function& function = flows_.functions[id];
+      if (function.as_root > 0) held_.keep(paths_[id], {StackId::empty, function.as_root});
+
       std::vector<Path> paths = std::move(paths_[id]);
       held_.release(bytes_of(paths));
-      if (function.as_root > 0) paths.push_back({StackId::empty, function.as_root});
       pour(paths, function.outlets);
     }
+    return std::move(finished_);
   }
 
  private:
@@ -87,29 +84,28 @@ class Estimate {
 
   void send(const Path& path, Flows::Outlet& outlet, std::int64_t amount) {
     outlet.amount -= amount;
-    StackBuilder& stacks = context_.out.stacks();
-    StackId stack = stacks.push(path.callers, outlet.location);
+    StackId stack = held_.push(stacks_, path.callers, row(outlet.location));
     if (outlet.to == Flows::kSelf) {
-      const auto [entry, is_new] = rows_.try_emplace(stack, rows_.size());
-      if (is_new) context_.out.add_sample(stack, zeros_);
-      context_.out.samples().values[metric_][entry->second] += amount;
+      std::vector<LocationId>& frames = held_.keep(finished_, {.amount = amount}).frames;
+      for (; stack != StackId::empty; stack = stacks_.caller(stack))
+        held_.keep(frames, stacks_.location(stack));
+      std::ranges::reverse(frames);
       return;
     }
     std::uint32_t callee = outlet.to;
     while (outlet.goes_round && flows_.functions[callee].toward_head != nullptr) {
       const CallGraph::Call& call = *flows_.functions[callee].toward_head;
-      stack = stacks.push(stack, call.site);
+      stack = held_.push(stacks_, stack, row(call.site));
       callee = call.callee;
     }
     held_.keep(paths_[callee], {stack, amount});
   }
 
-  Flows flows_;
-  std::size_t metric_;
+  Flows& flows_;
   ReadContext& context_;
-  Rows& rows_;
-  Holdings held_;
-  std::vector<std::int64_t> zeros_;
+  Holdings& held_;
+  StackBuilder stacks_;
+  std::vector<WeighedStack> finished_;
   std::size_t shares_left_;
   std::int64_t smallest_share_ = 1;
   std::vector<std::vector<Path>> paths_;
@@ -119,9 +115,22 @@ class Estimate {
 
 void estimate_stacks(const CallGraph& graph, ReadContext& context) {
   context.out.metadata().estimated_stacks = true;
-  Rows rows;
-  for (std::size_t metric = 0; metric < context.out.metrics().size(); ++metric) {
-    Estimate(flows_of(graph, metric), metric, context, rows).run();
+  ProfileBuilder& out = context.out;
+  const std::vector<std::int64_t> zeros(out.metrics().size());
+  boost::unordered_flat_map<StackId, std::size_t> rows;
+  for (std::size_t metric = 0; metric < zeros.size(); ++metric) {
+    Holdings held(out);
+    Flows flows = flows_of(graph, metric);
+    std::vector<WeighedStack> stacks = Estimate(flows, context, held).run();
+    if (std::ranges::count(graph.relative_metrics, metric) == 0) {
+      correct_cycle_totals(stacks, graph, flows, metric, context, held);
+    }
+    for (const WeighedStack& weighed : stacks) {
+      const StackId stack = out.stacks().from_root(weighed.frames);
+      const auto [entry, is_new] = rows.try_emplace(stack, rows.size());
+      if (is_new) out.add_sample(stack, zeros);
+      out.samples().values[metric][entry->second] += weighed.amount;
+    }
   }
 }
 

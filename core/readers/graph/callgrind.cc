@@ -226,7 +226,11 @@ class CallgrindReader {
     // `f'2` is `f`, deeper in its own recursion.
     std::string_view name = strings[name_.function];
     const std::size_t quote = name.rfind('\'');
-    if (quote != npos && is_digits(name.substr(quote + 1))) name = name.substr(0, quote);
+    if (quote != npos && is_digits(name.substr(quote + 1))) {
+      name = name.substr(0, quote);
+      // The outermost level's total includes it.
+      graph_.totals.emplace_back(*current_, CallGraph::Costs{});
+    }
     known_[*current_].id =
         intern_frame(symbols_, {std::string(name), std::string(strings[name_.file])}).function;
   }

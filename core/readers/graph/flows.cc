@@ -76,7 +76,7 @@ class FlowFinder {
 
  private:
   std::int64_t cost(const std::vector<std::int64_t>& costs) const {
-    return metric_ < costs.size() ? costs[metric_] : 0;
+    return cost_in(costs, metric_);
   }
   bool is_inner(const Call* call) const { return group_[call->caller] == group_[call->callee]; }
 
@@ -135,6 +135,8 @@ class FlowFinder {
         flows_.order);
     for (std::size_t i = first; i < flows_.order.size(); ++i) share_out(flows_.order[i], head);
     find_ways_to(head);
+    if (group.size() == 1) return;
+    for (const std::uint32_t f : group) flows_.functions[f].cycle = group_[f];
   }
 
   /// The function whose cost its callers explain least.

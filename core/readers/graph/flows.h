@@ -25,6 +25,8 @@ struct Flows {
     std::int64_t as_root = 0;
     /// On a cycle, the next call on the way to its head; the head has none.
     const CallGraph::Call* toward_head = nullptr;
+    /// The number of its group of functions that call one another; 0 if it is on no cycle.
+    std::size_t cycle = 0;
   };
 
   std::vector<Function> functions;

@@ -183,6 +183,7 @@ class PstatsReader {
     if (!function || stats.items.size() != 5) return false;
     const double calls = item(stats, 1).number;
     graph_.selves.push_back({*function, {}, {whole(calls), whole(item(stats, 2).number * 1e9)}});
+    graph_.totals.emplace_back(*function, CallGraph::Costs{0, whole(item(stats, 3).number * 1e9)});
     const Object& callers = item(stats, 4);
     for (std::size_t i = 0; i + 1 < callers.items.size(); i += 2) {
       const std::optional<std::uint32_t> caller = function_of(item(callers, i));
