@@ -1,6 +1,7 @@
 #include "core/io/json.h"
 
 #include <algorithm>
+#include <array>
 
 #include <boost/json/basic_parser_impl.hpp>
 
@@ -24,24 +25,28 @@ class Repairs {
  public:
   /// Returns how much is done: `limit`, or a little more to finish an escape or a word.
   std::size_t apply(std::string& text, std::size_t limit) {
-    constexpr std::size_t kBlock = 32;
     std::size_t at = 0;
     while (at < limit) {
-      const std::size_t stop = std::min(at + kBlock, limit);
-      if (!in_string_ && stop - at == kBlock && only_numbers(&text[at], kBlock)) at = stop;
-      while (at < stop) at += in_string_ ? inside(text, at) : outside(text, at);
+      at += plain_prefix(std::string_view(text).substr(at, limit - at));
+      if (at < limit) at += in_string_ ? inside(text, at) : outside(text, at);
     }
     // The minus of -Infinity must be rewritten with it.
     return !in_string_ && at < text.size() && text[at - 1] == '-' ? at - 1 : at;
   }
+  bool in_string() const { return in_string_; }
 
  private:
-  static bool only_numbers(const char* block, std::size_t size) {
-    unsigned char other = 0;
-    for (std::size_t i = 0; i < size; ++i) {
-      other |= static_cast<unsigned char>(block[i] == '"' || block[i] >= 'A');
-    }
-    return other == 0;
+  /// How many bytes need no look, whether in a string or not.
+  static std::size_t plain_prefix(std::string_view text) {
+    static constexpr auto kSpecial = [] {
+      std::array<bool, 256> special{};
+      for (unsigned char c = 1; c < ' '; ++c) special[c] = c != '\n';
+      for (const unsigned char c : {'"', '\\', 'N', 'I'}) special[c] = true;
+      return special;
+    }();
+    const auto is_special = [](char c) { return kSpecial[static_cast<unsigned char>(c)]; };
+    return static_cast<std::size_t>(std::find_if(text.begin(), text.end(), is_special) -
+                                    text.begin());
   }
 
   std::size_t outside(std::string& text, std::size_t at) {
@@ -109,7 +114,7 @@ class Json::Handler {
   bool on_string(Piece piece, std::size_t, error_code&) { return add_text(Kind::string, piece); }
   bool on_number_part(Piece piece, error_code&) { return part(piece); }
   bool on_int64(std::int64_t value, Piece, error_code&) {
-    parts_.clear();
+    if (!parts_.empty()) parts_.clear();
     return add(Kind::number, value);
   }
   bool on_uint64(std::uint64_t, Piece piece, error_code&) { return add_decimal(piece); }
@@ -119,20 +124,45 @@ class Json::Handler {
   bool on_comment_part(Piece, error_code&) { return true; }
   bool on_comment(Piece, error_code&) { return true; }
 
-  std::size_t depth() const { return depth_; }
+  std::size_t depth() const { return open_.size(); }
   bool finished() const { return finished_; }
+  bool in_array() const { return !open_.empty() && open_.back() == Kind::array; }
+
+  /// Adds the whole numbers at the start of `text` that a comma follows, and returns their length.
+  /// The largest profiles are little else, and this is several times faster than the parser.
+  std::size_t add_integers(std::string_view text) {
+    constexpr std::ptrdiff_t kMostDigits = 18;
+    // The last comma stops the inner loops.
+    const char* const end = text.data() + (text.rfind(',') + 1);
+    const char* done = text.data();
+    for (const char* at = done; at != end; done = ++at) {
+      while (*at == ' ' || *at == '\n') ++at;
+      const bool negative = *at == '-';
+      const char* const digits = at += negative ? 1 : 0;
+      std::uint64_t value = 0;
+      for (; is_digit(*at); ++at) value = value * 10 + static_cast<unsigned>(*at - '0');
+      if (*at != ',' || at == digits || at - digits > kMostDigits) break;
+      add(Kind::number, static_cast<std::int64_t>(negative ? -value : value));
+    }
+    return static_cast<std::size_t>(done - text.data());
+  }
 
  private:
   bool add(Kind kind, std::int64_t value = 0, std::int32_t size = 0) {
-    json_.tokens_.push_back({value, size, kind});
+    // Building it in place avoids a stall on reading back three narrow stores as one.
+    Token& token = json_.tokens_.emplace_back();
+    token.value = value;
+    token.size = size;
+    token.kind = kind;
     return true;
   }
   bool open(Kind kind) {
-    ++depth_;
+    open_.push_back(kind);
     return add(kind);
   }
   bool close() {
-    finished_ = --depth_ == 0;
+    open_.pop_back();
+    finished_ = open_.empty();
     return add(Kind::close);
   }
   bool part(Piece piece) {
@@ -157,7 +187,7 @@ class Json::Handler {
 
   Json& json_;
   std::string parts_;
-  std::size_t depth_ = 0;
+  std::vector<Kind> open_;
   bool finished_ = false;
 };
 
@@ -168,15 +198,25 @@ class Json::Parser {
   /// Parses one more chunk; false if there is none.
   bool advance() {
     if (ended_) return false;
-    chunk_ = in_.peek(kChunk + kLookAhead).substr(0, kChunk + kLookAhead);
+    const std::string_view window = in_.peek(kChunk + kLookAhead).substr(0, kChunk + kLookAhead);
+    // The parser expects an item both before and after such a run, so it need not see it.
+    if (const std::size_t run = expects_item_ ? parser_.handler().add_integers(window) : 0) {
+      in_.skip(run);
+      return true;
+    }
+    chunk_ = window;
     if (chunk_.empty()) {
       between_items = parser_.handler().depth() == 1;
       end("the JSON is cut short at byte " + std::to_string(in_.offset()));
       return false;
     }
-    const std::size_t size = repairs_.apply(chunk_, std::min(kChunk, chunk_.size()));
+    const std::size_t comma = chunk_.rfind(',', kChunk - 1);
+    const std::size_t size = repairs_.apply(
+        chunk_, comma == std::string::npos ? std::min(kChunk, chunk_.size()) : comma + 1);
     error_code error;
     in_.skip(parser_.write_some(true, chunk_.data(), size, error));
+    expects_item_ =
+        chunk_[size - 1] == ',' && !repairs_.in_string() && parser_.handler().in_array();
     if (parser_.handler().finished()) {
       end(rest_is_blank()
               ? ""
@@ -210,6 +250,7 @@ class Json::Parser {
   boost::json::basic_parser<Handler> parser_;
   Repairs repairs_;
   std::string chunk_;
+  bool expects_item_ = false;
   bool ended_ = false;
 };
 
@@ -238,6 +279,22 @@ std::string_view Json::text_of(const Token& token) const {
 }
 
 std::optional<Decimal> Json::number_in_string() { return Decimal::parse(trim(text())); }
+
+bool Json::next_integers(std::vector<std::int64_t>& values, int power, std::int64_t fallback) {
+  if (!next_item()) return false;
+  const std::int64_t factor = Decimal{1}.scaled(power).value();
+  values.clear();
+  std::size_t at = at_;
+  for (std::int64_t value = 0; at < tokens_.size(); ++at) {
+    const Token& token = tokens_[at];
+    if (token.kind != Kind::number || token.size != 0) break;
+    if (__builtin_mul_overflow(token.value, factor, &value)) break;
+    values.push_back(value);
+  }
+  at_ = at;
+  if (values.empty()) values.push_back(integer(power).value_or(fallback));
+  return true;
+}
 
 std::string_view Json::text() {
   if (peek() == Kind::string) return text_of(tokens_[at_++]);

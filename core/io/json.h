@@ -55,6 +55,9 @@ class Json {
     const std::optional<Decimal> value = number();
     return value ? value->scaled(power) : std::nullopt;
   }
+  /// Sets `values` to the next run of items of an array that has been entered, as `integer(power)`
+  /// reads them but faster; `fallback` stands for what is not a number. False at the array's end.
+  bool next_integers(std::vector<std::int64_t>& values, int power, std::int64_t fallback);
   /// A string, or the digits of a whole number. The view lasts until the cursor is next used.
   std::string_view text();
   void skip();

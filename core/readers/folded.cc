@@ -141,6 +141,7 @@ class FoldedReader {
         context_.warnings.skipped(problem, "line", lines.number());
       }
     }
+    settle_doubtful_lines();
     if (!is_diff_) return;
     SampleTable& table = context_.out.samples();
     table.before = table.values;
@@ -148,6 +149,16 @@ class FoldedReader {
   }
 
  private:
+  struct Counts {
+    Decimal before;
+    Decimal after;
+  };
+  struct Doubtful {
+    std::string stack;
+    Counts counts;
+    std::uint64_t number;
+  };
+
   /// Returns what is wrong with the line, if anything is.
   const char* read_line(std::string_view line, const Lines& lines) {
     if (!lines.terminated() && !context_.in.damage().empty()) return "it is cut short";
@@ -155,16 +166,34 @@ class FoldedReader {
     if (!count) return "no count at its end";
     const std::optional<Decimal> before = is_diff_ ? take_count(line) : std::nullopt;
     if (is_diff_ && !before) return "one count, where the other lines have two";
-    // Among the stacks, such a line is more likely a function with an odd name.
-    if ((!in_stacks_ || line.ends_with(':')) && reads_like_prose(line)) {
-      return "it reads like a log message, not a stack";
+    const Counts counts{before.value_or(Decimal{}), *count};
+    if (reads_like_prose(line)) {
+      held_.keep(doubtful_, {std::string(held_.text(line)), counts, lines.number()});
+    } else {
+      if (first_stack_ == 0) first_stack_ = lines.number();
+      last_stack_ = lines.number();
+      add_stack(line, counts);
     }
-    in_stacks_ = true;
-    const LabelSetId labels = take_owners(line);
-    const StackId stack = stack_of(line);
-    if (before) add(stack, labels, {-before->digits, before->exponent});
-    add(stack, labels, *count);
     return nullptr;
+  }
+
+  /// Such a line is a stack if its name is a frame elsewhere, or if it lies among the stacks.
+  void settle_doubtful_lines() {
+    for (const Doubtful& line : doubtful_) {
+      const bool among = first_stack_ < line.number && line.number < last_stack_;
+      if (frames_.contains(line.stack) || (among && !line.stack.ends_with(':'))) {
+        add_stack(line.stack, line.counts);
+      } else {
+        context_.warnings.skipped("it reads like a log message, not a stack", "line", line.number);
+      }
+    }
+  }
+
+  void add_stack(std::string_view text, const Counts& counts) {
+    const LabelSetId labels = take_owners(text);
+    const StackId stack = stack_of(text);
+    add(stack, labels, {-counts.before.digits, counts.before.exponent});
+    add(stack, labels, counts.after);
   }
 
   void add(StackId stack, LabelSetId labels, Decimal count) {
@@ -217,7 +246,9 @@ class FoldedReader {
   TextTable<LabelSetId> owners_{held_};
   std::vector<LocationId> path_;
   bool is_diff_ = false;
-  bool in_stacks_ = false;
+  std::vector<Doubtful> doubtful_;
+  std::uint64_t first_stack_ = 0;
+  std::uint64_t last_stack_ = 0;
 };
 
 }  // namespace

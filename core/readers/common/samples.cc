@@ -85,10 +85,16 @@ std::vector<std::int64_t> apportion(std::int64_t amount, const std::vector<std::
   std::vector<std::int64_t> parts;
   Wide whole = 0;
   for (const std::int64_t weight : weights) whole += weight;
+  // Weights that sum past 64 bits lose their last digits, or the product would overflow.
+  const Wide coarse = whole / INT64_MAX + 1;
+  // Rounding the running sum keeps each part within 1 of its share.
+  Wide so_far = 0;
+  std::int64_t given = 0;
   for (const std::int64_t weight : weights) {
-    const Wide part = whole == 0 ? amount : (Wide{amount} * weight + whole / 2) / whole;
-    amount -= parts.emplace_back(static_cast<std::int64_t>(part));
-    whole -= weight;
+    so_far += weight;
+    const auto due = static_cast<std::int64_t>(
+        whole == 0 ? amount : (so_far / coarse * amount + whole / coarse / 2) / (whole / coarse));
+    parts.push_back(due - std::exchange(given, due));
   }
   return parts;
 }

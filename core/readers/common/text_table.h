@@ -32,6 +32,7 @@ class TextTable {
   T& get(std::string_view text, Make make) {
     return (*this)[number(text, make)];
   }
+  bool contains(std::string_view text) const { return texts_.find(text).has_value(); }
   T& operator[](std::uint32_t number) { return *values_[number]; }
 
  private:

@@ -189,11 +189,7 @@ class StackReader {
     const auto known =
         symbol_file_.find({code.library != nullptr ? code.library->name : "", address});
     std::vector<Frame> frames;
-    if (known == symbol_file_.end()) {
-      context_.warnings.note(
-          "some native frames are only addresses; samply saves their names with "
-          "--presymbolicate (in 0.13, --unstable-presymbolicate)");
-    } else {
+    if (known != symbol_file_.end()) {
       for (FrameText frame : known->second) {
         frame.file = source_path(frame.file);
         frames.push_back(intern_frame(symbols, frame));
@@ -297,7 +293,10 @@ class FirefoxFormat : public JsonFormat {
       writer_.set(writer_.prefer(writer_.metric("wall", "nanoseconds")), whole(weight * 1e6));
     } else {
       writer_.set(writer_.count_metric(), Decimal::of(weight).value());
-      if (interval <= 0 || interval > 1e9) return;
+      if (interval <= 0 || interval > 1e9) {
+        writer_.prefer(writer_.count_metric());
+        return;
+      }
       writer_.set(writer_.prefer(writer_.metric("wall", "nanoseconds")),
                   whole(weight * interval * 1e6));
     }

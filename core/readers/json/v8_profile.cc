@@ -5,9 +5,23 @@
 namespace emberline::v8 {
 namespace {
 
-std::uint32_t read_id(Json& json) {
-  const std::int64_t id = json.integer().value_or(-1);
+constexpr std::int64_t kNotANumber = INT64_MIN;
+
+std::uint32_t as_id(std::int64_t id) {
   return id >= 0 && id < Profile::kNoId ? static_cast<std::uint32_t>(id) : Profile::kNoId;
+}
+
+std::uint32_t read_id(Json& json) { return as_id(json.integer().value_or(kNotANumber)); }
+
+/// Reads one of the long arrays, which have an item for each sample.
+template <class T, class Convert>
+void read_column(std::vector<T>& column, int power, JsonContext& context, Convert convert) {
+  if (!context.json.enter(Json::Kind::array)) return;
+  for (std::vector<std::int64_t> run; context.json.next_integers(run, power, kNotANumber);) {
+    context.held.add(run.size() * sizeof(T));
+
+    for (const std::int64_t number : run) column.push_back(convert(number));
+  }
 }
 
 std::int64_t read_amount(Json& json) {
@@ -203,17 +217,17 @@ bool Profile::take(std::string_view key, JsonContext& context, Functions& functi
     nested = key == "head";
     nested ? reader.read_node() : json.items([&] { reader.read_node(); });
   } else if (key == "samples" && json.peek(1) != Json::Kind::object) {
-    json.items([&] { context.held.keep(samples, read_id(json)); });
+    read_column(samples, 0, context, [](std::int64_t id) { return as_id(id); });
   } else if (key == "timeDeltas" || key == "timestamps") {
     absolute_times = key == "timestamps";
-    json.items([&] {
-      const std::optional<std::int64_t> time = json.integer(3);
-      if (!time)
-        context.read.warnings.skipped("its time is not a number", "sample", times.size() + 1);
-      context.held.keep(times, time.value_or(absolute_times && !times.empty() ? times.back() : 0));
+    times.reserve(with_room_to_split(samples.size()));
+    read_column(times, 3, context, [&](std::int64_t time) -> std::int64_t {
+      if (time != kNotANumber) return time;
+      context.read.warnings.skipped("its time is not a number", "sample", times.size() + 1);
+      return absolute_times && !times.empty() ? times.back() : 0;
     });
   } else if (key == "lines") {
-    json.items([&] { context.held.keep(lines, line_number(json.integer())); });
+    read_column(lines, 0, context, line_number);
   } else if (key == "startTime" || key == "endTime") {
     (key == "startTime" ? start : end) = json.number();
   } else {

@@ -92,6 +92,10 @@ struct Profile {
   bool absolute_times = false;
 };
 
+/// Sharing a node's time among its lines splits a few samples. Growing a column for those would
+/// hold it twice for a moment, while room that stays unused costs nothing.
+inline std::size_t with_room_to_split(std::size_t samples) { return samples + samples / 8; }
+
 /// Adds a CPU profile's samples. Each lasts until the next, and a node's are shared among its lines
 /// by their ticks. `functions` must have been resolved.
 void add_cpu_profile(Profile profile, const Functions& functions, LabelSetId labels,

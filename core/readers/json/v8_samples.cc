@@ -159,6 +159,12 @@ class CpuSamples {
     std::int64_t count_end = 0;
     std::int64_t time_left = 0;
   };
+  /// A part of a sample's time. It counts as no sample.
+  struct Piece {
+    StackId stack{};
+    std::int64_t start = 0;
+    std::int64_t duration = 0;
+  };
   struct Node {
     std::int64_t count = 0;
     std::int64_t time = 0;
@@ -273,47 +279,72 @@ class CpuSamples {
     }
   }
 
+  /// A file can have hundreds of millions, so this fills the table's columns itself.
   void add_samples() {
     SampleTable& table = context_.read.out.samples();
-    // Growing would hold each column twice for a moment. Room that stays unused is never touched.
-    if (table.size() == 0) {
-      const std::size_t room = profile_.samples.size() * 9 / 8 + shares_.size();
-      table.stack.reserve(room);
-      table.labels.reserve(room);
-      table.time.reserve(room);
-      for (std::vector<std::int64_t>& column : table.values) column.reserve(room);
+    const std::size_t first = table.size();
+    const std::size_t count = profile_.samples.size();
+    context_.read.out.check_memory(count * (table.values.size() + 3) * sizeof(std::int64_t));
+    const auto extend = [&](auto& column, auto value) {
+      if (first == 0) column.reserve(with_room_to_split(count));
+      column.resize(first + count, value);
+      return column.data() + first;
+    };
+    extend(table.labels, labels_);
+    for (std::size_t m = 0; m < table.values.size(); ++m) {
+      extend(table.values[m], m == count_metric_ ? 1 : 0);
     }
-    for (std::size_t i = 0; i < profile_.samples.size(); ++i) {
+    StackId* const stacks = extend(table.stack, StackId::empty);
+    std::int64_t* const durations = table.values[time_metric_].data() + first;
+    for (std::size_t i = 0; i < count; ++i) {
       if (i % 65536 == 0) throw_if_stopped(context_.read.stop);
-      if (profile_.samples[i] == Profile::kNoId) continue;
-      Node& node = nodes_[profile_.samples[i]];
-      const auto shares =
-          std::span(shares_).subspan(node.first_share, node.last_share - node.first_share + 1);
-      if (profile_.lines.empty()) {
-        spread(node, shares, profile_.times[i], duration_of(i));
-      } else {
-        const auto share = std::ranges::lower_bound(shares.first(shares.size() - 1),
-                                                    profile_.lines[i], {}, &Share::line);
-        write(share->stack, 1, duration_of(i), profile_.times[i]);
+      if (profile_.samples[i] == Profile::kNoId) {
+        // It keeps its slot in time, and weighs nothing.
+        table.values[count_metric_][first + i] = 0;
+        continue;
       }
+      Node& node = nodes_[profile_.samples[i]];
+      Share& share = profile_.lines.empty() ? next_share(node) : share_at(node, profile_.lines[i]);
+      const std::int64_t duration = duration_of(i);
+      stacks[i] = share.stack;
+      durations[i] = profile_.lines.empty() ? std::min(duration, share.time_left) : duration;
+      share.time_left -= durations[i];
+      if (durations[i] < duration)
+        spill(node, profile_.times[i] + durations[i], duration - durations[i]);
     }
+    if (first == 0) {
+      table.time = std::move(profile_.times);
+    } else {
+      table.time.insert(table.time.end(), profile_.times.begin(), profile_.times.end());
+    }
+    for (const Piece& piece : pieces_) write(piece.stack, 0, piece.duration, piece.start);
   }
 
-  /// A sample goes to one line. What that line has no time left for goes to others, as samples
-  /// that count 0.
-  void spread(Node& node, std::span<Share> shares, std::int64_t start, std::int64_t duration) {
-    Share* share = &*std::ranges::upper_bound(shares, node.place, {}, &Share::count_end);
-    if ((node.place += node.stride) >= node.count) node.place -= node.count;
-    for (std::int64_t count = 1;; count = 0) {
-      const std::int64_t part = std::min(duration, share->time_left);
-      write(share->stack, count, part, start);
-      share->time_left -= part;
+  Share& next_share(Node& node) {
+    // A bisection without branches, which would be mispredicted.
+    Share* share = &shares_[node.first_share];
+    for (std::uint32_t size = node.last_share - node.first_share + 1; size > 1; size -= size / 2) {
+      share += static_cast<std::size_t>(share[size / 2 - 1].count_end <= node.place) * (size / 2);
+    }
+    node.place += node.stride;
+    node.place -= node.count * static_cast<std::int64_t>(node.place >= node.count);
+    return *share;
+  }
+
+  Share& share_at(const Node& node, std::int32_t line) {
+    return *std::ranges::lower_bound(&shares_[node.first_share], &shares_[node.last_share], line,
+                                     {}, &Share::line);
+  }
+
+  /// What a sample's line has no time left for goes to the node's other lines.
+  void spill(Node& node, std::int64_t start, std::int64_t duration) {
+    for (; duration > 0 && node.unfilled <= node.last_share; ++node.unfilled) {
+      Share& share = shares_[node.unfilled];
+      const std::int64_t part = std::min(duration, share.time_left);
+      if (part > 0) context_.held.keep(pieces_, {share.stack, start, part});
       start += part;
-      if ((duration -= part) == 0) return;
-      while (node.unfilled < node.last_share && shares_[node.unfilled].time_left == 0)
-        ++node.unfilled;
-      share = &shares_[node.unfilled];
-      if (share->time_left == 0) return;
+      duration -= part;
+      if ((share.time_left -= part) > 0) return;
     }
   }
 
@@ -333,6 +364,7 @@ class CpuSamples {
   std::int64_t end_ = 0;
   std::vector<Node> nodes_;
   std::vector<Share> shares_;
+  std::vector<Piece> pieces_;
 };
 
 }  // namespace

@@ -42,6 +42,18 @@ std::optional<Row> parse_row(std::string_view line) {
   return row;
 }
 
+/// Without the colours and links that Julia prints for a terminal.
+std::string without_escapes(std::string_view line) {
+  std::string text;
+  for (std::size_t at = 0; (at = line.find('\x1b')) != npos;) {
+    text += line.substr(0, at);
+    line.remove_prefix(at + 1);
+    const std::size_t end = line.starts_with(']') ? line.find('\x1b') : line.find_first_of("m\\");
+    line.remove_prefix(end == npos ? line.size() : end + (line.starts_with(']') ? 0 : 1));
+  }
+  return text.append(line);
+}
+
 /// `f(x::Int)` is `f`, and `(::Scale{Int})(x)` is `(::Scale{Int})`.
 std::string_view without_arguments(std::string_view name) {
   int depth = 0;
@@ -84,7 +96,8 @@ FrameText parse_frame(std::string_view text, Warnings& warnings) {
     if (cut_path && slash != npos) file.remove_prefix(slash + 1);
     frame.file = file;
     frame.name = is_native(frame) ? name : without_arguments(name);
-    if (cut_path || frame.name.ends_with(kEllipsis) || frame.name.ends_with("...")) {
+    const bool cut = cut_path || frame.name.ends_with(kEllipsis) || frame.name.ends_with("...");
+    if (cut && !is_native(frame)) {
       warnings.note(
           "some paths or names were cut to a terminal's width; print to "
           "IOContext(io, :displaysize => (10000, 1000)) to keep them whole");
@@ -105,7 +118,7 @@ class TreeReader {
       if (line.find(kHeading) != npos) {
         counts_.close_to(0);
         started_ = true;
-      } else if (started_ && !read_line(line)) {
+      } else if (started_ && !read_line(without_escapes(line))) {
         context_.warnings.skipped("it is not a row of the tree", "line", lines.number());
       }
     }

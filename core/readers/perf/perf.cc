@@ -21,7 +21,22 @@ bool is_clearly_frame(std::string_view line) {
   return frame && (frame->has_object || padded) && line.find(';') > line.find(' ');
 }
 
-bool is_comment(std::string_view line) { return line.starts_with('#'); }
+/// `-F +srccode` prints the source after a bar.
+bool is_comment(std::string_view line) { return line.starts_with('#') || line.starts_with('|'); }
+
+bool has_bare_samples(std::string_view head) {
+  std::size_t samples = 0;
+  std::size_t others = 0;
+  for (const std::string_view line : head_lines(head)) {
+    if (trim(line).empty() || is_comment(line) || perf::parse_source_line(line)) continue;
+    const bool bare = !line.starts_with('\t') && perf::parse_bare_sample(line) &&
+                      !perf::parse_header(line).value_or(Header{}).is_certain();
+    ++(bare ? samples : others);
+    // A call graph has a header, or a blank line and a tab, before its frames.
+    if (others > samples / 100) return false;
+  }
+  return samples > 0;
+}
 
 /// What the start of a file shows of its layout.
 struct Layout {
@@ -59,6 +74,7 @@ class PerfReader {
  public:
   explicit PerfReader(ReadContext& context)
       : context_(context),
+        bare_(has_bare_samples(head_of(context.in))),
         has_headers_(survey(head_of(context.in)).has_headers),
         lines_(context.in),
         samples_(context.out),
@@ -70,7 +86,7 @@ class PerfReader {
     for (std::string_view line; lines_.next(line);) {
       if (!lines_.terminated() && is_cut(line)) {
         skipped("its sample is cut short");
-        if (is_indented(line)) open_ = false;
+        if (is_indented(line) && (line.starts_with('\t') || !sample_.has_own_frame)) open_ = false;
       } else {
         read_line(line);
       }
@@ -94,9 +110,11 @@ class PerfReader {
   };
 
   bool is_cut(std::string_view line) {
-    if (trim(line).empty() || is_comment(line)) return false;
+    if (trim(line).empty()) return line.starts_with('\t') && !after_blank_;
+    if (is_comment(line)) return false;
     if (!context_.in.damage().empty()) return true;
-    if (!is_indented(line)) return !printed_.empty() && !sample_.has_own_frame;
+    if (!is_indented(line) && !sample_.has_own_frame)
+      return !printed_.empty() && !is_clearly_frame(line);
     return objects_printed_ && !trim(line).ends_with(')') && !perf::parse_source_line(line);
   }
 
@@ -116,12 +134,14 @@ class PerfReader {
         return;
       }
     }
-    const std::optional<Header> header = perf::parse_header(line);
-    const bool certain = header && header->is_certain();
+    const std::optional<Header> header =
+        bare_ ? perf::parse_bare_sample(line) : perf::parse_header(line);
+    const bool certain = header && (bare_ || header->is_certain());
     if (!certain && (is_indented(line) || is_clearly_frame(line)) && add_frame(line)) return;
     if (certain || (header && !is_indented(line) && (after_blank_ || !open_))) {
       start_sample(*header);
-    } else {
+    } else if (!printed_.empty() || context_.out.samples().size() > 0 || is_indented(line)) {
+      // Before the first sample, it is a line of a log.
       skipped("neither a sample's header nor a frame");
     }
   }
@@ -148,7 +168,7 @@ class PerfReader {
     end_sample();
     after_blank_ = false;
     if (header.rest.starts_with("PERF_RECORD_") || header.event.starts_with("PERF_RECORD_")) return;
-    const bool certain = header.is_certain();
+    const bool certain = bare_ || header.is_certain();
     // Where the other headers have times, this one is damaged or is no header.
     if (!header.time_nanos && times_printed_)
       return skipped("neither a sample's header nor a frame");
@@ -170,6 +190,7 @@ class PerfReader {
         owner_, [&] { return samples_.thread(header.command, header.process, header.thread); });
     const std::string_view own = certain ? perf::frame_in(header.rest) : "";
     sample_.has_own_frame = !own.empty();
+    objects_printed_ = objects_printed_ || own.ends_with(')');
     if (sample_.has_own_frame) printed_.push_back({places_.frame(own).value()});
     sample_.certain = header.time_nanos || (certain && header.rest.empty());
   }
@@ -205,6 +226,7 @@ class PerfReader {
   void skipped(std::string_view why) { context_.warnings.skipped(why, "line", lines_.number()); }
 
   ReadContext& context_;
+  bool bare_;
   bool has_headers_;
   Lines lines_;
   SampleWriter samples_;
@@ -230,7 +252,7 @@ class PerfReader {
 bool is_perf_script(std::string_view head) {
   const Layout layout = survey(head);
   return (layout.has_frames && (layout.has_headers || layout.other_lines == 0)) ||
-         layout.certain_headers * 4 > layout.other_lines;
+         layout.certain_headers * 4 > layout.other_lines || has_bare_samples(head);
 }
 
 void read_perf_script(ReadContext& context) { PerfReader(context).read(); }

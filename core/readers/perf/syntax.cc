@@ -44,6 +44,11 @@ std::optional<std::int64_t> time_of(std::string_view word) {
 
 /// Reads leftward, since the command can hold spaces and digits.
 void parse_owner(std::string_view text, Header& header) {
+  // `-F +misc` adds a letter for the mode, such as K for the kernel.
+  const std::string_view mode = last_word(text);
+  const std::string_view left = last_word(before(text, mode));
+  if (mode.size() == 1 && mode[0] >= 'A' && mode[0] <= 'Z' && (is_cpu(left) || is_ids(left)))
+    text = before(text, mode);
   if (is_cpu(last_word(text))) text = before(text, last_word(text));
   if (const std::string_view ids = last_word(text); is_ids(ids)) {
     const std::size_t slash = ids.find('/');
@@ -79,8 +84,7 @@ void parse_before_event(std::string_view text, Header& header) {
   const std::string_view previous = last_word(left);
   const auto width = number.data() + number.size() - (previous.data() + previous.size());
   const bool certain = is_cpu(previous) || (is_ids(previous) && !is_id(previous));
-  if (is_digits(number) &&
-      (certain || (is_id(previous) && static_cast<std::size_t>(width) > kPeriodWidth))) {
+  if (is_digits(number) && (certain || static_cast<std::size_t>(width) > kPeriodWidth)) {
     header.period = parse_integer(number);
     text = left;
   }
@@ -113,6 +117,21 @@ std::optional<Header> parse_header(std::string_view line) {
   parse_before_event(event.empty() ? line : before(line, event), header);
   return header.command.empty() && header.thread.empty() && event.empty() ? std::nullopt
                                                                           : std::optional(header);
+}
+
+std::optional<Header> parse_bare_sample(std::string_view line) {
+  constexpr std::size_t kAddressWidth = 16;
+  for (std::string_view rest = line; !rest.empty();) {
+    const std::string_view from = rest;
+    const std::string_view word = take_word(rest);
+    // A command is padded to 16 columns, and an address to 16 after a space.
+    const std::size_t width = from.size() - rest.size();
+    if (width <= kAddressWidth || !parse_integer<std::uint64_t>(word, 16)) continue;
+    Header header{.rest = trim(from)};
+    parse_before_event(before(line, from), header);
+    return header;
+  }
+  return std::nullopt;
 }
 
 std::optional<FrameLine> parse_frame(std::string_view line) {

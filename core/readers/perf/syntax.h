@@ -21,6 +21,8 @@ struct Header {
   bool is_certain() const { return time_nanos || (!thread.empty() && !event.empty()); }
 };
 std::optional<Header> parse_header(std::string_view line);
+/// A sample with no call graph, time or event, which only the padding of its address gives away.
+std::optional<Header> parse_bare_sample(std::string_view line);
 
 /// `ADDRESS [symbol[+0xOFFSET]] [(object)]`
 struct FrameLine {
