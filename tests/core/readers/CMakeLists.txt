@@ -1,0 +1,7 @@
+target_sources(emberline_tests PRIVATE
+  binary_formats_test.cc
+  json_formats_test.cc
+  reading.cc
+  sample_files_test.cc
+  text_formats_test.cc
+)
