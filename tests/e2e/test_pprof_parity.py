@@ -36,9 +36,8 @@ CHOICES = {
     "nodefraction": ["0", "0.1"],
     "edgefraction": ["0", "0.05"],
 }
-# Under `mean`, pprof lists sums beside a mean total. Under `drop_negative`, its tree has calls to
-# rows that it does not show, but only when trimming happens to remove nothing.
-PPROF_MISLEADS = {"-list=.": "-mean=true", "-tree": "-drop_negative=true"}
+# Under `mean`, pprof lists sums beside a mean total.
+PPROF_MISLEADS = {"-list=.": "-mean=true"}
 GRANULARITIES = {"lines", "filefunctions", "addresses"}
 
 
