@@ -119,6 +119,7 @@ Paths BinaryFinder::in_workspace(const std::string& name) {
       names.insert(to_lower(base_name(symbols_.strings[mapping.file])));
     }
     std::vector<SearchRoot> roots;
+    roots.reserve(request_.folders.size());
     for (const fs::path& folder : request_.folders) roots.push_back({folder});
     workspace_ = search_files(roots, names, false, stop_);
   }

@@ -135,6 +135,35 @@ class Symbolizing(NativeTest):
                     self.assertEqual(lines_of(top, "main"), {CALL_OF_WORK})
                     self.assertEqual(top["warnings"], [])
 
+    def test_a_pprof_file_without_symbols(self) -> None:
+        bare = folder("bare") / "bare.pb.gz"
+        emberline("export", "-symbolize=none", "-o", bare, recorded() / "cpu.prof")
+        self.assertEqual(hottest(lines("-symbolize=none", bare)), ("[libchurn.so]", "", 0))
+        self.assertEqual(hottest(lines(bare)), HOT_LINE)
+
+    def test_samplys_addresses_count_from_the_start_of_the_image(self) -> None:
+        program = recorded("-no-pie") / "program"
+        symbols = {
+            row[-1]: row[0] for row in map(str.split, run("nm", program).stdout.splitlines())
+        }
+        base = next(
+            row for row in run("readelf", "-lW", program).stdout.splitlines() if "LOAD" in row
+        )
+        address = int(symbols["_Z4workv"], 16) - int(base.split()[2], 16)
+        thread = {
+            "stringArray": [hex(address)],
+            "resourceTable": {"lib": [0]},
+            "funcTable": {"name": [0], "resource": [0]},
+            "frameTable": {"func": [0], "address": [address]},
+            "stackTable": {"frame": [0], "prefix": [None]},
+            "samples": {"stack": [0], "time": [0]},
+        }
+        meta = {"preprocessedProfileVersion": 49, "interval": 1}
+        profile = folder("samply") / "profile.json"
+        libraries = [{"path": str(program)}]
+        profile.write_text(json.dumps({"meta": meta, "libs": libraries, "threads": [thread]}))
+        self.assertEqual(hottest(lines(profile)), ("work", "main.cc", 8))
+
     def test_runs_one_process_for_each_binary_and_asks_no_server(self) -> None:
         script = f'echo "$DEBUGINFOD_URLS|$5" >>"$LOG"; exec {find_tool("addr2line")} "$@"'
         log, home = folder("log") / "log", recorded()
