@@ -113,7 +113,10 @@ export function DetailsBar() {
                 {placeName(choice.box)}
               </b>
               {choice.box.inlined === "always" && <span class="muted">(inlined)</span>}
-              <span class="muted">{countOf(choice.box.samples, "sample")}</span>
+              <span class="muted">
+                {countOf(choice.box.samples, "sample")}
+                {choice.box.before && ", before and after"}
+              </span>
             </>
           ) : (
             summary.value && (

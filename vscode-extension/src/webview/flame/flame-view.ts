@@ -90,6 +90,7 @@ export class FlameView {
     this.scroller = scroller;
     const measure = () => {
       const { clientWidth: width, clientHeight: height } = scroller;
+      this.hover.value = undefined;
       if (width && height) this.size.value = { width, height, pixelRatio: devicePixelRatio };
     };
     const resizing = new ResizeObserver(measure);
