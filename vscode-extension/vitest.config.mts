@@ -31,6 +31,15 @@ export default defineConfig({
           sequence: { groupOrder: 2 },
         },
       },
+      {
+        test: {
+          ...slow,
+          name: "bench",
+          include: ["test/bench/**/*.test.ts"],
+          globalSetup: "test/e2e/code-server.ts",
+          sequence: { groupOrder: 3 },
+        },
+      },
     ],
   },
 });
