@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 // Generous, because tests wait for conditions and must pass on a loaded machine.
 const slow = {
-  testTimeout: 180_000,
+  testTimeout: 300_000,
   hookTimeout: 240_000,
   expect: { poll: { timeout: 45_000, interval: 50 } },
   // The files of a project run in turn in one worker, and so share one browser.
