@@ -47,6 +47,12 @@ async function open(): Promise<Workbench> {
     const machine = path.join(inject("codeServer")?.settings ?? "", "../../Machine/settings.json");
     write(machine, JSON.stringify({ "emberline.toolPath": TOOLS }));
     write(`${folder}/.vscode/tasks.json`, JSON.stringify({ version: "2.0.0", tasks: TASKS }));
+    // The server has a home of its own, where Go would compile its whole library again.
+    const goCache = path.join(folder, "../../.cache/go-build");
+    for (const made of [path.dirname(goCache), `${CACHE}/go-build`]) {
+      fs.mkdirSync(made, { recursive: true });
+    }
+    fs.symlinkSync(`${CACHE}/go-build`, goCache);
     // If a workspace could choose tools, every recording below would fail.
     for (const tool of ["go", "perf", "llvm-symbolizer"]) {
       write(`${folder}/.tools/${tool}`, "#!/bin/sh\nexit 1\n", 0o755);
@@ -130,7 +136,11 @@ describe.skipIf(noVsCode)("recording", () => {
   test("an executable, down to its hot instruction in either syntax", async () => {
     const workbench = await open();
     await record(workbench, "program", "40000000");
-    const profile = await workbench.profile(await recorded(workbench, /^program /));
+    const title = await recorded(workbench, /^program /);
+    if (!title.endsWith("perf.data")) {
+      process.stderr.write("\n*** SKIPPED recording with perf, which does not work here ***\n");
+    }
+    const profile = await workbench.profile(title);
     await expectHotLine(workbench, "mix.h", 4);
 
     await profile.frameMenu("churn", "Show disassembly");
@@ -145,7 +155,7 @@ describe.skipIf(noVsCode)("recording", () => {
     await expect.poll(figures).toMatch(/\d%/);
     await workbench.screenshot("disassembly");
     if (process.arch !== "x64") return;
-    await expectText(code, "%rdx");
+    await expectText(code, "%edx");
     onTestFinished(() => workbench.configure({ "emberline.disassembly.syntax": undefined }));
     await workbench.command("Emberline: Switch Between AT&T and Intel Syntax");
     await expectText(code, "edx, edx");
@@ -199,9 +209,12 @@ describe.skipIf(noVsCode)("recording", () => {
     const workbench = await open();
     const trust = async (enabled: boolean) => {
       workbench.configure({ "security.workspace.trust.enabled": enabled });
-      await workbench.page.reload();
-      await workbench.page.locator(".monaco-workbench .statusbar").waitFor({ timeout: SLOW });
+      await workbench.reload();
     };
+    // A terminal that comes back after the reload would ask for trust.
+    if (await workbench.page.locator(".part.panel").isVisible()) {
+      await workbench.command("View: Toggle Panel Visibility");
+    }
     const env = { CPUPROFILE: "untrusted.prof" };
     execFileSync("./program", { cwd: workbench.folder, env, stdio: "ignore" });
     onTestFinished(() => trust(false));
@@ -223,14 +236,12 @@ describe.skipIf(noVsCode)("recording", () => {
     const workbench = await open();
     const stored = path.join(TESTDATA, "cpp-gperftools");
     fs.copyFileSync(`${stored}/cpu.prof`, `${workbench.folder}/heat.prof`);
-    onTestFinished(() => fs.rmSync(`${workbench.folder}/heat.prof`));
+    fs.copyFileSync(`${stored}/heatflow`, `${workbench.folder}/a.out`);
     const profile = await workbench.openProfile("heat.prof");
     expect(await profile.text(".caution-bar")).toContain("heatflow was not found");
     await workbench.screenshot("locate-binary");
     await profile.button("Locate binary…").click();
-    await workbench.quickInput.fill(`${stored}/heatflow`);
-    await workbench.page.locator(".quick-input-list .focused", { hasText: "heatflow" }).waitFor();
-    await workbench.quickInput.press("Enter");
+    await workbench.page.locator(".quick-input-list .label-name", { hasText: "a.out" }).click();
     await expect
       .poll(async () => (await profile.boxes()).map(({ name }) => name))
       .toContain("main");

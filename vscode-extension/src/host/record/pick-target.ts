@@ -33,7 +33,7 @@ function fileItem(uri: vscode.Uri): Item {
   const profiler = profilerOf(program) ?? "native";
   const cwd = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? path.dirname(program);
   const icon = profiler === "native" ? "file-binary" : "file-code";
-  const kind = LANGUAGES[profiler] ?? "executable";
+  const kind = LANGUAGES[profiler] ?? "";
   const target = { profiler, program, cwd };
   return {
     ...item(icon, vscode.workspace.asRelativePath(uri), kind, target),
