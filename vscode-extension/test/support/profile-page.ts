@@ -115,7 +115,9 @@ export class ProfilePage {
     return this.frame
       .locator("main, .bar, .details")
       .evaluateAll((bars) =>
-        bars.filter((bar) => bar.scrollWidth > bar.clientWidth + 1).map((bar) => bar.className),
+        bars
+          .filter((bar) => bar.scrollWidth > bar.clientWidth + 1)
+          .map((bar) => bar.classList.value),
       );
   }
 
