@@ -34,7 +34,7 @@ template <class T = std::int64_t>
 std::optional<T> parse_integer(std::string_view text, int base = 10) {
   T value{};
   const char* const end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value, base);
+  const auto result = std::from_chars(text.data(), end, value, base);  // NOLINT(*-data-usage)
   return result.ec == std::errc{} && result.ptr == end ? std::optional(value) : std::nullopt;
 }
 

@@ -15,6 +15,19 @@ constexpr int kMostDecimals = 9;
 /// Clients hold values as doubles, so a scale must not push a sum past what those hold exactly.
 constexpr double kLargestScaledSum = 9e15;
 constexpr std::size_t kMostMetrics = 1000;
+constexpr std::size_t kManySamples = std::size_t{1} << 15;
+
+/// The allocator keeps the blocks that a column outgrows until they are megabytes large, which
+/// would add half again to a profile of this size. So it takes that stretch in one step.
+void reserve_rows(SampleTable& table) {
+  constexpr std::size_t kRows = std::size_t{1} << 20;
+  constexpr std::size_t kFewMetrics = 8;
+  if (table.values.size() > kFewMetrics) return;
+  table.stack.reserve(kRows);
+  table.labels.reserve(kRows);
+  if (!table.time.empty()) table.time.reserve(kRows);
+  for (std::vector<std::int64_t>& column : table.values) column.reserve(kRows);
+}
 
 }  // namespace
 
@@ -59,6 +72,7 @@ void SampleWriter::rescale(std::size_t metric, int decimals) {
 }
 
 void SampleWriter::add(StackId stack, LabelSetId labels, std::optional<std::int64_t> time_nanos) {
+  if (out_.samples().size() == kManySamples) reserve_rows(out_.samples());
   if (time_nanos) {
     out_.add_timed_sample(stack, values_, labels, *time_nanos);
   } else {
