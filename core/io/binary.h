@@ -46,7 +46,7 @@ class BinaryReader {
 
   template <class T>
   T number() {
-    return load_number<T>(bytes(sizeof(T)).data(), order);
+    return load_number<T>(&bytes(sizeof(T)).front(), order);
   }
 
   Damaged damaged(const std::string& problem) const { return {problem, in_.offset()}; }

@@ -101,7 +101,7 @@ class ZipSource : public ByteSource {
   void read_extra_fields(std::string_view extra) {
     while (extra.size() >= 4) {
       const std::size_t size = load_number<std::uint16_t>(extra.data() + 2);
-      if (load_number<std::uint16_t>(extra.data()) == 1 && size >= 16 && extra.size() >= 20) {
+      if (load_number<std::uint16_t>(&extra.front()) == 1 && size >= 16 && extra.size() >= 20) {
         entry_.zip64 = true;
         entry_.stored_size = load_number<std::uint64_t>(extra.data() + 12);
       }
@@ -118,7 +118,8 @@ class ZipSource : public ByteSource {
           crc32_z(entry_.checksum_so_far, reinterpret_cast<const Bytef*>(into.data()), count));
       if (entry_.ended) check_entry();
     }
-    if ((inflated_ += count) > limit_) {
+    inflated_ += count;
+    if (inflated_ > limit_) {
       throw Error(ErrorKind::over_limit, "it unzips to more than the limit of " +
                                              format_value(static_cast<double>(limit_), "bytes"));
     }

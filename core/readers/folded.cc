@@ -24,7 +24,7 @@ std::optional<Decimal> take_count(std::string_view& line) {
   while (end > 0 && is_blank(line[end - 1])) --end;
   std::size_t start = end;
   while (start > 0 && !is_blank(line[start - 1])) --start;
-  if (start == 0 || !(is_digit(line[start]) || line[start] == '.')) return std::nullopt;
+  if (start == 0 || (!is_digit(line[start]) && line[start] != '.')) return std::nullopt;
   const std::optional<Decimal> count = Decimal::parse(line.substr(start, end - start));
   if (!count || !count->scaled(0)) return std::nullopt;
   while (start > 0 && is_blank(line[start - 1])) --start;

@@ -4,6 +4,7 @@
 #include <deque>
 #include <exception>
 #include <memory>
+#include <ranges>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <expat.h>
@@ -83,7 +84,8 @@ class XmlReader {
     // Ending at a tag splits neither a character nor a reference.
     std::string_view bytes = in.peek(1);
     for (std::size_t seen = 0; bytes.size() > seen && bytes.find('>', seen) == npos;) {
-      if ((seen = bytes.size()) > kMaxRecord) throw too_long();
+      seen = bytes.size();
+      if (seen > kMaxRecord) throw too_long();
       bytes = in.peek(2 * seen);
     }
     const bool last = bytes.find('>') == npos;
@@ -249,7 +251,7 @@ PerfViewSamples::Stack PerfViewSamples::push(Stack caller, std::uint32_t frame) 
 
 PerfViewSamples::Stack PerfViewSamples::from_leaf(std::span<const std::uint32_t> frames) {
   Stack stack;
-  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) stack = push(stack, *frame);
+  for (const std::uint32_t frame : std::views::reverse(frames)) stack = push(stack, frame);
   return stack;
 }
 

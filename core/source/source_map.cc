@@ -130,7 +130,8 @@ void SourceMap::decode(std::string_view mappings, std::size_t first_source,
 }
 
 void SourceMap::charge(std::size_t bytes) {
-  if ((bytes_ += bytes) > memory_) throw bad_input("it is too large");
+  bytes_ += bytes;
+  if (bytes_ > memory_) throw bad_input("it is too large");
 }
 
 std::span<const SourceMap::Segment> SourceMap::on_line(std::int32_t line) const {
@@ -145,7 +146,10 @@ std::optional<std::string> decode_base64(std::string_view text) {
     const int digit = base64_digit(c);
     if (digit < 0) return std::nullopt;
     bits = bits << 6U | static_cast<unsigned>(digit);
-    if ((count += 6) >= 8) bytes += static_cast<char>(bits >> (count -= 8));
+    count += 6;
+    if (count < 8) continue;
+    count -= 8;
+    bytes += static_cast<char>(bits >> count);
   }
   return bytes;
 }

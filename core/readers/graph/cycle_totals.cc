@@ -39,6 +39,7 @@ class Corrector {
 
   void run() {
     std::vector<Member*> order;
+    order.reserve(members_.size());
     for (Member& member : members_) order.push_back(&member);
     // Callers cost more than their callees, and must be in place first.
     std::ranges::stable_sort(order, std::greater{}, &Member::wanted);

@@ -236,6 +236,7 @@ class CpuSamples {
 
   void weigh_by_hits() {
     std::vector<std::int64_t> hits;
+    hits.reserve(profile_.nodes.size());
     for (const Profile::Node& node : profile_.nodes) hits.push_back(node.self);
     const std::vector<std::int64_t> times = apportion(elapsed(start_, end_), hits);
     for (std::size_t row = 0; row < hits.size(); ++row) nodes_[row] = {hits[row], times[row]};
@@ -344,7 +345,8 @@ class CpuSamples {
       if (part > 0) context_.held.keep(pieces_, {share.stack, start, part});
       start += part;
       duration -= part;
-      if ((share.time_left -= part) > 0) return;
+      share.time_left -= part;
+      if (share.time_left > 0) return;
     }
   }
 

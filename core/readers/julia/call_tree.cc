@@ -1,5 +1,7 @@
 #include "core/readers/julia/call_tree.h"
 
+#include <ranges>
+
 #include "core/base/error.h"
 
 namespace emberline::julia {
@@ -35,11 +37,11 @@ LocationId CallTree::location_of(std::uint32_t site, std::uint8_t& below) {
   if (location == LocationId::none) {
     std::vector<Frame> frames = sites_[site].frames;
     above = below;
-    for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-      if ((frame->flags & kNativeFrame) != 0) {
-        above |= frame->flags & kWork;
+    for (Frame& frame : std::views::reverse(frames)) {
+      if ((frame.flags & kNativeFrame) != 0) {
+        above |= frame.flags & kWork;
       } else {
-        frame->flags |= std::exchange(above, 0);
+        frame.flags |= std::exchange(above, 0);
       }
     }
     location = context_.out.symbols().location(frames);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "core/io/binary.h"
 #include "core/readers/julia/call_tree.h"
@@ -50,7 +51,7 @@ class JlprofReader {
     if (int_size_ == 0) {
       const std::string_view next = context_.in.peek(kWord + 2);
       const bool wide = next.size() >= kWord + 2 &&
-                        load_number<std::uint64_t>(next.data(), in_.order) + 1 < (1U << 24) &&
+                        load_number<std::uint64_t>(&next.front(), in_.order) + 1 < (1U << 24) &&
                         load_number<std::uint16_t>(next.data() + kWord) <= 0x101;
       int_size_ = wide ? 8 : 4;
     }
@@ -109,8 +110,8 @@ class JlprofReader {
 
   void add_sample(std::span<const std::uint64_t> addresses, LabelSetId labels) {
     CallTree::Node node{};
-    for (auto address = addresses.rbegin(); address != addresses.rend(); ++address) {
-      std::uint32_t& site = sites_[*address];
+    for (const std::uint64_t address : std::views::reverse(addresses)) {
+      std::uint32_t& site = sites_[address];
       if (site == 0) site = tree_.new_site();
       node = tree_.child(node, site);
     }

@@ -112,7 +112,8 @@ void check_cases(const std::vector<ReadCase>& cases) {
   for (const ReadCase& row : cases) {
     CAPTURE(row.why);
     const std::string error = error_of(row.input);
-    CHECK(error == std::string());
+    CAPTURE(error);
+    CHECK(error.empty());
     if (!error.empty()) continue;
     const Read read = read_bytes(row.input);
     CHECK(stacks_of(read.profile, row.metric) == row.stacks);
