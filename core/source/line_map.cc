@@ -7,8 +7,6 @@
 #include <tuple>
 #include <unordered_map>
 
-#include <dtl/dtl.hpp>
-
 #include "core/base/text.h"
 #include "core/source/text_file.h"
 
@@ -17,7 +15,7 @@ namespace {
 
 using Numbers = std::vector<int>;
 constexpr int kNone = -1;
-/// The diff is quadratic at worst, so a larger stretch of changes counts as written anew.
+/// The diff is quadratic, so a larger stretch of changes counts as written anew.
 constexpr std::size_t kLongestDiff = 6000;
 
 bool is_word(char letter) {
@@ -37,18 +35,27 @@ class Numbering {
   std::unordered_map<std::string, int> numbers_;
 };
 
-/// The positions of a longest common subsequence.
+/// The positions of a longest common subsequence. Debian's diff library, dtl, fails with clang 19.
 std::vector<std::pair<std::size_t, std::size_t>> common(const Numbers& left, const Numbers& right) {
   std::vector<std::pair<std::size_t, std::size_t>> pairs;
   if (left.empty() || right.empty() || left.size() + right.size() > kLongestDiff) return pairs;
-  dtl::Diff<int> diff(left, right);
-  diff.compose();
-  std::size_t in_left = 0;
-  std::size_t in_right = 0;
-  for (const auto& [number, step] : diff.getSes().getSequence()) {
-    if (step.type == dtl::SES_COMMON) pairs.emplace_back(in_left, in_right);
-    in_left += step.type != dtl::SES_ADD ? 1 : 0;
-    in_right += step.type != dtl::SES_DELETE ? 1 : 0;
+  // The length for each pair of suffixes.
+  std::vector<std::uint16_t> lengths((left.size() + 1) * (right.size() + 1));
+  const auto length = [&](std::size_t i, std::size_t j) -> std::uint16_t& {
+    return lengths[i * (right.size() + 1) + j];
+  };
+  for (std::size_t i = left.size(); i-- > 0;) {
+    for (std::size_t j = right.size(); j-- > 0;) {
+      length(i, j) = left[i] == right[j] ? length(i + 1, j + 1) + 1
+                                         : std::max(length(i + 1, j), length(i, j + 1));
+    }
+  }
+  for (std::size_t i = 0, j = 0; i < left.size() && j < right.size();) {
+    if (left[i] == right[j]) {
+      pairs.emplace_back(i++, j++);
+    } else {
+      ++(length(i + 1, j) >= length(i, j + 1) ? i : j);
+    }
   }
   return pairs;
 }

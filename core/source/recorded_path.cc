@@ -106,9 +106,8 @@ bool classify_at(RecordedPath& path, std::size_t at) {
     mark(path, Origin::cargo_crate, at + 2);
   } else if (at == 1 && above == "rust" && part == "deps") {
     mark(path, Origin::cargo_crate, at + 1);
-  } else if (at == 1 && above == "rustc") {
-    mark(path, Origin::rust_standard, at + 1);
-  } else if (above == "src" && part == "rust" && parts[at + 1] == "library") {
+  } else if ((at == 1 && above == "rustc") ||
+             (above == "src" && part == "rust" && parts[at + 1] == "library")) {
     mark(path, Origin::rust_standard, at + 1);
   } else if (is_one_of(part, kLibraryFolders) || (above == "git" && part == "checkouts") ||
              (above == "share" && part == "julia")) {

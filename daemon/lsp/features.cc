@@ -35,7 +35,9 @@ std::string markdown_text(std::string_view raw) {
     const bool starts_link =
         (text[at] == ':' && at + 1 < text.size() && text[at + 1] == '/') ||
         (text[at] == '.' && at >= 3 && to_lower(text.substr(at - 3, 3)) == "www");
-    if (is_markup || starts_link) escaped += '\\';
+    // VS Code unescapes the brackets in a link's text, and then looks for links in it again.
+    const bool starts_target = text[at] == '(' && at > 0 && text[at - 1] == ']';
+    if (is_markup || starts_link || starts_target) escaped += '\\';
     escaped += text[at];
   }
   return escaped;

@@ -258,8 +258,8 @@ class EditorTest(SourceCase):
             "main (lib/walk.py:2);[x](command:q)|<b>`http://a.b (nowhere.py:1) 1\n",
             "*[y](z)*.folded",
         )
-        self.assertIn(r"\[x\](command:q)\|\<b\>\`http\://a.b", self.hover(2))
-        self.assertIn(r"\*\[y\](z)\*.folded", self.hover(2))
+        self.assertIn(r"\[x\]\(command:q)\|\<b\>\`http\://a.b", self.hover(2))
+        self.assertIn(r"\*\[y\]\(z)\*.folded", self.hover(2))
 
 
 class ReloadTest(SourceCase):
