@@ -74,6 +74,12 @@ async function openSample(context: vscode.ExtensionContext): Promise<void> {
   await open([profile]);
 }
 
+/** Opens the profile that scripts/demo names, since VS Code would open it as text at a first start. */
+export async function openFromEnvironment(): Promise<void> {
+  const file = process.env.EMBERLINE_OPEN;
+  if (file) await open([vscode.Uri.file(file)]);
+}
+
 export function registerCommands(
   services: Services,
   context: vscode.ExtensionContext,

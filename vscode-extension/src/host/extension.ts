@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { registerCommands } from "./commands";
+import { openFromEnvironment, registerCommands } from "./commands";
 import { Daemon } from "./daemon";
 import { registerEditors } from "./editors";
 import { activateDisassembly } from "./native/disassembly";
@@ -24,6 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
     activateDisassembly(daemon, tabs),
     activateRecording(services, context),
   );
+  openFromEnvironment().catch(daemon.report);
 }
 
 export async function deactivate(): Promise<void> {
