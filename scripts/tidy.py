@@ -20,8 +20,8 @@ ROOT = Path(__file__).resolve().parents[1]
 LARGEST_BATCH = 16
 # A type, constant, alias or function that is declared at the start of a line.
 DECLARATION = re.compile(
-    r"^(?:(?:struct|class|enum class|enum|using|namespace) (\w+)(?= [={:]| final)(?! \{$\n(?!  ))"
-    r"|(?!TEST_CASE|namespace)[\w:<>,*& ]+? [*&]?(\w+)(?: =|[({]))",
+    r"^(?:(?:struct|class|enum class|enum|using) (\w+) "
+    r"|(?!namespace)\w[\w:<>,*& ]*? [*&]?(\w+)(?: =|[({]))",
     re.MULTILINE,
 )
 
@@ -48,7 +48,7 @@ def make_batches(wanted: list[Path]) -> list[Batch]:
         if file.is_relative_to(ROOT / "build") or not any(map(file.is_relative_to, wanted)):
             continue
         text, flags = file.read_text(), flags_of(entry["command"])
-        names = {a or b for a, b in DECLARATION.findall(text)} - {"emberline"}
+        names = {"".join(groups) for groups in DECLARATION.findall(text)}
         alone = "#define " in text
         fitting = (
             batch
@@ -74,6 +74,8 @@ def check(flags: list[str], files: list[Path]) -> str:
     if "clang-diagnostic-error" in done.stdout and len(files) > 1:
         # Their names may clash after all.
         middle = len(files) // 2
+        clash = next(line for line in done.stdout.splitlines() if "-diagnostic-error" in line)
+        print(f"Splitting a batch because of {clash}", flush=True)
         return check(flags, files[:middle]) + check(flags, files[middle:])
     return "" if done.returncode == 0 else done.stdout or done.stderr
 

@@ -32,7 +32,7 @@ class Router {
 
   /// `handle(params)` gives the result, on the event loop.
   template <class Method, class Handle>
-  void request(Handle handle) {
+  void request(const Handle& handle) {
     request<Method>(Lane::loop, [handle](const typename Method::Params& params) {
       return [result = handle(params)](const std::stop_token&) { return result; };
     });
@@ -42,7 +42,7 @@ class Router {
   /// gives the result. If the work must change the daemon's state, it gives instead a function that
   /// does so and gives the result, which runs on the event loop unless the request was cancelled.
   template <class Method, class Prepare>
-  void request(Lane lane, Prepare prepare) {
+  void request(Lane lane, const Prepare& prepare) {
     using Result = typename Method::Result;
     requests_[std::string(Method::kMethod)] = {
         lane, [prepare](const Json& params) -> Job {
@@ -60,7 +60,7 @@ class Router {
 
   /// `handle(params)` runs on the event loop.
   template <class Method, class Handle>
-  void notification(Handle handle) {
+  void notification(const Handle& handle) {
     notifications_[std::string(Method::kMethod)] = [handle](const Json& params) {
       handle(from_json<typename Method::Params>(params));
     };
