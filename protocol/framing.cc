@@ -62,9 +62,8 @@ std::optional<Framed> FrameReader::next() {
     }
     if (!to_lower(line).starts_with(kLength)) continue;
     const std::string_view digits = trim(std::string_view(line).substr(kLength.size()));
-    const char* const end = digits.data() + digits.size();
-    const auto parsed = std::from_chars(digits.data(), end, length.emplace());
-    if (parsed.ec != std::errc() || parsed.ptr != end || *length > kMaxRecord) {
+    const auto parsed = std::from_chars(digits.begin(), digits.end(), length.emplace());
+    if (parsed.ec != std::errc() || parsed.ptr != digits.end() || *length > kMaxRecord) {
       return lost("Content-Length must be a number of bytes up to 64 MiB, not " +
                   quoted_excerpt(digits));
     }

@@ -29,6 +29,7 @@ DECLARATION = re.compile(
 @dataclass
 class Batch:
     flags: list[str]
+    family: str
     files: list[Path] = field(default_factory=list)
     names: set[str] = field(default_factory=set)
 
@@ -49,17 +50,18 @@ def make_batches(wanted: list[Path]) -> list[Batch]:
             continue
         text, flags = file.read_text(), flags_of(entry["command"])
         names = {"".join(groups) for groups in DECLARATION.findall(text)}
-        alone = "#define " in text
+        # Readers have private names that the headers of reports use too.
+        family = str(file) if "#define " in text else str("readers" in file.parts)
         fitting = (
             batch
             for batch in batches
-            if batch.flags == flags and len(batch.files) < LARGEST_BATCH
-            if not alone and not batch.names & {"#define", *names}
+            if (batch.flags, batch.family) == (flags, family) and len(batch.files) < LARGEST_BATCH
+            if not batch.names & names
         )
         if not (batch := next(fitting, None)):
-            batches.append(batch := Batch(flags))
+            batches.append(batch := Batch(flags, family))
         batch.files.append(file)
-        batch.names |= {"#define"} if alone else names
+        batch.names |= names
     return batches
 
 
@@ -74,7 +76,14 @@ def check(flags: list[str], files: list[Path]) -> str:
     if "clang-diagnostic-error" in done.stdout and len(files) > 1:
         # Their names may clash after all.
         middle = len(files) // 2
-        clash = next(line for line in done.stdout.splitlines() if "-diagnostic-error" in line)
+        clash = next(
+            (
+                line
+                for line in done.stdout.splitlines()
+                if line.startswith("/") and "-diagnostic-error" in line
+            ),
+            "an error",
+        )
         print(f"Splitting a batch because of {clash}", flush=True)
         return check(flags, files[:middle]) + check(flags, files[middle:])
     return "" if done.returncode == 0 else done.stdout or done.stderr

@@ -26,7 +26,8 @@ class GzipSource : public ByteSource {
     stream_.avail_out = room;
     while (stream_.avail_out > 0 && !ended_) step();
     const std::size_t count = room - stream_.avail_out;
-    if ((inflated_ += count) > limit_) {
+    inflated_ += count;
+    if (inflated_ > limit_) {
       throw Error(ErrorKind::over_limit, "it inflates to more than the limit of " +
                                              format_value(static_cast<double>(limit_), "bytes"));
     }

@@ -93,14 +93,14 @@ boost::json::parse_options options() {
 }  // namespace
 
 /// Turns the parser's calls into tokens.
-class Json::Handler {
+class JsonReader::Handler {
  public:
   static constexpr std::size_t max_object_size = SIZE_MAX;
   static constexpr std::size_t max_array_size = SIZE_MAX;
   static constexpr std::size_t max_key_size = kMaxRecord;
   static constexpr std::size_t max_string_size = kMaxRecord;
 
-  explicit Handler(Json* json) : json_(*json) {}
+  explicit Handler(JsonReader* json) : json_(*json) {}
 
   bool on_document_begin(error_code&) { return true; }
   bool on_document_end(error_code&) { return true; }
@@ -185,15 +185,15 @@ class Json::Handler {
     return value ? add(Kind::number, value->digits, value->exponent) : add(Kind::literal);
   }
 
-  Json& json_;
+  JsonReader& json_;
   std::string parts_;
   std::vector<Kind> open_;
   bool finished_ = false;
 };
 
-class Json::Parser {
+class JsonReader::Parser {
  public:
-  Parser(Json* json, Input& in) : in_(in), parser_(options(), json) {}
+  Parser(JsonReader* json, Input& in) : in_(in), parser_(options(), json) {}
 
   /// Parses one more chunk; false if there is none.
   bool advance() {
@@ -254,10 +254,10 @@ class Json::Parser {
   bool ended_ = false;
 };
 
-Json::Json(Input& in) : parser_(std::make_unique<Parser>(this, in)) {}
-Json::~Json() = default;
+JsonReader::JsonReader(Input& in) : parser_(std::make_unique<Parser>(this, in)) {}
+JsonReader::~JsonReader() = default;
 
-bool Json::refill(std::size_t ahead) {
+bool JsonReader::refill(std::size_t ahead) {
   tokens_.erase(tokens_.begin(), tokens_.begin() + static_cast<std::ptrdiff_t>(at_));
   passed_ += std::exchange(at_, 0);
   std::string kept;
@@ -274,13 +274,14 @@ bool Json::refill(std::size_t ahead) {
   return true;
 }
 
-std::string_view Json::text_of(const Token& token) const {
+std::string_view JsonReader::text_of(const Token& token) const {
   return {text_.data() + token.value, static_cast<std::size_t>(token.size)};
 }
 
-std::optional<Decimal> Json::number_in_string() { return Decimal::parse(trim(text())); }
+std::optional<Decimal> JsonReader::number_in_string() { return Decimal::parse(trim(text())); }
 
-bool Json::next_integers(std::vector<std::int64_t>& values, int power, std::int64_t fallback) {
+bool JsonReader::next_integers(std::vector<std::int64_t>& values, int power,
+                               std::int64_t fallback) {
   if (!next_item()) return false;
   const std::int64_t factor = Decimal{1}.scaled(power).value();
   values.clear();
@@ -296,7 +297,7 @@ bool Json::next_integers(std::vector<std::int64_t>& values, int power, std::int6
   return true;
 }
 
-std::string_view Json::text() {
+std::string_view JsonReader::text() {
   if (peek() == Kind::string) return text_of(tokens_[at_++]);
   if (peek() != Kind::number) {
     skip();
@@ -307,7 +308,7 @@ std::string_view Json::text() {
   return digits_;
 }
 
-void Json::skip() {
+void JsonReader::skip() {
   std::size_t depth = 0;
   do {
     const Kind kind = peek();
@@ -319,7 +320,7 @@ void Json::skip() {
   } while (depth > 0);
 }
 
-bool Json::enter(Kind kind) {
+bool JsonReader::enter(Kind kind) {
   if (peek() != kind) {
     skip();
     return false;
@@ -328,14 +329,14 @@ bool Json::enter(Kind kind) {
   return true;
 }
 
-bool Json::next_key(std::string& key) {
+bool JsonReader::next_key(std::string& key) {
   if (!next_item()) return false;
   key = text_of(tokens_[at_++]);
   return true;
 }
 
-const std::string& Json::damage() const { return parser_->damage; }
+const std::string& JsonReader::damage() const { return parser_->damage; }
 
-bool Json::lacks_only_last_bracket() const { return parser_->between_items; }
+bool JsonReader::lacks_only_last_bracket() const { return parser_->between_items; }
 
 }  // namespace emberline

@@ -16,14 +16,14 @@ namespace emberline {
 /// Reading is forgiving: a value of an unexpected type reads as nothing, and where the text is cut
 /// or damaged every open object and array simply ends. Ask `cut` before trusting a record, and
 /// `damage` at the end. Lone surrogates, NaN, Infinity and trailing commas are accepted.
-class Json {
+class JsonReader {
  public:
   enum class Kind : std::uint8_t { end, object, array, close, key, string, number, literal };
 
-  explicit Json(Input& in);
-  ~Json();
-  Json(const Json&) = delete;
-  Json& operator=(const Json&) = delete;
+  explicit JsonReader(Input& in);
+  ~JsonReader();
+  JsonReader(const JsonReader&) = delete;
+  JsonReader& operator=(const JsonReader&) = delete;
 
   /// What comes next, or `ahead` tokens after that.
   Kind peek(std::size_t ahead = 0) {

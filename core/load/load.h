@@ -46,7 +46,8 @@ struct Loaded {
   std::vector<std::string> missing_binaries;
 };
 
-/// Reads the inputs in parallel, then merges, compares, symbolizes, demangles and applies `drop_frames`.
+/// Reads the inputs in parallel, then merges, compares, symbolizes, demangles and applies
+/// `drop_frames`.
 Loaded load(const LoadRequest& request, const std::stop_token& stop = {});
 
 }  // namespace emberline

@@ -76,8 +76,8 @@ Metric finest(const std::vector<NamedProfile>& inputs, std::string_view what, Ge
     const Metric& other = best != nullptr ? get(best->profile) : metric;
     const auto a = find_unit(metric.unit);
     const auto b = find_unit(other.unit);
-    if (metric.name != other.name ||
-        (metric.unit != other.unit && !(a && b && a->family == b->family))) {
+    const bool converts = metric.unit == other.unit || (a && b && a->family == b->family);
+    if (metric.name != other.name || !converts) {
       throw bad_input(
           fmt::format("the profiles differ in their {}: {} has {} in {}, {} has {} in {}", what,
                       best->name, other.name, other.unit, input.name, metric.name, metric.unit));

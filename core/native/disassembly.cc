@@ -31,7 +31,7 @@ struct Module {
 };
 
 /// A routine before its costs are summed.
-struct Draft {
+struct DraftRoutine {
   const Module* module = nullptr;
   const SymbolTable::Symbol* symbol = nullptr;
   /// Whether a chosen function has a cost in it.
@@ -61,7 +61,7 @@ class Disassembler {
       throw bad_input("disassembly needs llvm-objdump or objdump, but " +
                       why_no_tool(kToolPackages, request_.options));
     }
-    std::vector<Draft> drafts = drafts_for(chosen);
+    std::vector<DraftRoutine> drafts = drafts_for(chosen);
     if (drafts.empty())
       throw bad_input("there is no code to show: " + join(problems_.list(), "; "));
     if (drafts.size() > kMostRoutines) {
@@ -70,7 +70,7 @@ class Disassembler {
       drafts.resize(kMostRoutines);
     }
     Disassembly result{summarize(analysis_)};
-    for (const Draft& draft : drafts) result.routines.push_back(routine(draft, *tool));
+    for (const DraftRoutine& draft : drafts) result.routines.push_back(routine(draft, *tool));
     for (std::string& problem : problems_.list()) result.warnings.push_back(std::move(problem));
     return result;
   }
@@ -121,11 +121,11 @@ class Disassembler {
     }
   }
 
-  std::vector<Draft> drafts_for(const std::set<LocationId>& chosen) {
+  std::vector<DraftRoutine> drafts_for(const std::set<LocationId>& chosen) {
     open_modules(chosen);
     const AddressBase base = address_base(analysis_.profile().metadata);
-    // Draft 0 gathers all other code.
-    std::vector<Draft> drafts(1);
+    // Routine 0 gathers all other code.
+    std::vector<DraftRoutine> drafts(1);
     std::map<const SymbolTable::Symbol*, std::size_t> numbers;
     Column<LocationId, std::size_t> draft_of(symbols_.locations.size());
     for (const LocationId id : ids(symbols_.locations, 1)) {
@@ -150,15 +150,15 @@ class Disassembler {
     }
     const auto sums = costs(drafts.size(), [&](LocationId id) { return draft_of[id]; });
     for (std::size_t i = 0; i < drafts.size(); ++i) drafts[i].cost = sums[i];
-    std::erase_if(drafts, [](const Draft& draft) { return !draft.chosen; });
-    std::ranges::stable_sort(drafts, std::greater{}, [](const Draft& draft) {
+    std::erase_if(drafts, [](const DraftRoutine& draft) { return !draft.chosen; });
+    std::ranges::stable_sort(drafts, std::greater{}, [](const DraftRoutine& draft) {
       return std::pair(draft.cost.self.width(), draft.cost.total.width());
     });
     return drafts;
   }
 
   /// One more than there are instructions.
-  std::vector<Cost> instruction_costs(const Draft& draft,
+  std::vector<Cost> instruction_costs(const DraftRoutine& draft,
                                       const std::vector<MachineInstruction>& code) const {
     Column<LocationId, std::size_t> instruction_of(symbols_.locations.size(), code.size());
     for (const auto& [id, address] : draft.locations) {
@@ -174,7 +174,7 @@ class Disassembler {
     return costs(code.size() + 1, [&](LocationId id) { return instruction_of[id]; });
   }
 
-  std::vector<InlineChain> chains_of(const Draft& draft,
+  std::vector<InlineChain> chains_of(const DraftRoutine& draft,
                                      const std::vector<MachineInstruction>& code) {
     std::vector<std::uint64_t> addresses;
     addresses.reserve(code.size());
@@ -199,7 +199,7 @@ class Disassembler {
     return entry->second;
   }
 
-  Routine routine(const Draft& draft, const Tool& tool) {
+  Routine routine(const DraftRoutine& draft, const Tool& tool) {
     const Elf& file = draft.module->binary.code;
     const auto code = decode(tool, file, *draft.symbol, options_.intel_syntax, analysis_.stop());
     const std::vector<Cost> sums = instruction_costs(draft, code);

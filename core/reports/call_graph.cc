@@ -56,7 +56,8 @@ CallGraph CallGraph::of_paths(const Analysis& analysis, std::int64_t cutoff) {
   }
   graph.path_of_.resize(tree.size());
   for_each_weighed_node(weights, [&](NodeId node, const Weight& total) {
-    if ((graph.path_of_[node] = node_of[paths[node]]) == 0) return;
+    graph.path_of_[node] = node_of[paths[node]];
+    if (graph.path_of_[node] == 0) return;
     Node& path = graph.nodes[graph.path_of_[node]];
     const bool inlined = (tree.flags[tree.frame[node]] & kInlinedFrame) != 0;
     const Inlining here = inlined ? Inlining::always : Inlining::never;

@@ -15,10 +15,10 @@ constexpr double kWidestScreen = 100'000;
 constexpr std::size_t kMostBoxes = 1'000'000;
 
 void check(const FlameOptions& options) {
-  if (!(options.width >= 1 && options.width <= kWidestScreen)) {
+  if (options.width < 1 || options.width > kWidestScreen) {
     throw bad_field("width", "it must be from 1 to 100,000 pixels");
   }
-  if (!(options.margin >= 0 && options.margin <= 2)) {
+  if (options.margin < 0 || options.margin > 2) {
     throw bad_field("margin", "it must be from 0 to 2");
   }
   if (options.range && options.range->width < 0) {

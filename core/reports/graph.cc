@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <ranges>
 
 #include "core/base/error.h"
 #include "core/base/regex.h"
@@ -18,7 +18,7 @@ using Edge = CallGraph::Edge;
 using EdgeLists = std::vector<std::vector<const Edge*>>;
 
 std::int64_t cutoff(const Analysis& analysis, double fraction, const std::string& field) {
-  if (!(fraction >= 0 && fraction <= 1)) throw bad_field(field, "it must be from 0 to 1");
+  if (fraction < 0 || fraction > 1) throw bad_field(field, "it must be from 0 to 1");
   const auto costs = row_costs(analysis);
   std::int64_t sum = 0;
   for (const RowId id : analysis.rows().all()) {
@@ -208,9 +208,10 @@ class Trimmer {
   void drop_redundant_edges() {
     EdgeLists in = lists(&Edge::to);
     std::vector<bool> dropped(edges_.size());
-    for (auto id = order_.rbegin(); id != order_.rend(); ++id) {
-      std::vector<const Edge*>& callers = in[*id];
-      for (std::size_t i = callers.size(); i-- > 0 && callers[i]->residual;) {
+    for (const std::uint32_t id : std::views::reverse(order_)) {
+      std::vector<const Edge*>& callers = in[id];
+      for (std::size_t i = callers.size(); i-- > 0;) {
+        if (!callers[i]->residual) break;
         throw_if_stopped(analysis_.stop());
         if (!has_detour(*callers[i], in)) continue;
         dropped[callers[i] - edges_.data()] = true;

@@ -69,7 +69,8 @@ class Lister {
       listed.push_back({costs_of(analysis_, block_costs_[block.index]), std::string(names.first),
                         std::string(names.second),
                         source ? std::optional(source->path) : std::nullopt, lines(block, source)});
-      if ((count += listed.back().lines.size()) > kMostLines) {
+      count += listed.back().lines.size();
+      if (count > kMostLines) {
         throw Error(ErrorKind::over_limit,
                     "pattern: the listing has more than 2 million lines; match fewer functions",
                     "pattern");

@@ -15,10 +15,10 @@ namespace fs = std::filesystem;
 /// deepest files that are missed.
 constexpr std::size_t kMostEntries = 3'000'000;
 
-class Search {
+class FolderWalk {
  public:
-  Search(const std::vector<SearchRoot>& roots, const std::set<std::string, std::less<>>& names,
-         bool in_node_modules)
+  FolderWalk(const std::vector<SearchRoot>& roots, const std::set<std::string, std::less<>>& names,
+             bool in_node_modules)
       : roots_(roots), names_(names), in_node_modules_(in_node_modules) {}
 
   FilesByName run(const std::stop_token& stop) {
@@ -93,7 +93,7 @@ PathParts parts_of(const fs::path& path) {
 FilesByName search_files(const std::vector<SearchRoot>& roots,
                          const std::set<std::string, std::less<>>& names, bool in_node_modules,
                          const std::stop_token& stop) {
-  return names.empty() ? FilesByName{} : Search(roots, names, in_node_modules).run(stop);
+  return names.empty() ? FilesByName{} : FolderWalk(roots, names, in_node_modules).run(stop);
 }
 
 LocalFile local_file(const fs::path& path, const std::vector<SearchRoot>& roots) {

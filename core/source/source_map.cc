@@ -49,7 +49,7 @@ SourceMap::SourceMap(Input& in, std::size_t memory) : memory_(memory) {
   if (const std::string_view head = in.peek(8); head.starts_with(")]}")) {
     in.skip(std::min(head.find('\n'), head.size()));
   }
-  Json json(in);
+  JsonReader json(in);
   read(json, false);
   if (!json.damage().empty()) throw bad_input(json.damage());
   if (segments_.empty()) throw bad_input("it has no mappings");
@@ -58,7 +58,7 @@ SourceMap::SourceMap(Input& in, std::size_t memory) : memory_(memory) {
   });
 }
 
-void SourceMap::read(Json& json, bool is_section) {
+void SourceMap::read(JsonReader& json, bool is_section) {
   const std::size_t first_source = sources.size();
   const std::size_t first_name = names.size();
   std::string root;
@@ -82,7 +82,7 @@ void SourceMap::read(Json& json, bool is_section) {
   decode(mappings, first_source, first_name);
 }
 
-void SourceMap::read_section(Json& json) {
+void SourceMap::read_section(JsonReader& json) {
   const std::size_t first = segments_.size();
   std::int32_t line = 0;
   std::int32_t column = 0;

@@ -10,7 +10,7 @@
 
 namespace emberline {
 
-class Json;
+class JsonReader;
 
 /// A source map of version 3, plain or with sections. Lines and columns count from 0.
 class SourceMap {
@@ -41,8 +41,8 @@ class SourceMap {
   std::size_t bytes() const { return bytes_; }
 
  private:
-  void read(Json& json, bool is_section);
-  void read_section(Json& json);
+  void read(JsonReader& json, bool is_section);
+  void read_section(JsonReader& json);
   void decode(std::string_view mappings, std::size_t first_source, std::size_t first_name);
   void charge(std::size_t bytes);
 

@@ -51,7 +51,7 @@ std::string key_of(const Values&... values) {
 
 void check(const View& view) {
   if (view.divide_by == 0) throw bad_field("view.divideBy", "it cannot be 0");
-  if (!(view.fold_percent >= 0 && view.fold_percent <= 100)) {
+  if (view.fold_percent < 0 || view.fold_percent > 100) {
     throw bad_field("view.foldPercent", "it must be from 0 to 100");
   }
 }

@@ -378,16 +378,6 @@ Invocation parse_invocation(const std::vector<std::string>& arguments) {
   return to;
 }
 
-std::vector<std::string> option_names() {
-  Invocation unused;
-  const Options options(unused);
-  std::vector<std::string> names;
-  for (const auto& [key, option] : options.all) {
-    names.push_back((option.name.size() == 1 ? "-" : "--") + option.name);
-  }
-  return names;
-}
-
 std::string option_for(std::string_view field) {
   if (field.starts_with("view.")) field.remove_prefix(field.find('.') + 1);
   field = field.substr(0, field.find('['));

@@ -53,9 +53,6 @@ struct Invocation {
 /// Takes pprof's spelling of options and the usual one. Bad usage is `ErrorKind::bad_argument`.
 Invocation parse_invocation(const std::vector<std::string>& arguments);
 
-/// Every option, as `--help` spells it.
-std::vector<std::string> option_names();
-
 /// The option that sets a field of the protocol, such as `--show-from` for `view.showFrom`; empty
 /// if there is none.
 std::string option_for(std::string_view field);

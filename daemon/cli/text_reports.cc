@@ -255,6 +255,7 @@ void print_raw(Page& page, const Info& info) {
     page.line("Duration: {}", format_value(static_cast<double>(info.duration_nanos), "ns"));
   }
   std::vector<std::string> metrics;
+  metrics.reserve(info.metrics.size());
   for (const MetricInfo& metric : info.metrics) {
     metrics.push_back(fmt::format("{}/{}{}{}", metric.name, metric.unit,
                                   metric.scale == 1 ? "" : fmt::format("/{}", metric.scale),

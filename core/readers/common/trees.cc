@@ -54,7 +54,7 @@ void SpanPairer::advance(std::int64_t time) {
   early_closes_.clear();
 }
 
-void SpanPairer::add(const Span& span) {
+void SpanPairer::add(const TimedCall& span) {
   spans_.push_back(span);
   latest_ = std::max(latest_, span.end);
 }
@@ -85,7 +85,7 @@ void SpanPairer::close(std::int64_t time, std::uint32_t frame) {
   }
 }
 
-std::vector<Span> SpanPairer::finish(Warnings& warnings) && {
+std::vector<TimedCall> SpanPairer::finish(Warnings& warnings) && {
   if (stray_closes_ || !early_closes_.empty()) {
     warnings.note("some events end a span that never began; they were ignored");
   }
@@ -96,10 +96,10 @@ std::vector<Span> SpanPairer::finish(Warnings& warnings) && {
   return std::move(spans_);
 }
 
-void flatten_spans(std::vector<Span> spans, Warnings& warnings,
+void flatten_spans(std::vector<TimedCall> spans, Warnings& warnings,
                    const std::function<StackId(StackId, std::uint32_t)>& push,
                    const std::function<void(StackId, std::int64_t, std::int64_t)>& emit) {
-  std::ranges::stable_sort(spans, [](const Span& a, const Span& b) {
+  std::ranges::stable_sort(spans, [](const TimedCall& a, const TimedCall& b) {
     return a.start != b.start ? a.start < b.start : a.end > b.end;
   });
   struct Open {
@@ -117,7 +117,7 @@ void flatten_spans(std::vector<Span> spans, Warnings& warnings,
     }
     now = time;
   };
-  for (Span& span : spans) {
+  for (TimedCall& span : spans) {
     if (span.end <= span.start) continue;
     advance(span.start);
     if (!open.empty() && span.end > open.back().end) {

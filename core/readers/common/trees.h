@@ -22,7 +22,7 @@ std::vector<StackId> link_stacks(ReadContext& context, std::vector<std::uint32_t
                                  const std::vector<LocationId>& locations);
 
 /// The time that one thread spent in one frame.
-struct Span {
+struct TimedCall {
   std::int64_t start = 0;
   std::int64_t end = 0;
   /// The reader's number for the frame.
@@ -34,17 +34,17 @@ class SpanPairer {
  public:
   static constexpr std::uint32_t kAnyFrame = UINT32_MAX;
 
-  void add(const Span& span);
+  void add(const TimedCall& span);
   void open(std::int64_t time, std::uint32_t frame);
   /// Closes the innermost open span of that frame.
   void close(std::int64_t time, std::uint32_t frame);
   /// What is still open ends at the last time seen. Warns of events without a partner.
-  std::vector<Span> finish(Warnings& warnings) &&;
+  std::vector<TimedCall> finish(Warnings& warnings) &&;
 
  private:
   void advance(std::int64_t time);
 
-  std::vector<Span> spans_;
+  std::vector<TimedCall> spans_;
   std::vector<std::size_t> open_;
   /// Closes at this instant, whose openings may yet come.
   std::vector<std::uint32_t> early_closes_;
@@ -56,7 +56,7 @@ class SpanPairer {
 /// Nests spans by their times, and calls `emit(stack, start, length)` in order of time for each
 /// stretch in which one is innermost. Of two equal spans the first is the parent; one that outlasts
 /// its parent is clipped. `push(caller, frame)` gives a span's stack.
-void flatten_spans(std::vector<Span> spans, Warnings& warnings,
+void flatten_spans(std::vector<TimedCall> spans, Warnings& warnings,
                    const std::function<StackId(StackId, std::uint32_t)>& push,
                    const std::function<void(StackId, std::int64_t, std::int64_t)>& emit);
 

@@ -94,7 +94,7 @@ class Estimate {
     }
     std::uint32_t callee = outlet.to;
     while (outlet.goes_round && flows_.functions[callee].toward_head != nullptr) {
-      const CallGraph::Call& call = *flows_.functions[callee].toward_head;
+      const RecordedGraph::Call& call = *flows_.functions[callee].toward_head;
       stack = held_.push(stacks_, stack, row(call.site));
       callee = call.callee;
     }
@@ -113,7 +113,7 @@ class Estimate {
 
 }  // namespace
 
-void estimate_stacks(const CallGraph& graph, ReadContext& context) {
+void estimate_stacks(const RecordedGraph& graph, ReadContext& context) {
   context.out.metadata().estimated_stacks = true;
   ProfileBuilder& out = context.out;
   const std::vector<std::int64_t> zeros(out.metrics().size());

@@ -8,7 +8,7 @@ namespace emberline {
 
 /// What callgrind and pstats record: functions and calls, but no stacks. Costs are not negative,
 /// and have one entry a metric; those missing at the end are 0.
-struct CallGraph {
+struct RecordedGraph {
   using Costs = std::vector<std::int64_t>;
   struct Self {
     std::uint32_t function = 0;
@@ -34,7 +34,7 @@ struct CallGraph {
   std::vector<std::size_t> relative_metrics;
 };
 
-inline std::int64_t cost_in(const CallGraph::Costs& costs, std::size_t metric) {
+inline std::int64_t cost_in(const RecordedGraph::Costs& costs, std::size_t metric) {
   return metric < costs.size() ? costs[metric] : 0;
 }
 
@@ -44,6 +44,6 @@ inline std::int64_t cost_in(const CallGraph::Costs& costs, std::size_t metric) {
 /// on a cycle is the graph's, to a small fraction of the whole. A callee is shared among the paths
 /// to it in proportion; once a share is too small to see it goes whole to one path, so that paths
 /// do not multiply.
-void estimate_stacks(const CallGraph& graph, ReadContext& context);
+void estimate_stacks(const RecordedGraph& graph, ReadContext& context);
 
 }  // namespace emberline

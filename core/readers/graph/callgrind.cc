@@ -229,7 +229,7 @@ class CallgrindReader {
     if (quote != npos && is_digits(name.substr(quote + 1))) {
       name = name.substr(0, quote);
       // The outermost level's total includes it.
-      graph_.totals.emplace_back(*current_, CallGraph::Costs{});
+      graph_.totals.emplace_back(*current_, RecordedGraph::Costs{});
     }
     known_[*current_].id =
         intern_frame(symbols_, {std::string(name), std::string(strings[name_.file])}).function;
@@ -319,7 +319,7 @@ class CallgrindReader {
       const auto [entry, is_new] = only_one.try_emplace(known_[f].name.function, f);
       if (!is_new) entry->second.reset();
     }
-    for (CallGraph::Call& call : graph_.calls) {
+    for (RecordedGraph::Call& call : graph_.calls) {
       if (known_[call.callee].id != FunctionId::unknown) continue;
       const Name name = known_[call.callee].name;
       if (const std::optional<std::uint32_t> namesake = only_one[name.function]) {
@@ -367,7 +367,7 @@ class CallgrindReader {
   bool in_call_ = false;
   std::vector<std::int64_t> costs_;
 
-  CallGraph graph_;
+  RecordedGraph graph_;
   std::vector<Known> known_;
   boost::unordered_flat_map<std::tuple<StringId, StringId, StringId>, std::uint32_t> numbers_;
   boost::unordered_flat_map<std::pair<std::uint32_t, LocationId>, std::size_t> selves_;

@@ -11,7 +11,7 @@
 namespace emberline {
 namespace {
 
-using Call = CallGraph::Call;
+using Call = RecordedGraph::Call;
 
 /// A total that is off by less than this part of the whole is left as it is.
 constexpr std::int64_t kTolerance = 2000;
@@ -21,7 +21,7 @@ constexpr std::size_t kCarefulSearch = 5000;
 /// Works on functions as tables show them, so the levels of a recursion are one.
 class Corrector {
  public:
-  Corrector(std::vector<WeighedStack>& stacks, const CallGraph& graph, const Flows& flows,
+  Corrector(std::vector<WeighedStack>& stacks, const RecordedGraph& graph, const Flows& flows,
             std::size_t metric, ReadContext& context, Holdings& held)
       : stacks_(stacks), context_(context), held_(held) {
     const Symbols& symbols = context.out.symbols().symbols();
@@ -73,15 +73,17 @@ class Corrector {
     return number == 0 ? nullptr : &members_[number - 1];
   }
 
-  void find_members(const CallGraph& graph, const Flows& flows, std::size_t metric) {
+  void find_members(const RecordedGraph& graph, const Flows& flows, std::size_t metric) {
     member_numbers_.resize(context_.out.symbols().symbols().functions.size());
     std::vector<LocationId> places(graph.function_count);
     std::vector<std::int64_t> totals(graph.function_count);
-    const auto add = [&](std::uint32_t function, LocationId place, const CallGraph::Costs& costs) {
+    const auto add = [&](std::uint32_t function, LocationId place,
+                         const RecordedGraph::Costs& costs) {
       places[function] = place;
       totals[function] = saturating_add(totals[function], cost_in(costs, metric));
     };
-    for (const CallGraph::Self& self : graph.selves) add(self.function, self.location, self.costs);
+    for (const RecordedGraph::Self& self : graph.selves)
+      add(self.function, self.location, self.costs);
     for (const Call& call : graph.calls) {
       if (call.caller != call.callee) add(call.caller, call.site, call.costs);
     }
@@ -211,7 +213,7 @@ class Corrector {
 
 }  // namespace
 
-void correct_cycle_totals(std::vector<WeighedStack>& stacks, const CallGraph& graph,
+void correct_cycle_totals(std::vector<WeighedStack>& stacks, const RecordedGraph& graph,
                           const Flows& flows, std::size_t metric, ReadContext& context,
                           Holdings& held) {
   Corrector(stacks, graph, flows, metric, context, held).run();

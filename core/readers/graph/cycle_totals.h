@@ -17,7 +17,7 @@ struct WeighedStack {
 /// at all: they only call something that also calls them, such as Python's `exec`. This takes such
 /// a function out of some stacks, or puts it into some, until its total is what the file says.
 /// No leaf changes, nor the total of any other function.
-void correct_cycle_totals(std::vector<WeighedStack>& stacks, const CallGraph& graph,
+void correct_cycle_totals(std::vector<WeighedStack>& stacks, const RecordedGraph& graph,
                           const Flows& flows, std::size_t metric, ReadContext& context,
                           Holdings& held);
 

@@ -10,7 +10,7 @@
 namespace emberline {
 namespace {
 
-using Call = CallGraph::Call;
+using Call = RecordedGraph::Call;
 using Calls = std::vector<const Call*>;
 using Functions = std::vector<std::uint32_t>;
 
@@ -38,7 +38,7 @@ void postorder(std::uint32_t start, const std::vector<Calls>& links, std::uint32
 /// serve only as proportions.
 class FlowFinder {
  public:
-  FlowFinder(const CallGraph& graph, std::size_t metric)
+  FlowFinder(const RecordedGraph& graph, std::size_t metric)
       : metric_(metric),
         relative_(std::ranges::count(graph.relative_metrics, metric) > 0),
         out_(graph.function_count),
@@ -49,7 +49,7 @@ class FlowFinder {
         seen_(graph.function_count) {
     flows_.functions.resize(graph.function_count);
     std::int64_t sum = 0;
-    for (const CallGraph::Self& self : graph.selves) {
+    for (const RecordedGraph::Self& self : graph.selves) {
       const std::int64_t amount = cost(self.costs);
       if (__builtin_add_overflow(sum, amount, &sum)) {
         throw bad_input("its costs add up to more than a 64-bit number holds");
@@ -203,7 +203,7 @@ class FlowFinder {
 
 }  // namespace
 
-Flows flows_of(const CallGraph& graph, std::size_t metric) {
+Flows flows_of(const RecordedGraph& graph, std::size_t metric) {
   return FlowFinder(graph, metric).find();
 }
 

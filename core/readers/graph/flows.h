@@ -24,7 +24,7 @@ struct Flows {
     /// What it has from no caller.
     std::int64_t as_root = 0;
     /// On a cycle, the next call on the way to its head; the head has none.
-    const CallGraph::Call* toward_head = nullptr;
+    const RecordedGraph::Call* toward_head = nullptr;
     /// The number of its group of functions that call one another; 0 if it is on no cycle.
     std::size_t cycle = 0;
   };
@@ -34,6 +34,6 @@ struct Flows {
   std::vector<std::uint32_t> order;
 };
 
-Flows flows_of(const CallGraph& graph, std::size_t metric);
+Flows flows_of(const RecordedGraph& graph, std::size_t metric);
 
 }  // namespace emberline

@@ -151,8 +151,8 @@ class PstatsReader {
     for (const FrameText& frame : frames_) {
       locations.push_back(intern_location(context_.out.symbols(), frame));
     }
-    for (CallGraph::Self& self : graph_.selves) self.location = locations[self.function];
-    for (CallGraph::Call& call : graph_.calls) call.site = locations[call.caller];
+    for (RecordedGraph::Self& self : graph_.selves) self.location = locations[self.function];
+    for (RecordedGraph::Call& call : graph_.calls) call.site = locations[call.caller];
     graph_.function_count = static_cast<std::uint32_t>(frames_.size());
     estimate_stacks(graph_, context_);
   }
@@ -183,7 +183,8 @@ class PstatsReader {
     if (!function || stats.items.size() != 5) return false;
     const double calls = item(stats, 1).number;
     graph_.selves.push_back({*function, {}, {whole(calls), whole(item(stats, 2).number * 1e9)}});
-    graph_.totals.emplace_back(*function, CallGraph::Costs{0, whole(item(stats, 3).number * 1e9)});
+    graph_.totals.emplace_back(*function,
+                               RecordedGraph::Costs{0, whole(item(stats, 3).number * 1e9)});
     const Object& callers = item(stats, 4);
     for (std::size_t i = 0; i + 1 < callers.items.size(); i += 2) {
       const std::optional<std::uint32_t> caller = function_of(item(callers, i));
@@ -201,7 +202,7 @@ class PstatsReader {
   ReadContext& context_;
   const std::vector<Object>& objects_;
   Holdings& held_;
-  CallGraph graph_;
+  RecordedGraph graph_;
   std::vector<FrameText> frames_;
   std::map<std::tuple<std::string_view, std::int32_t, std::string_view>, std::uint32_t> numbers_;
 };

@@ -65,13 +65,13 @@ class PerfViewJson : public JsonFormat {
 
  private:
   void read_sample() {
-    Json& json = context_.json;
+    JsonReader& json = context_.json;
     std::optional<Decimal> metric = Decimal{1};
     std::optional<Decimal> time;
     std::vector<std::uint32_t> frames;
     ++count_;
     json.members([&](std::string_view key) {
-      if (key == "Metric" && json.peek() != Json::Kind::literal) metric = json.number();
+      if (key == "Metric" && json.peek() != JsonReader::Kind::literal) metric = json.number();
       if (key == "Time") time = json.number();
       if (key != "Stack") return;
       json.items([&] {
@@ -111,7 +111,7 @@ class DocumentReader {
         context_{read, json_, held_, samples_} {}
 
   void read() {
-    const bool is_array = json_.peek() == Json::Kind::array;
+    const bool is_array = json_.peek() == JsonReader::Kind::array;
     if (is_array) {
       offer("traceEvents");
     } else {
@@ -148,7 +148,7 @@ class DocumentReader {
     });
   }
 
-  Json json_;
+  JsonReader json_;
   Holdings held_;
   SampleWriter samples_;
   JsonContext context_;

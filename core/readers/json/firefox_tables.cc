@@ -27,7 +27,7 @@ bool is_among(const Names& names, std::string_view name) {
 }
 
 void read_libraries(std::vector<Library>& libraries, JsonContext& context) {
-  Json& json = context.json;
+  JsonReader& json = context.json;
   json.items([&] {
     Library& library = context.held.keep(libraries, {});
     const auto address = [&] { return static_cast<std::uint64_t>(json.integer().value_or(0)); };
@@ -43,7 +43,7 @@ void read_libraries(std::vector<Library>& libraries, JsonContext& context) {
 }
 
 void read_thread(Thread& thread, JsonContext& context) {
-  Json& json = context.json;
+  JsonReader& json = context.json;
   json.members([&](std::string_view key) {
     if (key == "name") thread.name = context.held.text(json.text());
     if (key == "processName") thread.process_name = context.held.text(json.text());
@@ -54,7 +54,7 @@ void read_thread(Thread& thread, JsonContext& context) {
   });
 }
 
-void read_meta(Process& process, Json& json) {
+void read_meta(Process& process, JsonReader& json) {
   json.members([&](std::string_view key) {
     if (key == "interval") process.interval = json.number().value_or(Decimal{}).to_double();
     if (key == "startTime") process.start_time = json.number().value_or(Decimal{}).to_double();
@@ -141,7 +141,7 @@ class SymbolFileReader {
     return frames;
   }
 
-  Json json_;
+  JsonReader json_;
   Holdings& held_;
   std::vector<std::string> strings_;
   std::vector<Symbols> libraries_;
@@ -169,7 +169,7 @@ void Numbers::read_item(std::size_t row, JsonContext& context) {
 }
 
 void Table::read(JsonContext& context) {
-  Json& json = context.json;
+  JsonReader& json = context.json;
   std::map<std::size_t, std::string> schema;
   std::deque<Numbers> by_position;
   std::size_t row = 0;
@@ -209,12 +209,12 @@ const Numbers& Table::operator[](std::string_view column) const {
 }
 
 bool Tables::take(std::string_view key, JsonContext& context) {
-  Json& json = context.json;
+  JsonReader& json = context.json;
   if (key == "stringArray" || key == "stringTable") {
     json.items([&] { context.held.keep(strings, std::string(context.held.text(json.text()))); });
     return true;
   }
-  if (!is_among(kTables, key) || json.peek() != Json::Kind::object) return false;
+  if (!is_among(kTables, key) || json.peek() != JsonReader::Kind::object) return false;
   tables[std::string(key)].read(context);
   return true;
 }
@@ -226,7 +226,7 @@ const Table& Tables::operator[](std::string_view table) const {
 }
 
 bool Process::take(std::string_view key, JsonContext& context, int depth) {
-  Json& json = context.json;
+  JsonReader& json = context.json;
   if (key == "meta") {
     read_meta(*this, json);
   } else if (key == "libs") {

@@ -11,7 +11,7 @@ namespace emberline {
 /// What the readers of one JSON document share.
 struct JsonContext {
   ReadContext& read;
-  Json& json;
+  JsonReader& json;
   Holdings& held;
   SampleWriter& samples;
 };

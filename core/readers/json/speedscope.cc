@@ -241,7 +241,7 @@ class SpeedscopeFormat : public JsonFormat {
   }
 
   JsonContext& context_;
-  Json& json_;
+  JsonReader& json_;
   Holdings& held_;
   std::string exporter_;
   std::vector<FrameText> frames_;

@@ -22,7 +22,7 @@ class TraceFormat : public JsonFormat {
       json_.items([&] { read_event(); });
     } else if (key == "stackFrames") {
       json_.members([&](std::string_view id) { read_stack_frame(id); });
-    } else if (key == "samples" && json_.peek(1) == Json::Kind::object) {
+    } else if (key == "samples" && json_.peek(1) == JsonReader::Kind::object) {
       json_.items([&] { read_event(); });
     } else {
       return false;
@@ -162,7 +162,7 @@ class TraceFormat : public JsonFormat {
     StackFrame& frame = stack_frames_[number_of(id)];
     json_.members([&](std::string_view key) {
       if (key == "name") frame.name = held_.text(json_.text());
-      if (key == "parent" && json_.peek() != Json::Kind::literal)
+      if (key == "parent" && json_.peek() != JsonReader::Kind::literal)
         frame.parent = number_of(json_.text());
     });
   }
@@ -266,7 +266,7 @@ class TraceFormat : public JsonFormat {
   }
 
   JsonContext& context_;
-  Json& json_;
+  JsonReader& json_;
   Holdings& held_;
   TextTable<std::string> texts_{held_};
   bool found_ = false;

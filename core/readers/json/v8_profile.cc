@@ -11,12 +11,12 @@ std::uint32_t as_id(std::int64_t id) {
   return id >= 0 && id < Profile::kNoId ? static_cast<std::uint32_t>(id) : Profile::kNoId;
 }
 
-std::uint32_t read_id(Json& json) { return as_id(json.integer().value_or(kNotANumber)); }
+std::uint32_t read_id(JsonReader& json) { return as_id(json.integer().value_or(kNotANumber)); }
 
 /// Reads one of the long arrays, which have an item for each sample.
 template <class T, class Convert>
 void read_column(std::vector<T>& column, int power, JsonContext& context, Convert convert) {
-  if (!context.json.enter(Json::Kind::array)) return;
+  if (!context.json.enter(JsonReader::Kind::array)) return;
   for (std::vector<std::int64_t> run; context.json.next_integers(run, power, kNotANumber);) {
     context.held.add(run.size() * sizeof(T));
 
@@ -24,7 +24,7 @@ void read_column(std::vector<T>& column, int power, JsonContext& context, Conver
   }
 }
 
-std::int64_t read_amount(Json& json) {
+std::int64_t read_amount(JsonReader& json) {
   return std::max<std::int64_t>(json.integer().value_or(0), 0);
 }
 
@@ -42,7 +42,7 @@ class NodeReader {
         json_.next_key(key_) ? read_member(node) : close_node();
       } else if (!json_.next_item()) {
         node.in_children = false;
-      } else if (json_.peek() == Json::Kind::object) {
+      } else if (json_.peek() == JsonReader::Kind::object) {
         open_node();
       } else {
         held_.keep(profile_.edges, {Profile::kNoId, read_id(json_)});
@@ -60,7 +60,7 @@ class NodeReader {
   };
 
   void open_node() {
-    if (!json_.enter(Json::Kind::object)) return;
+    if (!json_.enter(JsonReader::Kind::object)) return;
     held_.keep(profile_.nodes, {.parent = open_.empty() ? kNoParent : open_.back().row});
     open_.push_back({static_cast<std::uint32_t>(profile_.nodes.size() - 1), profile_.edges.size()});
   }
@@ -85,7 +85,7 @@ class NodeReader {
     } else if (key == "callFrame") {
       json_.members([&](std::string_view part) { read_function(part, open.function, 0); });
     } else if (key == "children") {
-      open.in_children = json_.enter(Json::Kind::array);
+      open.in_children = json_.enter(JsonReader::Kind::array);
     } else if (key == "parent") {
       open.parent_id = read_id(json_);
     } else if (key == "hitCount" || key == "selfSize") {
@@ -122,7 +122,7 @@ class NodeReader {
   }
 
   Profile& profile_;
-  Json& json_;
+  JsonReader& json_;
   Holdings& held_;
   Functions& functions_;
   std::vector<Open> open_;
@@ -211,12 +211,12 @@ void Functions::resolve() {
 }
 
 bool Profile::take(std::string_view key, JsonContext& context, Functions& functions) {
-  Json& json = context.json;
+  JsonReader& json = context.json;
   if (key == "nodes" || key == "head") {
     NodeReader reader(*this, context, functions);
     nested = key == "head";
     nested ? reader.read_node() : json.items([&] { reader.read_node(); });
-  } else if (key == "samples" && json.peek(1) != Json::Kind::object) {
+  } else if (key == "samples" && json.peek(1) != JsonReader::Kind::object) {
     read_column(samples, 0, context, [](std::int64_t id) { return as_id(id); });
   } else if (key == "timeDeltas" || key == "timestamps") {
     absolute_times = key == "timestamps";

@@ -1,5 +1,7 @@
 #include "core/load/load.h"
 
+#include <ranges>
+
 #include <catch2/catch.hpp>
 #include <profile.pb.h>
 
@@ -28,9 +30,7 @@ struct PprofFile {
     for (const std::string_view stack : split(stacks, ' ')) {
       const auto parts = split(stack, ':');
       pb::Sample& sample = *message.add_sample();
-      for (auto name = parts[0].rbegin(); name != parts[0].rend(); ++name) {
-        sample.add_location_id(id_of(*name));
-      }
+      for (const char name : std::views::reverse(parts[0])) sample.add_location_id(id_of(name));
       sample.add_value(std::stoll(std::string(parts[1])));
     }
   }

@@ -78,7 +78,7 @@ TEST_CASE("JFR") {
 
 /// The graph that a profiler would have recorded for some stacks, and what is true of them.
 struct Recording {
-  CallGraph graph;
+  RecordedGraph graph;
   std::map<LocationId, std::int64_t> self;
   std::map<LocationId, std::int64_t> total;
   std::set<LocationId> recursive;
@@ -100,7 +100,7 @@ struct Recording {
   }
 };
 
-Profile estimate(const CallGraph& graph) {
+Profile estimate(const RecordedGraph& graph) {
   ProfileBuilder out;
   out.add_metric({"cost", "count"});
   for (std::uint32_t f = 0; f < graph.function_count; ++f)
@@ -148,7 +148,7 @@ TEST_CASE("stacks estimated from a call graph") {
 
   SECTION("paths do not multiply") {
     // Each of 60 layers has two functions, which both call both of the next: 2^60 paths.
-    CallGraph graph{.function_count = 120};
+    RecordedGraph graph{.function_count = 120};
     for (std::uint32_t f = 0; f < graph.function_count; ++f) {
       const auto location = static_cast<LocationId>(f + 1);
       if (f >= 118) graph.selves.push_back({f, location, {std::int64_t{1} << 60}});

@@ -336,7 +336,7 @@ TEST_CASE("long arrays of numbers read the same on the fast path") {
   }
   Input in(open_bytes(text + "9223372036854775807,]"), {});
   expected.push_back(INT64_MAX);
-  Json cursor(in);
+  JsonReader cursor(in);
   std::vector<std::int64_t> seen;
   cursor.items([&] { seen.push_back(cursor.integer().value()); });
   CHECK((seen == expected));
@@ -348,7 +348,7 @@ TEST_CASE("JSON reads the same wherever its chunks end") {
       json("-12.50e1,'\\ud83d\\udd25\\ud83d\\\\',-Infinity,18446744073709551615,7]");
   for (std::size_t cut = 0; cut <= tail.size(); ++cut) {
     Input in(open_bytes("[" + std::string((std::size_t{32} << 10) - 1 - cut, ' ') + tail), {});
-    Json cursor(in);
+    JsonReader cursor(in);
     std::string seen;
     cursor.items([&] { seen.append(cursor.text()).append("|"); });
     CAPTURE(cut);

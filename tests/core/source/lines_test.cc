@@ -10,14 +10,14 @@
 namespace emberline {
 namespace {
 
-using Lines = std::vector<std::string>;
+using TextLines = std::vector<std::string>;
 
 /// Lines are separated by `|`. Each old line's new number, with `*` if it was edited.
 std::string moves(std::string before, std::string after) {
   std::ranges::replace(before, '|', '\n');
   std::ranges::replace(after, '|', '\n');
   const LineMap map(before, after);
-  Lines targets;
+  TextLines targets;
   for (std::int32_t line = 1; map.has(line); ++line) {
     targets.push_back(fmt::format("{}{}", map.current(line), map.is_edited(line) ? "*" : ""));
   }
@@ -81,7 +81,7 @@ struct Subject {
       : Subject(stacks, std::string(20, '\n'), std::string(20, '\n'), options) {}
 
   std::string lines() const {
-    Lines all;
+    TextLines all;
     for (const CurrentLineCost& line : report.lines()) {
       all.push_back(fmt::format("{}={}/{}{}{}", line.line, line.self, line.total,
                                 line.stale ? "*" : "", line.uncertain ? "?" : ""));
@@ -91,7 +91,7 @@ struct Subject {
 
   std::string path(std::int32_t line) const {
     const Rows& rows = view.analysis.rows();
-    Lines names;
+    TextLines names;
     for (const FrameKey key : report.call_path(line)) {
       for (const RowId row : rows.all()) {
         if (rows.key(row) == key) names.push_back(rows.name(row));
@@ -109,7 +109,7 @@ struct Subject {
 };
 
 std::string text_of(const std::vector<CallEnd>& ends) {
-  Lines all;
+  TextLines all;
   for (const CallEnd& end : ends)
     all.push_back(fmt::format("{}@{}={}", end.name, end.place.line, end.cost));
   return join(all, " ");
@@ -180,7 +180,7 @@ TEST_CASE("costs follow random edits") {
   rc::prop("each untouched line keeps its cost", [] {
     std::vector<Tagged> program = make_program();
     const std::string before = text_of(program);
-    Lines stacks;
+    TextLines stacks;
     for (const auto& [text, line] : program) stacks.push_back(fmt::format("f@{0} {0}", line));
     for (int edits = below(8); edits > 0; --edits) edit(program, edits);
 

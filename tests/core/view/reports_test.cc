@@ -154,8 +154,8 @@ TEST_CASE("the call graph counts a call once a sample, and bridges what it trims
 
 TEST_CASE("a listing's function counts a recursive sample once") {
   const Analyzer analyzer(profile_of("R@3 R@4 R@4 20, R@99 1"));
-  const SourceText source{"/a.c", {"1", "2", "3", "4", "5"}};
-  const Listing found = listing({analyzer, {}}, "R", [&](StringId) { return source; });
+  const auto read = [](StringId) { return SourceText{"/a.c", {"1", "2", "3", "4", "5"}}; };
+  const Listing found = listing({analyzer, {}}, "R", read);
   REQUIRE(found.functions.size() == 1);
   CHECK(found.functions[0].total == 21);
   CHECK(listed(found.functions[0].lines, [](const ListedLine& line) {

@@ -133,7 +133,8 @@ TEST_CASE("time") {
     const std::vector<Timed> spans = random_spans(random);
     const Analyzer analyzer(timed_profile(spans));
     const auto end = static_cast<std::uint32_t>(end_time(analyzer.profile()));
-    const auto narrowest = static_cast<std::int64_t>(1 + random() % 12);
+    const auto narrowest =
+        std::min<std::int64_t>(end, static_cast<std::int64_t>(1 + random() % 12));
     const std::int64_t pixels = 1 + static_cast<std::int64_t>(random() % 100);
     const Span range{static_cast<std::int64_t>(random() % end), 2 * narrowest * pixels};
     const Flame drawn = chart({analyzer, {}}, {}, {static_cast<double>(pixels), range, 0, 0, 1000});

@@ -37,6 +37,9 @@ const SETTINGS = {
   "security.workspace.trust.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
   "telemetry.telemetryLevel": "off",
+  // A terminal that came back after a reload would ask for trust in a test that withholds it.
+  "terminal.integrated.enablePersistentSessions": false,
+  "terminal.integrated.hideOnStartup": "always",
   "update.mode": "none",
   "window.title": "${rootName}",
 };

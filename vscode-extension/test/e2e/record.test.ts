@@ -211,10 +211,11 @@ describe.skipIf(noVsCode)("recording", () => {
       workbench.configure({ "security.workspace.trust.enabled": enabled });
       await workbench.reload();
     };
-    // A terminal that comes back after the reload would ask for trust.
-    if (await workbench.page.locator(".part.panel").isVisible()) {
-      await workbench.command("View: Toggle Panel Visibility");
-    }
+    // Should VS Code start a terminal all the same, its question must not block the palette.
+    const asks = workbench.page.locator(".monaco-dialog-box", { hasText: "terminal process" });
+    await workbench.page.addLocatorHandler(asks, () =>
+      asks.getByRole("button", { name: "Cancel" }).click(),
+    );
     const env = { CPUPROFILE: "untrusted.prof" };
     execFileSync("./program", { cwd: workbench.folder, env, stdio: "ignore" });
     onTestFinished(() => trust(false));
