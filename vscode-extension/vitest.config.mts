@@ -27,6 +27,8 @@ export default defineConfig({
           ...slow,
           name: "e2e",
           include: ["test/e2e/**/*.test.ts"],
+          // The workbench can move a row or the focus between two steps of a test.
+          retry: 1,
           globalSetup: "test/e2e/code-server.ts",
           sequence: { groupOrder: 2 },
         },

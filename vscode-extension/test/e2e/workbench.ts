@@ -112,7 +112,9 @@ export class Workbench {
   async openFile(name: string): Promise<Locator> {
     await this.command("Go to File...");
     await this.quickInput.fill(name);
-    await this.quickRow(name).click();
+    // Rows move as results arrive, so a click could land on another file.
+    await this.page.locator(".quick-input-list .focused .label-name", { hasText: name }).waitFor();
+    await this.quickInput.press("Enter");
     await this.editor(name).waitFor();
     return this.editor(name);
   }
