@@ -90,21 +90,25 @@ void run_report(const Invocation& invocation) {
       needs_files ? find_sources(opened.loaded.profile->symbols, folders, invocation.paths)
                   : SourceFiles();
   const Analyzer analyzer(opened.loaded.profile);
-  const Analysis analysis(analyzer, invocation.view, {}, files.own_files());
+  std::optional<Analysis> analysis;
+  if (invocation.command != Command::info)
+    analysis.emplace(analyzer, invocation.view, std::stop_token(), files.own_files());
 
-  ReportJob job{invocation, analysis, source_reader(files), opened.loaded.warnings,
-                wants_color(invocation)};
+  ReportJob job{invocation,           analyzer.profile(),     analysis ? &*analysis : nullptr,
+                source_reader(files), opened.loaded.warnings, wants_color(invocation)};
   if (invocation.command == Command::disasm) {
-    job.disassembly =
-        disassemble_with_source(analysis, {invocation.options.pattern, {}, invocation.intel_syntax},
-                                opened.request, invocation.paths);
+    job.disassembly = disassemble_with_source(
+        *analysis, {invocation.options.pattern, {}, invocation.intel_syntax}, opened.request,
+        invocation.paths);
   }
-  const auto& more = job.disassembly ? job.disassembly->warnings : analysis.warnings();
-  job.warnings.insert(job.warnings.end(), more.begin(), more.end());
+  if (analysis) {
+    const auto& more = job.disassembly ? job.disassembly->warnings : analysis->warnings();
+    job.warnings.insert(job.warnings.end(), more.begin(), more.end());
+  }
   for (const std::string& warning : job.warnings) tell("warning: ", warning);
   if (exports) {
-    return export_view(analysis, {format, invocation.options, invocation.output, inputs, folders,
-                                  invocation.paths});
+    return export_view(*analysis, {format, invocation.options, invocation.output, inputs, folders,
+                                   invocation.paths});
   }
   write_output(invocation.output, inputs, [&](const Sink& sink) {
     Output out(sink, {});

@@ -1,7 +1,6 @@
 #include "core/model/times.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "core/base/error.h"
@@ -21,13 +20,15 @@ void require_times(const Profile& profile, const std::string& field) {
 
 std::int64_t end_time(const Profile& profile) {
   const SampleTable& samples = profile.samples;
-  std::int64_t end = 0;
+  std::int64_t end = samples.time.empty() ? 0 : std::ranges::max(samples.time) + 1;
   for (std::size_t m = 0; m < profile.metrics.size(); ++m) {
     const double step = step_nanos(profile.metrics[m]);
-    for (std::size_t s = 0; s < samples.time.size(); ++s) {
+    for (std::size_t s = 0; step > 0 && s < samples.time.size(); ++s) {
       const double length =
-          std::clamp(static_cast<double>(samples.values[m][s]) * step, 1.0, kLongestTime);
-      end = std::max(end, samples.time[s] + static_cast<std::int64_t>(std::ceil(length)));
+          std::clamp(static_cast<double>(samples.values[m][s]) * step, 0.0, kLongestTime);
+      // Rounded up, without a call to the library for each of millions of samples.
+      const auto whole = static_cast<std::int64_t>(length);
+      end = std::max(end, samples.time[s] + whole + (static_cast<double>(whole) < length ? 1 : 0));
     }
   }
   return end;

@@ -55,7 +55,7 @@ std::string Page::name(const Place& place) const {
   return printable(printed.substr(0, file)) + path(printed.substr(file));
 }
 
-std::string Page::styled(const std::string& text, std::string_view code) const {
+std::string Printer::styled(const std::string& text, std::string_view code) const {
   return color_ ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : text;
 }
 

@@ -10,20 +10,33 @@
 
 namespace emberline {
 
-/// Where a text report goes, and how its figures and names look. The layout is pprof's, so that
-/// eyes and scripts that know it need not change.
-class Page {
+/// Writes lines, in colour or not.
+class Printer {
  public:
-  Page(const Analysis& analysis, const Invocation& invocation, Output& out, bool color)
-      : analysis_(analysis), invocation_(invocation), out_(out), color_(color) {}
-
-  const Analysis& analysis() const { return analysis_; }
+  Printer(Output& out, bool color) : out_(out), color_(color) {}
 
   template <class... Arguments>
   void line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
     out_.print(format, std::forward<Arguments>(arguments)...);
     out_.write("\n");
   }
+
+  std::string styled(const std::string& text, std::string_view code) const;
+  std::string bold(const std::string& text) const { return styled(text, "1"); }
+
+ private:
+  Output& out_;
+  bool color_;
+};
+
+/// How the figures and names of a view's report look. The layout is pprof's, so that
+/// eyes and scripts that know it need not change.
+class Page : public Printer {
+ public:
+  Page(const Analysis& analysis, const Invocation& invocation, Output& out, bool color)
+      : Printer(out, color), analysis_(analysis), invocation_(invocation) {}
+
+  const Analysis& analysis() const { return analysis_; }
 
   /// From now on, all values are in the one unit that suits these rows.
   template <class Rows>
@@ -47,7 +60,6 @@ class Page {
   std::string cell(std::int64_t cost) const {
     return hot(fmt::format("{:>10}", cost == 0 ? "." : value(cost)), cost);
   }
-  std::string bold(const std::string& text) const { return styled(text, "1"); }
 
   /// The binary, the comments, the metric and the time.
   void profile_heading();
@@ -56,12 +68,10 @@ class Page {
 
  private:
   void fit_unit_to(const SelfTotal& costs);
-  std::string styled(const std::string& text, std::string_view code) const;
 
   const Analysis& analysis_;
   const Invocation& invocation_;
-  Output& out_;
-  bool color_;
+
   std::string unit_;
   std::int64_t smallest_ = 0;
 };

@@ -102,11 +102,15 @@ void write_raw(const Analysis& analysis, JsonWriter& json) {
 
 void write_report(const ReportJob& job, Output& out) {
   const Invocation& invocation = job.invocation;
-  const Analysis& analysis = job.analysis;
+  JsonWriter json(job, out);
+  if (job.analysis == nullptr) {
+    Printer printer(out, job.color);
+    return invocation.json ? json.whole(info(job.profile)) : print_info(printer, info(job.profile));
+  }
+  const Analysis& analysis = *job.analysis;
   const std::string& pattern = invocation.options.pattern;
   const GraphOptions trim = trimming(invocation);
   Page page(analysis, invocation, out, job.color);
-  JsonWriter json(job, out);
   const auto write = [&](const auto& report, const auto& print) {
     invocation.json ? json.whole(report) : print(page, report);
   };
@@ -137,7 +141,7 @@ void write_report(const ReportJob& job, Output& out) {
       return invocation.json ? write_raw(analysis, json)
                              : print_raw(page, info(analysis.profile()));
     default:
-      return write(info(analysis.profile()), print_info);
+      throw std::logic_error("the command is no report");
   }
 }
 

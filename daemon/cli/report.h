@@ -12,7 +12,9 @@ namespace emberline {
 
 struct ReportJob {
   const Invocation& invocation;
-  const Analysis& analysis;
+  const Profile& profile;
+  /// Null for `info`, which needs no view.
+  const Analysis* analysis = nullptr;
   ReadSource read_source;
   /// The load's and the view's.
   std::vector<std::string> warnings;

@@ -88,7 +88,7 @@ void print_raw_location(Page& page, const RawLocation& location) {
   }
 }
 
-void print_mappings(Page& page, const Info& info) {
+void print_mappings(Printer& page, const Info& info) {
   if (!info.mappings.empty()) page.line("{}", page.bold("Mappings"));
   for (std::size_t i = 0; i < info.mappings.size(); ++i) {
     const MappingInfo& m = info.mappings[i];
@@ -192,7 +192,7 @@ void print_tags(Page& page, const Tags& tags) {
   }
 }
 
-void print_info(Page& page, const Info& info) {
+void print_info(Printer& page, const Info& info) {
   const auto item = [&](std::string_view label, const std::string& text) {
     if (!text.empty()) page.line("{}{}", page.bold(fmt::format("{:10}", label)), printable(text));
   };

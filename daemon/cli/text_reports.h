@@ -12,7 +12,7 @@ void print_calls(Page& page, const CallTable& table, std::size_t shown);
 void print_graph(Page& page, const Graph& graph);
 void print_listing(Page& page, const Listing& listing);
 void print_tags(Page& page, const Tags& tags);
-void print_info(Page& page, const Info& info);
+void print_info(Printer& page, const Info& info);
 /// These two read the samples a page at a time.
 void print_traces(Page& page);
 void print_raw(Page& page, const Info& info);
