@@ -135,10 +135,13 @@ describe.skipIf(noVsCode)("costs in the source", () => {
     await index.expectCursor(55);
 
     await index.goTo(73);
+    // VS Code asks for lenses after a delay, and gives up if the editor loses the focus meanwhile.
+    const lens = index.element.getByText("80.0 ms (1.5%) total");
+    await lens.waitFor();
     await workbench.command("Emberline: Reveal in Flame Graph");
     await expectText(profile.frame.locator(".details-name"), `${INDEX}.smallest`);
 
-    await index.element.getByText("80.0 ms (1.5%) total").click();
+    await lens.click();
     await expectText(profile.frame.locator("[role=tab][aria-selected=true]"), "Callers");
     await expectText(statusItem(workbench), "in index.smallest");
     await index.expectCosts({ 58: "1.5%", 73: "1.1%" });
