@@ -17,11 +17,12 @@ if(CCACHE)
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/folder_units.cmake)
 
-# Designated initializers leave fields at their defaults on purpose. The other two are false alarms
-# of g++ 12 inside its own std::string and std::optional.
+# Designated initializers leave fields at their defaults on purpose. The others are false alarms of
+# g++ 12: inside its own std::string and std::optional, and about .cc files included by a unit.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
-  "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>"
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-subobject-linkage;-Wno-maybe-uninitialized>"
   -ffunction-sections -fdata-sections "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
 add_link_options(-Wl,--gc-sections)
 include_directories("${PROJECT_SOURCE_DIR}")

@@ -8,3 +8,4 @@ target_link_libraries(emberline_core
 foreach(folder base model io readers load native view reports source symbols writers)
   add_subdirectory(${folder})
 endforeach()
+compile_by_folder(emberline_core)

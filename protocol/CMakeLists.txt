@@ -1,5 +1,6 @@
 add_library(emberline_protocol STATIC codec.cc describe.cc framing.cc message.cc)
 target_link_libraries(emberline_protocol PUBLIC emberline_core Boost::json)
+compile_by_folder(emberline_protocol)
 
 add_executable(write_typescript write_typescript.cc)
 target_link_libraries(write_typescript PRIVATE emberline_protocol)

@@ -18,3 +18,6 @@ list(TRANSFORM folders REPLACE "/CMakeLists.txt$" "")
 foreach(folder IN LISTS folders)
   add_subdirectory("${folder}")
 endforeach()
+# Catch2's main must be the first to include its header.
+set_source_files_properties(support/main.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+compile_by_folder(emberline_tests)

@@ -18,5 +18,7 @@ inline constexpr std::size_t kMaxNesting = 10'000;
 inline constexpr std::size_t kMaxDemangledName = std::size_t{64} << 10;
 /// The most bytes in one line, string, record or protocol message.
 inline constexpr std::size_t kMaxRecord = std::size_t{64} << 20;
+/// The most rows in one page of a table.
+inline constexpr std::uint32_t kLongestPage = 10'000;
 
 }  // namespace emberline

@@ -6,6 +6,8 @@
 
 namespace emberline {
 
+inline constexpr auto npos = std::string_view::npos;
+
 bool is_utf8(std::string_view bytes);
 /// Replaces each byte that is not part of valid UTF-8 with U+FFFD.
 std::string repair_utf8(std::string_view bytes);

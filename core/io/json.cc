@@ -15,7 +15,7 @@ namespace {
 using boost::json::error_code;
 using Piece = boost::json::string_view;
 
-constexpr std::size_t kChunk = std::size_t{32} << 10;
+constexpr std::size_t kJsonChunk = std::size_t{32} << 10;
 /// The longest thing that `Repairs` must see whole: a pair of surrogates.
 constexpr std::size_t kLookAhead = 12;
 
@@ -198,7 +198,8 @@ class JsonReader::Parser {
   /// Parses one more chunk; false if there is none.
   bool advance() {
     if (ended_) return false;
-    const std::string_view window = in_.peek(kChunk + kLookAhead).substr(0, kChunk + kLookAhead);
+    const std::string_view window =
+        in_.peek(kJsonChunk + kLookAhead).substr(0, kJsonChunk + kLookAhead);
     // The parser expects an item both before and after such a run, so it need not see it.
     if (const std::size_t run = expects_item_ ? parser_.handler().add_integers(window) : 0) {
       in_.skip(run);
@@ -210,9 +211,9 @@ class JsonReader::Parser {
       end("the JSON is cut short at byte " + std::to_string(in_.offset()));
       return false;
     }
-    const std::size_t comma = chunk_.rfind(',', kChunk - 1);
+    const std::size_t comma = chunk_.rfind(',', kJsonChunk - 1);
     const std::size_t size = repairs_.apply(
-        chunk_, comma == std::string::npos ? std::min(kChunk, chunk_.size()) : comma + 1);
+        chunk_, comma == std::string::npos ? std::min(kJsonChunk, chunk_.size()) : comma + 1);
     error_code error;
     in_.skip(parser_.write_some(true, chunk_.data(), size, error));
     expects_item_ =

@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 
+#include "core/base/text.h"
 #include "core/native/binaries.h"
 #include "core/native/tool.h"
 #include "core/readers/common/frames.h"
@@ -12,7 +13,6 @@
 namespace emberline::native {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::uint64_t kKernelStart = std::uint64_t{1} << 63;
 /// No file has code this far in, so such an address is not an offset.
 constexpr std::uint64_t kLargestOffset = std::uint64_t{1} << 32;

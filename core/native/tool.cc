@@ -50,11 +50,11 @@ std::optional<Tool> find_in(const std::vector<fs::path>& folders, std::string_vi
 struct CloseFile {
   void operator()(std::FILE* file) const { std::fclose(file); }
 };
-using File = std::unique_ptr<std::FILE, CloseFile>;
+using OwnedFile = std::unique_ptr<std::FILE, CloseFile>;
 
 /// Files, unlike pipes, cannot fill up and leave both sides waiting.
-File scratch_file(std::string_view text) {
-  File file(std::tmpfile());
+OwnedFile scratch_file(std::string_view text) {
+  OwnedFile file(std::tmpfile());
   if (!file || (!text.empty() && std::fwrite(text.data(), text.size(), 1, file.get()) != 1) ||
       std::fseek(file.get(), 0, SEEK_SET) != 0) {
     throw bad_input("a temporary file could not be written");
@@ -119,7 +119,7 @@ std::string why_no_tool(std::string_view packages, const NativeOptions& options)
 struct ToolRun::Child {
   boost::asio::io_context context;
   boost::asio::readable_pipe output{context};
-  File errors = scratch_file({});
+  OwnedFile errors = scratch_file({});
   std::optional<process::process> running;
   bool ended = false;
   int status = 0;
@@ -128,7 +128,7 @@ struct ToolRun::Child {
 ToolRun::ToolRun(const Tool& tool, const std::vector<std::string>& arguments,
                  std::string_view input, std::stop_token stop)
     : tool_(tool), stop_(std::move(stop)), child_(std::make_unique<Child>()) {
-  const File in = scratch_file(input);
+  const OwnedFile in = scratch_file(input);
   // A tool that another thread started now would inherit our end of the pipe, and hold it open.
   static std::mutex starting;
   const std::scoped_lock lock(starting);

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
+#include "core/base/text.h"
 #include "core/readers/common/frames.h"
 #include "core/readers/common/text_table.h"
 
 namespace emberline {
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 

@@ -9,7 +9,6 @@ namespace emberline {
 namespace {
 
 using namespace std::string_view_literals;
-constexpr auto npos = std::string_view::npos;
 
 struct NearMiss {
   /// What the file starts with, after any white space.

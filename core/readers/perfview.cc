@@ -9,12 +9,11 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <expat.h>
 
+#include "core/base/text.h"
 #include "core/readers/common/trees.h"
 
 namespace emberline {
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 /// PerfView writes control characters, raw and as `&#x1;`, which XML forbids.
 std::string as_legal_xml(std::string_view bytes) {

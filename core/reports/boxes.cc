@@ -4,14 +4,13 @@
 #include <queue>
 
 #include "core/base/error.h"
+#include "core/base/limits.h"
 #include "core/reports/match_index.h"
 #include "core/reports/rows.h"
 #include "core/reports/selected.h"
 
 namespace emberline {
 namespace {
-
-constexpr std::uint32_t kLongestPage = 10'000;
 
 BoxRow box_row(const Analysis& analysis, const CallTree& tree, BoxId id) {
   const Box& box = tree[id];

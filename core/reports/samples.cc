@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/base/error.h"
+#include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/model/units.h"
 #include "core/reports/rows.h"
@@ -12,7 +13,6 @@
 namespace emberline {
 namespace {
 
-constexpr std::uint32_t kLongestPage = 10'000;
 constexpr std::size_t kMostFrames = 200'000;
 
 /// Calls `visit(sample, its frames from the leaf)` for one page, and returns where the next starts.

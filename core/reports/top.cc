@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/base/limits.h"
 #include "core/reports/rows.h"
 
 namespace emberline {
 namespace {
-
-constexpr std::uint32_t kLongestPage = 10'000;
 
 struct Order {
   std::vector<RowId> ids;

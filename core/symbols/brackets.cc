@@ -2,10 +2,10 @@
 
 #include <array>
 
+#include "core/base/text.h"
+
 namespace emberline {
 namespace {
-
-constexpr std::size_t kNone = std::string_view::npos;
 
 char closer_of(char opener) {
   switch (opener) {
@@ -65,7 +65,7 @@ std::size_t group_end(std::string_view name, std::size_t at) {
       return at + 1;
     }
   }
-  return kNone;
+  return npos;
 }
 
 /// Rust's `f::<T>`, as against `m::<impl T>::f`.
@@ -81,11 +81,11 @@ std::size_t skip_piece(std::string_view name, std::size_t at) {
 }
 
 std::size_t find_outside(std::string_view name, std::string_view text, std::size_t from) {
-  if (name.find(text, from) == kNone) return kNone;
+  if (name.find(text, from) == npos) return npos;
   for (std::size_t at = from; at < name.size(); at = skip_piece(name, at)) {
     if (name[at] == text[0] && name.substr(at).starts_with(text)) return at;
   }
-  return kNone;
+  return npos;
 }
 
 std::string without_groups(std::string_view name, std::string_view openers) {
@@ -97,17 +97,17 @@ std::string without_groups(std::string_view name, std::string_view openers) {
     if (const std::size_t end = skip_operator(name, at); end != at) {
       kept += name.substr(at, end - at);
       // `operator<< <char>`
-      at = name.substr(end).starts_with(" <") && openers.find('<') != kNone ? end + 1 : end;
+      at = name.substr(end).starts_with(" <") && openers.find('<') != npos ? end + 1 : end;
       follows_name = true;
     } else if (is_word_char(c)) {
       const std::size_t word_end = skip_word(name, at);
       kept += name.substr(at, word_end - at);
       at = word_end;
       follows_name = true;
-    } else if (closer_of(c) != 0 && openers.find(c) != kNone &&
+    } else if (closer_of(c) != 0 && openers.find(c) != npos &&
                (follows_name || is_turbofish(name, at))) {
       const std::size_t close = group_end(name, at);
-      if (close == kNone) return kept.append(name.substr(at));
+      if (close == npos) return kept.append(name.substr(at));
       if (!follows_name && kept.ends_with("::")) kept.resize(kept.size() - 2);
       at = close;
       follows_name = true;
@@ -117,7 +117,7 @@ std::string without_groups(std::string_view name, std::string_view openers) {
       // After a name, symbols belong to it: `operator+=`, Julia's `push!`.
       constexpr std::string_view kSymbols = "!=*/%^|&~-";
       follows_name = c == '>' || c == ')' || c == ']' || c == '}' ||
-                     (follows_name && kSymbols.find(c) != kNone) || kept.ends_with("operator+") ||
+                     (follows_name && kSymbols.find(c) != npos) || kept.ends_with("operator+") ||
                      kept.ends_with("operator++");
     }
   }

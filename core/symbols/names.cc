@@ -12,7 +12,6 @@ namespace {
 
 using std::string_view;
 using Words = std::initializer_list<string_view>;
-constexpr std::size_t kNone = string_view::npos;
 
 bool is_one_of(string_view text, Words words) {
   return std::ranges::find(words, text) != words.end();
@@ -23,14 +22,14 @@ bool starts_with_any(string_view text, Words starts) {
 }
 
 bool is_number(string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == kNone;
+  return !text.empty() && text.find_first_not_of("0123456789") == npos;
 }
 
 bool is_capitalised(string_view text) { return !text.empty() && text[0] >= 'A' && text[0] <= 'Z'; }
 
 string_view extension(string_view path) {
   const std::size_t dot = path.rfind('.');
-  return dot == kNone ? string_view{} : path.substr(dot + 1);
+  return dot == npos ? string_view{} : path.substr(dot + 1);
 }
 
 /// In these languages a module is a file, and names do not say which.
@@ -41,8 +40,8 @@ bool is_script(string_view path) {
 
 /// A box may stand for a file or a binary, whose extension is no function.
 bool is_file_name(string_view name) {
-  if (find_any<'(', '<', '['>(name) != kNone || name.find("::") != kNone) return false;
-  return is_script(name) || name.find(".so.") != kNone ||
+  if (find_any<'(', '<', '['>(name) != npos || name.find("::") != npos) return false;
+  return is_script(name) || name.find(".so.") != npos ||
          is_one_of(extension(name), {"c", "cc", "cpp", "cxx", "h", "hh", "hpp", "tcc", "s", "S",
                                      "go", "rs", "java", "kt", "scala", "cs", "so", "dll", "exe"});
 }
@@ -50,7 +49,7 @@ bool is_file_name(string_view name) {
 /// The length of the module in `Module!Type.Method`; 0 if there is none.
 std::size_t module_length(string_view name) {
   const std::size_t mark = find_outside(name, "!");
-  if (mark == kNone || mark + 1 == name.size()) return 0;
+  if (mark == npos || mark + 1 == name.size()) return 0;
   const char after = name[mark + 1];
   const bool names_something = is_word_char(after) || after == '<' || after == '?';
   return names_something && !name.substr(0, mark).ends_with("operator") ? mark : 0;
@@ -60,15 +59,15 @@ std::size_t module_length(string_view name) {
 string_view without_notes(string_view name) {
   if (starts_with_any(name, {"LazyCompile:", "JS:", "Function:", "InterpretedFunction:"})) {
     const std::size_t start = name.find_first_not_of("*~^+", name.find(':') + 1);
-    if (start != kNone && name[start] != ' ') name.remove_prefix(start);
+    if (start != npos && name[start] != ' ') name.remove_prefix(start);
   }
-  if (name.find(' ') == kNone) return name;
+  if (name.find(' ') == npos) return name;
   for (const string_view note : {" /", " file:", " node:", " - ", " [clone ", " where "}) {
-    if (const std::size_t at = find_outside(name, note, 1); at != kNone) name = name.substr(0, at);
+    if (const std::size_t at = find_outside(name, note, 1); at != npos) name = name.substr(0, at);
   }
   const std::size_t place = find_outside(name, " (", 1);
-  const bool is_place = place != kNone && skip_piece(name, place + 1) == name.size() &&
-                        name.find_first_of(".:", place) != kNone;
+  const bool is_place = place != npos && skip_piece(name, place + 1) == name.size() &&
+                        name.find_first_of(".:", place) != npos;
   return is_place ? name.substr(0, place) : name;
 }
 
@@ -89,7 +88,7 @@ std::string plain_builtin(string_view name) {
 std::size_t path_length(string_view name) {
   const string_view head = name.substr(0, find_any<'(', '[', '<', '{', ' ', ':', '$'>(name));
   const std::size_t slash = head.rfind('/');
-  if (slash == kNone || slash + 1 == name.size() || !is_word_char(name[slash + 1])) return 0;
+  if (slash == npos || slash + 1 == name.size() || !is_word_char(name[slash + 1])) return 0;
   // In `user/chi/v5.Mux`, the version is not the package's name.
   const string_view last = head.substr(slash + 1, head.find('.', slash) - slash - 1);
   if (slash > 0 && last.starts_with('v') && is_number(last.substr(1))) {
@@ -100,7 +99,7 @@ std::size_t path_length(string_view name) {
 
 /// Also without the qualifiers and return type that come with arguments.
 std::string without_arguments(string_view name) {
-  if (name.find('(') == kNone) return std::string(name);
+  if (name.find('(') == npos) return std::string(name);
   std::string bare = without_groups(name, "(");
   if (bare.size() == name.size()) return bare;
   std::string kept;
@@ -131,13 +130,13 @@ std::string without_arguments(string_view name) {
 /// Rust's `<Type as Trait>::f` and `m::<impl Trait for Type>::f` as `Type::f`.
 std::string without_trait(string_view name) {
   const std::size_t inner = name.starts_with('<') ? 0 : find_outside(name, "::<impl ");
-  if (inner == kNone) return std::string(name);
+  if (inner == npos) return std::string(name);
   const std::size_t open = name.find('<', inner);
   const std::size_t end = skip_piece(name, open);
   if (!name.substr(end).starts_with("::")) return std::string(name);
   string_view type = name.substr(open + 1, end - open - 2);
   type = type.substr(0, find_outside(type, " as "));
-  if (const std::size_t at = find_outside(type, " for "); at != kNone) type.remove_prefix(at + 5);
+  if (const std::size_t at = find_outside(type, " for "); at != npos) type.remove_prefix(at + 5);
   for (const string_view word : {"impl ", "&", "mut ", "*const ", "*mut ", "dyn "}) {
     if (type.starts_with(word)) type.remove_prefix(word.size());
   }
@@ -223,14 +222,14 @@ std::string package_by_file(string_view file) {
   for (const string_view store :
        {"node_modules/", "site-packages/", "dist-packages/", ".julia/packages/"}) {
     const std::size_t at = path.rfind(store);
-    if (at == kNone) continue;
+    if (at == npos) continue;
     const std::size_t start = at + store.size();
     const std::size_t end = path[start] == '@' ? path.find('/', path.find('/', start) + 1)
                                                : path.find_first_of("/.", start);
     return path.substr(start, end - start);
   }
   const std::size_t slash = path.rfind('/');
-  const string_view folder = string_view(path).substr(0, slash == kNone ? 0 : slash);
+  const string_view folder = string_view(path).substr(0, slash == npos ? 0 : slash);
   if (!is_script(path)) return std::string(folder);
   const string_view base = base_name(path);
   const string_view stem = base.substr(0, base.rfind('.'));
@@ -256,7 +255,7 @@ std::vector<std::string> short_names(string_view name) {
   if (const std::size_t length = module_length(current())) offer(current().substr(length + 1));
   offer(current().substr(path_length(current())));
   offer(without_arguments(current()));
-  if (find_any<'<', '[', '{'>(current()) != kNone) {
+  if (find_any<'<', '[', '{'>(current()) != npos) {
     offer(without_groups(current(), "<[{"));
     offer(without_trait(current()));
   }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kLabelColumns = 36;
 /// Graphviz refuses very long strings.
-constexpr std::size_t kTooltipColumns = 400;
+constexpr std::size_t kDotTooltipColumns = 400;
 constexpr std::size_t kLegendColumns = 80;
 
 /// For a quoted string. Graphviz reads `\N` and the like in it, and also HTML's entities.
@@ -103,7 +103,7 @@ class DotWriter {
     out_.print("N{} [label=\"{}\" fontsize={:.0f} color=\"{}\" fillcolor=\"{}\" tooltip=\"{}\"]\n",
                index + 1, join(lines, "\\n"), 10 + 12 * std::sqrt(self), ink(node.total),
                color(hue(node.total), std::min(1.6 * heat, 0.9), 0.96 - 0.16 * heat),
-               dot_text(trim(node.name + " " + place_text(node, node.file)), kTooltipColumns));
+               dot_text(trim(node.name + " " + place_text(node, node.file)), kDotTooltipColumns));
   }
 
   void write_edge(const GraphEdge& edge) {
@@ -116,7 +116,7 @@ class DotWriter {
         "tooltip=\"{}\"{}]\n",
         edge.from + 1, edge.to + 1, dot_text(figures_.change(edge.weight), kLabelColumns),
         edge.inlined ? "\\n (inlined)" : "", 1 + 100 * heat, 1 + 5 * heat, ink(edge.weight),
-        dot_text(tooltip, kTooltipColumns), edge.residual ? " style=dashed" : "");
+        dot_text(tooltip, kDotTooltipColumns), edge.residual ? " style=dashed" : "");
   }
 
   const DotOptions& options_;

@@ -17,7 +17,6 @@ namespace emberline {
 namespace {
 
 using std::string_view;
-constexpr std::size_t kNone = string_view::npos;
 
 std::string encode_unsafe(string_view text) {
   std::string encoded;
@@ -31,18 +30,18 @@ std::string encode_unsafe(string_view text) {
 /// The text before `://`, in lower case; empty if there is none.
 std::string scheme_of(string_view text) {
   const std::size_t end = text.find("://");
-  return end == kNone || text.find_first_of("/?#") < end ? "" : to_lower(text.substr(0, end));
+  return end == npos || text.find_first_of("/?#") < end ? "" : to_lower(text.substr(0, end));
 }
 
 bool set_authority(Url& url, string_view authority) {
-  if (const std::size_t at = authority.rfind('@'); at != kNone) {
+  if (const std::size_t at = authority.rfind('@'); at != npos) {
     url.credentials = percent_decoded(authority.substr(0, at));
-    if (url.credentials.find(':') == kNone) url.credentials += ':';
+    if (url.credentials.find(':') == npos) url.credentials += ':';
     authority.remove_prefix(at + 1);
   }
   url.port = url.tls ? 443 : 80;
   const std::size_t colon = authority.rfind(':');
-  if (colon != kNone && !authority.ends_with(']')) {
+  if (colon != npos && !authority.ends_with(']')) {
     url.port = parse_integer<std::uint16_t>(authority.substr(colon + 1)).value_or(0);
     // As for `go tool pprof`, `:6060` is this machine.
     authority = colon == 0 ? "localhost" : authority.substr(0, colon);
@@ -51,14 +50,14 @@ bool set_authority(Url& url, string_view authority) {
   url.host = to_lower(is_ipv6 ? authority.substr(1, authority.size() - 2) : authority);
   const string_view allowed =
       is_ipv6 ? "0123456789abcdef:." : "0123456789abcdefghijklmnopqrstuvwxyz.-_";
-  return url.port != 0 && !url.host.empty() && url.host.find_first_not_of(allowed) == kNone;
+  return url.port != 0 && !url.host.empty() && url.host.find_first_not_of(allowed) == npos;
 }
 
 /// `text` is a path, a query or both; a relative path starts from the current one's folder.
 void set_target(Url& url, string_view text) {
   text = text.substr(0, text.find('#'));
   const std::size_t mark = text.find('?');
-  url.query = mark == kNone ? "" : encode_unsafe(text.substr(mark + 1));
+  url.query = mark == npos ? "" : encode_unsafe(text.substr(mark + 1));
   const std::string path = encode_unsafe(text.substr(0, mark));
   if (path.starts_with('/')) {
     url.path = path;
@@ -77,11 +76,11 @@ std::string variable(const char* lower, const char* upper) {
 /// Whether `host` is an address in a range such as `10.0.0.0/8`.
 bool is_in_range(const std::string& host, string_view range) {
   const std::size_t slash = range.find('/');
-  const int family = host.find(':') == kNone ? AF_INET : AF_INET6;
+  const int family = host.find(':') == npos ? AF_INET : AF_INET6;
   std::array<unsigned char, 16> address{};
   std::array<unsigned char, 16> network{};
   const auto bits = parse_integer<unsigned>(range.substr(slash + 1));
-  if (slash == kNone || !bits || *bits > 128 ||
+  if (slash == npos || !bits || *bits > 128 ||
       inet_pton(family, host.c_str(), address.data()) != 1 ||
       inet_pton(family, std::string(range.substr(0, slash)).c_str(), network.data()) != 1) {
     return false;
@@ -107,9 +106,9 @@ bool is_url(string_view text) {
   const std::string scheme = scheme_of(text);
   const string_view authority = text.substr(0, text.find_first_of("/?"));
   const bool has_port =
-      authority.find(':') != kNone && Url::parse(text) && !authority.ends_with(']');
+      authority.find(':') != npos && Url::parse(text) && !authority.ends_with(']');
   const bool fits = scheme.empty()
-                        ? has_port && authority.find('@') == kNone
+                        ? has_port && authority.find('@') == npos
                         : scheme == "http" || scheme == "https" || scheme == "https+insecure";
   std::error_code ignored;
   return fits && !std::filesystem::exists(text, ignored);
@@ -146,7 +145,7 @@ std::optional<Url> Url::follow(string_view location) const {
 }
 
 std::string Url::authority(bool always_port) const {
-  const std::string name = host.find(':') == kNone ? host : "[" + host + "]";
+  const std::string name = host.find(':') == npos ? host : "[" + host + "]";
   return always_port || port != (tls ? 443 : 80) ? fmt::format("{}:{}", name, port) : name;
 }
 

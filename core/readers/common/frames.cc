@@ -11,8 +11,6 @@
 namespace emberline {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 bool is_mangled(std::string_view name) {
   if (name.starts_with("__Z") || name.starts_with("__R")) name.remove_prefix(1);
   return name.starts_with("_Z") || name.starts_with("_R") ||

@@ -4,6 +4,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "core/base/text.h"
 #include "core/model/units.h"
 #include "core/readers/common/frames.h"
 #include "core/readers/common/text_table.h"
@@ -12,8 +13,6 @@
 
 namespace emberline {
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 std::optional<std::uint64_t> parse_number(std::string_view word) {
   return word.starts_with("0x") ? parse_integer<std::uint64_t>(word.substr(2), 16)

@@ -12,7 +12,6 @@ namespace emberline {
 namespace {
 
 using jfr::Value;
-constexpr auto npos = std::string_view::npos;
 
 /// A kind of event that has a stack, and the metrics that it feeds. Those with the same metrics
 /// belong together; the others must never be added up. The first that a file has is its default.

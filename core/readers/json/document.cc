@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "core/base/text.h"
 #include "core/readers/common/text_table.h"
 #include "core/readers/json/format.h"
 #include "core/readers/perfview.h"
 
 namespace emberline {
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 bool starts_document(std::string_view text) {
   const auto take = [&](std::string_view any) {

@@ -10,7 +10,6 @@ namespace {
 
 using namespace firefox;
 using Index = std::optional<std::size_t>;
-constexpr auto npos = std::string_view::npos;
 
 std::int64_t whole(double value) {
   return std::isnan(value) ? 0 : std::llround(std::clamp(value, -9e18, 9e18));

@@ -11,7 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Segment = SourceMap::Segment;
-constexpr auto npos = std::string_view::npos;
 
 constexpr std::uintmax_t kLargestFile = std::uintmax_t{512} << 20;
 /// A profile is often saved in a folder of its own, below the project's root.

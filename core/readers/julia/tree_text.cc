@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/base/text.h"
 #include "core/readers/common/text_table.h"
 #include "core/readers/julia/call_tree.h"
 #include "core/readers/julia/julia.h"
@@ -8,7 +9,6 @@
 namespace emberline {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view kBar = "╎";
 constexpr std::string_view kHeading = "Overhead ╎";
 constexpr std::string_view kEllipsis = "…";

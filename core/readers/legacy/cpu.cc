@@ -40,15 +40,15 @@ std::optional<Layout> find_layout(std::string_view head) {
   return std::nullopt;
 }
 
-struct Record {
+struct CpuRecord {
   std::array<std::int64_t, 2> values{};
   std::vector<std::uint64_t> leaf_first;
 };
 
 /// Up to the record `0, 1, 0`, or the end of the file.
-std::vector<Record> read_records(ReadContext& context, const Layout& layout) {
+std::vector<CpuRecord> read_records(ReadContext& context, const Layout& layout) {
   Input& in = context.in;
-  std::vector<Record> records;
+  std::vector<CpuRecord> records;
   std::uint64_t next_check = 0;
   while (!in.at_end()) {
     std::string_view bytes = in.peek(2 * layout.word_size);
@@ -61,7 +61,7 @@ std::vector<Record> read_records(ReadContext& context, const Layout& layout) {
       break;
     }
     const std::uint64_t count = layout.word(bytes, 0);
-    Record record;
+    CpuRecord record;
     for (std::size_t i = 0; i < depth; ++i) record.leaf_first.push_back(layout.word(bytes, 2 + i));
     in.skip(size);
     if (count == 0 && depth == 1 && record.leaf_first[0] == 0) break;
@@ -81,15 +81,15 @@ std::vector<Record> read_records(ReadContext& context, const Layout& layout) {
 }
 
 /// A second frame that nearly all records share is the profiler's own signal handler.
-void drop_signal_frame(std::vector<Record>& records) {
+void drop_signal_frame(std::vector<CpuRecord>& records) {
   const std::size_t nearly_all = records.size() - records.size() / 32;
   std::unordered_map<std::uint64_t, std::size_t> seen;
-  const auto shared = std::ranges::find_if(records, [&](const Record& record) {
+  const auto shared = std::ranges::find_if(records, [&](const CpuRecord& record) {
     return record.leaf_first.size() > 1 && ++seen[record.leaf_first[1]] >= nearly_all;
   });
   if (shared == records.end()) return;
   const std::uint64_t handler = shared->leaf_first[1];
-  for (Record& record : records) {
+  for (CpuRecord& record : records) {
     auto& stack = record.leaf_first;
     if (stack.size() > 1 && stack[1] == handler) stack.erase(stack.begin() + 1);
   }
@@ -113,16 +113,16 @@ void read_gperftools_cpu(ReadContext& context) {
   context.out.add_metric({"samples", "count"});
   context.out.add_metric(metadata.period_type);
 
-  std::vector<Record> records = read_records(context, *layout);
+  std::vector<CpuRecord> records = read_records(context, *layout);
   if (!is_java) {
-    for (Record& record : records) move_into_calls(record.leaf_first, 1);
+    for (CpuRecord& record : records) move_into_calls(record.leaf_first, 1);
     // There can be two: the handler and the kernel's trampoline.
     drop_signal_frame(records);
     drop_signal_frame(records);
-    for (Record& record : records) drop_doubled_leaf(record.leaf_first);
+    for (CpuRecord& record : records) drop_doubled_leaf(record.leaf_first);
   }
   AddressBook book(context.out);
-  for (const Record& record : records) {
+  for (const CpuRecord& record : records) {
     context.out.add_sample(book.stack_of_addresses(record.leaf_first), record.values);
   }
 

@@ -7,18 +7,17 @@
 #include <boost/locale/encoding_utf.hpp>
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/readers/legacy/scanner.h"
 
 namespace emberline::legacy {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
-
 /// Takes the next string in Go's `%q` form from `text`.
 std::optional<std::string> take_quoted(std::string_view& text) {
   std::string value;
   const std::size_t open = text.find('"');
-  for (std::size_t at = open == kNone ? text.size() : open + 1; at < text.size(); ++at) {
+  for (std::size_t at = open == npos ? text.size() : open + 1; at < text.size(); ++at) {
     if (text[at] == '"') {
       text.remove_prefix(at + 1);
       return value;
@@ -34,7 +33,7 @@ std::optional<std::string> take_quoted(std::string_view& text) {
     at += width;
     if (width == 0) {
       const std::size_t control = std::string_view("abtnvfr").find(kind);
-      value += control == kNone ? kind : static_cast<char>('\a' + control);
+      value += control == npos ? kind : static_cast<char>('\a' + control);
     } else if (kind == 'x') {
       value += static_cast<char>(code);
     } else {
@@ -65,14 +64,14 @@ void GoComments::add(std::string_view comment) {
   Call call;
   if (!scan.rest().starts_with("0x") || !scan.hex(call.address) || call.address == 0) return;
   call.entry = call.address;
-  if (const std::size_t plus = scan.rest().find("+0x"); plus != kNone) {
+  if (const std::size_t plus = scan.rest().find("+0x"); plus != npos) {
     Scanner after(scan.rest().substr(plus + 1));
     std::uint64_t offset = 0;
     after.hex(offset);
     call.entry -= offset;
     std::string_view file = after.rest();
     const std::size_t colon = file.rfind(':');
-    if (colon != kNone && Scanner(file.substr(colon + 1)).number(call.frame.line)) {
+    if (colon != npos && Scanner(file.substr(colon + 1)).number(call.frame.line)) {
       file = file.substr(0, colon);
     }
     call.frame.line = std::max(call.frame.line, 0);

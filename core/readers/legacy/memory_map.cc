@@ -2,35 +2,35 @@
 
 #include <algorithm>
 
+#include "core/base/text.h"
 #include "core/readers/legacy/scanner.h"
 #include "core/symbols/brackets.h"
 
 namespace emberline::legacy {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
 /// Longer than any path, and it bounds what variables can expand to.
 constexpr std::size_t kLongestLine = 16 << 10;
 
 /// Without a logger's `I0102 main.cc:12] `.
 std::string_view without_log_prefix(std::string_view line) {
   const std::size_t bracket = line.find_first_of("[]");
-  if (bracket == kNone || bracket == 0 || !line.substr(bracket).starts_with("] ")) return line;
+  if (bracket == npos || bracket == 0 || !line.substr(bracket).starts_with("] ")) return line;
   const std::size_t colon = line.find_last_not_of("0123456789", bracket - 1);
-  return colon != kNone && line[colon] == ':' ? line.substr(bracket + 2) : line;
+  return colon != npos && line[colon] == ':' ? line.substr(bracket + 2) : line;
 }
 
 bool is_library(std::string_view file) {
   const std::size_t at = file.rfind(".so");
-  if (at == kNone) return false;
+  if (at == npos) return false;
   const std::string_view version = file.substr(at + 3);
-  return version.find_first_not_of("._0123456789") == kNone;
+  return version.find_first_not_of("._0123456789") == npos;
 }
 
 }  // namespace
 
 bool MemoryMap::starts_at(std::string_view line) {
-  return line.find("--- Memory map: ---") != kNone || line.find("MAPPED_LIBRARIES:") != kNone;
+  return line.find("--- Memory map: ---") != npos || line.find("MAPPED_LIBRARIES:") != npos;
 }
 
 std::string MemoryMap::expand(std::string_view line) const {
@@ -53,7 +53,7 @@ void MemoryMap::add_line(std::string_view line) {
   const bool has_start = scan.hex(region.start);
   scan.take("-");
   if (!has_start || !scan.hex(region.limit)) {
-    if (const std::size_t equals = text.find('='); equals != kNone) {
+    if (const std::size_t equals = text.find('='); equals != npos) {
       variables_.emplace(trim(text.substr(0, equals)), trim(text.substr(equals + 1)));
       bytes_ += sizeof(Region) + text.size();
     }
@@ -63,8 +63,8 @@ void MemoryMap::add_line(std::string_view line) {
 
   Scanner ahead = scan;
   if (const auto modes = ahead.word();
-      !modes.empty() && modes.find_first_not_of("-rwxps") == kNone) {
-    if (modes.find('x') == kNone) return;
+      !modes.empty() && modes.find_first_not_of("-rwxps") == npos) {
+    if (modes.find('x') == npos) return;
     scan = ahead;
   }
 
@@ -81,7 +81,7 @@ void MemoryMap::add_line(std::string_view line) {
     region.file = scan.word();
     if (scan.take("(@") && scan.hex(region.offset)) scan.take(")");
     const std::string_view id = scan.word();
-    if (id.find_first_not_of("0123456789abcdefABCDEF") == kNone) region.build_id = id;
+    if (id.find_first_not_of("0123456789abcdefABCDEF") == npos) region.build_id = id;
   }
   bytes_ += sizeof(Region) + text.size();
   add(std::move(region));

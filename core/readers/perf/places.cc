@@ -2,13 +2,13 @@
 
 #include <map>
 
+#include "core/base/text.h"
 #include "core/readers/common/frames.h"
 #include "core/readers/perf/syntax.h"
 
 namespace emberline::perf {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 /// Real chains of inlined calls are far shorter; the cost of a chain is quadratic.
 constexpr std::size_t kLongestChain = 256;
 

@@ -8,8 +8,6 @@
 namespace emberline::perf {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 std::string_view last_word(std::string_view text) {
   text = trim(text);
   return text.substr(text.rfind(' ') + 1);
