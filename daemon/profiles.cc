@@ -1,8 +1,23 @@
 #include "daemon/profiles.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "core/base/error.h"
 
 namespace emberline {
+namespace {
+
+/// Small blocks would otherwise stay with the allocator for as long as the daemon runs.
+void delete_and_give_back(const OpenProfile* profile) {
+  delete profile;
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
+}  // namespace
 
 ProfilePtr ProfileStore::put(LoadRequest request, const Loaded& loaded, Info info, ProfileId id) {
   const std::uint32_t revision = id == 0 ? 1 : get(id)->opened.revision + 1;
@@ -14,8 +29,9 @@ ProfilePtr ProfileStore::put(LoadRequest request, const Loaded& loaded, Info inf
   opened.missing_binaries = loaded.missing_binaries;
   // It belongs to the request that has just ended.
   request.progress = nullptr;
-  ProfilePtr profile = open_[id] = std::make_shared<const OpenProfile>(
-      std::move(opened), std::move(request), loaded.profile, cache_);
+  ProfilePtr profile(new OpenProfile(std::move(opened), std::move(request), loaded.profile, cache_),
+                     delete_and_give_back);
+  open_[id] = profile;
   for (const Listener& listener : listeners_) listener(id, profile);
   return profile;
 }

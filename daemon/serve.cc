@@ -15,11 +15,7 @@ namespace {
 /// What one view of a profile caches is about as large as the profile.
 std::size_t table_bytes(const ProfileStore& profiles) {
   std::size_t sum = 0;
-  for (const auto& [id, open] : profiles.all()) {
-    const Profile& profile = open->analyzer.profile();
-    sum += profile.symbols.bytes() + profile.samples.bytes() + bytes_of(profile.stacks.caller) +
-           bytes_of(profile.stacks.location);
-  }
+  for (const auto& [id, open] : profiles.all()) sum += open->analyzer.profile().bytes();
   return sum;
 }
 

@@ -22,7 +22,7 @@ EMBERLINE_DESCRIBE(View, optional_and_closed, (),
                     show_columns, relative_percentages, mean, drop_negative, divide_by, unit,
                     time_range, base_range, threads, native_frames, keep_unchanged, only_my_code,
                     collapse, groups, group_by, keep_entry, collapse_recursion, fold_percent,
-                    invert))
+                    invert, also_focus))
 
 struct ProfileParams {
   ProfileId profile = 0;

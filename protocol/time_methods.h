@@ -6,7 +6,7 @@
 // For profiles whose samples have times.
 namespace emberline {
 
-EMBERLINE_OPTIONS(TimelineOptions, (), (width, first_row, row_count))
+EMBERLINE_OPTIONS(TimelineOptions, (), (width, first_row, row_count, range))
 struct TimelineParams : Query, TimelineOptions {};
 EMBERLINE_STRUCT(TimelineParams, (Query, TimelineOptions), ())
 EMBERLINE_STRUCT(Thread, (), (id, name, process, tid))

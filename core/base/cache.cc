@@ -41,6 +41,11 @@ Cache::Value Cache::get_erased(const std::string& key, const std::stop_token& st
   return value;
 }
 
+void Cache::make_room(std::size_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  evict(bytes);
+}
+
 void Cache::forget(std::string_view key_prefix) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(entries_, [&](const auto& entry) {
@@ -67,8 +72,8 @@ std::size_t Cache::held_bytes() const {
   return sum;
 }
 
-void Cache::evict() {
-  while (entries_.size() > kMostEntries || held_bytes() > budget_) {
+void Cache::evict(std::size_t room) {
+  while (entries_.size() > kMostEntries || held_bytes() + room > budget_) {
     auto oldest = entries_.end();
     for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
       // Dropping what a request or another entry still holds would free nothing.

@@ -28,6 +28,8 @@ class Cache {
     return std::static_pointer_cast<const T>(get_erased(key, stop, erased, size));
   }
 
+  /// Evicts now what a value of this size would push out, so that the two are never held at once.
+  void make_room(std::size_t bytes);
   void forget(std::string_view key_prefix);
   void set_budget(std::size_t budget);
   std::size_t bytes() const;
@@ -45,7 +47,7 @@ class Cache {
   Value get_erased(const std::string& key, const std::stop_token& stop,
                    const std::function<Value()>& make, SizeOf size_of);
   std::size_t held_bytes() const;
-  void evict();
+  void evict(std::size_t room = 0);
 
   mutable std::mutex mutex_;
   std::condition_variable_any made_;

@@ -1,7 +1,10 @@
 #pragma once
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
+
+#include "core/base/growth.h"
 
 namespace emberline {
 
@@ -20,8 +23,8 @@ class Column : public std::vector<T> {
   decltype(auto) operator[](Id id) { return std::vector<T>::operator[](row(id)); }
   decltype(auto) operator[](Id id) const { return std::vector<T>::operator[](row(id)); }
 
-  Id add(const T& value) {
-    this->push_back(value);
+  Id add(T value) {
+    append(*this, std::move(value));
     return static_cast<Id>(this->size() - 1);
   }
 };

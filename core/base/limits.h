@@ -1,6 +1,8 @@
 #pragma once
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 namespace emberline {
 
@@ -11,6 +13,8 @@ std::uint64_t default_memory_limit();
 struct Limits {
   std::uint64_t memory = default_memory_limit();
   std::uint64_t inflated_size = std::uint64_t{32} << 30;
+  /// What the load's inputs hold between them; null where there is only one.
+  std::shared_ptr<std::atomic<std::uint64_t>> memory_in_use;
 };
 
 inline constexpr std::size_t kMaxStackDepth = 1'000'000;

@@ -5,9 +5,10 @@
 #include <tuple>
 #include <utility>
 
-#include <boost/unordered/unordered_flat_map.hpp>
-
 #include "core/base/error.h"
+#include "core/base/hash.h"
+#include "core/base/parallel.h"
+#include "core/base/row_index.h"
 #include "core/load/reconcile.h"
 #include "core/model/profile_builder.h"
 
@@ -41,6 +42,9 @@ void merge_metadata(Metadata& into, const Metadata& from) {
 /// How an input takes part.
 enum class Role { source, diff_base, subtracted_base };
 
+/// A row of the sample table, counted from 1.
+enum class SampleNumber : std::uint32_t {};
+
 /// Adds up profiles that have the same metrics. Samples with equal stacks and labels become one.
 class Merger {
  public:
@@ -48,19 +52,20 @@ class Merger {
       : out_(limits) {
     const Profile& first = inputs.front().profile;
     for (const NamedProfile& input : inputs) most_samples_ += input.profile.samples.size();
-    rows_.reserve(first.samples.size() + inputs.back().profile.samples.size());
     out_.metadata() = first.metadata;
     out_.metadata().duration_nanos = 0;
     for (const Metric& metric : first.metrics) out_.add_metric(metric);
     if (comparison) out_.samples().before.resize(first.metrics.size());
   }
 
-  void add(const Profile& input, Role role, const std::stop_token& stop) {
+  /// Takes the input, so that its memory is freed before the next is added.
+  void add(NamedProfile named, Role role, const std::stop_token& stop) {
+    const Profile& input = named.profile;
     merge_metadata(out_.metadata(), input.metadata);
-    strings_.clear();
-    for (std::uint32_t i = 0; i < input.symbols.strings.size(); ++i) {
-      strings_.push_back(out_.symbols().string(input.symbols.strings[StringId{i}]));
-    }
+    const StringPool& texts = input.symbols.strings;
+    const std::vector<StringId> strings = out_.symbols().strings(
+        texts.size(), [&](std::size_t i) { return texts[static_cast<StringId>(i)]; });
+    strings_.assign(strings.begin(), strings.end());
     const auto locations = add_locations(input.symbols);
     throw_if_stopped(stop);
     Column<StackId, StackId> stacks(input.stacks.caller.size());
@@ -132,49 +137,61 @@ class Merger {
         std::erase_if(labels, [&](const Label& label) { return label.key == base.key; });
         labels.push_back(base);
       }
-      sets.add(out_.label_set(labels));
+      const LabelSetId set = sets[sets.add(out_.label_set(labels))];
+      if (row(set) >= is_base_.size()) is_base_.resize(row(set) + 1, role == Role::diff_base);
     }
     return sets;
+  }
+
+  /// Adds a row without values if there is none.
+  std::uint32_t find_sample(StackId stack, LabelSetId labels) {
+    SampleTable& to = out_.samples();
+    const auto fresh = static_cast<SampleNumber>(to.size() + 1);
+    // The two sides of a diff have the same stacks, and never the same labels.
+    const std::size_t hint = 2 * std::size_t{row(stack)} + (is_base_[row(labels)] ? 1 : 0);
+    const SampleNumber number = rows_.find_or_add(
+        fresh, hint, [&] { return hash_of(stack, labels); },
+        [&](SampleNumber other) {
+          return to.labels[row(other) - 1] == labels && to.stack[row(other) - 1] == stack;
+        });
+    if (number == fresh) {
+      to.stack.push_back(stack);
+      to.labels.push_back(labels);
+    }
+    return row(number) - 1;
   }
 
   void add_samples(const SampleTable& from, Role role, const Column<StackId, StackId>& stacks,
                    const Column<LabelSetId, LabelSetId>& label_sets) {
     SampleTable& to = out_.samples();
+    to.stack.reserve(most_samples_);
+    to.labels.reserve(most_samples_);
     // In passes, each of which lets the processor overlap its cache misses.
-    std::vector<std::uint64_t> keys(from.size());
-    for (std::size_t s = 0; s < from.size(); ++s) {
-      keys[s] = std::uint64_t{row(stacks[from.stack[s]])} << 32 | row(label_sets[from.labels[s]]);
-    }
+    std::vector<StackId> stack_of(from.size());
+    for (std::size_t s = 0; s < from.size(); ++s) stack_of[s] = stacks[from.stack[s]];
+    const std::size_t known = to.size();
     std::vector<std::uint32_t> targets(from.size());
     for (std::size_t s = 0; s < from.size(); ++s) {
-      targets[s] =
-          rows_.try_emplace(keys[s], static_cast<std::uint32_t>(rows_.size())).first->second;
+      targets[s] = find_sample(stack_of[s], label_sets[from.labels[s]]);
     }
-    const std::size_t columns = to.values.size() + to.before.size() + 1;
-    out_.check_memory((rows_.size() - to.size()) * columns * sizeof(std::int64_t));
-    const auto grow = [&](auto& column) {
-      column.reserve(most_samples_);
-      column.resize(rows_.size());
-    };
-    grow(to.stack);
-    grow(to.labels);
-    for (std::size_t s = 0; s < from.size(); ++s) {
-      to.stack[targets[s]] = static_cast<StackId>(keys[s] >> 32);
-      to.labels[targets[s]] = static_cast<LabelSetId>(keys[s]);
-    }
+    const std::size_t columns = to.values.size() + to.before.size();
+    out_.check_memory((to.size() - known) * columns * sizeof(std::int64_t));
     const auto add_column = [&](std::vector<std::int64_t>& sums, const auto& values, int sign) {
-      for (std::size_t s = 0; s < from.size(); ++s) add_checked(sums[targets[s]], sign * values[s]);
+      sums.reserve(most_samples_);
+      sums.resize(to.size());
+      for (std::size_t s = 0; s < values.size(); ++s)
+        add_checked(sums[targets[s]], sign * values[s]);
     };
-    std::ranges::for_each(to.values, grow);
-    std::ranges::for_each(to.before, grow);
-    for (std::size_t m = 0; m < from.values.size(); ++m) {
-      add_column(to.values[m], from.values[m], role == Role::source ? 1 : -1);
-      if (role != Role::source) {
-        add_column(to.before[m], from.values[m], 1);
-      } else if (!from.before.empty()) {
-        add_column(to.before[m], from.before[m], 1);
+    const std::vector<std::int64_t> none;
+    const auto add_metrics = [&](std::size_t first) {
+      for (std::size_t m = first; m < from.values.size(); m += 2) {
+        add_column(to.values[m], from.values[m], role == Role::source ? 1 : -1);
+        if (to.before.empty()) continue;
+        const auto& own_before = from.before.empty() ? none : from.before[m];
+        add_column(to.before[m], role == Role::source ? own_before : from.values[m], 1);
       }
-    }
+    };
+    in_parallel(from.size(), [&] { add_metrics(0); }, [&] { add_metrics(1); });
   }
 
   ProfileBuilder out_;
@@ -182,8 +199,9 @@ class Merger {
   Column<StringId, StringId> strings_;
   std::map<std::tuple<StringId, std::uint64_t, std::uint64_t>, MappingId> mappings_;
   std::size_t most_samples_ = 0;
-  /// From a stack and its labels to their sample.
-  boost::unordered_flat_map<std::uint64_t, std::uint32_t> rows_;
+  RowIndex<SampleNumber> rows_;
+  /// Of each label set: whether the baseline of a diff was the first to have it.
+  std::vector<bool> is_base_;
 };
 
 NamedProfile merge(std::vector<NamedProfile> inputs, const Limits& limits, Warnings& warnings,
@@ -193,10 +211,14 @@ NamedProfile merge(std::vector<NamedProfile> inputs, const Limits& limits, Warni
   reconcile(inputs, warnings);
   const bool comparison =
       std::ranges::any_of(inputs, [](const auto& input) { return input.profile.is_comparison(); });
-  Merger merger(inputs, comparison, limits);
-  for (NamedProfile& input : inputs)
-    merger.add(std::exchange(input.profile, {}), Role::source, stop);
-  return {inputs.front().name, std::move(merger).finish()};
+  NamedProfile merged{inputs.front().name, {}, MemoryClaim(limits)};
+  {
+    Merger merger(inputs, comparison, limits);
+    for (NamedProfile& input : inputs) merger.add(std::move(input), Role::source, stop);
+    merged.profile = std::move(merger).finish();
+  }
+  merged.memory.resize(merged.profile.bytes());
+  return merged;
 }
 
 }  // namespace
@@ -211,8 +233,8 @@ Profile combine(std::vector<NamedProfile> sources, std::vector<NamedProfile> bas
   reconcile(sides, warnings);
   if (request.options.normalize) normalize(sides[0], sides[1].profile, warnings);
   Merger merger(sides, true, request.limits);
-  merger.add(std::exchange(sides[0].profile, {}), Role::source, stop);
-  merger.add(std::exchange(sides[1].profile, {}),
+  merger.add(std::move(sides[0]), Role::source, stop);
+  merger.add(std::move(sides[1]),
              request.options.base_mode == BaseMode::diff ? Role::diff_base : Role::subtracted_base,
              stop);
   return std::move(merger).finish();

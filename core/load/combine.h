@@ -5,6 +5,7 @@
 
 #include "core/base/warnings.h"
 #include "core/load/load.h"
+#include "core/model/memory_claim.h"
 
 namespace emberline {
 
@@ -12,6 +13,7 @@ struct NamedProfile {
   /// For messages.
   std::string name;
   Profile profile;
+  MemoryClaim memory;
 };
 
 /// Merges `sources`, and compares them with `base` unless that is empty, with pprof's numbers.

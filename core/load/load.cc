@@ -23,7 +23,9 @@ namespace {
 struct Reading {
   std::filesystem::path path;
   std::optional<Profile> profile;
+  MemoryClaim memory;
   std::optional<Error> failure;
+  bool fails_load = false;
   Warnings warnings;
 
   bool is_stdin() const { return path == "-"; }
@@ -51,18 +53,25 @@ class Progress {
 
 void read_one(Reading& input, const ByteProgress& progress, const LoadRequest& request,
               const std::stop_token& stop) {
-  const Limits& limits = request.limits;
   const auto fail = [&](ErrorKind kind, const std::string& why) {
+    input.profile.reset();
     input.failure = Error(kind, input.name() + ": " + why);
   };
-  try {
-    if (!input.is_stdin() && native::is_perf_data(input.path)) {
-      input.profile = native::read_perf_data(input.path, request, input.warnings, stop);
-      return;
+  const auto read = [&] {
+    if (input.is_stdin())
+      return read_profile(open_stdin(), {}, input.warnings, request.limits, stop);
+    if (native::is_perf_data(input.path)) {
+      return native::read_perf_data(input.path, request, input.warnings, stop);
     }
-    input.profile = input.is_stdin() ? read_profile(open_stdin(), {}, input.warnings, limits, stop)
-                                     : read_profile(open_file(input.path, progress), input.path,
-                                                    input.warnings, limits, stop);
+    return read_profile(open_file(input.path, progress), input.path, input.warnings, request.limits,
+                        stop);
+  };
+  try {
+    input.profile = read();
+    input.memory.resize(input.profile->bytes());
+  } catch (const OverMemoryLimit& error) {
+    fail(error.kind(), error.what());
+    input.fails_load = true;
   } catch (const Error& error) {
     fail(error.kind(), error.what());
   } catch (const std::bad_alloc&) {
@@ -75,13 +84,15 @@ void read_one(Reading& input, const ByteProgress& progress, const LoadRequest& r
 std::vector<Reading> read_all(const LoadRequest& request, const std::stop_token& stop) {
   std::vector<Reading> inputs;
   for (const auto* side : {&request.sources, &request.base}) {
-    for (const auto& path : *side) inputs.push_back({.path = path});
+    for (const auto& path : *side)
+      inputs.push_back({.path = path, .memory = MemoryClaim(request.limits)});
   }
   Progress progress(request, inputs.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     for (std::size_t i = next++; i < inputs.size(); i = next++) {
       read_one(inputs[i], std::bind_front(&Progress::set, &progress, i), request, stop);
+      if (inputs[i].fails_load) next = inputs.size();
     }
   };
   {
@@ -91,6 +102,9 @@ std::vector<Reading> read_all(const LoadRequest& request, const std::stop_token&
     work();
   }
   throw_if_stopped(stop);
+  for (const Reading& input : inputs) {
+    if (input.fails_load) throw Error(*input.failure);
+  }
   return inputs;
 }
 
@@ -106,7 +120,7 @@ std::vector<NamedProfile> usable(std::span<Reading> side, std::vector<std::strin
     for (const std::string& text : input.warnings.list()) {
       warnings.push_back(std::string(name).append(": ").append(text));
     }
-    profiles.push_back({name, std::move(*input.profile)});
+    profiles.push_back({name, std::move(*input.profile), std::move(input.memory)});
   }
   if (profiles.empty() && !side.empty()) throw Error(*side.front().failure);
   return profiles;
@@ -136,7 +150,8 @@ void avoid_empty_default(Profile& profile, Warnings& warnings) {
 
 }  // namespace
 
-Loaded load(const LoadRequest& request, const std::stop_token& stop) {
+Loaded load(LoadRequest request, const std::stop_token& stop) {
+  request.limits.memory_in_use = std::make_shared<std::atomic<std::uint64_t>>();
   if (request.sources.empty()) throw bad_field("sources", "name at least one profile");
   if (request.options.normalize && request.base.empty()) {
     throw bad_field("normalize", "it needs a base to scale to");

@@ -48,6 +48,6 @@ struct Loaded {
 
 /// Reads the inputs in parallel, then merges, compares, symbolizes, demangles and applies
 /// `drop_frames`.
-Loaded load(const LoadRequest& request, const std::stop_token& stop = {});
+Loaded load(LoadRequest request, const std::stop_token& stop = {});
 
 }  // namespace emberline

@@ -1,4 +1,5 @@
 target_sources(emberline_core PRIVATE
+  memory_claim.cc
   metrics.cc
   profile_builder.cc
   stack_builder.cc

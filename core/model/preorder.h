@@ -5,21 +5,35 @@
 
 namespace emberline {
 
-/// Where each row of a tree goes in preorder, with siblings in their present order. Row 0 is the
-/// root, and `parent_of(id)` comes before `id`.
+/// Sets `place_of(id)` to where each row of a tree goes in preorder, with siblings in their present
+/// order. Row 0 is the root, and `parent_of(id)` comes before `id`. `scratch_of(id)` must start
+/// at 1.
+template <class Id, class ParentOf, class ScratchOf, class PlaceOf>
+void place_in_preorder(std::uint32_t size, ParentOf parent_of, ScratchOf scratch_of,
+                       PlaceOf place_of) {
+  // First each subtree's size; then, once a row is placed, where its next child goes.
+  for (std::uint32_t i = size - 1; i > 0; --i) {
+    Id& sum = scratch_of(parent_of(Id{i}));
+    sum = Id{row(sum) + row(scratch_of(Id{i}))};
+  }
+  scratch_of(Id{}) = Id{1};
+  place_of(Id{}) = Id{};
+  for (const Id id : IdRange<Id>{1, size}) {
+    Id& next_child = scratch_of(parent_of(id));
+    const Id place = place_of(id) = next_child;
+    next_child = Id{row(place) + row(scratch_of(id))};
+    scratch_of(id) = Id{row(place) + 1};
+  }
+}
+
+/// Those places, as a column.
 template <class Id, class ParentOf>
 Column<Id, Id> preorder(std::uint32_t size, ParentOf parent_of) {
-  // First each subtree's size; then, once a row is placed, where its next child goes.
-  Column<Id, std::uint32_t> scratch(size, 1);
-  for (std::uint32_t i = size - 1; i > 0; --i) scratch[parent_of(Id{i})] += scratch[Id{i}];
+  Column<Id, Id> scratch(size, Id{1});
   Column<Id, Id> place(size);
-  scratch[Id{}] = 1;
-  for (const Id id : ids(place, 1)) {
-    std::uint32_t& next_child = scratch[parent_of(id)];
-    place[id] = Id{next_child};
-    next_child += scratch[id];
-    scratch[id] = row(place[id]) + 1;
-  }
+  place_in_preorder<Id>(
+      size, parent_of, [&](Id id) -> Id& { return scratch[id]; },
+      [&](Id id) -> Id& { return place[id]; });
   return place;
 }
 

@@ -172,6 +172,7 @@ struct Profile {
   SampleTable samples;
 
   bool is_comparison() const { return !samples.before.empty(); }
+  std::size_t bytes() const;
 };
 
 }  // namespace emberline

@@ -2,45 +2,15 @@
 
 #include <algorithm>
 
-#include <boost/unordered/unordered_flat_set.hpp>
-
 #include "core/base/error.h"
 #include "core/base/growth.h"
 #include "core/base/hash.h"
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/model/times.h"
-#include "core/model/units.h"
 
 namespace emberline {
 namespace {
-
-/// Hashes and compares label sets by what they hold.
-struct ByLabels {
-  const LabelSets* sets;
-
-  std::size_t operator()(LabelSetId id) const {
-    std::size_t hash = 0;
-    for (const Label& label : (*sets)[id])
-      hash = hash_of(hash, label.key, label.text, label.number);
-    return hash;
-  }
-  bool operator()(LabelSetId a, LabelSetId b) const {
-    return std::ranges::equal((*sets)[a], (*sets)[b]);
-  }
-};
-
-void check_depth(const StackTable& stacks) {
-  if (stacks.caller.size() <= kMaxStackDepth) return;
-  // In preorder, a stack's depth is the length of the open path to it.
-  std::vector<StackId> path{StackId::empty};
-  for (const StackId stack : ids(stacks.caller, 1)) {
-    while (path.back() != stacks.caller[stack]) path.pop_back();
-    if (path.size() > kMaxStackDepth) {
-      throw Error(ErrorKind::over_limit, "it has a stack of more than 1,000,000 frames");
-    }
-    path.push_back(stack);
-  }
-}
 
 /// False if the times lie too far apart to be believed.
 bool start_at_zero(std::vector<std::int64_t>& times) {
@@ -80,16 +50,13 @@ std::size_t SampleTable::bytes() const {
          (values.size() + before.size()) * size() * sizeof(std::int64_t);
 }
 
-struct ProfileBuilder::LabelIndex : boost::unordered_flat_set<LabelSetId, ByLabels, ByLabels> {
-  explicit LabelIndex(const LabelSets& sets)
-      : unordered_flat_set(0, ByLabels{&sets}, ByLabels{&sets}) {}
-};
+std::size_t Profile::bytes() const {
+  return symbols.bytes() + samples.bytes() + bytes_of(stacks.caller) + bytes_of(stacks.location) +
+         bytes_of(label_sets.labels) + bytes_of(label_sets.starts);
+}
 
 ProfileBuilder::ProfileBuilder(const Limits& limits)
-    : limits_(limits),
-      symbols_(profile_.symbols),
-      label_index_(std::make_unique<LabelIndex>(profile_.label_sets)) {}
-ProfileBuilder::~ProfileBuilder() = default;
+    : memory_(limits), symbols_(profile_.symbols) {}
 
 std::size_t ProfileBuilder::add_metric(Metric metric) {
   check_memory(profile_.samples.size() * sizeof(std::int64_t));
@@ -106,18 +73,23 @@ LabelSetId ProfileBuilder::label_set(std::span<const Label> labels) {
   if (labels.empty()) return LabelSetId::empty;
   LabelSets& sets = profile_.label_sets;
   // Added on trial, so that the index needs only ids.
+  make_room(sets.labels, labels.size());
   const auto first = sets.labels.insert(sets.labels.end(), labels.begin(), labels.end());
   const auto order = [](const Label& label) { return std::pair(label.key, label.is_number()); };
   if (!std::ranges::is_sorted(first, sets.labels.end(), {}, order)) {
     std::ranges::stable_sort(first, sets.labels.end(), {}, order);
   }
-  sets.starts.push_back(static_cast<std::uint32_t>(sets.labels.size()));
-  const auto [entry, is_new] = label_index_->insert(sets.all().back());
-  if (!is_new) {
+  append(sets.starts, static_cast<std::uint32_t>(sets.labels.size()));
+  const LabelSetId fresh = sets.all().back();
+  std::size_t hash = 0;
+  for (const Label& label : sets[fresh]) hash = hash_of(hash, label.key, label.text, label.number);
+  const LabelSetId id = label_index_.find_or_add(
+      fresh, hash, [&](LabelSetId other) { return std::ranges::equal(sets[other], sets[fresh]); });
+  if (id != fresh) {
     sets.starts.pop_back();
     sets.labels.resize(sets.starts.back());
   }
-  return *entry;
+  return id;
 }
 
 void ProfileBuilder::add_sample(StackId stack, std::span<const std::int64_t> values,
@@ -140,13 +112,9 @@ void ProfileBuilder::add_timed_sample(StackId stack, std::span<const std::int64_
 
 void ProfileBuilder::check_memory(std::size_t reader_bytes) const {
   // The symbols count twice for their indexes.
-  const std::size_t bytes = reader_bytes + 2 * profile_.symbols.bytes() + stacks_.bytes() +
-                            profile_.samples.bytes() + bytes_of(profile_.label_sets.labels);
-  if (bytes > limits_.memory || profile_.samples.size() >= INT32_MAX) {
-    throw Error(ErrorKind::over_limit,
-                "loading it needs more than the memory limit of " +
-                    format_value(static_cast<double>(limits_.memory), "bytes") +
-                    "; raise the limit with --memory-limit or the setting emberline.memoryLimit");
+  memory_.resize(reader_bytes + profile_.bytes() + profile_.symbols.bytes() + stacks_.bytes());
+  if (profile_.samples.size() >= INT32_MAX) {
+    throw Error(ErrorKind::over_limit, "it has more than 2 billion samples");
   }
 }
 
@@ -166,9 +134,8 @@ Profile ProfileBuilder::finish() && {
     samples.before.resize(samples.values.size());
     for (auto& column : samples.before) column.resize(samples.size());
   }
-  profile_.stacks = std::move(stacks_).finish(samples.stack);
-  check_depth(profile_.stacks);
-  check_sums(profile_);
+  const auto order_stacks = [&] { profile_.stacks = std::move(stacks_).finish(samples.stack); };
+  in_parallel(samples.size(), order_stacks, [&] { check_sums(profile_); });
   return std::move(profile_);
 }
 

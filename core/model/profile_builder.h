@@ -1,9 +1,10 @@
 #pragma once
 #include <cstdint>
-#include <memory>
 #include <span>
 
 #include "core/base/limits.h"
+#include "core/base/row_index.h"
+#include "core/model/memory_claim.h"
 #include "core/model/profile.h"
 #include "core/model/stack_builder.h"
 #include "core/model/symbol_builder.h"
@@ -15,7 +16,6 @@ namespace emberline {
 class ProfileBuilder {
  public:
   explicit ProfileBuilder(const Limits& limits = {});
-  ~ProfileBuilder();
   ProfileBuilder(const ProfileBuilder&) = delete;
   ProfileBuilder& operator=(const ProfileBuilder&) = delete;
 
@@ -49,12 +49,11 @@ class ProfileBuilder {
   Profile finish() &&;
 
  private:
-  struct LabelIndex;
-  Limits limits_;
+  mutable MemoryClaim memory_;
   Profile profile_;
   SymbolBuilder symbols_;
   StackBuilder stacks_;
-  std::unique_ptr<LabelIndex> label_index_;
+  RowIndex<LabelSetId> label_index_;
 };
 
 }  // namespace emberline

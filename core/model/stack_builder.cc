@@ -5,7 +5,8 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "core/base/error.h"
-#include "core/base/growth.h"
+#include "core/base/limits.h"
+#include "core/base/parallel.h"
 #include "core/model/preorder.h"
 
 namespace emberline {
@@ -22,6 +23,12 @@ std::uint64_t edge(StackId caller, LocationId location) {
 
 }  // namespace
 
+void check_depth(std::size_t frames) {
+  if (frames > kMaxStackDepth) [[unlikely]] {
+    throw Error(ErrorKind::over_limit, "it has a stack of more than 1,000,000 frames");
+  }
+}
+
 struct StackBuilder::WideIndex : boost::unordered_flat_map<std::uint64_t, StackId> {};
 
 StackBuilder::StackBuilder() : nodes_(1), wide_(std::make_unique<WideIndex>()) {}
@@ -33,7 +40,6 @@ StackId StackBuilder::append(StackId caller, LocationId location, StackId next_s
   if (nodes_.size() == row(kWide)) {
     throw Error(ErrorKind::over_limit, "it has more than 4 billion distinct stacks");
   }
-  make_room(nodes_);
   return nodes_.add({location, next_sibling, StackId::empty, caller});
 }
 
@@ -73,48 +79,67 @@ StackId StackBuilder::push(StackId caller, LocationId location) {
 }
 
 template <class Iterator>
-StackId StackBuilder::from(Iterator root, std::size_t depth) {
-  const std::size_t most = std::min(depth, last_locations_.size());
-  std::size_t at = 0;
-  while (at < most && last_locations_[at] == *root) ++at, ++root;
-  last_locations_.resize(depth);
-  last_stacks_.resize(depth);
-  StackId stack = at == 0 ? StackId::empty : last_stacks_[at - 1];
-  for (; at < depth; ++at, ++root) {
-    last_locations_[at] = *root;
-    last_stacks_[at] = stack = push(stack, *root);
+StackId StackBuilder::from(Iterator outermost, std::size_t shared, std::size_t depth) {
+  check_depth(depth);
+  const std::size_t most = std::min(depth, std::exchange(last_depth_, depth));
+  std::size_t at = shared;
+  while (at < most && last_[at].location == *outermost) ++at, ++outermost;
+  if (last_.size() < depth) last_.resize(depth);
+  StackId stack = at == 0 ? StackId::empty : last_[at - 1].stack;
+  for (; at < depth; ++at, ++outermost) {
+    stack = push(stack, *outermost);
+    last_[at] = {*outermost, stack};
   }
   return stack;
 }
 
 StackId StackBuilder::from_root(std::span<const LocationId> root_first) {
-  return from(root_first.begin(), root_first.size());
+  return from(root_first.begin(), 0, root_first.size());
 }
 
-StackId StackBuilder::from_leaf(std::span<const LocationId> leaf_first) {
-  return from(leaf_first.rbegin(), leaf_first.size());
+StackId StackBuilder::from_leaf(std::span<const LocationId> leaf_first, std::size_t shared) {
+  return from(leaf_first.rbegin(), shared, shared + leaf_first.size());
 }
 
 std::size_t StackBuilder::bytes() const {
   return bytes_of(nodes_) + wide_->bucket_count() * sizeof(WideIndex::value_type);
 }
 
-void StackBuilder::rename_locations(const Column<LocationId, LocationId>& renamed) {
-  for (Node& node : nodes_) node.location = renamed[node.location];
+bool StackBuilder::rename_locations(const Column<LocationId, LocationId>& renamed) {
+  bool all_known = true;
+  for (Node& node : std::span(nodes_).subspan(1)) {
+    node.location = renamed[node.location];
+    all_known &= node.location != LocationId::none;
+  }
+  return all_known;
 }
 
 StackTable StackBuilder::finish(std::span<StackId> references) && {
   wide_.reset();
-  const auto size = static_cast<std::uint32_t>(nodes_.size());
-  const auto place = preorder<StackId>(size, [&](StackId stack) { return caller(stack); });
-  StackTable table;
-  table.caller.resize(size);
-  table.location.resize(size);
-  for (const StackId stack : all()) {
-    table.caller[place[stack]] = place[caller(stack)];
-    table.location[place[stack]] = location(stack);
+  // The links between siblings have done their job, and their room serves for depths and places.
+  const auto place = [&](StackId stack) -> StackId& { return nodes_[stack].first_child; };
+  const auto scratch = [&](StackId stack) -> StackId& { return nodes_[stack].next_sibling; };
+  place(StackId::empty) = StackId{0};
+  for (const StackId stack : ids(nodes_, 1)) {
+    const std::uint32_t depth = row(place(caller(stack))) + 1;
+    check_depth(depth);
+    place(stack) = StackId{depth};
+    scratch(stack) = StackId{1};
   }
-  for (StackId& stack : references) stack = place[stack];
+  const auto size = static_cast<std::uint32_t>(nodes_.size());
+  place_in_preorder<StackId>(size, [&](StackId stack) { return caller(stack); }, scratch, place);
+
+  StackTable table;
+  const auto fill_callers = [&] {
+    table.caller.resize(size);
+    for (const StackId stack : all()) table.caller[place(stack)] = place(caller(stack));
+  };
+  const auto fill_locations = [&] {
+    table.location.resize(size);
+    for (const StackId stack : all()) table.location[place(stack)] = location(stack);
+    for (StackId& stack : references) stack = place(stack);
+  };
+  in_parallel(size, fill_callers, fill_locations);
   nodes_ = Column<StackId, Node>();
   return table;
 }

@@ -1,5 +1,7 @@
 #include "core/model/string_pool.h"
 
+#include <bit>
+
 #include "core/base/ids.h"
 #include "core/base/text.h"
 
@@ -40,13 +42,18 @@ StringId StringPool::intern(std::string_view text) {
   const auto id = static_cast<StringId>(size());
   slot = {hash, id};
   text_.append(text);
-  starts_.push_back(text_.size());
-  if (size() * 2 > slots_.size()) grow();
+  append(starts_, text_.size());
+  reserve(size());
   return id;
 }
 
-void StringPool::grow() {
-  std::vector<Slot> old(slots_.size() * 2);
+void StringPool::prefetch(std::string_view text) const {
+  __builtin_prefetch(&slots_[hash_of(text) & (slots_.size() - 1)]);
+}
+
+void StringPool::reserve(std::size_t count) {
+  if (count * 2 <= slots_.size()) return;
+  std::vector<Slot> old(std::bit_ceil(count * 2));
   old.swap(slots_);
   const std::size_t mask = slots_.size() - 1;
   for (const Slot& slot : old) {

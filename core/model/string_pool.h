@@ -18,6 +18,10 @@ class StringPool {
   /// Bytes that are not UTF-8 are repaired.
   StringId intern(std::string_view text);
   std::optional<StringId> find(std::string_view text) const;
+  /// Makes room for `count` strings in all.
+  void reserve(std::size_t count);
+  /// Starts to fetch what interning `text` will read.
+  void prefetch(std::string_view text) const;
 
   std::string_view operator[](StringId id) const {
     const auto at = static_cast<std::size_t>(id);
@@ -32,7 +36,6 @@ class StringPool {
     StringId id = StringId::empty;
   };
   std::size_t slot_of(std::string_view text, std::uint32_t hash) const;
-  void grow();
 
   std::string text_;
   std::vector<std::size_t> starts_;

@@ -4,58 +4,43 @@
 #include <tuple>
 
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <boost/unordered/unordered_flat_set.hpp>
 
 #include "core/base/hash.h"
+#include "core/base/row_index.h"
 
 namespace emberline {
 namespace {
 
-struct FunctionHash {
-  std::size_t operator()(const Function& f) const {
-    return hash_of(f.name, f.file, f.start_line, f.system_name);
-  }
-};
+std::span<const Frame> frames_of(const Symbols& symbols, const Location& location) {
+  return {&symbols.frames[location.frames.front()], location.frames.size()};
+}
 
-/// Hashes and compares locations by what their rows hold.
-struct ByContent {
-  const Symbols* symbols;
+std::size_t hash_location(const Symbols& symbols, const Location& location) {
+  std::size_t hash = hash_of(location.address, location.mapping);
+  for (const Frame& f : frames_of(symbols, location)) {
+    hash = hash_of(hash, f.function, f.file, f.line, f.column);
+  }
+  return hash;
+}
 
-  std::span<const Frame> frames(const Location& location) const {
-    return {&symbols->frames[location.frames.front()], location.frames.size()};
-  }
-  std::size_t operator()(LocationId id) const {
-    const Location& location = symbols->locations[id];
-    std::size_t hash = hash_of(location.address, location.mapping);
-    for (const Frame& f : frames(location))
-      hash = hash_of(hash, f.function, f.file, f.line, f.column);
-    return hash;
-  }
-  bool operator()(LocationId left, LocationId right) const {
-    const Location& a = symbols->locations[left];
-    const Location& b = symbols->locations[right];
-    const auto parts = [](const Frame& f) {
-      return std::tuple(f.function, f.file, f.line, f.column, f.flags);
-    };
-    return a.address == b.address && a.mapping == b.mapping &&
-           std::ranges::equal(frames(a), frames(b), {}, parts, parts);
-  }
-};
+bool same_location(const Symbols& symbols, const Location& a, const Location& b) {
+  const auto parts = [](const Frame& f) {
+    return std::tuple(f.function, f.file, f.line, f.column, f.flags);
+  };
+  return a.address == b.address && a.mapping == b.mapping &&
+         std::ranges::equal(frames_of(symbols, a), frames_of(symbols, b), {}, parts, parts);
+}
 
 }  // namespace
 
 struct SymbolBuilder::Indexes {
-  explicit Indexes(const Symbols& symbols)
-      : locations(0, ByContent{&symbols}, ByContent{&symbols}) {}
-
   boost::unordered_flat_map<std::uint32_t, MappingId> modules;
-  boost::unordered_flat_map<Function, FunctionId, FunctionHash> functions{
-      {{}, FunctionId::unknown}};
-  boost::unordered_flat_set<LocationId, ByContent, ByContent> locations;
+  RowIndex<FunctionId> functions;
+  RowIndex<LocationId> locations;
 };
 
 SymbolBuilder::SymbolBuilder(Symbols& symbols)
-    : symbols_(symbols), indexes_(std::make_unique<Indexes>(symbols)) {}
+    : symbols_(symbols), indexes_(std::make_unique<Indexes>()) {}
 SymbolBuilder::~SymbolBuilder() = default;
 
 MappingId SymbolBuilder::module(std::string_view file) {
@@ -66,10 +51,13 @@ MappingId SymbolBuilder::module(std::string_view file) {
   return entry->second;
 }
 
-FunctionId SymbolBuilder::function(const Function& function) {
-  const auto [entry, is_new] = indexes_->functions.try_emplace(function);
-  if (is_new) entry->second = symbols_.functions.add(function);
-  return entry->second;
+FunctionId SymbolBuilder::function(const Function& f) {
+  if (f == Function{}) return FunctionId::unknown;
+  const FunctionId fresh{ids(symbols_.functions).last};
+  const FunctionId id = indexes_->functions.find_or_add(
+      fresh, row(f.name), [&] { return hash_of(f.name, f.file, f.start_line, f.system_name); },
+      [&](FunctionId other) { return symbols_.functions[other] == f; });
+  return id == fresh ? symbols_.functions.add(f) : id;
 }
 
 LocationId SymbolBuilder::location(std::span<const Frame> frames, MappingId mapping,
@@ -88,12 +76,15 @@ LocationId SymbolBuilder::location(std::span<const Frame> frames, MappingId mapp
     frame.location = id;
     symbols_.frames.add(frame);
   }
-  const auto [entry, is_new] = indexes_->locations.insert(id);
-  if (!is_new) {
+  const Location& added = symbols_.locations[id];
+  const LocationId known = indexes_->locations.find_or_add(
+      id, row(frames.front().function), [&] { return hash_location(symbols_, added); },
+      [&](LocationId other) { return same_location(symbols_, symbols_.locations[other], added); });
+  if (known != id) {
     symbols_.locations.pop_back();
     symbols_.frames.resize(first);
   }
-  return *entry;
+  return known;
 }
 
 LocationId SymbolBuilder::location(std::string_view name, std::string_view file,

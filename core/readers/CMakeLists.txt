@@ -34,4 +34,5 @@ target_sources(emberline_core PRIVATE
   perfview.cc
   pprof/pprof.cc
   pprof/records.cc
+  pprof/stack_decoder.cc
 )

@@ -16,19 +16,45 @@ class GraphLayout {
   GraphLayout(CallTree& tree, const MatchIndex* matches, FlameWriter& out)
       : tree_(tree), matches_(matches), out_(out) {}
 
-  /// Row by row, so that boxes come out in order.
   void run(const std::stop_token& stop) {
-    add_box(BoxId::root);
-    for (std::vector<BoxId> parents{BoxId::root}, drawn; !parents.empty(); parents.swap(drawn)) {
-      drawn.clear();
-      for (const BoxId parent : parents) {
-        throw_if_stopped(stop);
-        add_children(parent, drawn);
+    note({{0, 1}});
+    // Depth first, since a box's children read the same nodes, which are then still in the cache.
+    for (open_.push_back(BoxId::root); !open_.empty();) {
+      throw_if_stopped(stop);
+      const BoxId id = open_.back();
+      open_.pop_back();
+      if (is_far_below(id)) {
+        out_.wants(tree_[id].depth + tree_.rows_beyond(id));
+      } else {
+        find_children(id);
       }
+    }
+    std::ranges::stable_sort(items_, {}, &Item::depth);
+    for (const Item& item : items_) {
+      item.is_rest ? add_rest(item.boxes) : add_box(item.boxes.front());
     }
   }
 
  private:
+  /// One box, or siblings that are drawn as one.
+  struct Item {
+    IdRange<BoxId> boxes;
+    bool is_rest = false;
+    std::uint32_t depth = 0;
+  };
+
+  void note(Item item) {
+    item.depth = tree_[item.boxes.front()].depth;
+    if (out_.wants(item.depth)) items_.push_back(item);
+  }
+
+  /// Boxes beyond the rows in sight are opened only to count rows, and a deep tree of callers has
+  /// too many for that.
+  bool is_far_below(BoxId id) {
+    constexpr std::size_t kMostUnseen = 100'000;
+    return tree_.is_inverted() && out_.is_below(tree_[id].depth) && ++unseen_ > kMostUnseen;
+  }
+
   /// The first of `boxes` for which `before` is false.
   template <class Before>
   std::uint32_t partition(IdRange<BoxId> boxes, Before before) const {
@@ -38,32 +64,31 @@ class GraphLayout {
     return boxes.first + static_cast<std::uint32_t>(found - all.begin());
   }
 
-  void add_children(BoxId parent, std::vector<BoxId>& drawn) {
-    const IdRange<BoxId> all = tree_.children(parent);
+  void find_children(BoxId parent) {
+    const IdRange<BoxId> all = tree_.children(parent, out_.narrowest());
     const std::uint32_t narrow =
         partition(all, [&](const Box& box) { return box.total.width() >= out_.narrowest(); });
     const std::uint32_t first =
         partition(all, [&](const Box& box) { return box.end() <= out_.left(); });
-    for (const BoxId child : IdRange<BoxId>{std::min(first, narrow), narrow}) {
-      if (tree_[child].start >= out_.right()) return;
-      drawn.push_back(child);
-      add_box(child);
-    }
-    if (narrow < all.last && first < all.last) add_rest({narrow, all.last});
+    const std::uint32_t last =
+        partition(all, [&](const Box& box) { return box.start < out_.right(); });
+    const std::uint32_t last_wide = std::min(narrow, last);
+    for (std::uint32_t id = first; id < last_wide; ++id) note({{id, id + 1}});
+    for (std::uint32_t id = last_wide; id > first; --id) open_.push_back(BoxId{id - 1});
+
+    if (narrow >= last || first == all.last) return;
+    const std::int64_t width = tree_[all.back()].end() - tree_[BoxId{narrow}].start;
+    if (width >= out_.narrowest() || parent == BoxId::root) note({{narrow, all.last}, true});
   }
 
   void add_box(BoxId id) {
     const Box& box = tree_[id];
-    if (!out_.wants(box.depth)) return;
     out_.add_box({box.depth, box.start, box.total, box.uncovered}, box.row, box.any_flags,
                  matches_ != nullptr && matches_->matches(box.row));
   }
 
   void add_rest(IdRange<BoxId> siblings) {
     FlameWriter::Extent rest{tree_[siblings.front()].depth, tree_[siblings.front()].start};
-    const bool is_narrow = tree_[siblings.back()].end() - rest.start < out_.narrowest();
-    if (rest.start >= out_.right() || (is_narrow && rest.depth > 1) || !out_.wants(rest.depth))
-      return;
     for (const BoxId id : siblings) rest.total += tree_[id].total;
     out_.add_rest(
         rest, siblings.size(),
@@ -73,6 +98,9 @@ class GraphLayout {
   CallTree& tree_;
   const MatchIndex* matches_;
   FlameWriter& out_;
+  std::vector<BoxId> open_;
+  std::vector<Item> items_;
+  std::size_t unseen_ = 0;
 };
 
 }  // namespace

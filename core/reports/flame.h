@@ -68,7 +68,8 @@ struct FlameFrame : Place {
 struct Flame : Summary {
   /// The width of the root box, which is in `boxes` only if row 0 was asked for.
   std::int64_t root_width = 0;
-  /// How many rows have something to draw in `range`, asked for or not.
+  /// How many rows have something to draw in `range`, asked for or not. Far below those that were,
+  /// an inverted graph also counts rows that are too narrow to draw.
   std::uint32_t depth = 0;
   Boxes boxes;
   std::vector<FlameFrame> frames;

@@ -75,7 +75,7 @@ FlameWriter::FlameWriter(const Analysis& analysis, const FlameOptions& options,
 
 bool FlameWriter::wants(std::uint32_t depth) {
   flame_.depth = std::max(flame_.depth, depth + 1);
-  return depth >= options_.first_row && depth - options_.first_row < options_.row_count;
+  return depth >= options_.first_row && !is_below(depth);
 }
 
 void FlameWriter::add_box(const Extent& extent, RowId id, std::uint8_t flags, bool matches) {

@@ -22,6 +22,9 @@ class FlameWriter {
 
   /// Counts a row as having something to draw, and tells whether it was asked for.
   bool wants(std::uint32_t depth);
+  bool is_below(std::uint32_t depth) const {
+    return depth >= std::uint64_t{options_.first_row} + options_.row_count;
+  }
 
   struct Extent {
     std::uint32_t depth = 0;

@@ -1,9 +1,5 @@
 #pragma once
 #include <cstdint>
-#include <optional>
-#include <span>
-#include <string>
-#include <vector>
 
 #include "core/model/string_pool.h"
 #include "core/reports/row.h"
@@ -16,12 +12,6 @@ class Analysis;
 struct LineCost : Costs {
   std::int32_t line = 0;
 };
-
-/// The cost of each line of one source file, in order, where `files` are the recorded paths that
-/// name it. A sample counts once for a line. Line 0 is left out. With a `context`, only the
-/// samples that pass through that box count.
-std::vector<LineCost> line_costs(const Analysis& analysis, std::span<const StringId> files,
-                                 const Selection& context = {});
 
 struct SourceLine {
   /// Empty if the profile does not say.

@@ -18,14 +18,16 @@ MatchIndex::MatchIndex(const Analysis& analysis, const Search& search)
   const FrameTree& tree = analysis.tree();
   const bool inverted = analysis.view().invert;
   std::vector<bool> counted(rows_.size());
-  for_each_weighed_node(analysis.weights(), [&](NodeId node, const Weight& total) {
+  Column<FrameId, std::uint8_t> hits;
+  for (const FrameId frame : ids(tree.flags)) hits.add(matches(analysis.rows().of(frame)) ? 1 : 0);
+  for (const NodeId node : ids(reach_, 1)) {
     if (inverted && reach_[tree.parent[node]] != 0) reach_[node] = reach_[tree.parent[node]] + 1;
+    if (hits[tree.frame[node]] == 0 || analysis.weights().total(node).width() == 0) continue;
     const RowId id = analysis.rows().of(tree.frame[node]);
-    if (!matches(id) || total.width() == 0) return;
     if (!counted[row(id)]) ++row_count_;
     counted[row(id)] = true;
     for (NodeId up = node; reach_[up] == 0; up = inverted ? up : tree.parent[up]) reach_[up] = 1;
-  });
+  }
 }
 
 bool MatchIndex::inside(const CallTree& tree, BoxId first, BoxId last) const {

@@ -1,5 +1,8 @@
 #include "core/reports/rows.h"
 
+#include <array>
+#include <atomic>
+
 #include "core/base/regex.h"
 #include "core/base/text.h"
 #include "core/view/frame_matcher.h"
@@ -42,18 +45,20 @@ std::shared_ptr<const RowCosts> row_costs(const Analysis& analysis) {
   return analysis.cached<RowCosts>("costs", [&] {
     const Rows& rows = analysis.rows();
     const FrameTree& tree = analysis.tree();
-    constexpr std::uint8_t kCalled = 1;
-    constexpr std::uint8_t kInlined = 2;
-    std::vector<std::uint8_t> seen(rows.size());
+    // How each row's frames were seen: called, and inlined.
+    std::vector<std::array<std::atomic<bool>, 2>> seen(rows.size());
     RowCosts table{costs_by(analysis.weights(), rows.size(), [&](FrameId frame) {
       const std::uint32_t id = row(rows.of(frame));
-      seen[id] |= (tree.flags[frame] & kInlinedFrame) != 0 ? kInlined : kCalled;
+      std::atomic<bool>& way = seen[id][(tree.flags[frame] & kInlinedFrame) != 0 ? 1 : 0];
+      // Writing each time would pass the cache line back and forth between the threads.
+      if (!way.load(std::memory_order_relaxed)) way.store(true, std::memory_order_relaxed);
       return id;
     })};
-    for (const std::uint8_t ways : seen) {
-      table.inlined.push_back(ways == kInlined  ? Inlining::always
-                              : ways > kInlined ? Inlining::sometimes
-                                                : Inlining::never);
+    table.inlined.reserve(rows.size());
+    for (const auto& [called, inlined] : seen) {
+      table.inlined.push_back(!inlined ? Inlining::never
+                              : called ? Inlining::sometimes
+                                       : Inlining::always);
     }
     return table;
   });

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <map>
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <fmt/format.h>
 
 #include "core/base/error.h"
@@ -59,7 +60,7 @@ Tags tags(const Analysis& analysis, const TagsOptions& options) {
   const StringPool& strings = profile.symbols.strings;
   const LabelUnits units(profile);
   const std::string unit = analysis.view().unit.empty() ? "auto" : analysis.view().unit;
-  std::map<StringId, std::map<std::string, Bucket>> keys;
+  std::map<StringId, boost::unordered_flat_map<std::string, Bucket>> keys;
   for (const LabelSetId set : ids(sums)) {
     if (!sums[set]) continue;
     throw_if_stopped(analysis.stop());
@@ -83,9 +84,14 @@ Tags tags(const Analysis& analysis, const TagsOptions& options) {
       add(tag.total, bucket.total);
       tag.values.push_back({value, bucket.total});
     }
-    std::ranges::stable_sort(tag.values, std::greater(),
-                             [](const TagValue& value) { return std::abs(value.total); });
-    if (tag.values.size() > options.limit) tag.values.resize(options.limit);
+    const auto listed = std::min<std::size_t>(tag.values.size(), options.limit);
+    std::ranges::partial_sort(tag.values, tag.values.begin() + static_cast<std::ptrdiff_t>(listed),
+                              [](const TagValue& a, const TagValue& b) {
+                                const std::int64_t left = std::abs(a.total);
+                                const std::int64_t right = std::abs(b.total);
+                                return left != right ? left > right : a.value < b.value;
+                              });
+    tag.values.resize(listed);
     for (TagValue& value : tag.values) {
       value.filter = filter_for(tag.key, value.value, buckets.at(value.value), units.of(key));
     }

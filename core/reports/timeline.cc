@@ -15,21 +15,25 @@ constexpr std::size_t kMostNumbers = 1'000'000;
 
 /// Spreads each sample's cost evenly over the slices that it lasts through.
 std::vector<std::int64_t> activity_of(const Analysis& analysis, const ThreadSamples::Entry& thread,
-                                      std::int64_t duration, std::uint32_t slices) {
+                                      const Span& range, std::uint32_t slices) {
   const MetricValues values = analysis.values(analysis.metric_index());
-  const double per_nano = slices / static_cast<double>(duration);
+  const double per_nano = slices / static_cast<double>(range.width);
   const double per_step = step_nanos(analysis.metric()) * per_nano;
   std::vector<double> sums(slices + 1);
   // Changes in how many samples cover whole slices, so that a long one costs no more than a short.
   std::vector<std::int32_t> covering(slices + 1);
   for (const std::uint32_t s : thread.samples) {
     const auto cost = static_cast<double>(values.weight(s).width());
-    const double start = static_cast<double>(analysis.profile().samples.time[s]) * per_nano;
-    const double end = std::min<double>(start + cost * per_step, slices);
+    const std::int64_t since = analysis.profile().samples.time[s] - range.start;
+    const double begins = static_cast<double>(since) * per_nano;
+    const double ends = begins + cost * per_step;
+    if (since > range.width || (since < 0 && ends <= 0)) continue;
+    const double start = std::max(begins, 0.0);
+    const double end = std::min<double>(ends, slices);
     const auto first = std::min(static_cast<std::uint32_t>(start), slices - 1);
     const auto last = static_cast<std::uint32_t>(end);
     if (last <= first || per_step == 0) {
-      sums[first] += cost;
+      sums[first] += since < 0 ? end / per_step : cost;
       continue;
     }
     sums[first] += (first + 1 - start) / per_step;
@@ -62,12 +66,18 @@ Timeline timeline(const Analysis& analysis, const TimelineOptions& options) {
   if (options.width == 0 || options.width > kMostSlices) {
     throw bad_field("width", "it must be from 1 to 10,000");
   }
+  if (options.range && (options.range->start < 0 || options.range->width <= 0)) {
+    throw bad_field("range", "its start cannot be negative, and its width must be above 0");
+  }
   const auto samples = ThreadSamples::of(analysis);
+  const Span range = options.range.value_or(Span{0, samples->duration});
   const auto activity = [&](const ThreadSamples::Entry& thread) {
     throw_if_stopped(analysis.stop());
-    return activity_of(analysis, thread, samples->duration, options.width);
+    return activity_of(analysis, thread, range, options.width);
   };
-  const auto overview = analysis.cached<Overview>("timeline" + std::to_string(options.width), [&] {
+  const std::string name = "timeline" + std::to_string(options.width) + "," +
+                           std::to_string(range.start) + "," + std::to_string(range.width);
+  const auto overview = analysis.cached<Overview>(name, [&] {
     Overview all{std::vector<std::int64_t>(options.width)};
     for (const ThreadSamples::Entry& thread : samples->threads) {
       const std::vector<std::int64_t> own = activity(thread);

@@ -1,9 +1,11 @@
 #pragma once
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/model/times.h"
+#include "core/reports/flame.h"
 #include "core/reports/summary.h"
 
 namespace emberline {
@@ -14,6 +16,8 @@ struct TimelineOptions {
   /// The threads to give, by rank.
   std::uint32_t first_row = 0;
   std::uint32_t row_count = 32;
+  /// The time that the slices cover, in nanoseconds; by default all of it.
+  std::optional<Span> range;
 };
 
 struct ThreadActivity : Thread {

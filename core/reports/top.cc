@@ -10,6 +10,7 @@ namespace emberline {
 namespace {
 
 struct Order {
+  /// Sorted only as far as was asked.
   std::vector<RowId> ids;
   std::size_t bytes() const { return bytes_of(ids); }
 };
@@ -36,21 +37,27 @@ std::pair<std::int64_t, std::int64_t> rank(const Cost& cost, SortBy sort) {
   }
 }
 
-Order order_of(const Analysis& analysis, const RowCosts& costs, const TopOptions& options) {
+Order order_of(const Analysis& analysis, const RowCosts& costs, const TopOptions& options,
+               std::size_t wanted) {
   const Rows& rows = analysis.rows();
   const bool searching = !options.search.text.empty();
   const auto matches = searching ? matching_rows(rows, options.search) : std::vector<bool>();
-  Order order;
+  const SortBy sort = options.sort;
+  // With their ranks beside them, since looking those up would be a cache miss a comparison.
+  struct Ranked {
+    std::pair<std::int64_t, std::int64_t> rank;
+    RowId id;
+  };
+  std::vector<Ranked> listed;
   for (const RowId id : rows.all()) {
     if (is_listed(analysis.view(), costs[id]) && (!searching || matches[row(id)])) {
-      order.ids.push_back(id);
+      append(listed, {rank(costs[id], sort), id});
     }
   }
-  const SortBy sort = options.sort;
-  std::ranges::sort(order.ids, [&](RowId a, RowId b) {
-    const auto left = rank(costs[a], sort);
-    const auto right = rank(costs[b], sort);
-    if (left != right) return left > right;
+  const auto comes_first = [&](const Ranked& left, const Ranked& right) {
+    if (left.rank != right.rank) return left.rank > right.rank;
+    const RowId a = left.id;
+    const RowId b = right.id;
     if (sort == SortBy::file) {
       const StringPool& strings = rows.symbols().strings;
       if (rows.file(a) != rows.file(b)) return strings[rows.file(a)] < strings[rows.file(b)];
@@ -59,7 +66,13 @@ Order order_of(const Analysis& analysis, const RowCosts& costs, const TopOptions
       }
     }
     return rows.prints_before(a, b);
-  });
+  };
+  const auto end = listed.begin() + static_cast<std::ptrdiff_t>(std::min(wanted, listed.size()));
+  std::nth_element(listed.begin(), end, listed.end(), comes_first);
+  std::sort(listed.begin(), end, comes_first);
+  Order order;
+  order.ids.reserve(listed.size());
+  for (const Ranked& entry : listed) order.ids.push_back(entry.id);
   return order;
 }
 
@@ -68,17 +81,19 @@ Order order_of(const Analysis& analysis, const RowCosts& costs, const TopOptions
 Top top(const Analysis& analysis, const TopOptions& options) {
   const auto costs = row_costs(analysis);
   const View& view = analysis.view();
-  const std::string name = "order" + std::to_string(row(options.sort)) +
+  const std::size_t end = std::size_t{options.offset} + std::min(options.limit, kLongestPage);
+  // Few readers get past the first pages of a million rows.
+  const bool is_near_top = !options.reverse && end <= kLongestPage;
+  const std::string name = (is_near_top ? "head" : "order") + std::to_string(row(options.sort)) +
                            (view.drop_negative ? "+" : "-") + (view.keep_unchanged ? "+" : "-") +
                            search_key(options.search);
-  const auto order =
-      analysis.cached<Order>(name, [&] { return order_of(analysis, *costs, options); });
+  const auto order = analysis.cached<Order>(name, [&] {
+    return order_of(analysis, *costs, options, is_near_top ? kLongestPage : SIZE_MAX);
+  });
 
   const std::size_t count = order->ids.size();
   Top result{summarize(analysis), static_cast<std::uint32_t>(count)};
-  const std::size_t last =
-      std::min(count, std::size_t{options.offset} + std::min(options.limit, kLongestPage));
-  for (std::size_t i = options.offset; i < last; ++i) {
+  for (std::size_t i = options.offset; i < std::min(count, end); ++i) {
     result.rows.push_back(
         row_of(analysis, *costs, order->ids[options.reverse ? count - 1 - i : i]));
   }

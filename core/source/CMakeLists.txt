@@ -3,6 +3,7 @@ target_sources(emberline_core PRIVATE
   file_report.cc
   file_search.cc
   line_map.cc
+  line_view.cc
   matching.cc
   placement.cc
   recorded_path.cc

@@ -22,23 +22,31 @@ struct Group {
   Cost cost;
 };
 
-/// Groups the frames by `key_of(frame)`, an optional, and sums each group's cost. Frames without a
-/// key, and groups without a cost, are left out.
+/// Groups the frames by `key_of(frame)`, an optional, and gives each group's cost. Frames without a
+/// key, and groups without a cost, are left out. Each group must be a union of those of `shared`.
 template <class Key, class KeyOf>
-std::map<Key, Group> group_costs(const LineView& view, KeyOf key_of) {
+std::map<Key, Group> group_costs(const LineView& view, const GroupCosts& shared, KeyOf key_of) {
   std::map<Key, Group> groups;
-  const auto all = ids(view.analysis.symbols().frames, 1);
-  for (const FrameId id : all) {
-    if (const std::optional<Key> key = key_of(id)) groups[*key].frames.push_back(id);
+  bool joins_any = false;
+  for (const FrameId id : ids(shared.group_of, 1)) {
+    const std::optional<Key> key = key_of(id);
+    if (!key) continue;
+    Group& group = groups[*key];
+    group.frames.push_back(id);
+    group.cost = shared.costs[shared.group_of[id]];
+    joins_any |= shared.group_of[id] != shared.group_of[group.frames.front()];
   }
-  Column<FrameId, std::uint32_t> number(all.last);
-  std::uint32_t count = 0;
-  for (const auto& [key, group] : groups) {
-    ++count;
-    for (const FrameId id : group.frames) number[id] = count;
+  if (joins_any) {
+    // Such as lines that a formatter has joined. Totals do not add up, so they are counted again.
+    Column<FrameId, std::uint32_t> number(shared.group_of.size());
+    std::uint32_t count = 0;
+    for (const auto& [key, group] : groups) {
+      ++count;
+      for (const FrameId id : group.frames) number[id] = count;
+    }
+    const auto costs = costs_by(*view.weights, count + 1, [&](FrameId id) { return number[id]; });
+    for (auto& [key, group] : groups) group.cost = costs[number[group.frames.front()]];
   }
-  const auto costs = costs_by(*view.weights, count + 1, [&](FrameId id) { return number[id]; });
-  for (auto& [key, group] : groups) group.cost = costs[number[group.frames.front()]];
   std::erase_if(groups, [](const auto& entry) { return entry.second.cost.total.width() == 0; });
   return groups;
 }
@@ -78,7 +86,7 @@ std::vector<CallEnd> sum_calls(const LineView& view, bool to_call_site, EndOf en
   for (const auto& [function, sum] : sums) {
     const FrameId id =
         std::ranges::max_element(sum.frames, {}, [](auto& one) { return one.second; })->first;
-    const Placement::Place& place = view.placement.frames[id];
+    const Placement::Place& place = view.place(id);
     const bool at_line = place.start_line <= 0 || (to_call_site && place.line > 0);
     ends.push_back({name_of(view, id),
                     {symbols.frames[id].file, at_line ? place.line : place.start_line},
@@ -165,17 +173,6 @@ Column<FrameId, Weight> charge_to_innermost(const LineView& view, Counts counts)
 
 }  // namespace
 
-LineView::LineView(Analysis whole, const Selection& context, const SourceFiles& files,
-                   bool align_runs)
-    : analysis(std::move(whole)),
-      weights(selected_weights(analysis, context)),
-      placement(place_frames(analysis, files, align_runs)) {}
-
-std::int64_t LineView::in_view() const {
-  const Weight all = weights->total(NodeId::root);
-  return figure_of({.after = std::max(all.after, all.before), .count = all.count});
-}
-
 FileReport::FileReport(const LineView& view, const TrackedFile& file)
     : view_(view),
       file_(file),
@@ -183,7 +180,7 @@ FileReport::FileReport(const LineView& view, const TrackedFile& file)
       line_of_(symbols_.frames.size()) {
   for (const FrameId id : ids(symbols_.frames)) {
     if (!holds(symbols_.frames[id].file)) continue;
-    const Placement::Place& place = view.placement.frames[id];
+    const Placement::Place& place = view.place(id);
     line_of_[id] = file.moves.current(place.line);
     past_end_ |= place.line > 0 && !file.moves.has(place.line) && !view.weights->has_before();
     shifted_ |= place.shifted;
@@ -199,7 +196,7 @@ bool FileReport::has_lines() const {
 }
 
 std::vector<CurrentLineCost> FileReport::lines() const {
-  const auto groups = group_costs<std::int32_t>(view_, [&](FrameId id) {
+  const auto groups = group_costs<std::int32_t>(view_, *view_.by_line(), [&](FrameId id) {
     return line_of_[id] > 0 ? std::optional(line_of_[id]) : std::nullopt;
   });
   std::vector<CurrentLineCost> lines;
@@ -207,8 +204,8 @@ std::vector<CurrentLineCost> FileReport::lines() const {
     if (!is_listed(view_.analysis.view(), group.cost)) continue;
     CurrentLineCost line{{costs_of(view_.analysis, group.cost), number}};
     for (const FrameId id : group.frames) {
-      line.stale |= file_.moves.is_edited(view_.placement.frames[id].line);
-      line.uncertain |= view_.placement.frames[id].uncertain;
+      line.stale |= file_.moves.is_edited(view_.place(id).line);
+      line.uncertain |= view_.place(id).uncertain;
     }
     lines.push_back(line);
   }
@@ -218,12 +215,12 @@ std::vector<CurrentLineCost> FileReport::lines() const {
 std::vector<FunctionCost> FileReport::functions() const {
   // Overloads have one name, and one function may have frames in other files.
   using Key = std::pair<StringId, std::int32_t>;
-  const auto groups = group_costs<Key>(view_, [&](FrameId id) -> std::optional<Key> {
-    const Function& function = symbols_.function_of(id);
-    if (function.name == StringId::empty || !holds(function.file)) return std::nullopt;
-    const std::int32_t placed = view_.placement.frames[id].start_line;
-    return Key{function.name, placed > 0 ? placed : function.start_line};
-  });
+  const auto groups =
+      group_costs<Key>(view_, *view_.by_function(), [&](FrameId id) -> std::optional<Key> {
+        const Function& function = symbols_.function_of(id);
+        if (function.name == StringId::empty || !holds(function.file)) return std::nullopt;
+        return Key{function.name, view_.function_start(id)};
+      });
   const std::vector<std::string_view> text = split_lines(*file_.text);
   const Rows& rows = view_.analysis.rows();
   const auto frame_costs = row_costs(view_.analysis);
@@ -322,14 +319,15 @@ std::vector<RankedLine> rank_lines(const LineView& view, const SourceFiles& file
     }
   }
   using Key = std::pair<StringId, std::int32_t>;
-  const auto groups = group_costs<Key>(view, [&](FrameId id) -> std::optional<Key> {
-    const auto file = spelling.find(symbols.frames[id].file);
-    const std::int32_t line = view.placement.frames[id].line;
-    if (file == spelling.end() || line <= 0) return std::nullopt;
-    return Key{file->second, line};
-  });
+  const auto groups =
+      group_costs<Key>(view, *view.by_line(), [&](FrameId id) -> std::optional<Key> {
+        const auto file = spelling.find(symbols.frames[id].file);
+        const std::int32_t line = view.place(id).line;
+        if (file == spelling.end() || line <= 0) return std::nullopt;
+        return Key{file->second, line};
+      });
   const auto charged = charge_to_innermost(view, [&](FrameId id) {
-    return spelling.contains(symbols.frames[id].file) && view.placement.frames[id].line > 0;
+    return spelling.contains(symbols.frames[id].file) && view.place(id).line > 0;
   });
   std::vector<RankedLine> lines;
   for (const auto& [key, group] : groups) {

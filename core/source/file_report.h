@@ -7,10 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "core/reports/selection.h"
 #include "core/source/cells.h"
 #include "core/source/line_map.h"
-#include "core/source/placement.h"
+#include "core/source/line_view.h"
 
 namespace emberline {
 
@@ -23,21 +22,6 @@ struct TrackedFile {
   std::optional<std::int64_t> version;
   /// The file had been written since the profile was recorded, so even its baseline may be wrong.
   bool newer_than_profile = false;
-};
-
-/// A view in a context, with its frames placed on lines: what the reports of all files share.
-struct LineView {
-  LineView(Analysis analysis, const Selection& context, const SourceFiles& files,
-           bool align_runs = true);
-
-  Analysis analysis;
-  /// Of the samples in the context.
-  std::shared_ptr<const Weights> weights;
-  Placement placement;
-
-  /// The cost of all of the context; in a comparison, of its heavier side.
-  std::int64_t in_view() const;
-  LineQuality quality() const { return analysis.profile().metadata.line_quality; }
 };
 
 struct FunctionCost : Costs {

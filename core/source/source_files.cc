@@ -1,6 +1,7 @@
 #include "core/source/source_files.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -36,7 +37,7 @@ Paths expand(const std::string& setting, const Paths& folders) {
 std::map<StringId, Wanted> recorded_files(const Symbols& symbols) {
   std::map<StringId, Wanted> files;
   for (const Function& function : symbols.functions) {
-    files[function.file].functions.insert(function.name);
+    if (function.file != StringId::empty) files[function.file].functions.insert(function.name);
   }
   for (const Frame& frame : symbols.frames) {
     const Function& function = symbols.functions[frame.function];
@@ -205,6 +206,8 @@ Resolution resolution_of(const Wanted& one, bool has_workspace) {
 
 SourceFiles::SourceFiles(std::map<StringId, Resolution> resolutions)
     : resolutions_(std::move(resolutions)) {
+  static std::atomic<std::uint64_t> searches = 0;
+  serial_ = ++searches;
   for (const auto& [recorded, resolution] : resolutions_) {
     if (!resolution.file.empty()) found_[resolution.file].push_back(recorded);
   }

@@ -39,8 +39,11 @@ class SourceFiles {
   std::vector<StringId> own_files() const;
   /// Every local file that was found, with its recorded paths.
   const std::map<std::filesystem::path, std::vector<StringId>>& found() const { return found_; }
+  /// Differs between any two searches, for the keys of a cache.
+  std::uint64_t serial() const { return serial_; }
 
  private:
+  std::uint64_t serial_ = 0;
   std::map<StringId, Resolution> resolutions_;
   std::map<std::filesystem::path, std::vector<StringId>> found_;
 };

@@ -115,14 +115,17 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
       symbols_key_ + key_of("tree", v.native_frames, v.hide, v.show, v.show_from, v.prune_from,
                             v.no_inlines, v.collapse, v.only_my_code ? own_files : OwnFiles{},
                             v.keep_entry, v.collapse_recursion);
-  const auto shaped = cache.get<FrameTree>(
-      tree_key, stop_, [&] { return shape_tree(*stacks, v, own_files, stop_); });
+  const auto shaped = cache.get<FrameTree>(tree_key, stop_, [&] {
+    // Roughly: a tree has three columns to a stack table's two, and inlined frames besides.
+    cache.make_room(4 * bytes_of(stacks->table->caller));
+    return shape_tree(*stacks, v, own_files, stop_);
+  });
 
   // After the tree, which is then in use and cannot be evicted to make room.
-  const std::string choice_key = key_of("choice", v.focus, v.ignore, v.tag_focus, v.tag_ignore,
-                                        v.tag_show, v.tag_hide, v.threads);
+  const std::string choice_key = key_of("choice", v.focus, v.also_focus, v.ignore, v.tag_focus,
+                                        v.tag_ignore, v.tag_show, v.tag_hide, v.threads);
   choice_ = cache.get<SampleChoice>(stacks_key + choice_key, stop_,
-                                    [&] { return choose_samples(profile(), *stacks, v); });
+                                    [&] { return choose_samples(profile(), *stacks, v, stop_); });
 
   weights_key_ = tree_key + choice_key +
                  key_of(metric_, v.mean, v.relative_percentages, v.time_range, v.base_range);

@@ -1,15 +1,23 @@
 #include "core/view/call_tree.h"
 
 #include <algorithm>
-#include <numeric>
 
+#include "core/base/error.h"
 #include "core/base/growth.h"
+#include "core/base/limits.h"
 #include "core/view/costs.h"
 
 namespace emberline {
 namespace {
 
 constexpr std::uint32_t kNoBucket = UINT32_MAX;
+/// This many children are sorted at once, whether they can be seen or not.
+constexpr std::size_t kQuickToSort = 1024;
+
+void add_flags(Box& box, std::uint8_t flags) {
+  box.any_flags |= flags;
+  box.all_flags &= flags;
+}
 
 }  // namespace
 
@@ -23,8 +31,11 @@ CallTree::CallTree(const Analysis& analysis, RowId pivot)
   seed(pivot);
   Box& root = boxes_[BoxId::root];
   root.members.last = static_cast<std::uint32_t>(members_.size());
-  for (const Member& member : members_) absorb(root, member, tree_.frame[member.origin]);
-  if (pivot != RowId::root) return;
+  for (const Member& member : members_) absorb(root, member);
+  if (pivot != RowId::root) {
+    for (const Member& member : members_) add_flags(root, tree_.flags[tree_.frame[member.origin]]);
+    return;
+  }
   root.uncovered = weights_->self(NodeId::root);
   root.any_flags = root.all_flags = 0;
 }
@@ -52,7 +63,7 @@ void CallTree::seed(RowId pivot) {
   }
 }
 
-inline void CallTree::absorb(Box& box, const Member& member, FrameId frame) const {
+inline void CallTree::absorb(Box& box, const Member& member) const {
   const Weight total = weight(member);
   box.total += total;
   if (!inverted_) {
@@ -60,102 +71,179 @@ inline void CallTree::absorb(Box& box, const Member& member, FrameId frame) cons
   } else if (member.onward == NodeId::root) {
     box.uncovered += total;
   }
-  box.any_flags |= tree_.flags[frame];
-  box.all_flags &= tree_.flags[frame];
 }
 
-void CallTree::find_callees(const Box& box) {
+/// Adds a member for each callee, and returns those.
+IdRange<std::uint32_t> CallTree::find_callees(const Box& box) {
+  const auto first = static_cast<std::uint32_t>(members_.size());
+  found_.clear();
   for (const std::uint32_t i : box.members) {
     const NodeId node = members_[i].origin;
     for (NodeId child = next(node); child < tree_.end[node]; child = tree_.end[child]) {
       const Member member = subtree(child);
-      if (!weight(member).is_zero()) append(found_, {member, tree_.frame[child]});
+      if (weight(member).is_zero()) continue;
+      append(members_, member);
+      append(found_, row(tree_.frame[child]));
     }
   }
+  return {first, static_cast<std::uint32_t>(members_.size())};
 }
 
-/// Moves the members whose stacks begin here to the front, and returns where the others were.
-std::uint32_t CallTree::find_callers(const Box& box) {
-  // Nearly every step is a cache miss, so they are asked for well ahead.
-  constexpr std::uint32_t kAhead = 24;
-  found_.reserve(box.members.size());
-  std::uint32_t ended = box.members.first;
-  for (const std::uint32_t i : box.members) {
-    const NodeId soon = members_[std::min(i + kAhead, box.members.last - 1)].onward;
+/// Moves each member on to its caller, and returns those that have one. The children share out
+/// their parent's members, so a tree of callers never holds more than its root.
+IdRange<std::uint32_t> CallTree::find_callers(const Box& box) {
+  std::span<Member> going_on = std::span(members_).subspan(box.members.first, box.members.size());
+  if (!box.uncovered.is_zero()) {
+    // Backwards, so that those which go on stay in the tree's order.
+    std::size_t first = going_on.size();
+    for (std::size_t i = going_on.size(); i-- > 0;) {
+      if (going_on[i].onward != NodeId::root) std::swap(going_on[i], going_on[--first]);
+    }
+    going_on = going_on.subspan(first);
+  }
+  // In a wide box nearly every step is a cache miss, so they are asked for well ahead.
+  constexpr std::size_t kAhead = 24;
+  if (found_.size() < going_on.size()) found_.resize(going_on.size());
+  for (std::size_t i = 0; i < going_on.size(); ++i) {
+    const NodeId soon = going_on[std::min(i + kAhead, going_on.size() - 1)].onward;
     __builtin_prefetch(&tree_.parent[soon]);
     __builtin_prefetch(&tree_.frame[soon]);
-    const Member member = members_[i];
-    if (member.onward == NodeId::root) {
-      members_[ended++] = member;
-    } else {
-      found_.push_back(
-          {{member.origin, member.slots, tree_.parent[member.onward]}, tree_.frame[member.onward]});
-    }
+    const NodeId node = going_on[i].onward;
+    found_[i] = row(tree_.frame[node]);
+    going_on[i].onward = tree_.parent[node];
   }
-  return ended;
+  return {box.members.last - static_cast<std::uint32_t>(going_on.size()), box.members.last};
 }
 
-void CallTree::expand(BoxId id) {
-  found_.clear();
-  if (inverted_) {
-    // Each member goes on to at most one caller, so the children share out their parent's members,
-    // and a tree of callers never holds more than its root.
-    return add_children(id, find_callers(boxes_[id]));
-  }
-  find_callees(boxes_[id]);
-  const auto first_member = static_cast<std::uint32_t>(members_.size());
-  make_room(members_, found_.size());
-  members_.resize(members_.size() + found_.size());
-  add_children(id, first_member);
-}
-
-/// One child for each row among those found.
-void CallTree::add_children(BoxId id, std::uint32_t first_member) {
+/// One bucket for each row among those found, with its number of members in `members.last`.
+void CallTree::fill_buckets(const Box& box, IdRange<std::uint32_t> found) {
   buckets_.clear();
-  for (const Found& found : found_) {
-    const RowId row_id = rows_->of(found.frame);
+  const std::span<const Member> members = std::span(members_).subspan(found.first, found.size());
+  for (std::uint32_t& entry : std::span(found_).first(members.size())) {
+    const FrameId frame{entry};
+    const RowId row_id = rows_->of(frame);
     std::uint32_t& bucket = bucket_of_[row_id];
     if (bucket == kNoBucket) {
       bucket = static_cast<std::uint32_t>(buckets_.size());
       append(buckets_, {.row = row_id});
     }
-    absorb(buckets_[bucket], found.member, found.frame);
-    ++buckets_[bucket].members.last;
+    Box& child = buckets_[entry = bucket];
+    add_flags(child, tree_.flags[frame]);
+    ++child.members.last;
   }
+  for (const Box& child : buckets_) bucket_of_[child.row] = kNoBucket;
 
-  const Box box = boxes_[id];
-  std::uint32_t place = first_member;
-  std::vector<std::uint32_t> order(buckets_.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, [&](std::uint32_t a, std::uint32_t b) {
-    const std::int64_t left = buckets_[a].total.width();
-    const std::int64_t right = buckets_[b].total.width();
-    return left != right ? left > right : rows_->prints_before(buckets_[a].row, buckets_[b].row);
+  if (!inverted_ || buckets_.empty()) {
+    for (std::size_t i = 0; i < members.size(); ++i) absorb(buckets_[found_[i]], members[i]);
+    return;
+  }
+  // Mostly one caller has nearly all the members. Its total is what the others leave.
+  Box& usual = *std::ranges::max_element(buckets_, {}, [](const Box& b) { return b.members.last; });
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    Box& child = buckets_[found_[i]];
+    if (&child != &usual || members[i].onward == NodeId::root) absorb(child, members[i]);
+  }
+  usual.total = box.total;
+  usual.total -= box.uncovered;
+  for (const Box& child : buckets_) {
+    if (&child != &usual) usual.total -= child.total;
+  }
+}
+
+/// Lists the buckets in `ranks_`, and returns how many at the front are in their final order.
+std::uint32_t CallTree::sort_buckets(std::int64_t narrowest) {
+  ranks_.clear();
+  for (const Box& bucket : buckets_) {
+    append(ranks_, {bucket.total.width(), bucket.row, static_cast<std::uint32_t>(ranks_.size())});
+  }
+  const auto has_width = [](const Rank& rank) { return rank.width > 0; };
+  const auto is_wide = [&](const Rank& rank) { return rank.width >= narrowest; };
+  // Under `mean`, a path can have a count and no cost. Those come last, and get no box.
+  auto end = std::partition(ranks_.begin(), ranks_.end(), has_width);
+  if (ranks_.size() > kQuickToSort) end = std::partition(ranks_.begin(), end, is_wide);
+  std::sort(ranks_.begin(), end, [&](const Rank& a, const Rank& b) {
+    return a.width != b.width ? a.width > b.width : rows_->prints_before(a.row, b.row);
   });
-  const auto first_child = static_cast<std::uint32_t>(boxes_.size());
-  std::int64_t start = box.start + box.uncovered.width();
-  for (const std::uint32_t bucket : order) {
-    Box& child = buckets_[bucket];
-    child.parent = id;
-    child.depth = box.depth + 1;
+  return static_cast<std::uint32_t>(end - ranks_.begin());
+}
+
+/// Makes the buckets the last boxes or overwrites some, in the order of `ranks_`, and moves each
+/// member to its box.
+void CallTree::place_buckets(std::uint32_t first_box, std::int64_t start,
+                             std::uint32_t first_member) {
+  std::uint32_t place = first_member;
+  for (const Rank& rank : ranks_) {
+    Box& child = buckets_[rank.bucket];
     child.start = start;
     child.members = {place, place + child.members.last};
     start = child.end();
     place = child.members.last;
-    // Under `mean`, a path can have a count and no cost.
-    if (child.total.width() > 0) append<Box>(boxes_, child);
+    if (rank.width == 0) continue;
+    if (first_box == boxes_.size()) boxes_.add({});
+    boxes_[BoxId{first_box++}] = child;
   }
-  for (const Found& found : found_) {
-    members_[buckets_[bucket_of_[rows_->of(found.frame)]].members.first++] = found.member;
+  if (buckets_.size() < 2) return;
+  moving_.assign(members_.begin() + first_member, members_.begin() + place);
+  for (std::size_t i = 0; i < moving_.size(); ++i) {
+    members_[buckets_[found_[i]].members.first++] = moving_[i];
   }
-  for (const Box& child : buckets_) bucket_of_[child.row] = kNoBucket;
-  boxes_[id].children = {first_child, static_cast<std::uint32_t>(boxes_.size())};
-  boxes_[id].is_expanded = true;
 }
 
-IdRange<BoxId> CallTree::children(BoxId id) {
-  if (!boxes_[id].is_expanded) expand(id);
+void CallTree::expand(BoxId id, std::int64_t narrowest) {
+  // A tree of callers can have as many boxes as the stacks have frames.
+  static const std::uint64_t most_bytes = default_memory_limit() / 4;
+  if (bytes_of(boxes_) > most_bytes) {
+    throw Error(ErrorKind::over_limit, "the graph needs too much memory this deep; set a focus");
+  }
+  const Box box = boxes_[id];
+  const IdRange<std::uint32_t> found = inverted_ ? find_callers(box) : find_callees(box);
+  fill_buckets(box, found);
+  for (Box& child : buckets_) {
+    child.parent = id;
+    child.depth = box.depth + 1;
+  }
+  const std::uint32_t sorted = sort_buckets(narrowest);
+  const auto first = static_cast<std::uint32_t>(boxes_.size());
+  make_room(boxes_, buckets_.size());
+  place_buckets(first, box.start + box.uncovered.width(), found.first);
+  boxes_[id].children = {first, static_cast<std::uint32_t>(boxes_.size())};
+  boxes_[id].is_expanded = true;
+  if (sorted < boxes_[id].children.size()) {
+    const auto rest = std::span(ranks_).subspan(sorted);
+    unsorted_[id] = {first + sorted, std::ranges::max(rest, {}, &Rank::width).width};
+  }
+}
+
+void CallTree::sort_rest(BoxId parent, IdRange<BoxId> rest) {
+  const Box first = boxes_[rest.front()];
+  buckets_.assign(boxes_.begin() + rest.first, boxes_.begin() + rest.last);
+  found_.clear();
+  for (std::uint32_t i = 0; i < buckets_.size(); ++i) {
+    buckets_[i].members = {0, buckets_[i].members.size()};
+    found_.insert(found_.end(), buckets_[i].members.last, i);
+  }
+  sort_buckets(0);
+  place_buckets(rest.first, first.start, first.members.first);
+  unsorted_.erase(parent);
+}
+
+IdRange<BoxId> CallTree::children(BoxId id, std::int64_t narrowest) {
+  if (!boxes_[id].is_expanded) expand(id, narrowest);
+  const auto rest = unsorted_.find(id);
+  if (rest != unsorted_.end() && rest->second.widest >= narrowest) {
+    sort_rest(id, {rest->second.first, boxes_[id].children.last});
+  }
   return boxes_[id].children;
+}
+
+std::uint32_t CallTree::rows_beyond(BoxId id) {
+  if (depths_.empty()) {
+    depths_.resize(tree_.size());
+    for (const NodeId node : ids(depths_, 1)) depths_[node] = depths_[tree_.parent[node]] + 1;
+  }
+  std::uint32_t deepest = 0;
+  for (const Member& member : members(id)) deepest = std::max(deepest, depths_[member.origin]);
+  return deepest - distance(id) - 1;
 }
 
 std::span<const CallTree::Member> CallTree::members(BoxId first, BoxId last) const {
@@ -185,12 +273,14 @@ Weight CallTree::self(BoxId id) const {
 }
 
 void CallTree::free_scratch() {
-  found_ = std::vector<Found>();
+  found_ = std::vector<std::uint32_t>();
+  moving_ = std::vector<Member>();
   buckets_ = std::vector<Box>();
+  ranks_ = std::vector<Rank>();
 }
 
 std::size_t CallTree::bytes() const {
-  return bytes_of(boxes_) + bytes_of(members_) + bytes_of(bucket_of_);
+  return bytes_of(boxes_) + bytes_of(members_) + bytes_of(bucket_of_) + bytes_of(depths_);
 }
 
 struct TreeLease::Shared {

@@ -1,6 +1,7 @@
 #pragma once
 #include <atomic>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -53,8 +54,11 @@ class CallTree {
 
   const Box& operator[](BoxId id) const { return boxes_[id]; }
   /// Widest first, side by side after the box's uncovered part. References to boxes do not last
-  /// through this.
-  IdRange<BoxId> children(BoxId id);
+  /// through this. Children narrower than `narrowest` may come in any order, and may then only be
+  /// looked at together: sorting a million is slow, and they are drawn as one.
+  IdRange<BoxId> children(BoxId id, std::int64_t narrowest = 0);
+  /// In a tree of callers, how many rows lie beyond a box, however narrow they are.
+  std::uint32_t rows_beyond(BoxId id);
 
   bool is_inverted() const { return inverted_; }
   bool has_pivot() const { return boxes_[BoxId::root].row != RowId::root; }
@@ -77,12 +81,15 @@ class CallTree {
 
  private:
   void seed(RowId pivot);
-  void expand(BoxId id);
+  void expand(BoxId id, std::int64_t narrowest);
   Member subtree(NodeId node) const;
-  void find_callees(const Box& box);
-  std::uint32_t find_callers(const Box& box);
-  void add_children(BoxId id, std::uint32_t first_member);
-  void absorb(Box& box, const Member& member, FrameId frame) const;
+  IdRange<std::uint32_t> find_callees(const Box& box);
+  IdRange<std::uint32_t> find_callers(const Box& box);
+  void fill_buckets(const Box& box, IdRange<std::uint32_t> found);
+  void absorb(Box& box, const Member& member) const;
+  std::uint32_t sort_buckets(std::int64_t narrowest);
+  void place_buckets(std::uint32_t first_box, std::int64_t start, std::uint32_t first_member);
+  void sort_rest(BoxId parent, IdRange<BoxId> rest);
 
   std::shared_ptr<const Weights> weights_;
   std::shared_ptr<const Rows> rows_;
@@ -91,13 +98,26 @@ class CallTree {
   Column<BoxId, Box> boxes_;
   std::vector<Member> members_;
 
-  // Scratch space of `expand`.
-  struct Found {
-    Member member;
-    FrameId frame;
+  /// A box's last children, which are not sorted yet.
+  struct Unsorted {
+    std::uint32_t first = 0;
+    std::int64_t widest = 0;
   };
-  std::vector<Found> found_;
+  std::map<BoxId, Unsorted> unsorted_;
+  /// Of each node, once `rows_beyond` has needed it.
+  Column<NodeId, std::uint32_t> depths_;
+
+  // Scratch space of `expand`.
+  struct Rank {
+    std::int64_t width = 0;
+    RowId row{};
+    std::uint32_t bucket = 0;
+  };
+  /// Of each member that was found: first its frame, then its bucket.
+  std::vector<std::uint32_t> found_;
+  std::vector<Member> moving_;
   std::vector<Box> buckets_;
+  std::vector<Rank> ranks_;
   Column<RowId, std::uint32_t> bucket_of_;
 };
 

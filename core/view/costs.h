@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/parallel.h"
 #include "core/view/weights.h"
 
 namespace emberline {
@@ -11,11 +12,11 @@ struct Cost {
   Weight total;
 };
 
-/// Calls `visit(node, its total)` for each node below the root that has any weight, in preorder.
+/// Calls `visit(node, its total)` for each of `nodes` that has any weight, in preorder.
 template <class Visit>
-void for_each_weighed_node(const Weights& weights, Visit visit) {
+void for_each_weighed_node(const Weights& weights, IdRange<NodeId> nodes, Visit visit) {
   const FrameTree& tree = weights.tree();
-  for (NodeId node = next(NodeId::root); row(node) < tree.size();) {
+  for (NodeId node = nodes.front(); row(node) < nodes.last;) {
     const Weight total = weights.total(node);
     if (total.is_zero()) {
       node = tree.end[node];
@@ -26,22 +27,56 @@ void for_each_weighed_node(const Weights& weights, Visit visit) {
   }
 }
 
-/// Self and total for each of `count` keys, where `key_of(FrameId)` gives a number below `count`.
-/// A sample counts once towards a key's total, however often the key recurs in its stack.
+/// The same for all nodes below the root.
+template <class Visit>
+void for_each_weighed_node(const Weights& weights, Visit visit) {
+  for_each_weighed_node(weights, {1, weights.tree().size()}, visit);
+}
+
+/// The part of `costs_by` that `nodes` account for.
 template <class KeyOf>
-std::vector<Cost> costs_by(const Weights& weights, std::size_t count, KeyOf key_of) {
+std::vector<Cost> costs_of_nodes(const Weights& weights, IdRange<NodeId> nodes, std::size_t count,
+                                 const KeyOf& key_of) {
   const FrameTree& tree = weights.tree();
   std::vector<Cost> costs(count);
+  if (nodes.empty()) return costs;
   // The end of the last subtree that was counted for each key: nodes before it are inside that.
   std::vector<NodeId> counted_until(count);
-  for_each_weighed_node(weights, [&](NodeId node, const Weight& total) {
+  for (NodeId up = tree.parent[nodes.front()]; up != NodeId::root; up = tree.parent[up]) {
+    if (!weights.total(up).is_zero()) counted_until[key_of(tree.frame[up])] = tree.end[up];
+  }
+  for_each_weighed_node(weights, nodes, [&](NodeId node, const Weight& total) {
     const std::size_t key = key_of(tree.frame[node]);
-    costs[key].self += weights.self(node);
-    if (node >= counted_until[key]) {
-      costs[key].total += total;
-      counted_until[key] = tree.end[node];
-    }
+    if (node < counted_until[key]) return;
+    costs[key].total += total;
+    counted_until[key] = tree.end[node];
   });
+  const std::uint32_t last_slot = tree.first_slot[NodeId{nodes.last}];
+  for (std::uint32_t slot = tree.first_slot[nodes.front()]; slot < last_slot; ++slot) {
+    const Weight self = weights.of_slots(slot, slot + 1);
+    if (!self.is_zero()) costs[key_of(tree.frame[tree.slot_node[slot]])].self += self;
+  }
+  return costs;
+}
+
+/// Self and total for each of `count` keys, where `key_of(FrameId)` gives a number below `count`.
+/// A sample counts once towards a key's total, however often the key recurs in its stack.
+/// `key_of` is called from two threads, and only for nodes that have weight.
+template <class KeyOf>
+std::vector<Cost> costs_by(const Weights& weights, std::size_t count, KeyOf key_of) {
+  const std::uint32_t size = weights.tree().size();
+  // A second table would cost more than half of the nodes do.
+  if (count * 2 > size) return costs_of_nodes(weights, {1, size}, count, key_of);
+  const std::uint32_t middle = (size + 1) / 2;
+  std::vector<Cost> costs;
+  std::vector<Cost> rest;
+  in_parallel(
+      size, [&] { costs = costs_of_nodes(weights, {1, middle}, count, key_of); },
+      [&] { rest = costs_of_nodes(weights, {middle, size}, count, key_of); });
+  for (std::size_t key = 0; key < count; ++key) {
+    costs[key].self += rest[key].self;
+    costs[key].total += rest[key].total;
+  }
   return costs;
 }
 

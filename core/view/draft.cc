@@ -1,13 +1,57 @@
 #include "core/view/draft.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
+#include "core/base/parallel.h"
+
 namespace emberline {
+namespace {
+
+void find_ends(FrameTree& tree) {
+  tree.end.resize(tree.size());
+  for (std::uint32_t i = tree.size(); i-- > 0;) {
+    const NodeId node{i};
+    const NodeId end = tree.end[node] = std::max(tree.end[node], next(node));
+    NodeId& parents_end = tree.end[tree.parent[node]];
+    parents_end = std::max(parents_end, end);
+  }
+}
+
+void number_slots(FrameTree& tree, const std::vector<NodeId>& sample_node) {
+  // At first, whether each node has a slot.
+  tree.first_slot.within_block.resize(tree.size() + std::size_t{1});
+  const std::span<std::uint8_t> counts = tree.first_slot.within_block;
+  for (const NodeId node : sample_node) {
+    if (node != Draft::kDropped) counts[row(node)] = 1;
+  }
+  tree.slot_node.resize(std::min<std::size_t>(sample_node.size(), tree.size()) + 1);
+  NodeId* const slot_node = tree.slot_node.data();
+  std::uint32_t slots = 0;
+  for (std::size_t first = 0; first < counts.size(); first += SlotCounts::kBlock) {
+    const std::uint32_t before = tree.first_slot.before_block.emplace_back(slots);
+    const std::size_t last = std::min(first + SlotCounts::kBlock, counts.size());
+    // Without a branch, which could not be predicted.
+    for (std::size_t node = first; node < last; ++node) {
+      slot_node[slots] = static_cast<NodeId>(node);
+      slots += std::exchange(counts[node], static_cast<std::uint8_t>(slots - before));
+    }
+  }
+  tree.slot_node.resize(slots);
+
+  tree.sample_slot.reserve(sample_node.size());
+  for (const NodeId node : sample_node) {
+    tree.sample_slot.push_back(node == Draft::kDropped ? FrameTree::kDropped
+                                                       : tree.first_slot[node]);
+  }
+}
+
+}  // namespace
 
 std::size_t FrameTree::bytes() const {
   return bytes_of(flags) + bytes_of(parent) + bytes_of(frame) + bytes_of(end) +
-         bytes_of(first_slot) + bytes_of(slot_node) + bytes_of(sample_slot);
+         bytes_of(first_slot.within_block) + bytes_of(slot_node) + bytes_of(sample_slot);
 }
 
 FrameTree finish(Draft draft) {
@@ -16,32 +60,8 @@ FrameTree finish(Draft draft) {
                  .parent = std::move(draft.parent),
                  .frame = std::move(draft.frame),
                  .warnings = std::move(draft.warnings)};
-  tree.end.resize(tree.size());
-  for (std::uint32_t i = tree.size(); i-- > 0;) {
-    const NodeId node{i};
-    tree.end[node] = std::max(tree.end[node], next(node));
-    NodeId& parents_end = tree.end[tree.parent[node]];
-    parents_end = std::max(parents_end, tree.end[node]);
-  }
-
-  tree.first_slot.resize(tree.size() + std::size_t{1});
-  for (const NodeId node : draft.sample_node) {
-    if (node != Draft::kDropped) tree.first_slot[node] = 1;
-  }
-  // Without a branch, which could not be predicted.
-  tree.slot_node.resize(std::min<std::size_t>(draft.sample_node.size(), tree.size()) + 1);
-  std::uint32_t slots = 0;
-  for (const NodeId node : ids(tree.first_slot)) {
-    tree.slot_node[slots] = node;
-    slots += std::exchange(tree.first_slot[node], slots);
-  }
-  tree.slot_node.resize(slots);
-
-  tree.sample_slot.reserve(draft.sample_node.size());
-  for (const NodeId node : draft.sample_node) {
-    tree.sample_slot.push_back(node == Draft::kDropped ? FrameTree::kDropped
-                                                       : tree.first_slot[node]);
-  }
+  in_parallel(
+      tree.size(), [&] { find_ends(tree); }, [&] { number_slots(tree, draft.sample_node); });
   return tree;
 }
 

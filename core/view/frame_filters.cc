@@ -1,9 +1,11 @@
 #include "core/view/frame_filters.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/base/parallel.h"
 #include "core/model/bare_name.h"
 #include "core/symbols/names.h"
 #include "core/view/frame_matcher.h"
@@ -122,6 +124,69 @@ Column<FrameId, std::uint8_t> frame_flags(const Symbols& symbols) {
   return flags;
 }
 
+/// Gives each stack a node for each frame that is left of its last location.
+class NodeLayout {
+ public:
+  NodeLayout(const StackTable& table, const Column<LocationId, Edited>& edits)
+      : tip(table.caller.size()), table_(table), edits_(edits) {
+    std::uint64_t nodes = 1;
+    for (const StackId stack : ids(tip, 1)) {
+      const Edited& edited = edits[table.location[stack]];
+      const NodeId caller = tip[table.caller[stack]];
+      const bool has_started = caller != NodeId::root || edited.starts_stack;
+      const std::uint32_t count = has_started ? edited.last - edited.first : 0;
+      nodes += count;
+      tip[stack] = count == 0 ? caller : static_cast<NodeId>(nodes - 1);
+    }
+    if (nodes >= UINT32_MAX || nodes * 16 > default_memory_limit()) {
+      throw Error(
+          ErrorKind::over_limit,
+          "the profile's stacks need too much memory with their inlined frames; set noInlines");
+    }
+    size_ = static_cast<std::uint32_t>(nodes);
+  }
+
+  // A location's number of frames cannot be predicted, so both of these write ahead without asking,
+  // and leave it to the next stack to overwrite what was too much.
+
+  Column<NodeId, NodeId> parents() const {
+    Column<NodeId, NodeId> parent(size_ + std::size_t{1});
+    for (const NodeId node : ids(parent, 1)) parent[node] = NodeId{row(node) - 1};
+    NodeId last = NodeId::root;
+    for (const StackId stack : ids(tip, 1)) {
+      parent[next(last)] = tip[table_.caller[stack]];
+      last = std::max(last, tip[stack]);
+    }
+    parent.pop_back();
+    return parent;
+  }
+
+  /// `left` is what `Edited` points into.
+  Column<NodeId, FrameId> frames(std::vector<FrameId> left) const {
+    constexpr std::uint32_t kAtOnce = 4;
+    left.resize(left.size() + kAtOnce);
+    Column<NodeId, FrameId> frame(size_ + std::size_t{kAtOnce});
+    std::uint32_t last = 0;
+    for (const StackId stack : ids(tip, 1)) {
+      const FrameId* const from = left.data() + edits_[table_.location[stack]].first;
+      const std::uint32_t count = std::max(last, row(tip[stack])) - last;
+      std::memcpy(frame.data() + last + 1, from, kAtOnce * sizeof(FrameId));
+      if (count > kAtOnce) std::copy_n(from, count, frame.data() + last + 1);
+      last += count;
+    }
+    frame.resize(size_);
+    return frame;
+  }
+
+  /// Where each stack's last frame went; the root until `showFrom` has matched.
+  Column<StackId, NodeId> tip;
+
+ private:
+  const StackTable& table_;
+  const Column<LocationId, Edited>& edits_;
+  std::uint32_t size_ = 0;
+};
+
 }  // namespace
 
 Draft filter_frames(const Stacks& stacks, const View& view) {
@@ -139,26 +204,12 @@ Draft filter_frames(const Stacks& stacks, const View& view) {
   draft.warnings = editor.warnings();
 
   const StackTable& table = *stacks.table;
-  std::uint64_t most = 1;
-  for (const LocationId id : table.location) most += edits[id].last - edits[id].first;
-  if (most >= UINT32_MAX || most * 16 > default_memory_limit()) {
-    throw Error(
-        ErrorKind::over_limit,
-        "the profile's stacks need too much memory with their inlined frames; set noInlines");
-  }
-  draft.parent.reserve(most);
-  draft.frame.reserve(most);
+  NodeLayout layout(table, edits);
+  in_parallel(
+      table.caller.size(), [&] { draft.parent = layout.parents(); },
+      [&] { draft.frame = layout.frames(std::move(editor.frames)); });
 
-  // Where each stack's last frame went; the root until `showFrom` has matched.
-  Column<StackId, NodeId> tip(table.caller.size());
-  for (const StackId stack : ids(tip, 1)) {
-    const Edited& edited = edits[table.location[stack]];
-    NodeId node = tip[table.caller[stack]];
-    if (node != NodeId::root || edited.starts_stack) {
-      for (auto i = edited.first; i < edited.last; ++i) node = draft.add(node, editor.frames[i]);
-    }
-    tip[stack] = node;
-  }
+  Column<StackId, NodeId>& tip = layout.tip;
   if (!view.prune_from.empty()) {
     std::vector<bool> pruned(tip.size());
     for (const StackId stack : ids(tip, 1)) {

@@ -10,6 +10,18 @@ namespace emberline {
 
 enum class NodeId : std::uint32_t { root = 0 };
 
+/// How many slots come before each node, in little more than a byte a node.
+struct SlotCounts {
+  static constexpr std::uint32_t kBlock = 256;
+
+  std::vector<std::uint32_t> before_block;
+  Column<NodeId, std::uint8_t> within_block;
+
+  std::uint32_t operator[](NodeId node) const {
+    return before_block[row(node) / kBlock] + within_block[node];
+  }
+};
+
 /// The stacks as a view's frame filters and transforms leave them, one node a frame.
 ///
 /// Nodes are in preorder, so a subtree is the range from its node up to `end[node]`, and a node's
@@ -30,8 +42,8 @@ struct FrameTree {
   Column<NodeId, NodeId> parent;
   Column<NodeId, FrameId> frame;
   Column<NodeId, NodeId> end;
-  /// How many slots come before each node; one entry more than there are nodes.
-  Column<NodeId, std::uint32_t> first_slot;
+  /// One entry more than there are nodes.
+  SlotCounts first_slot;
 
   std::vector<NodeId> slot_node;
   /// `kDropped` for a sample that has lost all its frames.

@@ -3,20 +3,18 @@
 #include <filesystem>
 #include <map>
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <fmt/format.h>
 
 #include "core/base/hash.h"
+#include "core/base/row_index.h"
 #include "core/base/text.h"
 
 namespace emberline {
 namespace {
 
-struct IdentityHash {
-  std::size_t operator()(const Identity& i) const {
-    return hash_of(i.name, i.file, i.binary, i.start_line, i.line, i.column, i.address);
-  }
-};
+std::size_t hash_identity(const Identity& i) {
+  return hash_of(i.name, i.file, i.binary, i.start_line, i.line, i.column, i.address);
+}
 
 /// `a/./b/../c` as `a/c`. URLs stay as they are.
 std::string cleaned(std::string_view path) {
@@ -74,22 +72,25 @@ Identity identity_of(const Symbols& symbols, FrameId id, Granularity granularity
 Rows::Rows(std::shared_ptr<const Symbols> symbols, Granularity granularity, bool columns)
     : symbols_(std::move(symbols)), row_of_{RowId::root}, identities_(1), examples_(1), files_(1) {
   Spellings spellings(symbols_->strings);
-  boost::unordered_flat_map<Identity, RowId, IdentityHash> known;
+  RowIndex<RowId> known;
   row_of_.reserve(symbols_->frames.size());
   for (const FrameId frame : ids(symbols_->frames, 1)) {
     const Identity identity = identity_of(*symbols_, frame, granularity, columns, spellings);
     const StringId file = granularity == Granularity::functions
                               ? spellings.of(symbols_->function_of(frame).file)
                               : identity.file;
-    const auto [entry, is_new] = known.try_emplace(identity);
-    if (is_new) {
-      entry->second = identities_.add(identity);
+    const RowId fresh{all().last};
+    const RowId id = known.find_or_add(
+        fresh, row(identity.name), [&] { return hash_identity(identity); },
+        [&](RowId other) { return identities_[other] == identity; });
+    if (id == fresh) {
+      identities_.add(identity);
       examples_.add(frame);
       files_.add(file);
-    } else if (files_[entry->second] != file) {
-      files_[entry->second] = StringId::empty;
+    } else if (files_[id] != file) {
+      files_[id] = StringId::empty;
     }
-    row_of_.add(entry->second);
+    row_of_.add(id);
   }
 }
 
@@ -136,7 +137,7 @@ bool Rows::prints_before(RowId a, RowId b) const {
       return order < 0;
     }
   }
-  return printed_name(a) < printed_name(b);
+  return std::pair(printed_name(a), a) < std::pair(printed_name(b), b);
 }
 
 std::int64_t Rows::key(RowId id) const {

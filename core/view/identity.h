@@ -45,7 +45,7 @@ class Rows {
   std::string name(RowId id) const;
   /// As pprof prints it: address, name, file, line and column, as far as they count.
   std::string printed_name(RowId id) const;
-  /// Whether `printed_name(a)` sorts before `printed_name(b)`.
+  /// Whether `printed_name(a)` sorts before `printed_name(b)`. No two rows tie.
   bool prints_before(RowId a, RowId b) const;
   /// A hash of the identity's text, in 53 bits. Clients store these: the function must not change.
   std::int64_t key(RowId id) const;

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/base/error.h"
 #include "core/model/times.h"
 #include "core/view/frame_matcher.h"
 #include "core/view/label_filter.h"
@@ -9,31 +10,27 @@
 namespace emberline {
 namespace {
 
-void choose_by_frames(const Stacks& stacks, const View& view, SampleChoice& choice) {
-  if (view.focus.empty() && view.ignore.empty()) return;
-  constexpr std::uint8_t kFocused = 1;
-  constexpr std::uint8_t kIgnored = 2;
+/// Keeps the samples with a frame that matches, or with `keep_matches` false the others.
+void choose_by_frames(const Stacks& stacks, const std::string& pattern, const std::string& field,
+                      bool keep_matches, SampleChoice& choice) {
+  if (pattern.empty()) return;
   const Symbols& symbols = *stacks.symbols;
-  Column<LocationId, std::uint8_t> marks(symbols.locations.size(),
-                                         view.focus.empty() ? kFocused : 0);
-  const auto mark = [&](const std::string& pattern, const std::string& field, std::uint8_t bit) {
-    if (pattern.empty()) return;
-    FrameMatcher matcher(symbols, pattern, "view." + field);
-    for (const LocationId id : ids(marks, 1)) {
-      if (matcher.location(symbols.locations[id])) marks[id] |= bit;
-    }
-    if (!matcher.matched()) choice.warnings.push_back(matched_nothing(field));
-  };
-  mark(view.focus, "focus", kFocused);
-  mark(view.ignore, "ignore", kIgnored);
+  FrameMatcher matcher(symbols, pattern, "view." + field);
+  Column<LocationId, std::uint8_t> matches(symbols.locations.size());
+  for (const LocationId id : ids(matches, 1)) {
+    matches[id] = matcher.location(symbols.locations[id]) ? 1 : 0;
+  }
+  if (!matcher.matched()) choice.warnings.push_back(matched_nothing(field));
 
   const StackTable& table = *stacks.table;
   Column<StackId, std::uint8_t> seen(table.caller.size());
   for (const StackId stack : ids(seen, 1)) {
-    seen[stack] = seen[table.caller[stack]] | marks[table.location[stack]];
+    seen[stack] = seen[table.caller[stack]] | matches[table.location[stack]];
   }
   for (std::size_t s = 0; s < choice.kept.size(); ++s) {
-    choice.kept[s] = seen[(*stacks.of_sample)[s]] == kFocused;
+    const StackId stack = (*stacks.of_sample)[s];
+    // As in pprof, a sample without frames passes neither kind of filter.
+    if (stack == StackId::empty || (seen[stack] != 0) != keep_matches) choice.kept[s] = false;
   }
 }
 
@@ -85,10 +82,16 @@ void hide_keys(const Profile& profile, const std::string& pattern, const std::st
 
 }  // namespace
 
-SampleChoice choose_samples(const Profile& profile, const Stacks& stacks, const View& view) {
+SampleChoice choose_samples(const Profile& profile, const Stacks& stacks, const View& view,
+                            const std::stop_token& stop) {
   SampleChoice choice{.kept = std::vector<bool>(profile.samples.size(), true),
                       .hidden_keys = std::vector<bool>(profile.symbols.strings.size())};
-  choose_by_frames(stacks, view, choice);
+  choose_by_frames(stacks, view.focus, "focus", true, choice);
+  for (const std::string& pattern : view.also_focus) {
+    throw_if_stopped(stop);
+    choose_by_frames(stacks, pattern, "alsoFocus", true, choice);
+  }
+  choose_by_frames(stacks, view.ignore, "ignore", false, choice);
   choose_by_thread(profile, view, choice);
   choose_by_filter(profile, view.tag_focus, "tagFocus", true, choice);
   choose_by_filter(profile, view.tag_ignore, "tagIgnore", false, choice);

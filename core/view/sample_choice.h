@@ -17,6 +17,7 @@ struct SampleChoice {
   std::size_t bytes() const { return (kept.size() + hidden_keys.size()) / 8; }
 };
 
-SampleChoice choose_samples(const Profile& profile, const Stacks& stacks, const View& view);
+SampleChoice choose_samples(const Profile& profile, const Stacks& stacks, const View& view,
+                            const std::stop_token& stop);
 
 }  // namespace emberline

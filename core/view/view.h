@@ -50,6 +50,8 @@ struct View {
   /// Keeps only the threads with one of these ids or names.
   std::vector<std::string> threads;
 
+  /// Further patterns for `focus`: a stack must match each.
+  std::vector<std::string> also_focus;
   bool native_frames = false;
   /// Lists the rows of a comparison that cancel exactly.
   bool keep_unchanged = false;

@@ -26,6 +26,9 @@ struct Weight {
     count += other.count;
     return *this;
   }
+  Weight& operator-=(const Weight& other) {
+    return *this += {-other.after, -other.before, -other.count};
+  }
 };
 
 class MetricValues;

@@ -47,6 +47,7 @@ What to show
 
 Filters on samples
   --focus REGEX          Keep only stacks through a match
+  --also-focus REGEX     And through a match of this; may be repeated
   --ignore REGEX         Drop stacks through a match
   --tag-focus FILTER     Keep only samples with such a label: KEY=REGEX, or a range like bytes=1kb:
   --tag-ignore FILTER    Drop samples with such a label
@@ -105,6 +106,7 @@ Reading
   --source-path FOLDERS  Where else to look for source, separated by :
   --trim-path PREFIXES   What to take off recorded paths, separated by :
   --memory-limit SIZE    For one load (default: half of the machine's)
+  --inflate-limit SIZE   For one compressed file (default 32GB)
 
 Writing
   --json                 Print the result of the protocol's method

@@ -112,6 +112,8 @@ class Options {
     add_field("log-level", to.log_level);
     add("format", [&](const std::string& text) { parse_value(text, to.format.emplace()); });
     add("memory-limit", [&](const std::string& text) { to.limits.memory = parse_size(text); });
+    add("inflate-limit",
+        [&](const std::string& text) { to.limits.inflated_size = parse_size(text); });
     add("cache-size", [&](const std::string& text) { to.cache_size = parse_size(text); });
     add_list("tag-root", ',', to.view.tag_root);
     add_list("tag-leaf", ',', to.view.tag_leaf);

@@ -13,6 +13,19 @@ View view_of(const std::string& fields) {
   return view;
 }
 
+std::vector<CurrentLineCost> line_costs(const Analysis& analysis,
+                                        const std::vector<std::string>& paths) {
+  std::map<StringId, Resolution> found;
+  for (const std::string& path : paths) {
+    if (const auto id = analysis.symbols().strings.find(path)) found[*id] = {.file = "/file"};
+  }
+  const SourceFiles files(found);
+  const LineView view(analysis, {}, files);
+  const auto text = std::make_shared<const std::string>(100, '\n');
+  const TrackedFile file{files.recorded_paths("/file"), text, LineMap(*text, *text)};
+  return FileReport(view, file).lines();
+}
+
 std::string boxes_as_text(const Flame& flame) {
   const Boxes& boxes = flame.boxes;
   std::string text;

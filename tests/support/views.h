@@ -1,7 +1,9 @@
 #pragma once
 #include <string>
+#include <vector>
 
 #include "core/reports/flame.h"
+#include "core/source/file_report.h"
 #include "core/view/view.h"
 
 namespace emberline::test {
@@ -9,6 +11,10 @@ namespace emberline::test {
 /// From the inside of a JSON object: `"focus":"a","noInlines":true`. The granularity defaults to
 /// `functions`.
 View view_of(const std::string& fields);
+
+/// The line costs of an unchanged file that has these recorded paths.
+std::vector<CurrentLineCost> line_costs(const Analysis& analysis,
+                                        const std::vector<std::string>& paths);
 
 /// Rows apart by ` / `: `root@0+5 / a@0+3 2more@3+2`, as name@start+width.
 std::string boxes_as_text(const Flame& flame);

@@ -168,6 +168,7 @@ export interface View {
   collapseRecursion?: Recursion;
   foldPercent?: number;
   invert?: boolean;
+  alsoFocus?: string[];
 }
 
 export interface Query extends ProfileParams {
@@ -485,6 +486,7 @@ export interface TimelineOptions {
   width?: number;
   firstRow?: number;
   rowCount?: number;
+  range?: Span;
 }
 
 export type TimelineParams = Query & TimelineOptions;

@@ -1,6 +1,8 @@
 #include "core/readers/pprof/pprof.h"
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include <profile.pb.h>
 
@@ -14,11 +16,38 @@ std::int32_t line_number(std::int64_t value) {
   return value > 0 && value <= INT32_MAX ? static_cast<std::int32_t>(value) : 0;
 }
 
+/// From the ids that a file gives the records of one table to ours.
+template <class Id>
+class Definitions {
+ public:
+  explicit Definitions(std::size_t count) : small_(count + 1) {}
+
+  /// False if the id is 0 or taken.
+  bool add(std::uint64_t id, Id ours) {
+    std::optional<Id>& known = id < small_.size() ? small_[id] : large_[id];
+    return id != 0 && !std::exchange(known, ours);
+  }
+  std::optional<Id> find(std::uint64_t id) const {
+    if (id < small_.size()) return small_[id];
+    const auto found = large_.find(id);
+    return found == large_.end() ? std::nullopt : found->second;
+  }
+
+ private:
+  /// Nearly all files count from 1.
+  std::vector<std::optional<Id>> small_;
+  boost::unordered_flat_map<std::uint64_t, std::optional<Id>> large_;
+};
+
 /// Follows the references among a file's records, and fills the builder.
 class Resolver {
  public:
   Resolver(ReadContext& context, pprof::Records records)
-      : context_(context), out_(context.out), records_(std::move(records)) {
+      : context_(context),
+        out_(context.out),
+        records_(std::move(records)),
+        mappings_(records_.mappings.size()),
+        functions_(records_.functions.size()) {
     if (const std::string damage = context.in.damage(); !damage.empty()) records_.damage = damage;
   }
 
@@ -50,9 +79,10 @@ class Resolver {
     context_.warnings.skipped(why, table, index + 1);
   }
 
-  /// Calls `take(message, index)` for each one that parses.
+  /// Calls `take(message, index)` for each one that parses, and then frees them.
   template <class Message, class Take>
-  void each(const pprof::Messages& messages, const std::string& table, Take take) {
+  void each(pprof::Messages& all, const std::string& table, Take take) {
+    const pprof::Messages messages = std::move(all);
     Message message;
     for (std::size_t i = 0; i < messages.size(); ++i) {
       if (message.ParseFromArray(messages[i].data(), static_cast<int>(messages[i].size()))) {
@@ -62,18 +92,15 @@ class Resolver {
       }
       if (i % 4096 == 0) {
         throw_if_stopped(context_.stop);
-        out_.check_memory();
+        out_.check_memory(messages.bytes.size());
       }
     }
   }
 
-  template <class Id>
-  void define(boost::unordered_flat_map<std::uint64_t, Id>& known, std::uint64_t id, Id value,
-              const std::string& table) {
-    // With two meanings for one id, any figure could be wrong.
-    if (id == 0 || !known.emplace(id, value).second) {
-      fail("two " + table + "s have the id " + std::to_string(id) + ", or one has none");
-    }
+  /// With two meanings for one id, any figure could be wrong.
+  void require_unique(bool is_unique, std::uint64_t id, const char* table) const {
+    if (is_unique) return;
+    fail(std::string("two ") + table + "s have the id " + std::to_string(id) + ", or one has none");
   }
 
   StringId string(std::int64_t index) const {
@@ -90,9 +117,9 @@ class Resolver {
   void read_strings() {
     if (records_.strings.size() == 0) fail("it has no table of names");
     if (!records_.strings[0].empty()) fail("its table of names does not start with an empty one");
-    for (std::size_t i = 0; i < records_.strings.size(); ++i) {
-      strings_.push_back(out_.symbols().string(records_.strings[i]));
-    }
+    const pprof::Messages texts = std::move(records_.strings);
+    out_.check_memory(texts.bytes.size() + texts.size() * 6 * sizeof(std::size_t));
+    strings_ = out_.symbols().strings(texts.size(), [&](std::size_t i) { return texts[i]; });
   }
 
   void read_header() {
@@ -118,7 +145,7 @@ class Resolver {
       const Mapping mapping{string(m.filename()), string(m.build_id()), m.memory_start(),
                             m.memory_limit(),     m.file_offset(),      m.has_functions(),
                             m.has_filenames(),    m.has_line_numbers(), m.has_inline_frames()};
-      define(mappings_, m.id(), out_.symbols().mapping(mapping), "mapping");
+      require_unique(mappings_.add(m.id(), out_.symbols().mapping(mapping)), m.id(), "mapping");
     });
   }
 
@@ -126,41 +153,38 @@ class Resolver {
     each<pb::Function>(records_.functions, "function", [&](const pb::Function& f, std::size_t) {
       const Function function{string(f.name()), string(f.filename()), line_number(f.start_line()),
                               string(f.system_name())};
-      define(functions_, f.id(), out_.symbols().function(function), "function");
+      require_unique(functions_.add(f.id(), out_.symbols().function(function)), f.id(), "function");
     });
   }
 
   void read_locations() {
     std::vector<Frame> frames;
-    boost::unordered_flat_map<std::uint64_t, LocationId> locations;
+    Column<LocationId, LocationId> renamed;
+    pprof::LocationNumbers& numbers = records_.location_numbers;
     each<pb::Location>(records_.locations, "location", [&](const pb::Location& l, std::size_t i) {
       frames.clear();
       for (const pb::Line& line : l.line()) {
-        const auto function = functions_.find(line.function_id());
-        if (function == functions_.end()) skip("a line names an unknown function", "location", i);
-        frames.push_back(
-            {.function = function == functions_.end() ? FunctionId::unknown : function->second,
-             .line = line_number(line.line()),
-             .column = line_number(line.column())});
+        const std::optional<FunctionId> function = functions_.find(line.function_id());
+        if (!function) skip("a line names an unknown function", "location", i);
+        frames.push_back({.function = function.value_or(FunctionId::unknown),
+                          .line = line_number(line.line()),
+                          .column = line_number(line.column())});
       }
       std::ranges::reverse(frames);
-      const auto mapping = mappings_.find(l.mapping_id());
-      const MappingId binary = mapping == mappings_.end() ? MappingId::none : mapping->second;
-      define(locations, l.id(), out_.symbols().location(frames, binary, l.address()), "location");
+      const MappingId binary = mappings_.find(l.mapping_id()).value_or(MappingId::none);
+      const LocationId number = numbers.of(l.id());
+      renamed.resize(numbers.size());
+      require_unique(l.id() != 0 && renamed[number] == LocationId::none, l.id(), "location");
+      renamed[number] = out_.symbols().location(frames, binary, l.address());
     });
-
-    Column<LocationId, LocationId> renamed;
-    for (const auto& [id, location] : locations) {
-      const LocationId number = records_.location_numbers.of(id);
-      renamed.resize(records_.location_numbers.size());
-      renamed[number] = location;
-    }
-    renamed.resize(records_.location_numbers.size());
-    out_.stacks().rename_locations(renamed);
+    renamed.resize(numbers.size());
+    all_locations_known_ = out_.stacks().rename_locations(renamed);
   }
 
   void read_labels() {
-    const Symbols& symbols = out_.symbols().symbols();
+    const StringPool& strings = out_.symbols().symbols().strings;
+    const std::optional<StringId> base_key = strings.find(kBaseLabel);
+    const std::optional<StringId> base_text = strings.find("true");
     label_sets_.resize(records_.label_lists.size());
     is_base_.resize(records_.label_lists.size());
     std::vector<Label> labels;
@@ -173,57 +197,78 @@ class Resolver {
         } else if (l.str() == 0 && (l.num() != 0 || l.num_unit() != 0)) {
           labels.push_back(label);
         }
-        if (symbols.strings[label.key] == kBaseLabel && symbols.strings[label.text] == "true") {
-          is_base_[i] = true;
-        }
+        if (label.key == base_key && label.text == base_text) is_base_[i] = true;
       }
       label_sets_[i] = out_.label_set(labels);
     });
   }
 
-  void read_samples() {
+  /// Which stacks hold a location that the file does not define.
+  std::vector<bool> broken_stacks() const {
     const StackBuilder& stacks = out_.stacks();
     std::vector<bool> broken(stacks.all().size());
     for (const StackId stack : IdRange<StackId>{1, stacks.all().last}) {
-      if (stacks.location(stack) == LocationId::none || broken[row(stacks.caller(stack))]) {
-        broken[row(stack)] = true;
-      }
+      broken[row(stack)] =
+          stacks.location(stack) == LocationId::none || broken[row(stacks.caller(stack))];
     }
+    return broken;
+  }
 
-    SampleTable& samples = out_.samples();
-    const std::size_t metrics = out_.metrics().size();
-    for (auto& column : samples.values) column.reserve(records_.values.size() / metrics);
-    // A diff that pprof saved is still a comparison.
-    if (std::ranges::find(is_base_, true) != is_base_.end()) samples.before.resize(metrics);
-
-    std::span<const std::int64_t> rest = records_.values;
-    for (std::size_t i = 0; i < records_.samples.size(); ++i) {
-      const pprof::Records::Sample& sample = records_.samples[i];
-      const auto values = rest.first(sample.value_count);
-      rest = rest.subspan(sample.value_count);
-      if (broken[row(sample.stack)]) {
+  void drop_bad_samples(SampleTable& samples) {
+    const std::vector<bool> broken = broken_stacks();
+    std::size_t kept = 0;
+    std::size_t with_values = 0;
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      const bool has_values = records_.value_counts[i] == samples.values.size();
+      if (broken[row(samples.stack[i])]) {
         skip("a sample names an unknown location", "sample", i);
-      } else if (values.size() != metrics) {
+      } else if (!has_values) {
         skip("a sample has not one value for each metric", "sample", i);
       } else {
-        out_.add_sample(sample.stack, values, label_sets_[sample.label_list]);
-        for (std::size_t m = 0; m < samples.before.size(); ++m) {
-          samples.before[m].push_back(is_base_[sample.label_list] ? -std::max(values[m], -INT64_MAX)
-                                                                  : 0);
+        samples.stack[kept] = samples.stack[i];
+        samples.labels[kept] = samples.labels[i];
+        for (auto& column : samples.values) column[kept] = column[with_values];
+        ++kept;
+      }
+      with_values += has_values ? 1 : 0;
+    }
+    if (kept == 0 && samples.size() > 0) {
+      fail("none of its samples fits its tables of locations and metrics");
+    }
+    samples.stack.resize(kept);
+    samples.labels.resize(kept);
+    for (auto& column : samples.values) column.resize(kept);
+  }
+
+  void read_samples() {
+    SampleTable& samples = out_.samples();
+    const std::size_t metrics = out_.metrics().size();
+    samples.stack = std::move(records_.stacks);
+    samples.labels = std::move(records_.labels);
+    samples.values = std::move(records_.values[metrics]);
+    samples.values.resize(metrics);
+    if (!all_locations_known_ || records_.values.size() > 1) drop_bad_samples(samples);
+
+    // A diff that pprof saved is still a comparison.
+    if (std::ranges::find(is_base_, true) != is_base_.end()) {
+      out_.check_memory(samples.bytes());
+      samples.before = samples.values;
+      for (auto& column : samples.before) {
+        for (std::size_t s = 0; s < column.size(); ++s) {
+          column[s] = is_base_[row(samples.labels[s])] ? -std::max(column[s], -INT64_MAX) : 0;
         }
       }
     }
-    if (samples.size() == 0 && !records_.samples.empty()) {
-      fail("none of its samples fits its tables of locations and metrics");
-    }
+    for (LabelSetId& labels : samples.labels) labels = label_sets_[row(labels)];
   }
 
   ReadContext& context_;
   ProfileBuilder& out_;
   pprof::Records records_;
   std::vector<StringId> strings_;
-  boost::unordered_flat_map<std::uint64_t, MappingId> mappings_;
-  boost::unordered_flat_map<std::uint64_t, FunctionId> functions_;
+  Definitions<MappingId> mappings_;
+  Definitions<FunctionId> functions_;
+  bool all_locations_known_ = true;
   std::vector<LabelSetId> label_sets_;
   std::vector<bool> is_base_;
 };

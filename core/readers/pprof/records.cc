@@ -3,7 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/growth.h"
 #include "core/base/pipeline.h"
+#include "core/base/row_index.h"
 #include "core/readers/pprof/pprof.h"
+#include "core/readers/pprof/stack_decoder.h"
 #include "core/readers/pprof/wire.h"
 
 namespace emberline {
@@ -57,10 +59,7 @@ bool is_pprof(std::string_view head) {
 namespace pprof {
 namespace {
 
-/// Stacks on their way from the decoding thread to the building one.
-struct Batch {
-  std::vector<LocationId> locations;
-  std::vector<std::size_t> ends;
+struct Batch : StackBatch {
   std::size_t decoder_bytes = 0;
 };
 
@@ -68,17 +67,18 @@ struct Batch {
 class Decoder {
  public:
   Decoder(ReadContext& context, Records& records)
-      : in_(context.in), warnings_(context.warnings), records_(records) {
+      : in_(context.in),
+        warnings_(context.warnings),
+        records_(records),
+        stacks_(records.location_numbers) {
     records_.label_lists.add({});
   }
 
   bool fill(Batch& batch) {
-    constexpr std::size_t kLocationsPerBatch = std::size_t{1} << 16;
-    constexpr int kRecordsPerBatch = 1 << 14;
-    batch.locations.clear();
-    batch.ends.clear();
+    constexpr std::size_t kBytesPerBatch = std::size_t{256} << 10;
+    batch.stacks.clear();
     if (ended_) return false;
-    for (int i = 0; i < kRecordsPerBatch && batch.locations.size() < kLocationsPerBatch; ++i) {
+    for (const std::uint64_t end = in_.offset() + kBytesPerBatch; in_.offset() < end;) {
       ended_ = !read_record(batch);
       if (ended_) break;
     }
@@ -137,77 +137,62 @@ class Decoder {
   }
 
   void take_sample(std::string_view message, Batch& batch) {
-    const std::size_t first_location = batch.locations.size();
-    const std::size_t first_value = records_.values.size();
+    locations_.clear();
+    values_.clear();
     labels_.clear();
-    const auto value = [&](std::uint64_t bits) {
-      append(records_.values, static_cast<std::int64_t>(bits));
-    };
-    const bool sound = wire::for_each_field(
-        message, [&](const wire::Field& field, std::string_view payload, std::string_view whole) {
-          if (field.number == kLocationId) return take_locations(field, payload, batch);
-          if (field.number == kValue) return wire::for_each_number(field, payload, value);
-          if (field.number == kLabel) labels_ += whole;
-          return true;
+    const auto take_field = [&](const wire::Field& field, std::string_view payload,
+                                std::string_view whole) {
+      if (field.number == kLocationId) return take_locations(field, payload, whole);
+      if (field.number == kValue) {
+        return wire::for_each_number(field, payload, [&](std::uint64_t bits) {
+          values_.push_back(static_cast<std::int64_t>(bits));
         });
-    if (!sound) {
-      warnings_.skipped("a sample is malformed", "byte", in_.offset());
-      batch.locations.resize(first_location);
-      records_.values.resize(first_value);
-      return;
+      }
+      if (field.number == kLabel) labels_ += whole;
+      return true;
+    };
+    if (!wire::for_each_field(message, take_field) || values_.size() > UINT16_MAX ||
+        !stacks_.decode(locations_, batch)) {
+      return warnings_.skipped("a sample is malformed", "byte", in_.offset());
     }
-    batch.ends.push_back(batch.locations.size());
-    append(records_.samples,
-           {.label_list = label_list(),
-            .value_count = static_cast<std::uint32_t>(records_.values.size() - first_value)});
-  }
-
-  bool take_locations(const wire::Field& field, std::string_view payload, Batch& batch) {
-    if (field.type == wire::kBytes && take_short_ids(payload, batch)) return true;
-    return wire::for_each_number(field, payload, [&](std::uint64_t id) {
-      batch.locations.push_back(records_.location_numbers.of(id));
-    });
-  }
-
-  /// The usual case, and most of a large file: packed ids of up to three bytes. It has no branch
-  /// that depends on the data, since an id's length cannot be predicted.
-  bool take_short_ids(std::string_view packed, Batch& batch) {
-    const std::size_t first = batch.locations.size();
-    batch.locations.resize(first + packed.size());
-    LocationId* out = batch.locations.data() + first;
-    std::uint32_t id = 0;
-    std::uint32_t shift = 0;
-    std::uint32_t all_ids = 0;
-    std::uint32_t all_shifts = 0;
-    for (const char c : packed) {
-      const std::uint32_t byte = static_cast<std::uint8_t>(c);
-      const std::uint32_t goes_on = 0U - (byte >> 7);
-      id |= (byte & 0x7f) << (shift & 31);
-      *out = LocationId{id};
-      out += 1 - (byte >> 7);
-      all_ids |= id;
-      id &= goes_on;
-      shift = (shift + 7) & goes_on;
-      all_shifts |= shift + 11;
+    append(records_.labels, label_list());
+    append(records_.value_counts, static_cast<std::uint16_t>(values_.size()));
+    auto& columns = records_.values[values_.size()];
+    if (columns.size() != values_.size()) {
+      columns.resize(values_.size());
+      value_bytes_ += 2 * bytes_of(columns);
     }
-    // A shift of 21 is a fourth byte.
-    const bool fits = shift == 0 && all_shifts < 32;
-    batch.locations.resize(fits ? out - batch.locations.data() : first);
-    if (fits) records_.location_numbers.of(all_ids);
-    return fits;
+    for (std::size_t m = 0; m < values_.size(); ++m) append(columns[m], values_[m]);
+    value_bytes_ += bytes_of(values_);
   }
 
-  std::uint32_t label_list() {
-    if (labels_.empty()) return 0;
-    const auto next = static_cast<std::uint32_t>(records_.label_lists.size());
-    const auto [entry, is_new] = label_lists_.try_emplace(labels_, next);
-    if (is_new) records_.label_lists.add(labels_);
-    return entry->second;
+  /// Gathers a sample's ids in the packed form, however they were written.
+  bool take_locations(const wire::Field& field, std::string_view payload, std::string_view whole) {
+    if (field.type == wire::kVarint) {
+      const char* id = whole.data();
+      std::uint64_t tag = 0;
+      wire::read_varint(id, whole.data() + whole.size(), tag);
+      locations_.append(id, whole.data() + whole.size());
+      return true;
+    }
+    locations_ += payload;
+    return field.type == wire::kBytes && (payload.empty() || (payload.back() & 0x80) == 0);
+  }
+
+  LabelSetId label_list() {
+    if (labels_.empty()) return LabelSetId::empty;
+    Messages& lists = records_.label_lists;
+    const auto fresh = static_cast<LabelSetId>(lists.size());
+    const LabelSetId id =
+        label_lists_.find_or_add(fresh, std::hash<std::string>()(labels_),
+                                 [&](LabelSetId other) { return lists[row(other)] == labels_; });
+    if (id == fresh) lists.add(labels_);
+    return id;
   }
 
   std::size_t bytes() const {
-    std::size_t sum =
-        records_.header.size() + bytes_of(records_.samples) + bytes_of(records_.values);
+    std::size_t sum = records_.header.size() + 2 * bytes_of(records_.labels) +
+                      bytes_of(records_.value_counts) + value_bytes_;
     for (const Messages* messages : {&records_.strings, &records_.mappings, &records_.locations,
                                      &records_.functions, &records_.label_lists}) {
       sum += messages->bytes.size() + bytes_of(messages->ends);
@@ -218,8 +203,13 @@ class Decoder {
   Input& in_;
   Warnings& warnings_;
   Records& records_;
+  StackDecoder stacks_;
+  RowIndex<LabelSetId> label_lists_;
+  std::size_t value_bytes_ = 0;
+  // Of the current sample.
+  std::string locations_;
+  std::vector<std::int64_t> values_;
   std::string labels_;
-  boost::unordered_flat_map<std::string, std::uint32_t, std::hash<std::string>> label_lists_;
   bool has_time_ = false;
   bool ended_ = false;
 };
@@ -238,15 +228,15 @@ Records read_records(ReadContext& context) {
     Pipeline<Batch> batches([&](Batch& batch) { return decoder.fill(batch); });
     for (Batch batch; batches.next(batch);) {
       std::size_t start = 0;
-      for (const std::size_t end : batch.ends) {
-        append(stacks, context.out.stacks().from_leaf(
-                           std::span(batch.locations).subspan(start, end - start)));
+      for (const auto [shared, end] : batch.stacks) {
+        const auto own = std::span(batch.locations).subspan(start, end - start);
+        append(stacks, context.out.stacks().from_leaf(own, shared));
         start = end;
       }
       context.out.check_memory(batch.decoder_bytes);
     }
   }
-  for (std::size_t i = 0; i < stacks.size(); ++i) records.samples[i].stack = stacks[i];
+  records.stacks = std::move(stacks);
   return records;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,14 +34,18 @@ class LocationNumbers {
 
 /// Messages of one kind, still encoded.
 struct Messages {
-  std::string bytes;
+  std::vector<char> bytes;
   std::vector<std::size_t> ends;
 
-  void add(std::string_view message) { ends.push_back((bytes += message).size()); }
+  void add(std::string_view message) {
+    make_room(bytes, message.size());
+    bytes.insert(bytes.end(), message.begin(), message.end());
+    append(ends, bytes.size());
+  }
   std::size_t size() const { return ends.size(); }
   std::string_view operator[](std::size_t i) const {
     const std::size_t start = i == 0 ? 0 : ends[i - 1];
-    return std::string_view(bytes).substr(start, ends[i] - start);
+    return {bytes.data() + start, ends[i] - start};
   }
 };
 
@@ -57,14 +62,14 @@ struct Records {
   /// Each distinct list of labels, as an encoded `Sample`.
   Messages label_lists;
 
-  struct Sample {
-    /// In the builder's stacks, over `location_numbers`.
-    StackId stack{};
-    std::uint32_t label_list = 0;
-    std::uint32_t value_count = 0;
-  };
-  std::vector<Sample> samples;
-  std::vector<std::int64_t> values;
+  /// Of each sample: its stack in the builder, over `location_numbers`; its row of `label_lists`;
+  /// and how many values it has.
+  std::vector<StackId> stacks;
+  std::vector<LabelSetId> labels;
+  std::vector<std::uint16_t> value_counts;
+  /// The columns of the samples that have each number of values. Only one number can be right, but
+  /// which is not known before the end.
+  std::map<std::size_t, std::vector<std::vector<std::int64_t>>> values;
 
   /// Why reading stopped early, if it did.
   std::string damage;

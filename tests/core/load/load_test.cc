@@ -1,5 +1,6 @@
 #include "core/load/load.h"
 
+#include <random>
 #include <ranges>
 
 #include <catch2/catch.hpp>
@@ -165,6 +166,42 @@ TEST_CASE("fields may come in any order, and unpacked") {
   // A sample of B, worth 2, with a field of the future between its two.
   const std::string sample("\x12\x07\x08\x42\xf8\x01\x00\x10\x02", 9);
   CHECK(table_of(load_bytes({sample + file.bytes() + sample})) == "B=4/4 A=1/1 of 5ms");
+}
+
+TEST_CASE("stacks that end in the same bytes as their neighbours are read whole") {
+  // Ids of one to four bytes, many of which differ only in their first.
+  const std::vector<std::uint64_t> ids{1, 129, 130, 1 << 14 | 1, 1 << 14 | 129, 1 << 21 | 129};
+  PprofFile file("A:0");
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    pb::Location& location = *file.message.add_location();
+    location.set_id(ids[i]);
+    location.add_line()->set_function_id(PprofFile::id_of(static_cast<char>('B' + i)));
+  }
+  std::mt19937 random(7);
+  std::vector<std::size_t> stack;
+  std::string expected = "A 0";
+  for (int weight = 1; weight <= 500; ++weight) {
+    stack.resize(std::min<std::size_t>(stack.size(), random() % 30));
+    do stack.push_back(random() % ids.size());
+    while (random() % 4 != 0);
+    pb::Sample& sample = *file.message.add_sample();
+    for (const std::size_t i : std::views::reverse(stack)) sample.add_location_id(ids[i]);
+    sample.add_value(weight);
+    expected += ",";
+    for (const std::size_t i : stack) expected += {' ', static_cast<char>('B' + i)};
+    expected += " " + std::to_string(weight);
+  }
+  const View view{.granularity = Granularity::functions};
+  CHECK(stacks_as_text({Analyzer(load_bytes({file.bytes()}).profile), view}) ==
+        stacks_as_text({Analyzer(profile_of(expected)), view}));
+}
+
+TEST_CASE("the memory limit is for all the inputs of a load, and none is left out for it") {
+  const std::string bytes = PprofFile("A:1 B:2").bytes();
+  const Limits limits{.memory = 8 * load_bytes({bytes}).profile->bytes()};
+  CHECK(table_of(load_bytes({bytes}, {}, {}, limits)) == "B=2/2 A=1/1 of 3ms");
+  CHECK_THROWS_WITH(load_bytes(std::vector(9, bytes), {}, {}, limits),
+                    Catch::Contains("memory limit"));
 }
 
 TEST_CASE("a real profile cut anywhere gives an error or a warning") {

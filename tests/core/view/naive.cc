@@ -35,6 +35,9 @@ std::optional<Frames> filter(const View& view, Sample sample) {
         [&](const Location& location) { return std::ranges::any_of(location, matching(pattern)); };
   };
   if (!view.focus.empty() && std::ranges::none_of(stack, holds(view.focus))) return {};
+  for (const std::string& pattern : view.also_focus) {
+    if (std::ranges::none_of(stack, holds(pattern))) return {};
+  }
   if (!view.ignore.empty() && (stack.empty() || std::ranges::any_of(stack, holds(view.ignore))))
     return {};
   if (!view.tag_focus.empty() && !has_letter(view.tag_focus, sample.label)) return {};
@@ -178,6 +181,7 @@ View random_view(std::mt19937& random) {
             .invert = sometimes(3)};
   if (sometimes(5)) view.tag_root = {"k"};
   if (sometimes(6)) view.tag_leaf = {"k"};
+  if (sometimes(6)) view.also_focus = {pattern(1, 3), pattern(1, 3)};
   if (sometimes(4)) view.groups = {pattern(1, 3) + "->g"};
   return view;
 }

@@ -11,6 +11,7 @@
 #include "protocol/codec.h"
 #include "tests/core/view/naive.h"
 #include "tests/support/profiles.h"
+#include "tests/support/views.h"
 
 namespace emberline::test {
 namespace {
@@ -73,9 +74,7 @@ void check_table(const Trial& trial, std::int64_t whole) {
 void check_lines(const Trial& trial) {
   Sums got;
   for (const std::string file : {"x", "y", "z"}) {
-    const auto id = trial.analysis.symbols().strings.find(file);
-    for (const LineCost& line :
-         id ? line_costs(trial.analysis, {&*id, 1}) : std::vector<LineCost>()) {
+    for (const LineCost& line : test::line_costs(trial.analysis, {file})) {
       got[file + std::to_string(line.line)] = {line.self, line.total};
     }
   }

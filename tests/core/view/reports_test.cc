@@ -52,6 +52,48 @@ TEST_CASE("a layout holds what is in sight, and merges what is too narrow") {
   CHECK(row.depth == 3);
 }
 
+TEST_CASE("thousands of siblings that were first seen as one are in order when looked at") {
+  std::string stacks = "big 1000000";
+  std::vector<std::pair<int, std::string>> expected{{-1000000, "big"}};
+  for (int i = 0; i < 12'000; ++i) {
+    // Each has two nodes, and a neighbour of its own, which shows whose members it was given.
+    const std::string name = fmt::format("f{}", i * 7919 % 12'000);
+    stacks += fmt::format(", {0}@1 x{0} {0}@2 {1}, {0}@3 x{0} {0}@4 {1}", name, i % 5 + 1);
+    expected.emplace_back(-2 * (i % 5 + 1), name);
+  }
+  std::ranges::sort(expected);
+  const Analyzer analyzer(profile_of(stacks));
+  const Analysis analysis(analyzer, {.invert = GENERATE(false, true)});
+  CHECK(boxes_as_text(flame(analysis, {.width = 100})) ==
+        "root@0+1072000 / big@0+1000000 12000more@1000000+72000");
+  CHECK(boxes_as_text(flame(analysis, {.range = Span{1'000'010, 10}, .margin = 0})) ==
+        fmt::format("root@0+1072000 / {0}@1000010+10 / x{0}@1000010+10 / {0}@1000010+10",
+                    expected[2].second));
+  std::vector<std::pair<int, std::string>> boxes;
+  std::vector<std::pair<int, std::string>> rows;
+  for (std::uint32_t offset = 0; offset < expected.size(); offset += 5000) {
+    for (const BoxRow& box : children(analysis, {}, {offset, 5000}).rows) {
+      boxes.emplace_back(-box.total, box.name);
+    }
+    for (const Row& row : top(analysis, {.offset = offset, .limit = 5000}).rows) {
+      if (row.self > 0) rows.emplace_back(-row.self, row.name);
+    }
+  }
+  CHECK((boxes == expected));
+  CHECK((rows == expected));
+}
+
+TEST_CASE("a deep graph of callers tells its depth without being opened to the end") {
+  std::string spine;
+  for (int i = 0; i < 3000; ++i) spine += "f ";
+  std::string stacks = spine + "f f deepest 1";
+  for (int i = 0; i < 50; ++i) stacks += fmt::format(", {}leaf{} 2", spine, i);
+  const Analyzer analyzer(profile_of(stacks));
+  const Analysis analysis(analyzer, {.invert = true});
+  CHECK(flame(analysis, {.row_count = 2}).depth == 3004);
+  CHECK(boxes_as_text(flame(analysis, {.first_row = 3003})) == "f@100+1");
+}
+
 TEST_CASE("a pivot counts a stack once, at its first occurrence") {
   const Analyzer analyzer(profile_of("m f g f h 4, n f 2, m 9"));
   const FrameKey f = key_of({analyzer, {}}, "f");
@@ -109,11 +151,7 @@ TEST_CASE("a sample is charged to each line once") {
   }));
   CAPTURE(why);
   const Analyzer analyzer(profile_of(stacks));
-  std::vector<StringId> files;
-  for (const char* path : {"a.c", "src/a.c"}) {
-    if (const auto id = analyzer.profile().symbols.strings.find(path)) files.push_back(*id);
-  }
-  CHECK(listed(line_costs({analyzer, {}}, files), [](const LineCost& line) {
+  CHECK(listed(test::line_costs({analyzer, {}}, {"a.c", "src/a.c"}), [](const LineCost& line) {
           return fmt::format("{}={}/{}", line.line, line.self, line.total);
         }) == expected);
 }

@@ -82,6 +82,13 @@ TEST_CASE("the timeline has the busiest thread first, and spreads long samples")
   CHECK(found.activity == std::vector<std::int64_t>{10, 5, 10, 10});
   CHECK(found.threads.at(0).activity == std::vector<std::int64_t>{5, 5, 10, 10});
   CHECK(timeline({analyzer, {}}, {4, 1, 1}).threads.at(0).id == "worker");
+  const auto zoomed = [&](Span range) {
+    return timeline({analyzer, {}}, {.width = 4, .range = range}).activity;
+  };
+  CHECK(zoomed({8, 16}) == std::vector<std::int64_t>{2, 1, 4, 4});
+  CHECK(zoomed({20, 4}) == std::vector<std::int64_t>{1, 1, 1, 1});
+  CHECK(zoomed({38, 16}) == std::vector<std::int64_t>{2, 0, 0, 0});
+  CHECK_THROWS_WITH(zoomed({0, 0}), Catch::StartsWith("range: "));
   const Analyzer untimed(profile_of("a 1"));
   CHECK_THROWS_WITH(timeline({untimed, {}}, {}), Catch::Contains("no times"));
 }
