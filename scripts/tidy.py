@@ -12,12 +12,13 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-LARGEST_BATCH = 16
+LARGEST_BATCH = 32
 # A type, constant, alias or function that is declared at the start of a line.
 DECLARATION = re.compile(
     r"^(?:(?:struct|class|enum class|enum|using) (\w+) "
@@ -41,14 +42,21 @@ def flags_of(command: str) -> list[str]:
     return [*words[start : words.index("-o")], "-Wno-unknown-warning-option"]
 
 
+def compiled_files() -> Iterator[tuple[Path, list[str]]]:
+    """Each of the project's files with its flags. The build compiles them a folder at a time."""
+    for entry in json.loads((ROOT / "build/compile_commands.json").read_text()):
+        unit = Path(entry["file"])
+        is_generated = unit.is_relative_to(ROOT / "build")
+        files = re.findall(r'#include "(/.*\.cc)"', unit.read_text()) if is_generated else [unit]
+        yield from ((Path(file), flags_of(entry["command"])) for file in files)
+
+
 def make_batches(wanted: list[Path]) -> list[Batch]:
     batches: list[Batch] = []
-    entries = json.loads((ROOT / "build/compile_commands.json").read_text())
-    for entry in sorted(entries, key=lambda entry: entry["file"]):
-        file = Path(entry["file"])
-        if file.is_relative_to(ROOT / "build") or not any(map(file.is_relative_to, wanted)):
+    for file, flags in sorted(compiled_files()):
+        if not any(map(file.is_relative_to, wanted)):
             continue
-        text, flags = file.read_text(), flags_of(entry["command"])
+        text = file.read_text()
         names = {"".join(groups) for groups in DECLARATION.findall(text)}
         # Readers have private names that the headers of reports use too.
         family = str(file) if "#define " in text else str("readers" in file.parts)
@@ -91,6 +99,8 @@ def check(flags: list[str], files: list[Path]) -> str:
 
 def main(paths: list[str]) -> int:
     batches = make_batches([Path(path).resolve() for path in paths] or [ROOT])
+    # So that no core is left alone with a long one at the end.
+    batches.sort(key=lambda batch: -len(batch.files))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         findings = list(pool.map(lambda batch: check(batch.flags, batch.files), batches))
     print("".join(findings), end="")

@@ -14,6 +14,8 @@ ROOT = Path(__file__).resolve().parents[2]
 TESTDATA = ROOT / "testdata"
 BINARY = Path(os.environ.get("EMBERLINE", ROOT / "build/bin/emberline")).resolve()
 TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "emberline"
+# Such a daemon reports on its standard error, and its memory is mostly the sanitizer's.
+IS_SANITIZED = "EMBERLINE_SANITIZED" in os.environ
 PATIENCE = 120  # seconds; only a hang takes so long
 
 Json = dict[str, Any]
@@ -63,7 +65,7 @@ class Daemon:
             [str(BINARY), "serve", *flags],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=None if IS_SANITIZED else subprocess.DEVNULL,
             **options,
         )
         assert self.process.stdin and self.process.stdout
