@@ -8,12 +8,14 @@ import re
 import statistics
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from measuring import SCREEN, Session, Table, run_peer, run_pprof, timed
 
+KEY_SECONDS = 0.05
 Work = tuple[str, int, Callable[[], object]]
 
 
@@ -99,6 +101,28 @@ def analyses(session: Session, of: Subjects) -> Iterator[Work]:
         yield f"Transform: {field}", 30, lambda: session.ask("view/flame", {field: value}, **SCREEN)
 
 
+def memory_while_filtering(session: Session, of: Subjects) -> list[float]:
+    """The daemon's memory after each of 1,000 different filters."""
+    sizes = []
+    for n in range(1000):
+        field = "hide" if n % 50 == 49 else ["focus", "ignore"][n % 2]
+        session.ask("view/flame", {field: f"{of.pattern}|^{n}$"}, **SCREEN)
+        sizes.append(session.megabytes("VmRSS"))
+    return sizes
+
+
+def typing(session: Session, of: Subjects) -> None:
+    """Asks for a layout at each of 20 keys, and cancels the one before, as the editor does."""
+    daemon, request = session.daemon, None
+    for n in range(20):
+        if request:
+            time.sleep(KEY_SECONDS)
+            daemon.notify("$/cancelRequest", id=request)
+        view = {**session.view, "hide": of.package + "|^" + "x" * (n + 1)}
+        request = daemon.start("view/flame", profile=session.opened["profile"], view=view, **SCREEN)
+    daemon.result(request)
+
+
 def measure(file: Path, metric: str | None, runs: int, workspace: Path) -> bool:
     subjects = Subjects(file, metric, workspace)
     view = {"metric": subjects.metric}
@@ -115,10 +139,16 @@ def measure(file: Path, metric: str | None, runs: int, workspace: Path) -> bool:
             for work, target, request in interactions(session, subjects):
                 times[work, target].append(timed(request))
             other["queries"].append(session.megabytes())
+            spent = timed(lambda: typing(session, subjects)) - 19 * KEY_SECONDS
+            times["Hide, from the last of 20 quick keys", 30].append(spent)
             for work, target, request in analyses(session, subjects):
                 times[work, target].append(timed(request))
         with Session(file, view, workspace, base=[str(file)]) as compared:
             other["diff"].append(compared.first_layout.seconds)
+        with Session(file, view, workspace, sources=[str(file)] * 2) as merged:
+            other["merge"].append(merged.first_layout.seconds)
+    with Session(file, view, workspace) as session:
+        sizes = memory_while_filtering(session, subjects)
 
     table = Table("Work", "Median", "Beside its peer", "Target")
     for (work, target), seconds in times.items():
@@ -128,6 +158,7 @@ def measure(file: Path, metric: str | None, runs: int, workspace: Path) -> bool:
     for work, seconds, peer, name, most in [
         ("Start, open, first layout", load, median["gzip"], "`gzip -dc`", 3),
         ("The same for a diff of two", median["diff"], load, "one load", 2.5),
+        ("The same for a merge of two", median["merge"], load, "one load", 2.5),
     ]:
         cells = f"{seconds * 1000:,.0f} ms", f"{seconds / peer:.1f} × {name}", f"{most} ×"
         table.add(work, *cells, met=seconds <= most * peer)
@@ -135,6 +166,9 @@ def measure(file: Path, metric: str | None, runs: int, workspace: Path) -> bool:
         share = pprof.megabytes / median[name]
         cells = f"{median[name]:,.0f} MB", f"pprof's / {share:.1f}", "pprof's / 8"
         table.add(f"Peak memory {work}", *cells, met=share >= 8)
+    early, late = max(sizes[:200]), max(sizes[-200:])
+    cells = f"{late:,.0f} MB", f"{late / early:.2f} × the first 200", "1.05 ×"
+    table.add("Most memory in the last 200 of 1,000 filters", *cells, met=late <= 1.05 * early)
     size = session.first_layout_bytes / 1000
     table.add("Size of the first layout", f"{size:,.0f} kB", "", "500 kB", met=size < 500)
     return not table.missed

@@ -48,7 +48,7 @@ class Session:
     def __init__(self, file: Path, view: dict[str, Any], workspace: Path, **options: Any) -> None:
         started = time.perf_counter()
         self.daemon = support.Daemon(workspace)
-        self.opened = self.daemon.call("profile/open", sources=[str(file)], **options)
+        self.opened = self.daemon.call("profile/open", **{"sources": [str(file)], **options})
         self.view = view
         self.layout = self.ask("view/flame", **SCREEN)
         self.first_layout = Cost(time.perf_counter() - started, self.megabytes())
@@ -88,6 +88,6 @@ class Table:
 
     def add_time(self, work: str, runs: list[float], peer: float, name: str, target: int) -> None:
         seconds = statistics.median(runs)
-        ratio = f"{name} / {peer / seconds:,.0f}"
+        ratio = f"{name} / {peer / seconds:,.{1 if peer < 10 * seconds else 0}f}"
         met = seconds <= peer / target
         self.add(work, f"{seconds * 1000:,.0f} ms", ratio, f"{name} / {target:,}", met=met)
