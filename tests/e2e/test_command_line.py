@@ -11,7 +11,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from support import BINARY, PATIENCE, ROOT, TESTDATA, Daemon, emberline
+from support import BINARY, PATIENCE, ROOT, TESTDATA, Daemon, emberline, run
 
 SEARCH = TESTDATA / "go-search"
 CPU = SEARCH / "before.cpu.pb.gz"
@@ -147,3 +147,13 @@ class Output(unittest.TestCase):
         self.assertIn(b"\x1b[1", on_terminal())
         self.assertNotIn(b"\x1b", on_terminal(NO_COLOR="1"))
         self.assertNotIn("\x1b", emberline("top", CPU).stdout)
+
+
+class Install(unittest.TestCase):
+    def test_cmake_installs_a_program_that_works_alone(self):
+        with tempfile.TemporaryDirectory() as prefix:
+            run("cmake", "--install", BINARY.parents[1], "--prefix", prefix)
+            installed = Path(prefix) / "bin/emberline"
+            shutil.copy(CPU, prefix)
+            top = run(installed, "top", "-nodecount=1", CPU.name, cwd=prefix, env={}).stdout
+            self.assertIn("index.distance", top)
