@@ -1,6 +1,5 @@
 #include "core/reports/rows.h"
 
-#include <array>
 #include <atomic>
 
 #include "core/base/regex.h"
@@ -45,20 +44,22 @@ std::shared_ptr<const RowCosts> row_costs(const Analysis& analysis) {
   return analysis.cached<RowCosts>("costs", [&] {
     const Rows& rows = analysis.rows();
     const FrameTree& tree = analysis.tree();
-    // How each row's frames were seen: called, and inlined.
-    std::vector<std::array<std::atomic<bool>, 2>> seen(rows.size());
+    std::vector<std::atomic<bool>> seen(tree.flags.size());
     RowCosts table{costs_by(analysis.weights(), rows.size(), [&](FrameId frame) {
-      const std::uint32_t id = row(rows.of(frame));
-      std::atomic<bool>& way = seen[id][(tree.flags[frame] & kInlinedFrame) != 0 ? 1 : 0];
       // Writing each time would pass the cache line back and forth between the threads.
-      if (!way.load(std::memory_order_relaxed)) way.store(true, std::memory_order_relaxed);
-      return id;
+      std::atomic<bool>& mark = seen[row(frame)];
+      if (!mark.load(std::memory_order_relaxed)) mark.store(true, std::memory_order_relaxed);
+      return row(rows.of(frame));
     })};
-    table.inlined.reserve(rows.size());
-    for (const auto& [called, inlined] : seen) {
-      table.inlined.push_back(!inlined ? Inlining::never
-                              : called ? Inlining::sometimes
-                                       : Inlining::always);
+    table.inlined.resize(rows.size());
+    std::vector<bool> known(rows.size());
+    for (const FrameId frame : ids(tree.flags)) {
+      if (!seen[row(frame)]) continue;
+      const std::uint32_t id = row(rows.of(frame));
+      const bool inlined = (tree.flags[frame] & kInlinedFrame) != 0;
+      const Inlining here = inlined ? Inlining::always : Inlining::never;
+      table.inlined[id] = !known[id] || table.inlined[id] == here ? here : Inlining::sometimes;
+      known[id] = true;
     }
     return table;
   });

@@ -1,5 +1,8 @@
 #pragma once
+#include <array>
 #include <cstdint>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "core/base/parallel.h"
@@ -45,17 +48,31 @@ std::vector<Cost> costs_of_nodes(const Weights& weights, IdRange<NodeId> nodes, 
   for (NodeId up = tree.parent[nodes.front()]; up != NodeId::root; up = tree.parent[up]) {
     if (!weights.total(up).is_zero()) counted_until[key_of(tree.frame[up])] = tree.end[up];
   }
+
+  // With many keys each step is a cache miss. They overlap only if the keys are found first.
+  struct Step {
+    NodeId node;
+    std::size_t key;
+    Weight total;
+  };
+  std::array<Step, 64> steps{};
+  std::size_t waiting = 0;
+  const auto take_steps = [&] {
+    for (const auto& [node, key, total] : std::span(steps).first(std::exchange(waiting, 0))) {
+      costs[key].self += weights.self(node);
+      if (node < counted_until[key]) continue;
+      costs[key].total += total;
+      counted_until[key] = tree.end[node];
+    }
+  };
   for_each_weighed_node(weights, nodes, [&](NodeId node, const Weight& total) {
     const std::size_t key = key_of(tree.frame[node]);
-    if (node < counted_until[key]) return;
-    costs[key].total += total;
-    counted_until[key] = tree.end[node];
+    __builtin_prefetch(&costs[key].total);
+    __builtin_prefetch(&counted_until[key]);
+    steps[waiting++] = {node, key, total};
+    if (waiting == steps.size()) take_steps();
   });
-  const std::uint32_t last_slot = tree.first_slot[NodeId{nodes.last}];
-  for (std::uint32_t slot = tree.first_slot[nodes.front()]; slot < last_slot; ++slot) {
-    const Weight self = weights.of_slots(slot, slot + 1);
-    if (!self.is_zero()) costs[key_of(tree.frame[tree.slot_node[slot]])].self += self;
-  }
+  take_steps();
   return costs;
 }
 
