@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "core/base/error.h"
+
 namespace emberline {
 namespace {
 
@@ -29,6 +31,7 @@ std::optional<Decimal> Decimal::parse(std::string_view text) {
   Decimal number;
   bool any_digit = false;
   bool in_fraction = false;
+  bool is_full = false;
   for (; !text.empty() && text[0] != 'e' && text[0] != 'E'; text.remove_prefix(1)) {
     if (text[0] == '.' && !in_fraction) {
       in_fraction = true;
@@ -36,8 +39,10 @@ std::optional<Decimal> Decimal::parse(std::string_view text) {
     }
     if (!is_digit(text[0])) return std::nullopt;
     any_digit = true;
-    if (number.digits < INT64_MAX / 10) {
-      number.digits = number.digits * 10 + (text[0] - '0');
+    const int digit = text[0] - '0';
+    is_full = is_full || number.digits > INT64_MAX / 10 || number.digits * 10 > INT64_MAX - digit;
+    if (!is_full) {
+      number.digits = number.digits * 10 + digit;
       number.exponent -= in_fraction ? 1 : 0;
     } else if (!in_fraction) {
       ++number.exponent;
@@ -82,6 +87,15 @@ double Decimal::to_double() const {
   if (exponent == 0) return value;
   // Dividing by an exact power rounds once; multiplying by its inverse would round twice.
   return exponent < 0 ? value / std::pow(10.0, -exponent) : value * std::pow(10.0, exponent);
+}
+
+void refuse_overflow() {
+  throw bad_input("its values or times come to more than a 64-bit number holds");
+}
+
+std::int64_t checked_round(double value) {
+  if (!(std::abs(value) < 0x1p63)) refuse_overflow();
+  return std::llround(value);
 }
 
 }  // namespace emberline

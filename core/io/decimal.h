@@ -48,7 +48,23 @@ constexpr bool is_digits(std::string_view text) {
   return !text.empty();
 }
 
-/// Stops at the ends of the range, so that a wild timestamp cannot overflow.
+/// Throws the error for a file whose numbers do not fit.
+[[noreturn]] void refuse_overflow();
+
+/// For costs and times, which must be exact or refused.
+inline std::int64_t checked_add(std::int64_t a, std::int64_t b) {
+  std::int64_t sum = 0;
+  if (__builtin_add_overflow(a, b, &sum)) refuse_overflow();
+  return sum;
+}
+inline std::int64_t checked_multiply(std::int64_t a, std::int64_t b) {
+  std::int64_t product = 0;
+  if (__builtin_mul_overflow(a, b, &product)) refuse_overflow();
+  return product;
+}
+std::int64_t checked_round(double value);
+
+/// Stops at the ends of the range. For sums that are only compared, and never shown.
 inline std::int64_t saturating_add(std::int64_t a, std::int64_t b) {
   std::int64_t sum = 0;
   if (__builtin_add_overflow(a, b, &sum)) return b < 0 ? -INT64_MAX : INT64_MAX;
@@ -59,7 +75,8 @@ inline std::int64_t saturating_add(std::int64_t a, std::int64_t b) {
 inline std::int64_t elapsed(std::int64_t start, std::int64_t end) {
   std::int64_t gap = 0;
   if (end <= start) return 0;
-  return __builtin_sub_overflow(end, start, &gap) ? INT64_MAX : gap;
+  if (__builtin_sub_overflow(end, start, &gap)) refuse_overflow();
+  return gap;
 }
 
 }  // namespace emberline

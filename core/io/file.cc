@@ -59,8 +59,8 @@ class FileSource : public ByteSource {
 
 SourcePtr open_file(const std::filesystem::path& path, ByteProgress progress) {
   // Without O_NONBLOCK, opening a FIFO waits for a writer.
-  auto file = std::make_unique<FileSource>(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK),
-                                           std::move(progress));
+  auto file = std::make_unique<FileSource>(
+      open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY), std::move(progress));
   file->require_regular_file();
   return file;
 }

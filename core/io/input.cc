@@ -65,25 +65,36 @@ SourcePtr open_bytes(std::string bytes) { return std::make_unique<BytesSource>(s
 SourcePtr read_ahead(SourcePtr source) { return std::make_unique<ReadAhead>(std::move(source)); }
 
 Input::Input(SourcePtr source, std::stop_token stop)
-    : source_(std::move(source)), stop_(std::move(stop)), buffer_(kChunk) {}
+    : source_(std::move(source)),
+      stop_(std::move(stop)),
+      buffer_(std::make_unique_for_overwrite<char[]>(kChunk)),
+      capacity_(kChunk) {}
 
 void Input::fill(std::size_t count) {
   if (exhausted_) return;
-  std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
+  std::memmove(buffer_.get(), buffer_.get() + begin_, end_ - begin_);
   dropped_ += begin_;
   end_ -= std::exchange(begin_, 0);
   while (end_ < count && !exhausted_) {
     throw_if_stopped(stop_);
+    if (on_refill_) on_refill_();
     // Grows with what is really there, not with what a damaged length asks for.
-    if (buffer_.size() - end_ < kChunk / 2) buffer_.resize(buffer_.size() * 2);
-    const std::size_t got = source_->read(std::span(buffer_).subspan(end_));
+    if (capacity_ - end_ < kChunk / 2) {
+      auto larger = std::make_unique_for_overwrite<char[]>(2 * capacity_);
+      std::memcpy(larger.get(), buffer_.get(), end_);
+      buffer_ = std::move(larger);
+      capacity_ *= 2;
+    }
+    // After one long line, the rest still comes a chunk at a time.
+    const std::size_t most = std::min(capacity_ - end_, std::max(count - end_, kChunk));
+    const std::size_t got = source_->read({buffer_.get() + end_, most});
     exhausted_ = got == 0;
     end_ += got;
   }
 }
 
 std::size_t Input::read(std::span<char> into) {
-  if (begin_ < end_ || exhausted_) return take({buffer_.data(), end_}, begin_, into);
+  if (begin_ < end_ || exhausted_) return take({buffer_.get(), end_}, begin_, into);
   throw_if_stopped(stop_);
   const std::size_t count = source_->read(into);
   exhausted_ = count == 0 && !into.empty();

@@ -1,13 +1,13 @@
 #include "core/io/json.h"
 
 #include <algorithm>
-#include <array>
 
 #include <boost/json/basic_parser_impl.hpp>
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/io/json_repairs.h"
 
 namespace emberline {
 namespace {
@@ -16,71 +16,6 @@ using boost::json::error_code;
 using Piece = boost::json::string_view;
 
 constexpr std::size_t kJsonChunk = std::size_t{32} << 10;
-/// The longest thing that `Repairs` must see whole: a pair of surrogates.
-constexpr std::size_t kLookAhead = 12;
-
-/// Rewrites what JavaScript and Python write but Boost.JSON refuses. Lengths stay as they are, so
-/// that an error's position is still the file's.
-class Repairs {
- public:
-  /// Returns how much is done: `limit`, or a little more to finish an escape or a word.
-  std::size_t apply(std::string& text, std::size_t limit) {
-    std::size_t at = 0;
-    while (at < limit) {
-      at += plain_prefix(std::string_view(text).substr(at, limit - at));
-      if (at < limit) at += in_string_ ? inside(text, at) : outside(text, at);
-    }
-    // The minus of -Infinity must be rewritten with it.
-    return !in_string_ && at < text.size() && text[at - 1] == '-' ? at - 1 : at;
-  }
-  bool in_string() const { return in_string_; }
-
- private:
-  /// How many bytes need no look, whether in a string or not.
-  static std::size_t plain_prefix(std::string_view text) {
-    static constexpr auto kSpecial = [] {
-      std::array<bool, 256> special{};
-      for (unsigned char c = 1; c < ' '; ++c) special[c] = c != '\n';
-      for (const unsigned char c : {'"', '\\', 'N', 'I'}) special[c] = true;
-      return special;
-    }();
-    const auto is_special = [](char c) { return kSpecial[static_cast<unsigned char>(c)]; };
-    return static_cast<std::size_t>(std::find_if(text.begin(), text.end(), is_special) -
-                                    text.begin());
-  }
-
-  std::size_t outside(std::string& text, std::size_t at) {
-    in_string_ = text[at] == '"';
-    if (text[at] != 'N' && text[at] != 'I') return 1;
-    const std::string_view word = text[at] == 'N' ? "NaN" : "Infinity";
-    if (text.compare(at, word.size(), word) != 0) return 1;
-    if (at > 0 && text[at - 1] == '-') text[at - 1] = ' ';
-    // An empty string reads as no number, like null, which would not fit.
-    text.replace(at, word.size(), word.size(), ' ').replace(at, 2, "\"\"");
-    return word.size();
-  }
-
-  std::size_t inside(std::string& text, std::size_t at) {
-    const char c = text[at];
-    in_string_ = c != '"';
-    if (c > 0 && c < ' ' && c != '\n') text[at] = ' ';
-    if (c != '\\' || at + 1 == text.size()) return 1;
-    const unsigned half = surrogate_half(text, at);
-    if (half == 0) return 2;
-    if (half == 0xd800 && surrogate_half(text, at + 6) == 0xdc00) return 12;
-    text.replace(at + 2, 4, "fffd");
-    return 6;
-  }
-
-  /// 0xd800 or 0xdc00 if a surrogate's escape starts at `at`; otherwise 0.
-  static unsigned surrogate_half(std::string_view text, std::size_t at) {
-    if (at + 6 > text.size() || text.substr(at, 2) != "\\u") return 0;
-    const unsigned code = parse_integer<unsigned>(text.substr(at + 2, 4), 16).value_or(0);
-    return (code & 0xf800U) == 0xd800 ? code & 0xfc00U : 0;
-  }
-
-  bool in_string_ = false;
-};
 
 boost::json::parse_options options() {
   boost::json::parse_options chosen;
@@ -97,8 +32,9 @@ class JsonReader::Handler {
  public:
   static constexpr std::size_t max_object_size = SIZE_MAX;
   static constexpr std::size_t max_array_size = SIZE_MAX;
-  static constexpr std::size_t max_key_size = kMaxRecord;
-  static constexpr std::size_t max_string_size = kMaxRecord;
+  // `part` has the limit, so that passing it is not taken for damage.
+  static constexpr std::size_t max_key_size = SIZE_MAX;
+  static constexpr std::size_t max_string_size = SIZE_MAX;
 
   explicit Handler(JsonReader* json) : json_(*json) {}
 
@@ -198,8 +134,8 @@ class JsonReader::Parser {
   /// Parses one more chunk; false if there is none.
   bool advance() {
     if (ended_) return false;
-    const std::string_view window =
-        in_.peek(kJsonChunk + kLookAhead).substr(0, kJsonChunk + kLookAhead);
+    constexpr std::size_t kWindow = kJsonChunk + JsonRepairs::kLookAhead;
+    const std::string_view window = in_.peek(kWindow).substr(0, kWindow);
     // The parser expects an item both before and after such a run, so it need not see it.
     if (const std::size_t run = expects_item_ ? parser_.handler().add_integers(window) : 0) {
       in_.skip(run);
@@ -249,7 +185,7 @@ class JsonReader::Parser {
 
   Input& in_;
   boost::json::basic_parser<Handler> parser_;
-  Repairs repairs_;
+  JsonRepairs repairs_;
   std::string chunk_;
   bool expects_item_ = false;
   bool ended_ = false;

@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -16,6 +17,10 @@ inline char line_end_of(std::string_view head) {
   return only_returns ? '\r' : '\n';
 }
 
+inline Error line_too_long(std::uint64_t number) {
+  return {ErrorKind::over_limit, "line " + std::to_string(number) + " is longer than 64 MiB"};
+}
+
 /// Reads lines in place, holding one at a time. They end in LF or CRLF (or CR, in a text
 /// with no LF), and the last needs no end.
 class Lines {
@@ -31,16 +36,13 @@ class Lines {
     std::size_t end = window.find(end_);
     while (end == std::string_view::npos && window.size() <= kMaxRecord) {
       const std::size_t searched = window.size();
-      window = in_.peek(searched * 2);
+      window = in_.peek(std::min(searched * 2, kMaxRecord + 1));
       if (window.size() == searched) break;
       end = window.find(end_, searched);
     }
     terminated_ = end != std::string_view::npos;
     line = window.substr(0, end);
-    if (line.size() > kMaxRecord) {
-      throw Error(ErrorKind::over_limit, "line " + std::to_string(number_) + " is longer than " +
-                                             std::to_string(kMaxRecord >> 20) + " MiB");
-    }
+    if (line.size() > kMaxRecord) throw line_too_long(number_);
     in_.skip(line.size() + (terminated_ ? 1 : 0));
     // Text that passed through two Windows programs can end in CR CR LF.
     while (line.ends_with('\r')) line.remove_suffix(1);

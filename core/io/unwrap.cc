@@ -1,260 +1,67 @@
 #include "core/io/unwrap.h"
 
-#include <algorithm>
-#include <array>
-#include <optional>
-
-#include <boost/locale/encoding_utf.hpp>
-#include <zlib.h>
+#include <atomic>
+#include <functional>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
-#include "core/io/binary.h"
-#include "core/model/units.h"
 
 namespace emberline {
 namespace {
 
-using namespace std::string_view_literals;
+/// Enough for text with a byte-order mark, gzipped twice, in a zip.
+constexpr int kMostWrappers = 4;
 
-class ZipSource : public ByteSource {
+/// Tells `watch` how many bytes have passed so far.
+class MeteredSource : public ByteSource {
  public:
-  ZipSource(std::unique_ptr<Input> archive, std::uint64_t limit)
-      : in_(std::move(archive)), limit_(limit) {
-    if (inflateInit2(&stream_, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
-  }
-  ZipSource(const ZipSource&) = delete;
-  ZipSource& operator=(const ZipSource&) = delete;
-  ~ZipSource() override { inflateEnd(&stream_); }
-
-  void open() {
-    if (!find_file()) throw bad_input(damage_.empty() ? "the zip archive holds no file" : damage_);
-  }
+  MeteredSource(SourcePtr source, std::function<void(std::uint64_t)> watch)
+      : source_(std::move(source)), watch_(std::move(watch)) {}
 
   std::size_t read(std::span<char> into) override {
-    if (finished_) return 0;
-    const std::size_t count = read_entry(into);
-    if (count > 0) return count;
-    finished_ = true;
-    const std::string name = entry_.name;
-    if (damage_.empty() && find_file()) {
-      damage_ = "the zip archive holds more files than " + quoted_excerpt(name) +
-                " (unpack it to open the others)";
-    }
-    return 0;
+    const std::size_t count = source_->read(into);
+    watch_(passed_ += count);
+    return count;
   }
-
-  std::string damage() const override { return damage_.empty() ? in_->damage() : damage_; }
+  std::string damage() const override { return source_->damage(); }
 
  private:
-  struct Entry {
-    std::string name;
-    bool deflated = false;
-    /// The checksum and sizes follow the data instead of preceding it.
-    bool has_trailer = false;
-    bool zip64 = false;
-    std::uint32_t checksum = 0;
-    std::uint64_t stored_size = 0;
-    std::uint32_t checksum_so_far = 0;
-    bool ended = false;
-  };
-
-  /// Moves to the next entry that is neither a folder nor what macOS adds.
-  bool find_file() {
-    std::array<char, 4096> ignored{};
-    while (damage_.empty() && is_zip(in_->peek(4)) && read_header()) {
-      const std::string_view name = base_name(entry_.name);
-      if (!name.empty() && !name.starts_with("._") && name != ".DS_Store") return true;
-      while (read_entry(ignored) > 0) continue;
-    }
-    return false;
-  }
-
-  bool read_header() try {
-    BinaryReader header(*in_);
-    header.bytes(6);
-    const auto flags = header.number<std::uint16_t>();
-    const auto method = header.number<std::uint16_t>();
-    header.bytes(4);
-    entry_ = {.deflated = method == Z_DEFLATED, .has_trailer = (flags & 8U) != 0};
-    entry_.checksum = header.number<std::uint32_t>();
-    entry_.stored_size = header.number<std::uint32_t>();
-    header.bytes(4);
-    const auto name_size = header.number<std::uint16_t>();
-    const auto extra_size = header.number<std::uint16_t>();
-    entry_.name = header.bytes(name_size);
-    read_extra_fields(header.bytes(extra_size));
-    if ((flags & 1U) != 0) throw bad_input("the zip archive is encrypted; unpack it first");
-    const bool endless =
-        entry_.has_trailer && entry_.stored_size == 0 && !entry_.name.ends_with('/');
-    if (!entry_.deflated && (method != 0 || endless)) {
-      throw bad_input(
-          "the zip archive is packed in a way that cannot be streamed; unpack it first");
-    }
-    inflateReset(&stream_);
-    return true;
-  } catch (const Damaged&) {
-    cut_short();
-    return false;
-  }
-
-  void read_extra_fields(std::string_view extra) {
-    while (extra.size() >= 4) {
-      const std::size_t size = load_number<std::uint16_t>(extra.data() + 2);
-      if (load_number<std::uint16_t>(&extra.front()) == 1 && size >= 16 && extra.size() >= 20) {
-        entry_.zip64 = true;
-        entry_.stored_size = load_number<std::uint64_t>(extra.data() + 12);
-      }
-      extra.remove_prefix(std::min(extra.size(), size + 4));
-    }
-  }
-
-  std::size_t read_entry(std::span<char> into) {
-    into = into.first(std::min<std::size_t>(into.size(), 1U << 30));
-    std::size_t count = 0;
-    while (count == 0 && !entry_.ended && damage_.empty()) {
-      count = entry_.deflated ? inflate_some(into) : copy_some(into);
-      entry_.checksum_so_far = static_cast<std::uint32_t>(
-          crc32_z(entry_.checksum_so_far, reinterpret_cast<const Bytef*>(into.data()), count));
-      if (entry_.ended) check_entry();
-    }
-    inflated_ += count;
-    if (inflated_ > limit_) {
-      throw Error(ErrorKind::over_limit, "it unzips to more than the limit of " +
-                                             format_value(static_cast<double>(limit_), "bytes"));
-    }
-    return count;
-  }
-
-  std::size_t copy_some(std::span<char> into) {
-    const std::size_t count =
-        in_->read(into.first(std::min<std::uint64_t>(into.size(), entry_.stored_size)));
-    entry_.stored_size -= count;
-    entry_.ended = entry_.stored_size == 0;
-    if (count == 0 && !entry_.ended) cut_short();
-    return count;
-  }
-
-  std::size_t inflate_some(std::span<char> into) {
-    const std::string_view packed = in_->peek(1).substr(0, 1U << 30);
-    stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(packed.data()));
-    stream_.avail_in = static_cast<uInt>(packed.size());
-    stream_.next_out = reinterpret_cast<Bytef*>(into.data());
-    stream_.avail_out = static_cast<uInt>(into.size());
-    const int status = inflate(&stream_, Z_NO_FLUSH);
-    in_->skip(packed.size() - stream_.avail_in);
-    entry_.ended = status == Z_STREAM_END;
-    if (status == Z_BUF_ERROR) {
-      cut_short();
-    } else if (status != Z_OK && !entry_.ended) {
-      damage_ = "the zip archive is damaged before byte " + std::to_string(in_->offset());
-    }
-    return into.size() - stream_.avail_out;
-  }
-
-  void check_entry() try {
-    if (entry_.has_trailer) {
-      BinaryReader trailer(*in_);
-      if (in_->peek(4).starts_with("PK\7\10")) trailer.bytes(4);
-      entry_.checksum = trailer.number<std::uint32_t>();
-      trailer.bytes(entry_.zip64 ? 16 : 8);
-    }
-    if (entry_.checksum != entry_.checksum_so_far) {
-      damage_ = "the zip archive is damaged: the checksum of " + quoted_excerpt(entry_.name) +
-                " is wrong";
-    }
-  } catch (const Damaged&) {
-    cut_short();
-  }
-
-  void cut_short() {
-    damage_ = "the zip archive is cut short at byte " + std::to_string(in_->offset());
-  }
-
-  std::unique_ptr<Input> in_;
-  std::uint64_t limit_;
-  std::uint64_t inflated_ = 0;
-  z_stream stream_{};
-  Entry entry_;
-  bool finished_ = false;
-  std::string damage_;
+  SourcePtr source_;
+  std::function<void(std::uint64_t)> watch_;
+  std::uint64_t passed_ = 0;
 };
 
-template <class Unit>
-class WideTextSource : public ByteSource {
- public:
-  WideTextSource(std::unique_ptr<Input> text, std::endian order)
-      : in_(std::move(text)), order_(order) {}
-
-  std::size_t read(std::span<char> into) override {
-    while (at_ == decoded_.size()) {
-      if (!decode_some()) return 0;
-    }
-    const std::size_t count = decoded_.copy(into.data(), into.size(), at_);
-    at_ += count;
-    return count;
-  }
-
-  std::string damage() const override { return in_->damage(); }
-
- private:
-  bool decode_some() {
-    const std::string_view bytes = in_->peek(2 * sizeof(Unit));
-    std::basic_string<Unit> units(bytes.size() / sizeof(Unit), 0);
-    for (std::size_t i = 0; i < units.size(); ++i) {
-      units[i] = load_number<Unit>(bytes.data() + i * sizeof(Unit), order_);
-    }
-    // The first half of a pair waits for its second.
-    if (units.size() > 1 && (units.back() & ~0x3ffU) == 0xd800) units.pop_back();
-    in_->skip(units.size() * sizeof(Unit));
-    decoded_ = boost::locale::conv::utf_to_utf<char>(units);
-    at_ = 0;
-    return !units.empty();
-  }
-
-  std::unique_ptr<Input> in_;
-  std::endian order_;
-  std::string decoded_;
-  std::size_t at_ = 0;
-};
-
-struct Encoding {
-  std::string_view mark;
-  std::size_t width;
-  std::endian order;
-};
-
-std::optional<Encoding> encoding_of(std::string_view head) {
-  for (const Encoding& encoding : {Encoding{"\xef\xbb\xbf"sv, 1, std::endian::little},
-                                   Encoding{"\xff\xfe\0\0"sv, 4, std::endian::little},
-                                   Encoding{"\0\0\xfe\xff"sv, 4, std::endian::big},
-                                   Encoding{"\xff\xfe"sv, 2, std::endian::little},
-                                   Encoding{"\xfe\xff"sv, 2, std::endian::big}}) {
-    if (head.starts_with(encoding.mark)) return encoding;
-  }
-  return std::nullopt;
+/// Compressed data hardly shrinks again. Where it has, a few kilobytes stand for many gigabytes,
+/// and reading as far as the limit would take minutes.
+void refuse_nested_bomb(std::uint64_t inner_archive, std::uint64_t file) {
+  constexpr std::uint64_t kHarmless = 128 << 10;
+  if (inner_archive <= kHarmless + 4 * file) return;
+  throw Error(ErrorKind::over_limit,
+              "it is an archive within an archive that inflates out of all proportion; if you "
+              "trust it, unpack the outer one");
 }
 
 }  // namespace
 
-bool is_zip(std::string_view head) { return head.starts_with("PK\3\4"); }
-
-SourcePtr unzip(std::unique_ptr<Input> archive, std::uint64_t limit) {
-  auto source = std::make_unique<ZipSource>(std::move(archive), limit);
-  source->open();
-  return source;
-}
-
-bool has_byte_order_mark(std::string_view head) { return encoding_of(head).has_value(); }
-
-SourcePtr decode_text(std::unique_ptr<Input> text) {
-  const Encoding encoding = encoding_of(text->peek(4)).value();
-  text->skip(encoding.mark.size());
-  if (encoding.width == 1) return text;
-  if (encoding.width == 2) {
-    return std::make_unique<WideTextSource<char16_t>>(std::move(text), encoding.order);
+std::unique_ptr<Input> unwrap(SourcePtr source, std::uint64_t limit, const std::stop_token& stop) {
+  // Each archive is read on a thread of its own.
+  const auto file = std::make_shared<std::atomic<std::uint64_t>>();
+  source = std::make_unique<MeteredSource>(std::move(source),
+                                           [file](std::uint64_t read) { *file = read; });
+  for (int depth = 0; depth <= kMostWrappers; ++depth) {
+    auto in = std::make_unique<Input>(std::move(source), stop);
+    const std::string_view magic = in->peek(4);
+    if (has_byte_order_mark(magic)) {
+      source = decode_text(std::move(in));
+      continue;
+    }
+    const bool is_gzip = magic.starts_with("\x1f\x8b");
+    if (!is_gzip && !is_zip(magic)) return in;
+    source = std::make_unique<MeteredSource>(
+        std::move(in), [file](std::uint64_t read) { refuse_nested_bomb(read, *file); });
+    source = read_ahead(is_gzip ? gunzip(std::move(source), limit)
+                                : unzip(std::make_unique<Input>(std::move(source), stop), limit));
   }
-  return std::make_unique<WideTextSource<char32_t>>(std::move(text), encoding.order);
+  throw bad_input("it is an archive within an archive, many times over; unpack it first");
 }
 
 }  // namespace emberline

@@ -16,7 +16,8 @@ namespace fs = std::filesystem;
 
 /// The largest table that is read, whatever a header claims.
 constexpr std::uint64_t kLargestTable = std::uint64_t{1} << 30;
-constexpr std::uint64_t kLargestNotes = 1 << 16;
+/// In bytes, for all of a file's notes together.
+constexpr std::uint64_t kMostNotes = 1 << 20;
 constexpr std::size_t kLongestName = 1 << 16;
 constexpr std::uint64_t kPage = 0x1000;
 
@@ -133,8 +134,10 @@ std::optional<Elf> read_elf(const fs::path& path) {
     Elf& elf = found.emplace(Elf{fs::absolute(path)});
     elf.is_x86 = header.e_machine == EM_X86_64 || header.e_machine == EM_386;
     elf.is_relocatable = header.e_type == ET_REL;
+    std::uint64_t notes_left = kMostNotes;
     const auto read_notes = [&](std::uint64_t offset, std::uint64_t size) {
-      if (!elf.build_id.empty() || size > kLargestNotes) return;
+      if (!elf.build_id.empty() || size > notes_left) return;
+      notes_left -= size;
       elf.build_id = build_id_in(file.table<char>(offset, size));
     };
     std::vector<char> names;
@@ -148,7 +151,7 @@ std::optional<Elf> read_elf(const fs::path& path) {
       elf.has_code |= (section.sh_flags & SHF_EXECINSTR) != 0 && section.sh_type == SHT_PROGBITS;
       elf.has_lines |= name == ".debug_line" || name == ".zdebug_line";
       if (section.sh_type == SHT_NOTE) read_notes(section.sh_offset, section.sh_size);
-      if (name == ".gnu_debuglink" && section.sh_size <= kLargestNotes) {
+      if (name == ".gnu_debuglink" && section.sh_size <= kLongestName && elf.debug_link.empty()) {
         elf.debug_link = text_at(file.table<char>(section.sh_offset, section.sh_size), 0);
       }
     }

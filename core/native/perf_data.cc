@@ -135,7 +135,7 @@ class Reader {
   }
 
   void add_frame(std::string_view line) {
-    if (!open_ || stack_.size() >= kMaxStackDepth) return;
+    if (!open_) return;
     if (std::exchange(has_own_frame_, false)) stack_.clear();
     KnownFrame& known = frames_.get(line, [&] {
       return KnownFrame{perf::parse_frame(line).value_or(perf::FrameLine{}).address >=
@@ -151,9 +151,11 @@ class Reader {
       location = location_of(*frame, false, is_caller);
     }
     stack_.push_back(location);
+    check_depth(stack_.size());
   }
 
   void start_sample(const perf::Header& header) {
+    if (header.period.value_or(0) < 0) refuse_overflow();
     open_ = true;
     process_ = header.process;
     time_ = header.time_nanos;

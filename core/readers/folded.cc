@@ -133,7 +133,7 @@ class FoldedReader {
   void read() {
     const Survey start = survey(head_of(context_.in));
     is_diff_ = start.stacks > 0 && start.two_counts == start.stacks;
-    Lines lines(context_.in);
+    Lines lines = lines_of(context_);
     for (std::string_view line; lines.next(line);) {
       if (is_comment(line)) continue;
       if (const char* problem = read_line(line, lines)) {
@@ -160,7 +160,7 @@ class FoldedReader {
 
   /// Returns what is wrong with the line, if anything is.
   const char* read_line(std::string_view line, const Lines& lines) {
-    if (!lines.terminated() && !context_.in.damage().empty()) return "it is cut short";
+    if (!lines.terminated() && is_cut(line)) return "it is cut short";
     const std::optional<Decimal> count = take_count(line);
     if (!count) return "no count at its end";
     const std::optional<Decimal> before = is_diff_ ? take_count(line) : std::nullopt;
@@ -174,6 +174,14 @@ class FoldedReader {
       add_stack(line, counts);
     }
     return nullptr;
+  }
+
+  /// A last line without an end may be whole, or cut after a number within a name.
+  bool is_cut(std::string_view line) const {
+    const std::string_view last = line.substr(line.rfind(';') + 1);
+    return !context_.in.damage().empty() || frames_.contains(last) ||
+           frames_.has_only_longer(last) ||
+           std::ranges::count(last, '(') > std::ranges::count(last, ')');
   }
 
   /// Such a line is a stack if its name is a frame elsewhere, or if it lies among the stacks.
@@ -208,7 +216,8 @@ class FoldedReader {
     Owner process;
     while (!stack.empty()) {
       // A command line is quoted, and can hold `;`.
-      const bool quoted = stack.starts_with("process ") && stack.find(":\"") < stack.find(';');
+      const bool quoted =
+          stack.starts_with("process ") && stack.substr(0, stack.find(';')).find(":\"") != npos;
       const std::size_t end = stack.find(';', quoted ? stack.find("\";") : 0);
       const std::optional<Owner> owner = parse_owner(stack.substr(0, end));
       if (!owner) break;
@@ -228,6 +237,7 @@ class FoldedReader {
       stack.remove_prefix(std::min(text.size() + 1, stack.size()));
       const LocationId location = frames_.get(text, [&] { return location_of(trim(text)); });
       if (location != LocationId::none) path_.push_back(location);
+      check_depth(path_.size());
     }
     return context_.out.stacks().from_root(path_);
   }

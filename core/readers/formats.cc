@@ -21,9 +21,6 @@
 namespace emberline {
 namespace {
 
-/// Enough for text with a byte-order mark, gzipped twice, in a zip.
-constexpr int kMostWrappers = 4;
-
 struct Format {
   std::string_view name;
   bool (*recognises)(std::string_view head);
@@ -53,23 +50,6 @@ constexpr std::array kFormats{
     Format{"folded stacks", is_folded, read_folded},
 };
 
-std::unique_ptr<Input> unwrap(SourcePtr source, const Limits& limits, const std::stop_token& stop) {
-  for (int depth = 0; depth <= kMostWrappers; ++depth) {
-    auto in = std::make_unique<Input>(std::move(source), stop);
-    const std::string_view magic = in->peek(4);
-    if (magic.starts_with("\x1f\x8b")) {
-      source = read_ahead(gunzip(std::move(in), limits.inflated_size));
-    } else if (is_zip(magic)) {
-      source = read_ahead(unzip(std::move(in), limits.inflated_size));
-    } else if (has_byte_order_mark(magic)) {
-      source = decode_text(std::move(in));
-    } else {
-      return in;
-    }
-  }
-  throw bad_input("it is an archive within an archive, many times over; unpack it first");
-}
-
 /// An archive's checksum comes after all that a reader needs.
 void note_damage(Input& in, Warnings& warnings) {
   while (!in.at_end()) in.skip(in.peek(1).size());
@@ -78,6 +58,7 @@ void note_damage(Input& in, Warnings& warnings) {
 
 Error unknown_format(Input& in) {
   if (!in.damage().empty()) return bad_input(in.damage());
+  if (head_of(in).size() > kMaxRecord) return line_too_long(1);
   const std::string_view head = trim(head_of(in));
   if (head.empty()) return bad_input("it is empty; the profiler may not have finished writing it");
   return bad_input("it is not a profile in a known format; it starts with " + quoted_excerpt(head));
@@ -87,7 +68,7 @@ Error unknown_format(Input& in) {
 
 Profile read_profile(SourcePtr source, const std::filesystem::path& path, Warnings& warnings,
                      const Limits& limits, const std::stop_token& stop) {
-  const std::unique_ptr<Input> in = unwrap(std::move(source), limits, stop);
+  const std::unique_ptr<Input> in = unwrap(std::move(source), limits.inflated_size, stop);
   const std::string_view head = head_of(*in);
   const auto* const format =
       std::ranges::find_if(kFormats, [&](const Format& kind) { return kind.recognises(head); });

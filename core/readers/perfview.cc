@@ -21,15 +21,19 @@ std::string as_legal_xml(std::string_view bytes) {
     return code < ' ' && code != '\t' && code != '\n' && code != '\r';
   };
   std::string text = is_utf8(bytes) ? std::string(bytes) : repair_utf8(bytes);
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (is_forbidden(static_cast<unsigned char>(text[at]))) text[at] = ' ';
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < text.size(); ++at, ++kept) {
+    text[kept] = is_forbidden(static_cast<unsigned char>(text[at])) ? ' ' : text[at];
     if (text[at] != '&' || text.compare(at, 2, "&#") != 0) continue;
     std::string_view number = std::string_view(text).substr(at + 2, 8);
     number = number.substr(0, number.find(';'));
     const bool is_hex = number.starts_with('x');
     const auto code = parse_integer<unsigned>(number.substr(is_hex ? 1 : 0), is_hex ? 16 : 10);
-    if (code && is_forbidden(*code)) text.replace(at, number.size() + 3, " ");
+    if (!code || !is_forbidden(*code)) continue;
+    text[kept] = ' ';
+    at += number.size() + 2;
   }
+  text.resize(kept);
   return text;
 }
 
@@ -53,8 +57,9 @@ class XmlReader {
     const std::string_view head = head_of(in);
     const std::size_t start = std::min(head.find("<StackWindow"), head.find("<StackSource"));
     lines_before_ = std::ranges::count(head.substr(0, start), '\n');
+    // That also passes over any DOCTYPE, so no entity is ever defined, expanded or fetched.
     in.skip(start);
-    while (!finished_ && parse_some()) continue;
+    while (!finished_ && parse_some()) context_.out.check_memory();
     add_samples();
   }
 
@@ -80,17 +85,22 @@ class XmlReader {
 
   bool parse_some() {
     Input& in = context_.in;
+    // expat holds a tag or a comment until its end, and reads it all again with each piece.
+    const auto held = static_cast<std::size_t>(
+        fed_ - std::max<XML_Index>(XML_GetCurrentByteIndex(parser_.get()), 0));
+    if (held > kMaxRecord) throw too_long();
     // Ending at a tag splits neither a character nor a reference.
-    std::string_view bytes = in.peek(1);
+    std::string_view bytes = in.peek(std::min(held, kMaxRecord - held) + 1);
     for (std::size_t seen = 0; bytes.size() > seen && bytes.find('>', seen) == npos;) {
       seen = bytes.size();
       if (seen > kMaxRecord) throw too_long();
-      bytes = in.peek(2 * seen);
+      bytes = in.peek(std::min(2 * seen, kMaxRecord + 1));
     }
     const bool last = bytes.find('>') == npos;
     if (!last) bytes = bytes.substr(0, bytes.rfind('>') + 1);
     const std::string text = as_legal_xml(bytes);
     in.skip(bytes.size());
+    fed_ += std::ssize(text);
     const XML_Status status =
         XML_Parse(parser_.get(), text.data(), static_cast<int>(text.size()), last ? 1 : 0);
     if (failure_) std::rethrow_exception(failure_);
@@ -150,8 +160,11 @@ class XmlReader {
       frames_[frame_id_] = samples_.frame(text_);
     } else if (element == "Sample" && valid_) {
       std::vector<std::uint32_t> frames;
-      for (const std::string_view name : split(text_, '\n')) {
-        if (!trim(name).empty()) frames.push_back(samples_.frame(name));
+      for (std::string_view rest = trim(text_); !rest.empty();) {
+        const std::string_view name = rest.substr(0, rest.find('\n'));
+        frames.push_back(samples_.frame(name));
+        check_depth(frames.size());
+        rest = trim(rest.substr(name.size()));
       }
       sample_.stack = samples_.from_leaf(frames);
       held_.keep(pending_, sample_);
@@ -198,6 +211,7 @@ class XmlReader {
   std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
   std::exception_ptr failure_;
   std::uint64_t lines_before_ = 0;
+  XML_Index fed_ = 0;
   std::size_t depth_ = 0;
   bool finished_ = false;
 
@@ -257,11 +271,14 @@ PerfViewSamples::Stack PerfViewSamples::from_leaf(std::span<const std::uint32_t>
 void PerfViewSamples::add(const Stack& stack, Decimal metric, std::optional<Decimal> time) {
   samples_.set(samples_.count_metric(), 1);
   samples_.set(samples_.prefer(samples_.metric("metric", "count")), metric);
-  const Entry& thread = frames_[stack.thread];
-  const Entry& process = frames_[stack.process];
-  samples_.add(stack.frames,
-               samples_.thread(thread.name, process_label(process.name, process.id), thread.id),
-               time ? time->scaled(6) : std::nullopt);
+  const auto [labels, is_new] = labels_.try_emplace({stack.thread, stack.process});
+  if (is_new) {
+    const Entry& thread = frames_[stack.thread];
+    const Entry& process = frames_[stack.process];
+    labels->second =
+        samples_.thread(thread.name, process_label(process.name, process.id), thread.id);
+  }
+  samples_.add(stack.frames, labels->second, time ? time->scaled(6) : std::nullopt);
 }
 
 bool is_perfview_xml(std::string_view head) {

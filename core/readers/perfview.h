@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -46,6 +47,7 @@ class PerfViewSamples {
   ReadContext& context_;
   SampleWriter samples_;
   TextTable<Entry> frames_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, LabelSetId> labels_;
 };
 
 }  // namespace emberline

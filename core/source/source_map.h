@@ -32,7 +32,6 @@ class SourceMap {
 
   /// The segments of a generated line, from left to right.
   std::span<const Segment> on_line(std::int32_t line) const;
-  std::span<const Segment> segments() const { return segments_; }
 
   /// URLs, with the map's `sourceRoot` in front.
   std::vector<std::string> sources;

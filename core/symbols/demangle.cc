@@ -9,7 +9,6 @@
 namespace emberline {
 namespace {
 
-/// LLVM's parser recurses about once a byte, at worst.
 constexpr std::size_t kMaxMangledName = std::size_t{16} << 10;
 /// Measuring overestimates, so it is allowed more than a name's final size.
 constexpr std::size_t kMaxWorkPerName = 16 * kMaxDemangledName;

@@ -53,6 +53,47 @@ class NodeMaker {
   std::pmr::monotonic_buffer_resource arena_;
 };
 
+/// Real names nest a few dozen levels deep.
+constexpr std::size_t kDeepestName = 1024;
+
+/// LLVM's parser recurses with no limit, and one level can take a single byte of the name and a
+/// kilobyte of stack. It calls these in place of its own, and every cycle in its grammar has one.
+class Parser : public ast::AbstractManglingParser<Parser, NodeMaker> {
+  using Base = AbstractManglingParser;
+
+ public:
+  using Base::Base;
+
+  ast::Node* parseBracedExpr() { return nested(&Base::parseBracedExpr); }
+  ast::Node* parseEncoding(bool params = true) { return nested(&Base::parseEncoding, params); }
+  ast::Node* parseExpr() { return nested(&Base::parseExpr); }
+  ast::Node* parseName(NameState* state = nullptr) { return nested(&Base::parseName, state); }
+  ast::Node* parseQualifiedType() { return nested(&Base::parseQualifiedType); }
+  ast::Node* parseTemplateArg() { return nested(&Base::parseTemplateArg); }
+  ast::Node* parseType() { return nested(&Base::parseType); }
+
+ private:
+  template <class Parse, class... Arguments>
+  ast::Node* nested(Parse parse, Arguments... arguments) {
+    if (depth_ == kDeepestName) return nullptr;
+    ++depth_;
+    ast::Node* const node = (this->*parse)(arguments...);
+    --depth_;
+    return node;
+  }
+
+  std::size_t depth_ = 0;
+};
+
+/// The exception: declarations of template parameters, `Tp` and `Tt`, call one another directly.
+bool declares_too_much(std::string_view name) {
+  std::size_t count = 0;
+  for (std::size_t at = 1; at < name.size(); ++at) {
+    if (name[at - 1] == 'T' && (name[at] == 'p' || name[at] == 't')) ++count;
+  }
+  return count > kDeepestName;
+}
+
 /// Walks the tree as printing would, charging an upper bound of the work.
 class Measure {
  public:
@@ -66,7 +107,8 @@ class Measure {
       const Pending next = pending_.back();
       pending_.pop_back();
       repeats_ = next.repeats;
-      if (!spend(budget_, kPerNode * repeats_)) return false;
+      depth_ = next.depth;
+      if (depth_ > kDeepestName || !spend(budget_, kPerNode * repeats_)) return false;
       next.node->visit([this](const auto* node) { add_parts(node); });
     }
     return budget_ > 0;
@@ -76,6 +118,7 @@ class Measure {
   struct Pending {
     const ast::Node* node;
     std::size_t repeats;
+    std::size_t depth;
   };
 
   void add_parts(const ast::ForwardTemplateReference* node) { add(node->Ref); }
@@ -91,7 +134,7 @@ class Measure {
   template <class Part>
   void add(const Part& part) {
     if constexpr (std::is_convertible_v<Part, const ast::Node*>) {
-      if (part != nullptr && spend(budget_, 1)) pending_.push_back({part, repeats_});
+      if (part != nullptr && spend(budget_, 1)) pending_.push_back({part, repeats_, depth_ + 1});
     } else if constexpr (std::is_same_v<Part, ast::NodeArray>) {
       for (const ast::Node* item : part) add(item);
     } else if constexpr (std::is_same_v<Part, std::string_view>) {
@@ -102,6 +145,7 @@ class Measure {
   std::size_t widest_pack_;
   std::size_t& budget_;
   std::size_t repeats_ = 1;
+  std::size_t depth_ = 0;
   std::vector<Pending> pending_;
 };
 
@@ -143,11 +187,11 @@ std::string in_gnu_spelling(std::string_view text) {
 
 std::optional<std::string> demangle_itanium(std::string_view name, DemangleMode mode,
                                             std::size_t& budget) {
-  if (!name.starts_with("_Z")) return std::nullopt;
+  if (!name.starts_with("_Z") || declares_too_much(name)) return std::nullopt;
   // A clone's suffix, such as `.cold`, or a symbol's version.
   name = name.substr(0, name.find_first_of(".@"));
 
-  ast::ManglingParser<NodeMaker> parser(name.begin(), name.end());
+  Parser parser(name.begin(), name.end());
   parser.ASTAllocator.mode = mode;
   const ast::Node* root = parser.parse(/*ParseParams=*/mode == DemangleMode::full);
   if (root == nullptr && mode == DemangleMode::full) {

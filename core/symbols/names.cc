@@ -1,9 +1,11 @@
 #include "core/symbols/names.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <initializer_list>
 
 #include "core/base/text.h"
+#include "core/io/decimal.h"
 #include "core/model/profile.h"
 #include "core/symbols/brackets.h"
 
@@ -19,10 +21,6 @@ bool is_one_of(string_view text, Words words) {
 
 bool starts_with_any(string_view text, Words starts) {
   return std::ranges::any_of(starts, [&](string_view start) { return text.starts_with(start); });
-}
-
-bool is_number(string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == npos;
 }
 
 bool is_capitalised(string_view text) { return !text.empty() && text[0] >= 'A' && text[0] <= 'Z'; }
@@ -91,7 +89,7 @@ std::size_t path_length(string_view name) {
   if (slash == npos || slash + 1 == name.size() || !is_word_char(name[slash + 1])) return 0;
   // In `user/chi/v5.Mux`, the version is not the package's name.
   const string_view last = head.substr(slash + 1, head.find('.', slash) - slash - 1);
-  if (slash > 0 && last.starts_with('v') && is_number(last.substr(1))) {
+  if (slash > 0 && last.starts_with('v') && is_digits(last.substr(1))) {
     return head.rfind('/', slash - 1) + 1;
   }
   return slash + 1;
@@ -168,7 +166,7 @@ std::vector<std::size_t> part_starts(string_view name) {
 /// A closure, a constructor or a compiler's clone says nothing without the part before it.
 bool needs_owner(string_view part) {
   for (const string_view word : {"func", "gowrap", "deferwrap", "$_", ""}) {
-    if (part.starts_with(word) && is_number(part.substr(word.size()))) return true;
+    if (part.starts_with(word) && is_digits(part.substr(word.size()))) return true;
   }
   return starts_with_any(part, {"{", "<", "'lambda", "operator()", "MoveNext"}) ||
          is_one_of(part, {".ctor", ".cctor", "cold", "isra", "part", "constprop", "llvm"});
@@ -215,6 +213,14 @@ std::string package_by_name(string_view name, string_view file) {
   return plain.substr(0, starts[type == own ? 1 : type] - 1);
 }
 
+/// `csu` for `./csu/../csu`, so that one folder is one package however a build spelled it.
+std::string without_dots(string_view folder) {
+  if (folder.find("./") == npos && !folder.ends_with('.')) return std::string(folder);
+  std::string plain = (std::filesystem::path(folder) / "").lexically_normal().generic_string();
+  if (plain.size() > 1 && plain.ends_with('/')) plain.pop_back();
+  return plain;
+}
+
 std::string package_by_file(string_view file) {
   std::string path(file);
   std::ranges::replace(path, '\\', '/');
@@ -230,7 +236,7 @@ std::string package_by_file(string_view file) {
   }
   const std::size_t slash = path.rfind('/');
   const string_view folder = string_view(path).substr(0, slash == npos ? 0 : slash);
-  if (!is_script(path)) return std::string(folder);
+  if (!is_script(path)) return without_dots(folder);
   const string_view base = base_name(path);
   const string_view stem = base.substr(0, base.rfind('.'));
   const bool names_folder = !folder.empty() && is_one_of(stem, {"__init__", "index"});
@@ -269,6 +275,10 @@ std::vector<std::string> short_names(string_view name) {
     offer(string_view(qualified).substr(starts[first]));
   }
   return forms;
+}
+
+std::string without_signature(string_view name) {
+  return without_groups(without_arguments(name), "<");
 }
 
 std::string package_of(string_view name, string_view file, string_view binary) {

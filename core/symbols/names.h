@@ -9,6 +9,9 @@ namespace emberline {
 /// with no module, path, arguments, templates or namespaces.
 std::vector<std::string> short_names(std::string_view name);
 
+/// A demangled name without its return type, template arguments, parameters and qualifiers.
+std::string without_signature(std::string_view name);
+
 /// The package, namespace or module that a function belongs to: by its name, else by its file,
 /// else by its binary. Empty if nothing tells.
 std::string package_of(std::string_view name, std::string_view file, std::string_view binary);

@@ -59,7 +59,7 @@ void SampleWriter::set(std::size_t metric, Decimal value) {
     if (decimals != scale.decimals) rescale(metric, decimals);
   }
   const std::optional<std::int64_t> scaled = value.scaled(scale.decimals);
-  if (!scaled) throw bad_input("it has a weight that is more than a 64-bit number holds");
+  if (!scaled) refuse_overflow();
   values_[metric] = *scaled;
 }
 

@@ -8,6 +8,7 @@
 #include "core/io/lines.h"
 #include "core/model/string_pool.h"
 #include "core/readers/common/samples.h"
+#include "core/readers/reader.h"
 
 namespace emberline {
 
@@ -33,6 +34,13 @@ class TextTable {
     return (*this)[number(text, make)];
   }
   bool contains(std::string_view text) const { return texts_.find(text).has_value(); }
+  /// Whether `text` is new, and the start of a known one: the sign of a file that is cut there.
+  bool has_only_longer(std::string_view text) const {
+    for (std::uint32_t id = 1; !text.empty() && id < texts_.size(); ++id) {
+      if (texts_[static_cast<StringId>(id)].starts_with(text)) return !contains(text);
+    }
+    return false;
+  }
   T& operator[](std::uint32_t number) { return *values_[number]; }
 
  private:
@@ -40,6 +48,13 @@ class TextTable {
   StringPool texts_;
   std::vector<std::optional<T>> values_;
 };
+
+/// The rest of the input. A few lines can hold long names or labels, so the memory limit is checked
+/// by the bytes that are read.
+inline Lines lines_of(ReadContext& context) {
+  context.in.on_refill([&out = context.out] { out.check_memory(); });
+  return Lines(context.in);
+}
 
 /// Removes the first word from `text`; empty if there is none.
 inline std::string_view take_word(std::string_view& text) {
@@ -54,14 +69,17 @@ inline std::string_view take_word(std::string_view& text) {
 
 /// The start of a file, by which it is recognised. The view lasts until `in` is next used.
 inline std::string_view head_of(Input& in) {
-  std::size_t size = std::size_t{512} << 10;
+  constexpr std::size_t kUsual = std::size_t{512} << 10;
+  std::size_t size = kUsual;
   const auto head = [&] { return in.peek(size).substr(0, size); };
   // One folded stack can be longer than that, and only its end shows what it is.
   while (head().size() == size && size <= kMaxRecord && !head().starts_with('{') &&
-         head().find('\n') == std::string_view::npos && head().find(';') < 4096) {
-    size *= 2;
+         head().find('\n') == npos && head().find('\r') == npos && head().find(';') < 4096) {
+    size = std::min(2 * size, kMaxRecord + 1);
   }
-  return head();
+  // The lines that follow such a one are not needed, and may be millions.
+  const std::size_t end = std::min(head().find('\n'), head().find('\r'));
+  return head().substr(0, end == npos ? npos : end + kUsual);
 }
 
 /// The lines of a file's head, for recognising it. The last may be cut.

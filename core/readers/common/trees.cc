@@ -124,6 +124,7 @@ void flatten_spans(std::vector<TimedCall> spans, Warnings& warnings,
       warnings.note("some spans outlast the span that they began in, and were clipped to it");
       span.end = open.back().end;
     }
+    check_depth(open.size() + 1);
     open.push_back({push(open.empty() ? StackId::empty : open.back().stack, span.frame), span.end});
   }
   advance(INT64_MAX);

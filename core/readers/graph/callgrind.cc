@@ -10,6 +10,7 @@
 #include "core/readers/common/text_table.h"
 #include "core/readers/graph/call_graph.h"
 #include "core/readers/graph/graph_formats.h"
+#include "core/symbols/names.h"
 
 namespace emberline {
 namespace {
@@ -42,10 +43,14 @@ Event parse_event(std::string_view word) {
   return {std::string(word), base, static_cast<std::int64_t>(factor)};
 }
 
+constexpr std::size_t kMostColumns = 1000;
+
+Error too_wide() { return {ErrorKind::over_limit, "it has more than 1,000 events or positions"}; }
+
 class CallgrindReader {
  public:
   explicit CallgrindReader(ReadContext& context)
-      : context_(context), symbols_(context.out.symbols()), lines_(context.in) {}
+      : context_(context), symbols_(context.out.symbols()), lines_(lines_of(context)) {}
 
   void read() {
     for (std::string_view line; lines_.next(line);) {
@@ -59,6 +64,7 @@ class CallgrindReader {
       context_.warnings.note("the file is cut short at line " + std::to_string(lines_.number()) +
                              ": its `totals:` line is missing");
     }
+    if (in_call_) skipped("a call is cut short");
     adopt_undefined_callees();
     estimate_stacks(graph_, context_);
   }
@@ -83,6 +89,9 @@ class CallgrindReader {
   struct Derived {
     std::string name;
     std::vector<std::pair<std::string, std::int64_t>> terms;
+    std::size_t metric = 0;
+    /// The terms whose events the file has.
+    std::vector<CostColumn> parts;
   };
 
   void read_line(std::string_view line) {
@@ -107,11 +116,12 @@ class CallgrindReader {
       positions_.clear();
       for (std::string_view word; !(word = take_word(value)).empty();) {
         positions_.push_back({.is_line = word == "line", .is_address = word == "instr"});
+        if (positions_.size() > kMostColumns) throw too_wide();
       }
     } else if (key == "creator") {
       from_valgrind_ = value.starts_with("callgrind-");
     } else if (key == "cmd") {
-      context_.out.metadata().comments.emplace_back(held_.text(value));
+      held_.keep(context_.out.metadata().comments, std::string(held_.text(value)));
     } else if (key == "totals") {
       check_totals(value);
     }
@@ -122,7 +132,9 @@ class CallgrindReader {
     for (std::string_view word; !(word = take_word(names)).empty();) {
       const Event event = parse_event(word);
       columns_.push_back({samples_.prefer(samples_.metric(event.name, event.unit)), event.factor});
+      if (columns_.size() > kMostColumns) throw too_wide();
     }
+    terms_are_resolved_ = false;
     expects_totals_ = from_valgrind_;
     part_total_ = 0;
   }
@@ -139,7 +151,9 @@ class CallgrindReader {
       event.terms.emplace_back(term.substr(name),
                                parse_integer(term.substr(0, digits)).value_or(1));
     }
+    held_.add(event.name.size());
     derived_.push_back(std::move(event));
+    terms_are_resolved_ = false;
   }
 
   void check_totals(std::string_view value) {
@@ -191,11 +205,11 @@ class CallgrindReader {
     const auto id = text.starts_with('(') && close != npos ? parse_number(text.substr(1, close - 1))
                                                            : std::nullopt;
     if (!id) return intern(text);
-    held_.add(sizeof(Names::value_type));
-    if (const std::string_view name = trim(text.substr(close + 1)); !name.empty()) {
-      return names[*id] = intern(name);
-    }
     const auto [known, is_new] = names.try_emplace(*id);
+    if (is_new) held_.add(2 * sizeof(Names::value_type));
+    if (const std::string_view name = trim(text.substr(close + 1)); !name.empty()) {
+      return known->second = intern(name);
+    }
     if (is_new) {
       skipped("a short name that was never defined");
       known->second = intern(text);
@@ -218,9 +232,9 @@ class CallgrindReader {
     file_ = name_.file;
     in_call_ = false;
     const StringPool& strings = symbols_.symbols().strings;
-    mapping_ = name_.object == StringId::empty
-                   ? MappingId::none
-                   : symbols_.module(std::string(strings[name_.object]));
+    const auto [object, is_new] = mappings_.try_emplace(name_.object);
+    if (is_new) object->second = symbols_.module(std::string(strings[name_.object]));
+    mapping_ = object->second;
     if (known_[*current_].id != FunctionId::unknown) return;
     // `f'2` is `f`, deeper in its own recursion.
     std::string_view name = strings[name_.function];
@@ -230,8 +244,17 @@ class CallgrindReader {
       // The outermost level's total includes it.
       graph_.totals.emplace_back(*current_, RecordedGraph::Costs{});
     }
-    known_[*current_].id =
-        intern_frame(symbols_, {std::string(name), std::string(strings[name_.file])}).function;
+    known_[*current_].id = function_of(std::string(name));
+  }
+
+  /// Valgrind demangles in full. That text stands in for the linker's name, so that the other modes
+  /// of demangling can go back to it.
+  FunctionId function_of(const std::string& name) {
+    const std::string simple = from_valgrind_ ? without_signature(name) : name;
+    if (simple != name)
+      return symbols_.function({symbols_.string(simple), name_.file, 0, symbols_.string(name)});
+    return intern_frame(symbols_, {name, std::string(symbols_.symbols().strings[name_.file])})
+        .function;
   }
 
   std::optional<LocationId> read_position(std::string_view& text) {
@@ -255,6 +278,7 @@ class CallgrindReader {
     const bool is_call = std::exchange(in_call_, false);
     const std::optional<LocationId> location = read_position(text);
     if (!location) return skipped("a position is not a number");
+    if (!std::exchange(terms_are_resolved_, true)) resolve_terms();
     costs_.assign(context_.out.metrics().size(), 0);
     for (const CostColumn& column : columns_) {
       const std::string_view word = take_word(text);
@@ -267,34 +291,37 @@ class CallgrindReader {
         part_total_ = saturating_add(part_total_, static_cast<std::int64_t>(*cost));
       }
     }
-    add_derived_costs();
-    std::vector<std::int64_t>& sums = is_call ? call_at(*location) : self_at(*location);
-    sums.resize(costs_.size());
-    for (std::size_t m = 0; m < sums.size(); ++m) sums[m] = saturating_add(sums[m], costs_[m]);
-  }
-
-  void add_derived_costs() {
     for (const Derived& event : derived_) {
       std::int64_t sum = 0;
-      for (const auto& [name, factor] : event.terms) {
-        const std::vector<Metric>& metrics = context_.out.metrics();
-        const auto metric = std::ranges::find(metrics, name, &Metric::name);
-        if (metric == metrics.end()) continue;
-        std::int64_t term = 0;
-        if (__builtin_mul_overflow(costs_[metric - metrics.begin()], factor, &term))
-          term = INT64_MAX;
-        sum = saturating_add(sum, term);
+      for (const CostColumn& part : event.parts) {
+        sum = checked_add(sum, checked_multiply(costs_[part.metric], part.factor));
       }
-      const std::size_t metric = samples_.metric(event.name, "count");
-      costs_.resize(context_.out.metrics().size());
-      costs_[metric] = sum;
+      costs_[event.metric] = sum;
+    }
+    std::vector<std::int64_t>& sums = is_call ? call_at(*location) : self_at(*location);
+    held_.add(bytes_of(costs_) - bytes_of(sums));
+    sums.resize(costs_.size());
+    for (std::size_t m = 0; m < sums.size(); ++m) sums[m] = checked_add(sums[m], costs_[m]);
+  }
+
+  /// An event may be derived before its terms are listed.
+  void resolve_terms() {
+    const std::vector<Metric>& metrics = context_.out.metrics();
+    for (Derived& event : derived_) {
+      event.parts.clear();
+      for (const auto& [name, factor] : event.terms) {
+        const auto metric = std::ranges::find(metrics, name, &Metric::name);
+        if (metric != metrics.end())
+          event.parts.push_back({static_cast<std::size_t>(metric - metrics.begin()), factor});
+      }
+      event.metric = samples_.metric(event.name, "count");
     }
   }
 
   std::vector<std::int64_t>& self_at(LocationId location) {
     const auto [entry, is_new] = selves_.try_emplace({*current_, location}, graph_.selves.size());
     if (is_new) {
-      held_.add(bytes_of(costs_) + 64);
+      held_.add(64);
       held_.keep(graph_.selves, {*current_, location});
     }
     return graph_.selves[entry->second].costs;
@@ -304,7 +331,7 @@ class CallgrindReader {
     const std::uint32_t callee = number_of(callee_);
     const auto [entry, is_new] = calls_.try_emplace({*current_, site, callee}, graph_.calls.size());
     if (is_new) {
-      held_.add(bytes_of(costs_) + 64);
+      held_.add(64);
       held_.keep(graph_.calls, {*current_, callee, site});
     }
     return graph_.calls[entry->second].costs;
@@ -347,6 +374,7 @@ class CallgrindReader {
 
   std::vector<CostColumn> columns_;
   std::vector<Derived> derived_;
+  bool terms_are_resolved_ = false;
   std::vector<Position> positions_{{.is_line = true}};
   bool from_valgrind_ = false;
   bool expects_totals_ = false;
@@ -355,6 +383,7 @@ class CallgrindReader {
   Names files_;
   Names functions_;
   Names objects_;
+  boost::unordered_flat_map<StringId, MappingId> mappings_;
   Name name_;
   /// Of the costs that follow: the function's own file, or that of inlined code.
   StringId file_{};

@@ -4,7 +4,6 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "core/base/error.h"
 #include "core/readers/common/samples.h"
 
 namespace emberline {
@@ -51,9 +50,8 @@ class FlowFinder {
     std::int64_t sum = 0;
     for (const RecordedGraph::Self& self : graph.selves) {
       const std::int64_t amount = cost(self.costs);
-      if (__builtin_add_overflow(sum, amount, &sum)) {
-        throw bad_input("its costs add up to more than a 64-bit number holds");
-      }
+      // No sum that follows is larger than this one.
+      sum = checked_add(sum, amount);
       add_outlet(self.function, {amount, self.location});
     }
     for (const Call& call : graph.calls) {

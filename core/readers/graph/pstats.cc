@@ -16,7 +16,7 @@ namespace {
 struct Object {
   enum class Kind { other, number, text, sequence, dictionary } kind = Kind::other;
   double number = 0;
-  std::string text;
+  StringId text{};
   /// A dictionary's keys and values alternate.
   std::vector<std::size_t> items;
 };
@@ -39,6 +39,7 @@ class Unmarshaller {
   }
 
   std::vector<Object> objects;
+  StringPool texts;
 
  private:
   static constexpr std::uint8_t kShared = 0x80;
@@ -80,7 +81,7 @@ class Unmarshaller {
     object.kind = Object::Kind::number;
     if (std::string_view("zZaAuts").find(type) != std::string_view::npos) {
       object.kind = Object::Kind::text;
-      object.text = held_.text(in_.bytes(length(type == 'z' || type == 'Z')));
+      object.text = texts.intern(held_.text(in_.bytes(length(type == 'z' || type == 'Z'))));
     } else if (type == 'i') {
       object.number = in_.number<std::int32_t>();
     } else if (type == 'I') {
@@ -130,8 +131,8 @@ class Unmarshaller {
 /// `(file, line, name)` to `(primitive calls, calls, self, cumulative, callers)`.
 class PstatsReader {
  public:
-  PstatsReader(ReadContext& context, const std::vector<Object>& objects, Holdings& held)
-      : context_(context), objects_(objects), held_(held) {}
+  PstatsReader(ReadContext& context, const Unmarshaller& file, Holdings& held)
+      : context_(context), objects_(file.objects), texts_(file.texts), held_(held) {}
 
   void read() {
     SampleWriter samples(context_.out);
@@ -158,20 +159,21 @@ class PstatsReader {
   }
 
  private:
+  static constexpr std::size_t kEntrySize = 160;
+
   const Object& item(const Object& tuple, std::size_t i) const { return objects_[tuple.items[i]]; }
 
   /// Calibration can leave a time a little below zero.
-  static std::int64_t whole(double value) {
-    return value > 0 ? std::llround(std::min(value, 9e18)) : 0;
-  }
+  static std::int64_t whole(double value) { return value <= 0 ? 0 : checked_round(value); }
 
   std::optional<std::uint32_t> function_of(const Object& key) {
     if (key.items.size() != 3 || item(key, 2).kind != Object::Kind::text) return std::nullopt;
-    const std::string& file = item(key, 0).text;
     const std::int32_t line = line_number(whole(item(key, 1).number));
-    const std::string& name = item(key, 2).text;
-    const auto [entry, is_new] = numbers_.try_emplace({file, line, name}, frames_.size());
+    const auto [entry, is_new] =
+        numbers_.try_emplace({item(key, 0).text, line, item(key, 2).text}, frames_.size());
     if (is_new) {
+      const std::string file(texts_[item(key, 0).text]);
+      const std::string name(texts_[item(key, 2).text]);
       held_.add(file.size() + name.size());
       held_.keep(frames_, {name, file == "~" ? "" : file, line, 0, line});
     }
@@ -186,6 +188,8 @@ class PstatsReader {
     graph_.totals.emplace_back(*function,
                                RecordedGraph::Costs{0, whole(item(stats, 3).number * 1e9)});
     const Object& callers = item(stats, 4);
+    // Entries can share one object, and so cost far more than their size in the file.
+    held_.add(kEntrySize + kEntrySize / 4 * callers.items.size());
     for (std::size_t i = 0; i + 1 < callers.items.size(); i += 2) {
       const std::optional<std::uint32_t> caller = function_of(item(callers, i));
       if (!caller) continue;
@@ -193,7 +197,8 @@ class PstatsReader {
       const Object& edge = item(callers, i + 1);
       const bool timed = edge.items.size() == 4;
       const double count = timed ? item(edge, 0).number : edge.number;
-      const double seconds = timed ? item(edge, 3).number : item(stats, 3).number * count / calls;
+      const double seconds =
+          timed ? item(edge, 3).number : item(stats, 3).number * count / std::max(calls, 1.0);
       held_.keep(graph_.calls, {*caller, *function, {}, {whole(count), whole(seconds * 1e9)}});
     }
     return true;
@@ -201,10 +206,11 @@ class PstatsReader {
 
   ReadContext& context_;
   const std::vector<Object>& objects_;
+  const StringPool& texts_;
   Holdings& held_;
   RecordedGraph graph_;
   std::vector<FrameText> frames_;
-  std::map<std::tuple<std::string_view, std::int32_t, std::string_view>, std::uint32_t> numbers_;
+  std::map<std::tuple<StringId, std::int32_t, StringId>, std::uint32_t> numbers_;
 };
 
 }  // namespace
@@ -223,7 +229,7 @@ void read_pstats(ReadContext& context) {
     if (file.objects.at(0).items.size() < 2) throw;
     context.warnings.note(std::string(damage.what()) + "; the functions after that are missing");
   }
-  PstatsReader(context, file.objects, held).read();
+  PstatsReader(context, file, held).read();
 }
 
 }  // namespace emberline

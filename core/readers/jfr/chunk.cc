@@ -49,10 +49,17 @@ Chunk::Chunk(std::string_view bytes, std::uint64_t offset, ReadContext& context)
 }
 
 std::int64_t Chunk::nanos_at(std::int64_t ticks) const {
+  __extension__ using Wide = __int128;
   const std::int64_t rate = std::max<std::int64_t>(header(56), 1);
-  const auto since_start = static_cast<std::int64_t>(static_cast<std::uint64_t>(ticks) -
-                                                     static_cast<std::uint64_t>(header(48)));
-  return saturating_add(start_nanos(), share_of(since_start, 1'000'000'000, rate));
+  const Wide nanos = start_nanos() + (Wide{ticks} - header(48)) * 1'000'000'000 / rate;
+  if (nanos < -INT64_MAX || nanos > INT64_MAX) throw damaged("a time is too large", 0);
+  return static_cast<std::int64_t>(nanos);
+}
+
+void Chunk::spend(std::uint64_t steps) {
+  if (steps > steps_left_)
+    throw bad_input("its values repeat one another without end, so it is damaged");
+  steps_left_ -= steps;
 }
 
 void Chunk::for_each_record(const std::function<void(std::uint64_t, std::size_t)>& visit) {
@@ -91,7 +98,8 @@ void Chunk::for_each_event(const std::function<void(const Value&)>& visit) {
 void Chunk::read_metadata(std::size_t at) {
   for (int skipped = 0; skipped < 3; ++skipped) varint(at);
   std::vector<std::string> strings;
-  for (std::size_t left = count(at); left > 0; --left) held_.keep(strings, string(at, false));
+  for (std::size_t left = count(at); left > 0; --left)
+    held_.text(held_.keep(strings, string(at, false)));
   const auto next_string = [&]() -> std::string_view {
     const std::uint64_t index = varint(at);
     if (index >= strings.size()) throw damaged("the description of its events is damaged", at);
@@ -104,6 +112,7 @@ void Chunk::read_metadata(std::size_t at) {
     std::map<std::string_view, std::string_view> attributes;
     for (std::size_t n = count(at); n > 0; --n) {
       const std::string_view key = next_string();
+      spend(key.size() / 4);
       attributes[key] = next_string();
     }
     const auto id = [&](std::string_view key) {
@@ -179,6 +188,7 @@ std::string Chunk::string(std::size_t& at, bool follow_reference) {
   }
   if (tag < 0 || tag > kLatin1) throw damaged("a string is damaged", at);
   const std::size_t size = count(at);
+  spend(size / 4);
   if (tag == kUtf8) return std::string(take(at, size));
   std::u16string units(size, 0);
   for (char16_t& unit : units) {
@@ -213,7 +223,7 @@ void Chunk::skip(const Type* type, std::size_t& at, int depth) {
 
 void Chunk::skip(const Field& field, std::size_t& at, int depth) {
   for (std::size_t left = field.is_array ? count(at) : 1; left > 0; --left) {
-    if (steps_left_-- == 0) throw bad_input("its types are nested without end, so it is damaged");
+    spend(1);
     if (field.pooled) {
       varint(at);
     } else {
@@ -225,6 +235,7 @@ void Chunk::skip(const Field& field, std::size_t& at, int depth) {
 const Field* Value::seek(std::string_view name, std::size_t& at) const {
   if (type_ == nullptr) return nullptr;
   const auto wanted = std::ranges::find(type_->fields, name, &Field::name);
+  chunk_->spend(type_->fields.size() / 16);
   if (wanted == type_->fields.end()) return nullptr;
   for (auto field = type_->fields.begin(); field != wanted; ++field) chunk_->skip(*field, at, 0);
   return &*wanted;
@@ -247,7 +258,8 @@ std::vector<Value> Value::items(std::string_view field) const {
   if (found == nullptr || !found->is_array) return {};
   const Field one{.type = found->type, .pooled = found->pooled};
   const std::size_t size = chunk_->count(at);
-  if (size > kMaxStackDepth) throw chunk_->damaged("a count is impossible", at);
+  check_depth(size);
+  chunk_->spend(size);
   std::vector<Value> values(size);
   for (Value& value : values) {
     value = item_at(one, at);

@@ -88,6 +88,7 @@ class Chunk {
     return {problem, offset_ + at};
   }
   void for_each_record(const std::function<void(std::uint64_t type, std::size_t at)>& visit);
+  void spend(std::uint64_t steps);
   void read_metadata(std::size_t at);
   void read_pools(std::size_t at);
   Value constant(const Type* type, std::uint64_t key);
@@ -103,7 +104,8 @@ class Chunk {
   std::uint64_t offset_;
   ReadContext& context_;
   Holdings held_;
-  /// Types of no size could be nested so that skipping one never ends.
+  /// Types of no size could be nested so that skipping one never ends, and one long constant be
+  /// decoded for every event.
   std::uint64_t steps_left_;
   std::map<std::uint64_t, Type> types_;
   const Type* string_type_ = nullptr;

@@ -139,7 +139,7 @@ class JfrReader {
     labels_.clear();
     Metadata& metadata = context_.out.metadata();
     if (metadata.time_nanos == 0) metadata.time_nanos = chunk.start_nanos();
-    metadata.duration_nanos = saturating_add(metadata.duration_nanos, chunk.duration_nanos());
+    metadata.duration_nanos = checked_add(metadata.duration_nanos, chunk.duration_nanos());
     chunk.for_each_event([&](const Value& event) {
       if (event.type().name == "jdk.ActiveSetting") read_setting(event);
     });
@@ -173,7 +173,8 @@ class JfrReader {
     if (const Value own = event["samplingPeriod"]) {
       return elapsed(chunk.nanos_at(0), chunk.nanos_at(own.integer()));
     }
-    if (event["samples"]) return wall_period_ ? std::optional(*wall_period_ * count) : std::nullopt;
+    if (event["samples"])
+      return wall_period_ ? std::optional(checked_multiply(*wall_period_, count)) : std::nullopt;
     return counts_time_ ? periods_[event.type().id] : std::nullopt;
   }
 
@@ -183,7 +184,7 @@ class JfrReader {
         labels_of(sampled ? sampled : event["eventThread"], event["objectClass"]);
     const StackId stack = stack_of(event["stackTrace"]);
     const std::int64_t time = chunk.nanos_at(event["startTime"].integer());
-    const std::int64_t count = std::clamp<std::int64_t>(event["samples"].integer(), 1, 1'000'000);
+    const std::int64_t count = std::max<std::int64_t>(event["samples"].integer(), 1);
     const std::optional<std::int64_t> weight = weight_of(kind, event, chunk, count);
     samples_.set(samples_.metric(kind.count, "count"), count);
     if (weight) {

@@ -32,16 +32,19 @@ bool names_profile_key(std::string_view text) {
 
 /// Where the document starts; `npos` if there is none.
 std::size_t find_document(std::string_view head) {
+  head = head.substr(0, head.find_last_not_of(" \t\r\n") + 1);
   std::size_t first = npos;
+  bool is_first_line = true;
   for (const std::string_view line : head_lines(head)) {
+    if (trim(line).empty()) continue;
     const auto at = static_cast<std::size_t>(line.data() - head.data());
-    if (trim(line).empty() || !starts_document(head.substr(at))) continue;
+    const bool follows_nothing = std::exchange(is_first_line, false);
+    if (!starts_document(head.substr(at))) continue;
     // A log's lines can be JSON too.
-    const bool is_log = trim(line).ends_with('}') && !names_profile_key(line) &&
-                        !trim(head.substr(at + line.size())).empty();
-    if (!is_log)
-      return trim(head.substr(0, at)).empty() || names_profile_key(head.substr(at)) ? at : first;
-    if (trim(head.substr(0, at)).empty()) first = at;
+    const bool is_log =
+        trim(line).ends_with('}') && !names_profile_key(line) && at + line.size() < head.size();
+    if (!is_log) return follows_nothing || names_profile_key(head.substr(at)) ? at : first;
+    if (follows_nothing) first = at;
   }
   return first != npos && head.find(';') == npos ? first : npos;
 }
@@ -69,16 +72,22 @@ class PerfViewJson : public JsonFormat {
     std::optional<Decimal> time;
     std::vector<std::uint32_t> frames;
     ++count_;
+    const bool is_object = json.peek() == JsonReader::Kind::object;
     json.members([&](std::string_view key) {
       if (key == "Metric" && json.peek() != JsonReader::Kind::literal) metric = json.number();
       if (key == "Time") time = json.number();
       if (key != "Stack") return;
       json.items([&] {
-        if (frames.size() <= kMaxStackDepth) frames.push_back(samples_->frame(json.text()));
+        frames.push_back(samples_->frame(json.text()));
+        check_depth(frames.size());
       });
     });
-    if (!metric) context_.read.warnings.skipped("its Metric is not a number", "sample", count_);
-    if (metric && !json.cut()) samples_->add(samples_->from_leaf(frames), *metric, time);
+    if (json.cut()) return;
+    if (!is_object || !metric) {
+      return context_.read.warnings.skipped(
+          is_object ? "its Metric is not a number" : "it is not an object", "sample", count_);
+    }
+    samples_->add(samples_->from_leaf(frames), *metric, time);
   }
 
   JsonContext& context_;

@@ -11,8 +11,9 @@ namespace {
 using namespace firefox;
 using Index = std::optional<std::size_t>;
 
-std::int64_t whole(double value) {
-  return std::isnan(value) ? 0 : std::llround(std::clamp(value, -9e18, 9e18));
+/// A wild moment costs the profile only its timeline.
+std::int64_t nanos_of(double milliseconds) {
+  return std::isnan(milliseconds) ? 0 : std::llround(std::clamp(milliseconds * 1e6, -9e18, 9e18));
 }
 
 std::optional<std::uint64_t> parse_address(std::string_view name) {
@@ -223,7 +224,7 @@ class FirefoxFormat : public JsonFormat {
   void build() override {
     Metadata& metadata = context_.read.out.metadata();
     metadata.format = "Firefox";
-    metadata.time_nanos = whole(root_.start_time * 1e6);
+    metadata.time_nanos = nanos_of(root_.start_time);
     symbol_file_ = read_symbol_file(context_);
     for (std::vector<const Process*> left{&root_}; !left.empty();) {
       const Process& process = *left.back();
@@ -270,14 +271,20 @@ class FirefoxFormat : public JsonFormat {
         context_.read.warnings.skipped("its stack is missing", "its thread's sample", row + 1);
         continue;
       }
-      set_weight(name, table.weight_type, weights.number(row).value_or(1), process.interval);
+      const std::optional<double> weight = weights.size() == 0 ? 1 : weights.number(row);
+      if (!weight) {
+        context_.read.warnings.skipped("its weight is not a number", "its thread's sample",
+                                       row + 1);
+        continue;
+      }
+      set_weight(name, table.weight_type, *weight, process.interval);
       // The first is all that the thread used before the profile began.
       if (const std::optional<double> used = cpu.number(row); used && row > 0 && cpu_nanos > 0) {
-        writer_.set(writer_.metric("cpu", "nanoseconds"), whole(*used * cpu_nanos));
+        writer_.set(writer_.metric("cpu", "nanoseconds"), checked_round(*used * cpu_nanos));
       }
       const bool timed = times.size() + deltas.size() > 0;
       writer_.add(stack ? stacks[*stack] : StackId::empty, labels,
-                  timed ? std::optional(whole((now + shift) * 1e6)) : std::nullopt);
+                  timed ? std::optional(nanos_of(now + shift)) : std::nullopt);
     }
   }
 
@@ -285,19 +292,22 @@ class FirefoxFormat : public JsonFormat {
     if (table != "samples") {
       writer_.set(
           writer_.metric(table == "jsAllocations" ? "js_alloc_space" : "native_space", "bytes"),
-          whole(weight));
+          checked_round(weight));
     } else if (type == "bytes") {
-      writer_.set(writer_.prefer(writer_.metric("space", "bytes")), whole(weight));
+      writer_.set(writer_.prefer(writer_.metric("space", "bytes")), checked_round(weight));
     } else if (type == "tracing-ms") {
-      writer_.set(writer_.prefer(writer_.metric("wall", "nanoseconds")), whole(weight * 1e6));
+      writer_.set(writer_.prefer(writer_.metric("wall", "nanoseconds")),
+                  checked_round(weight * 1e6));
     } else {
-      writer_.set(writer_.count_metric(), Decimal::of(weight).value());
-      if (interval <= 0 || interval > 1e9) {
+      const std::optional<Decimal> count = Decimal::of(weight);
+      if (!count) refuse_overflow();
+      writer_.set(writer_.count_metric(), *count);
+      if (!(interval > 0 && interval <= 1e9)) {
         writer_.prefer(writer_.count_metric());
         return;
       }
       writer_.set(writer_.prefer(writer_.metric("wall", "nanoseconds")),
-                  whole(weight * interval * 1e6));
+                  checked_round(weight * interval * 1e6));
     }
   }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 
 namespace emberline::firefox {
 namespace {
@@ -20,6 +21,8 @@ constexpr std::array kColumns{
     "lineNumber", "columnNumber", "originalLocation"};
 /// No schema has more.
 constexpr std::size_t kWidestRow = 32;
+/// Even an empty deque holds a block.
+constexpr std::size_t kEmptyColumn = 1024;
 
 template <class Names>
 bool is_among(const Names& names, std::string_view name) {
@@ -60,7 +63,7 @@ void read_meta(Process& process, JsonReader& json) {
     if (key == "startTime") process.start_time = json.number().value_or(Decimal{}).to_double();
     if (key != "sampleUnits") return;
     json.members([&](std::string_view column) {
-      if (column == "threadCPUDelta") process.cpu_unit = json.text();
+      if (column == "threadCPUDelta") process.cpu_unit = json.text().substr(0, 8);
     });
   });
 }
@@ -150,14 +153,14 @@ class SymbolFileReader {
 }  // namespace
 
 std::optional<double> Numbers::number(std::size_t row) const {
-  return row < values_.size() && std::isfinite(values_[row]) ? std::optional(values_[row])
-                                                             : std::nullopt;
+  return row < values_.size() && !std::isnan(values_[row]) ? std::optional(values_[row])
+                                                           : std::nullopt;
 }
 
 std::optional<std::size_t> Numbers::index(std::optional<std::size_t> row) const {
   const std::optional<double> value = row ? number(*row) : std::nullopt;
-  if (!value || *value < 0 || *value > 9e18) return std::nullopt;
-  return static_cast<std::size_t>(*value);
+  if (!value || *value < 0) return std::nullopt;
+  return static_cast<std::size_t>(std::min(*value, 9e18));
 }
 
 std::int32_t Numbers::line(std::optional<std::size_t> row) const { return line_number(index(row)); }
@@ -173,9 +176,12 @@ void Table::read(JsonContext& context) {
   std::map<std::size_t, std::string> schema;
   std::deque<Numbers> by_position;
   std::size_t row = 0;
+  double length = 0;
   json.members([&](std::string_view key) {
     if (key == "weightType") {
-      weight_type = json.text();
+      weight_type = context.held.text(json.text());
+    } else if (key == "length") {
+      length = json.number().value_or(Decimal{}).to_double();
     } else if (key == "schema") {
       json.members([&](std::string_view name) {
         if (is_among(kColumns, name)) schema[json.integer().value_or(-1) % kWidestRow] = name;
@@ -185,20 +191,29 @@ void Table::read(JsonContext& context) {
         std::size_t position = 0;
         json.items([&] {
           if (position == kWidestRow) return;
-          if (position == by_position.size()) by_position.emplace_back();
+          if (position == by_position.size()) {
+            context.held.add(kEmptyColumn);
+            by_position.emplace_back();
+          }
           by_position[position++].read_item(row, context);
         });
         ++row;
       });
     } else if (is_among(kColumns, key)) {
-      // Even an empty deque holds a block.
-      context.held.add(1024);
+      context.held.add(kEmptyColumn);
       Numbers& column = columns_[std::string(key)];
       json.items([&] { column.read_item(column.size(), context); });
     }
   });
   for (const auto& [position, name] : schema) {
     if (position < by_position.size()) columns_[name] = std::move(by_position[position]);
+  }
+  // A column that does not apply is null or empty.
+  for (const auto& [name, column] : columns_) {
+    if (column.size() == 0 || static_cast<double>(column.size()) >= length || json.cut()) continue;
+    context.read.warnings.note(
+        "a column " + quoted_excerpt(name) +
+        " has fewer rows than its table's length says, so the file may be damaged");
   }
 }
 
@@ -215,6 +230,7 @@ bool Tables::take(std::string_view key, JsonContext& context) {
     return true;
   }
   if (!is_among(kTables, key) || json.peek() != JsonReader::Kind::object) return false;
+  context.held.add(sizeof(decltype(tables)::value_type));
   tables[std::string(key)].read(context);
   return true;
 }

@@ -128,11 +128,7 @@ void Script::read(const fs::path& file, ReadContext& context, Holdings& held) {
 
 void Script::load_map(SourcePtr source, std::string_view url, ReadContext& context,
                       Holdings& held) {
-  auto in = std::make_unique<Input>(std::move(source), context.stop);
-  if (has_byte_order_mark(in->peek(4))) {
-    in = std::make_unique<Input>(decode_text(std::move(in)), context.stop);
-  }
-  SourceMap map(*in, kLargestFile);
+  SourceMap map(*open_text(std::move(source), context.stop), kLargestFile);
   held.add(map.bytes());
   // Sources are named from where the map was when it was recorded, like every other path.
   const std::string script = path_part(path_);

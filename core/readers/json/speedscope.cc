@@ -120,7 +120,11 @@ class SpeedscopeFormat : public JsonFormat {
 
   void read_stack(Track& track) {
     StackId stack = StackId::empty;
-    json_.items([&] { stack = held_.push(numbered_, stack, read_frame_number() + 1); });
+    std::size_t depth = 0;
+    json_.items([&] {
+      check_depth(++depth);
+      stack = held_.push(numbered_, stack, read_frame_number() + 1);
+    });
     if (!json_.cut()) held_.keep(track.samples, stack);
   }
 
@@ -208,7 +212,7 @@ class SpeedscopeFormat : public JsonFormat {
       writer.set(writer.count_metric(), 1);
       if (track.has_weights) writer.set(metric_of(track.measure), power ? Decimal{*whole} : weight);
       writer.add(stacks_[track.samples.front()], labels, now);
-      if (now) now = saturating_add(*now, *whole);
+      if (now) now = checked_add(*now, *whole);
     }
     if (!track.weights.empty()) {
       context_.read.warnings.note("a profile has more weights than samples; the rest were ignored");
@@ -223,12 +227,16 @@ class SpeedscopeFormat : public JsonFormat {
     Warnings& warnings = context_.read.warnings;
     SpanPairer pairer;
     std::int64_t now = INT64_MIN;
-    for (; !track.events.empty(); track.events.pop_front()) {
+    for (std::size_t number = 1; !track.events.empty(); track.events.pop_front(), ++number) {
       const Event& event = track.events.front();
-      const std::int64_t at = event.at.scaled(power.value_or(decimals)).value_or(INT64_MIN);
-      if (at < now)
+      const std::optional<std::int64_t> at = event.at.scaled(power.value_or(decimals));
+      if (!at) {
+        warnings.skipped("its time is too large", "event", number);
+        continue;
+      }
+      if (*at < now)
         warnings.note("some events are earlier than the one before, and were given its time");
-      now = std::max(now, at);
+      now = std::max(now, *at);
       event.opens ? pairer.open(now, event.frame) : pairer.close(now, event.frame);
     }
     flatten_spans(

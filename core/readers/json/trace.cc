@@ -50,7 +50,8 @@ class TraceFormat : public JsonFormat {
     char phase = 0;
     std::uint32_t name = SpanPairer::kAnyFrame;
     std::int64_t time = 0;
-    std::int64_t duration = 0;
+    /// Of a complete event.
+    std::int64_t end = 0;
   };
   struct Thread {
     std::string name;
@@ -69,8 +70,8 @@ class TraceFormat : public JsonFormat {
     std::uint32_t id = 0;
     std::optional<std::uint32_t> stack_frame;
     std::optional<std::int64_t> time;
-    std::optional<std::int64_t> duration;
-    std::optional<std::int64_t> thread_duration;
+    std::optional<Decimal> duration;
+    std::optional<Decimal> thread_duration;
     std::string argument;
     v8::Profile profile;
   };
@@ -95,7 +96,7 @@ class TraceFormat : public JsonFormat {
     } else if (key == "ts") {
       fields.time = json_.integer(3);
     } else if (key == "dur" || key == "tdur") {
-      (key == "dur" ? fields.duration : fields.thread_duration) = json_.integer(3);
+      (key == "dur" ? fields.duration : fields.thread_duration) = json_.number();
     } else if (key == "id") {
       fields.id = number_of(json_.text());
     } else if (key == "sf") {
@@ -126,13 +127,17 @@ class TraceFormat : public JsonFormat {
     if (json_.cut() || (event.phase == 0 && !fields.stack_frame)) return;
     found_ = true;
     event.time = fields.time.value_or(0);
-    event.duration = fields.duration.value_or(fields.thread_duration.value_or(0));
+    const std::optional<Decimal> given = fields.duration ? fields.duration : fields.thread_duration;
+    const std::optional<std::int64_t> duration = given ? given->scaled(3) : std::nullopt;
     const std::string_view name =
         event.name == SpanPairer::kAnyFrame ? std::string_view() : texts_[event.name];
     const bool is_span = event.phase == 'B' || event.phase == 'E' || event.phase == 'X';
     const bool is_sample = fields.stack_frame && (event.phase == 0 || event.phase == 'P');
     if ((is_span || is_sample) && !fields.time) {
       context_.read.warnings.skipped("it has no time", "event", event_count_);
+    } else if (event.phase == 'X' &&
+               (!duration || __builtin_add_overflow(event.time, *duration, &event.end))) {
+      context_.read.warnings.skipped("its duration is missing or too large", "event", event_count_);
     } else if (is_span) {
       held_.keep(thread_of(fields.thread).spans, event);
     } else if (is_sample) {
@@ -245,8 +250,7 @@ class TraceFormat : public JsonFormat {
     for (const Event& event : std::exchange(thread.spans, {})) {
       if (event.phase == 'B') pairer.open(event.time, event.name);
       if (event.phase == 'E') pairer.close(event.time, event.name);
-      if (event.phase == 'X')
-        pairer.add({event.time, saturating_add(event.time, event.duration), event.name});
+      if (event.phase == 'X') pairer.add({event.time, event.end, event.name});
     }
     ProfileBuilder& out = context_.read.out;
     SampleWriter& writer = context_.samples;

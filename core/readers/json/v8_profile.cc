@@ -19,20 +19,19 @@ void read_column(std::vector<T>& column, int power, JsonContext& context, Conver
   if (!context.json.enter(JsonReader::Kind::array)) return;
   for (std::vector<std::int64_t> run; context.json.next_integers(run, power, kNotANumber);) {
     context.held.add(run.size() * sizeof(T));
-
     for (const std::int64_t number : run) column.push_back(convert(number));
   }
-}
-
-std::int64_t read_amount(JsonReader& json) {
-  return std::max<std::int64_t>(json.integer().value_or(0), 0);
 }
 
 /// Reads nodes that link by id, or that nest to any depth.
 class NodeReader {
  public:
   NodeReader(Profile& profile, JsonContext& context, Functions& functions)
-      : profile_(profile), json_(context.json), held_(context.held), functions_(functions) {}
+      : profile_(profile),
+        json_(context.json),
+        held_(context.held),
+        warnings_(context.read.warnings),
+        functions_(functions) {}
 
   void read_node() {
     open_node();
@@ -70,7 +69,8 @@ class NodeReader {
     Profile::Node& node = profile_.nodes[open.row];
     node.function = functions_.add(open.function);
     // Its id may have come after its children's.
-    for (std::size_t i = open.first_edge; !profile_.nested && i < profile_.edges.size(); ++i) {
+    const bool links_by_id = !profile_.nested && open_.size() == 1;
+    for (std::size_t i = open.first_edge; links_by_id && i < profile_.edges.size(); ++i) {
       profile_.edges[i].first = node.id;
     }
     if (open.parent_id != Profile::kNoId) held_.keep(profile_.edges, {open.parent_id, node.id});
@@ -90,7 +90,7 @@ class NodeReader {
       open.parent_id = read_id(json_);
     } else if (key == "hitCount" || key == "selfSize") {
       profile_.is_heap = profile_.is_heap || key == "selfSize";
-      node.self = read_amount(json_);
+      node.self = read_amount();
     } else if (key == "positionTicks" || key == "lineTicks") {
       json_.items([&] { read_tick(node); });
     } else if (!read_function(key, open.function, 1)) {
@@ -111,12 +111,21 @@ class NodeReader {
     return true;
   }
 
+  std::int64_t read_amount() {
+    const std::int64_t amount = json_.integer().value_or(-1);
+    if (amount < 0 && !json_.cut()) {
+      warnings_.skipped("a size or count is negative, too large or not a number", "node",
+                        open_.back().row + 1);
+    }
+    return std::max<std::int64_t>(amount, 0);
+  }
+
   void read_tick(Profile::Node& node) {
     Tick tick;
     json_.members([&](std::string_view key) {
       if (key == "line") tick.line = line_number(json_.integer());
       if (key == "ticks" || key == "hitCount")
-        tick.count = std::min<std::int64_t>(read_amount(json_), INT32_MAX);
+        tick.count = std::min<std::int64_t>(read_amount(), INT32_MAX);
     });
     if (tick.count > 0) held_.keep(node.ticks, tick);
   }
@@ -124,6 +133,7 @@ class NodeReader {
   Profile& profile_;
   JsonReader& json_;
   Holdings& held_;
+  Warnings& warnings_;
   Functions& functions_;
   std::vector<Open> open_;
   std::string key_;

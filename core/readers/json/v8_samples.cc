@@ -181,14 +181,17 @@ class CpuSamples {
   void set_times() {
     // The old form has its start and end in seconds.
     const auto nanos = [&](const std::optional<Decimal>& time) {
-      return time ? time->scaled(profile_.nested ? 9 : 3) : std::nullopt;
+      const auto scaled = time ? time->scaled(profile_.nested ? 9 : 3) : std::nullopt;
+      if (time && !scaled)
+        context_.read.warnings.note("its start or end is too large, and was ignored");
+      return scaled;
     };
     start_ = nanos(profile_.start).value_or(0);
     end_ = nanos(profile_.end).value_or(INT64_MIN);
     std::vector<std::int64_t>& times = profile_.times;
     std::int64_t now = start_;
     for (std::int64_t& time : times)
-      now = time = profile_.absolute_times ? time : saturating_add(now, time);
+      now = time = profile_.absolute_times ? time : checked_add(now, time);
 
     const std::size_t count = profile_.samples.size();
     if (times.size() < count) {
@@ -198,8 +201,10 @@ class CpuSamples {
       const std::int64_t gap = known > 0
                                    ? elapsed(start_, now) / known
                                    : elapsed(start_, end_) / (std::ssize(profile_.samples) + 1);
-      while (times.size() < count) times.push_back(now = saturating_add(now, gap));
+      while (times.size() < count) times.push_back(now = checked_add(now, gap));
     } else if (times.size() > count && count > 0) {
+      context_.read.warnings.note("it has the times of " + std::to_string(times.size() - count) +
+                                  " samples that are missing");
       // The last sample must not be given the time of those that were lost.
       end_ = times[count];
     }
@@ -225,7 +230,7 @@ class CpuSamples {
         continue;
       }
       ++nodes_[row].count;
-      nodes_[row].time = saturating_add(nodes_[row].time, duration_of(i));
+      nodes_[row].time = checked_add(nodes_[row].time, duration_of(i));
       if (!profile_.lines.empty()) ++ticks[{row, profile_.lines[i]}];
     }
     if (ticks.empty()) return;

@@ -2,8 +2,6 @@
 
 #include <ranges>
 
-#include "core/base/error.h"
-
 namespace emberline::julia {
 namespace {
 
@@ -77,11 +75,9 @@ TreeCounts::TreeCounts(ReadContext& context, CallTree& tree)
     : context_(context), tree_(tree), samples_(context.out), metric_(samples_.count_metric()) {}
 
 void TreeCounts::open(std::uint32_t site, std::int64_t total) {
-  if (open_.size() > kMaxStackDepth) {
-    throw Error(ErrorKind::over_limit, "it has a stack of more than 1,000,000 frames");
-  }
+  check_depth(open_.size());
   const CallTree::Node parent = open_.empty() ? CallTree::Node::empty : open_.back().node;
-  if (!open_.empty()) open_.back().self = saturating_add(open_.back().self, -total);
+  if (!open_.empty()) open_.back().self = checked_add(open_.back().self, -total);
   open_.push_back({site == 0 ? parent : tree_.child(parent, site), total});
 }
 

@@ -83,7 +83,7 @@ class JlprofReader {
     std::vector<std::uint64_t> words;
     std::uint64_t asleep = 0;
     for (std::uint64_t i = 0; i < count; ++i) {
-      if (words.size() > kMaxStackDepth) throw in_.damaged("a sample never ends");
+      check_depth(words.size() - std::min(words.size(), kTrailer));
       words.push_back(in_.number<std::uint64_t>());
       if (words.back() != 0 || (trailers && !ends_in_trailer(words))) continue;
       const std::size_t depth = words.size() - (trailers ? kTrailer : 1);
@@ -123,9 +123,11 @@ class JlprofReader {
       const auto site = sites_.find(in_.number<std::uint64_t>());
       const auto count = in_.number<std::uint32_t>();
       if (count > kMaxNesting) throw in_.damaged("an address has too many frames");
+      Holdings chain(context_.out);
       std::vector<FrameText> frames(count);
       for (FrameText& entry : frames) {
         entry = frame();
+        chain.add(entry.name.size() + entry.file.size());
         // The location holds the chain.
         entry.flags &= ~kInlinedFrame;
       }
@@ -168,8 +170,9 @@ class JlprofReader {
     const std::int64_t last = integer();
     // The first node is a dummy.
     const std::uint32_t site = counts.depth() == 0 ? 0 : tree_.new_site();
+    context_.out.check_memory();
     if (site != 0) tree_.define(site, {std::move(entry)});
-    counts.open(site, elapsed(first, saturating_add(last, 1)));
+    counts.open(site, elapsed(first, checked_add(last, 1)));
   }
 
   ReadContext& context_;

@@ -113,7 +113,7 @@ class TreeReader {
       : context_(context), held_(context.out), tree_(context, held_), counts_(context, tree_) {}
 
   void read() {
-    Lines lines(context_.in);
+    Lines lines = lines_of(context_);
     for (std::string_view line; lines.next(line);) {
       if (line.find(kHeading) != npos) {
         counts_.close_to(0);

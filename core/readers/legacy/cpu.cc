@@ -3,6 +3,8 @@
 #include <optional>
 #include <unordered_map>
 
+#include "core/io/binary.h"
+#include "core/readers/common/text_table.h"
 #include "core/readers/legacy/address_book.h"
 #include "core/readers/legacy/legacy.h"
 
@@ -15,22 +17,20 @@ constexpr std::size_t kHeaderWords = 5;
 
 struct Layout {
   std::size_t word_size = 0;
-  bool big_endian = false;
+  std::endian order = std::endian::little;
 
   std::uint64_t word(std::string_view bytes, std::size_t index) const {
-    std::uint64_t value = 0;
-    for (std::size_t i = 0; i < word_size; ++i) {
-      const std::size_t byte = index * word_size + (big_endian ? i : word_size - 1 - i);
-      value = value << 8 | static_cast<unsigned char>(bytes[byte]);
-    }
-    return value;
+    const char* const at = &bytes[index * word_size];
+    return word_size == 4 ? load_number<std::uint32_t>(at, order)
+                          : load_number<std::uint64_t>(at, order);
   }
 };
 
 /// The header is `0, 3, 0 or 1 for Java, period in microseconds, 0`.
 std::optional<Layout> find_layout(std::string_view head) {
+  using enum std::endian;
   for (const Layout layout :
-       {Layout{4, false}, Layout{4, true}, Layout{8, false}, Layout{8, true}}) {
+       {Layout{4, little}, Layout{4, big}, Layout{8, little}, Layout{8, big}}) {
     if (head.size() >= kHeaderWords * layout.word_size && layout.word(head, 0) == 0 &&
         layout.word(head, 1) == 3 && layout.word(head, 2) <= 1 && layout.word(head, 3) > 0 &&
         layout.word(head, 4) == 0) {
@@ -45,12 +45,12 @@ struct CpuRecord {
   std::vector<std::uint64_t> leaf_first;
 };
 
-/// Up to the record `0, 1, 0`, or the end of the file.
+/// Up to the record `0, 1, 0`.
 std::vector<CpuRecord> read_records(ReadContext& context, const Layout& layout) {
   Input& in = context.in;
   std::vector<CpuRecord> records;
-  std::uint64_t next_check = 0;
-  while (!in.at_end()) {
+  Holdings held(context.out);
+  for (;;) {
     std::string_view bytes = in.peek(2 * layout.word_size);
     const std::uint64_t depth = bytes.size() < 2 * layout.word_size ? 0 : layout.word(bytes, 1);
     const std::size_t size = (2 + std::min(depth, kMaxStackDepth)) * layout.word_size;
@@ -71,11 +71,8 @@ std::vector<CpuRecord> read_records(ReadContext& context, const Layout& layout) 
       continue;
     }
     record.values[0] = static_cast<std::int64_t>(count);
-    records.push_back(std::move(record));
-    if (in.offset() >= next_check) {
-      context.out.check_memory(bytes_of(records) + in.offset() / layout.word_size * 8);
-      next_check = in.offset() + (1 << 20);
-    }
+    held.add(record.leaf_first.capacity() * sizeof(std::uint64_t));
+    held.keep(records, std::move(record));
   }
   return records;
 }
@@ -126,12 +123,15 @@ void read_gperftools_cpu(ReadContext& context) {
     context.out.add_sample(book.stack_of_addresses(record.leaf_first), record.values);
   }
 
-  Lines lines(context.in);
+  Lines lines = lines_of(context);
   if (is_java) {
     for (std::string_view line; lines.next(line);) book.add_java_name(line);
     book.finish_java();
   } else {
     book.finish_native(lines);
+  }
+  if (!lines.terminated()) {
+    context.warnings.note("the list that ends the file is cut short, so frames may lack names");
   }
 }
 

@@ -46,10 +46,6 @@ std::optional<std::string> take_quoted(std::string_view& text) {
 }  // namespace
 
 void GoComments::add(std::string_view comment) {
-  if (std::max(calls_.size(), labels_.size()) > kMaxStackDepth) {
-    throw Error(ErrorKind::over_limit,
-                "a record has more than " + std::to_string(kMaxStackDepth) + " frames or labels");
-  }
   Scanner scan(comment);
   scan.take("#");
   if (scan.take("labels:")) {
@@ -57,6 +53,9 @@ void GoComments::add(std::string_view comment) {
     while (const auto key = take_quoted(rest)) {
       const auto value = take_quoted(rest);
       if (value && !value->empty()) labels_.push_back(out_.text_label(*key, *value));
+      if (labels_.size() > kMaxStackDepth) {
+        throw Error(ErrorKind::over_limit, "a record has more than 1,000,000 labels");
+      }
     }
     return;
   }
@@ -80,11 +79,21 @@ void GoComments::add(std::string_view comment) {
         symbols.function({symbols.string(scan.rest().substr(0, plus)), symbols.string(file)});
   }
   calls_.push_back(call);
+  check_depth(calls_.size());
 }
 
 void GoComments::clear() {
+  had_calls_ = !calls_.empty();
   calls_.clear();
   labels_.clear();
+}
+
+bool GoComments::lack_outer_frames(const std::vector<std::uint64_t>& leaf_first) const {
+  if (calls_.empty()) return had_calls_ && !leaf_first.empty();
+  // A comment's address lies within its call, and only `runtime.goexit` has no comment.
+  const auto outermost =
+      std::ranges::find(leaf_first.rbegin(), leaf_first.rend(), calls_.back().address + 1);
+  return outermost != leaf_first.rend() && outermost - leaf_first.rbegin() > 1;
 }
 
 std::vector<LocationId> GoComments::locations() const {

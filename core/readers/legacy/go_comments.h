@@ -23,6 +23,8 @@ class GoComments {
   void clear();
 
   const std::vector<Label>& labels() const { return labels_; }
+  /// Whether the comments stop more than the runtime's own frames short of the record's stack.
+  bool lack_outer_frames(const std::vector<std::uint64_t>& leaf_first) const;
   /// Leaf first, with inlined calls in their caller's location. Empty if no frame has a name.
   std::vector<LocationId> locations() const;
 
@@ -37,6 +39,8 @@ class GoComments {
   ProfileBuilder& out_;
   std::vector<Call> calls_;
   std::vector<Label> labels_;
+  /// Of the record before.
+  bool had_calls_ = false;
 };
 
 }  // namespace emberline::legacy

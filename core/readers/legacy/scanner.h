@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/text.h"
+#include "core/model/stack_builder.h"
 
 namespace emberline::legacy {
 
@@ -53,6 +54,7 @@ class Scanner {
     if (!take("@")) return false;
     for (std::uint64_t address = 0; rest_.starts_with("0x") && hex(address);) {
       addresses.push_back(address);
+      check_depth(addresses.size());
     }
     return rest_.empty();
   }

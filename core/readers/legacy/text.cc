@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/readers/common/text_table.h"
 #include "core/readers/legacy/address_book.h"
 #include "core/readers/legacy/go_comments.h"
 #include "core/readers/legacy/legacy.h"
@@ -16,7 +17,7 @@ namespace {
 using namespace legacy;
 using std::string_view;
 
-enum class Kind { heap, counts, attributed, threads, traceback };
+enum class Kind { heap, counts, attributed, threads };
 
 /// A number of objects and their bytes.
 struct Objects {
@@ -40,7 +41,6 @@ std::optional<Kind> kind_of(string_view header) {
   Scanner scan(header);
   const string_view name = scan.word();
   std::int64_t number = 0;
-  if (name == "goroutine" && scan.number(number) && header.ends_with("]:")) return Kind::traceback;
   if (!scan.take("profile:")) return std::nullopt;
   if (scan.take("total") && scan.number(number) && scan.rest().empty()) return Kind::counts;
   Objects unused;
@@ -88,7 +88,7 @@ class TextReader {
       : out_(context.out),
         metadata_(context.out.metadata()),
         warnings_(context.warnings),
-        lines_(context.in),
+        lines_(lines_of(context)),
         book_(context.out),
         comments_(context.out) {}
 
@@ -111,9 +111,6 @@ class TextReader {
       case Kind::threads:
         read_threads();
         break;
-      case Kind::traceback:
-        throw bad_input(
-            "this is a Go traceback (debug=2), not a profile; ask for debug=0 or debug=1");
     }
     if (is_java_) return book_.finish_java();
     while (more_ && !MemoryMap::starts_at(line_)) advance();
@@ -152,8 +149,16 @@ class TextReader {
         ++damaged;
       }
       comments_.clear();
-      for (advance(); more_ && is_blank_or_comment(line_); advance()) comments_.add(line_);
-      if (usable) add_sample(record);
+      bool is_closed = false;
+      for (advance(); more_ && is_blank_or_comment(line_); advance()) {
+        comments_.add(line_);
+        is_closed = is_closed || line_.empty();
+      }
+      if (usable && !more_ && !is_closed && comments_.lack_outer_frames(record.leaf_first)) {
+        warnings_.skipped("its frames are cut short", "line", lines_.number());
+      } else if (usable) {
+        add_sample(record);
+      }
     }
     if (damaged > 0 && out_.samples().size() == 0)
       throw bad_input("none of its records can be read");
@@ -180,10 +185,10 @@ class TextReader {
     header.take("profile:");
     take_heap_columns(header, in_use, allocated);
     header.take("@");
-    const std::vector<string_view> fields = split(header.word(), '/');
-    const string_view kind = fields[0];
+    const string_view sampling = header.word();
+    const string_view kind = sampling.substr(0, sampling.find('/'));
     std::int64_t rate = 0;
-    Scanner(fields.back()).number(rate);
+    Scanner(sampling.substr(sampling.rfind('/') + 1)).number(rate);
     bool has_allocated = (allocated.count != in_use.count && allocated.count != 0) ||
                          (allocated.bytes != in_use.bytes && allocated.bytes != 0);
 
@@ -206,19 +211,29 @@ class TextReader {
     describe(Profiler::heap, {"space", "bytes"},
              {{prefix + "objects", "count"}, {prefix + "space", "bytes"}});
 
+    const std::int64_t promised = (has_allocated ? allocated : in_use).count;
+    std::int64_t found = 0;
     advance();
     read_records([&](Scanner& scan, Record& record) {
-      return take_heap_columns(scan, in_use, allocated) &&
-             (!has_allocated || record.add_unsampled(allocated, rate)) &&
+      if (!take_heap_columns(scan, in_use, allocated)) return false;
+      found = saturating_add(found, (has_allocated ? allocated : in_use).count);
+      return (!has_allocated || record.add_unsampled(allocated, rate)) &&
              record.add_unsampled(in_use, rate);
     });
+    check_count(promised, found);
+  }
+
+  /// These formats have no end mark, so this is how a cut shows.
+  void check_count(std::int64_t promised, std::int64_t found) {
+    if (found >= promised) return;
+    warnings_.note(fmt::format("the header counts {} but the records only {}", promised, found));
   }
 
   /// `goroutine profile: total 7`
   void read_counts() {
     Scanner header(line_);
     const Metric metric{repair_utf8(header.word()), "count"};
-    std::uint64_t promised = 0;
+    std::int64_t promised = 0;
     header.word();
     header.take("total");
     header.number(promised);
@@ -229,11 +244,9 @@ class TextReader {
     read_records([](Scanner& scan, Record& record) {
       return scan.number(record.values.emplace_back()) && record.values[0] >= 0;
     });
-    std::uint64_t found = 0;
-    for (const std::int64_t count : out_.samples().values[0]) found += count;
-    if (found < promised) {
-      warnings_.note(fmt::format("the header counts {} but the records only {}", promised, found));
-    }
+    std::int64_t found = 0;
+    for (const std::int64_t count : out_.samples().values[0]) found = checked_add(found, count);
+    check_count(promised, found);
   }
 
   struct Attributes {
@@ -323,8 +336,8 @@ class TextReader {
     for (advance(); more_ && in_block(); advance()) {
       for (std::size_t at = 0; (at = line_.find("0x", at)) != string_view::npos; at += 2) {
         std::uint64_t address = 0;
-        const bool has_room = stack.size() <= kMaxStackDepth;
-        if (has_room && Scanner(line_.substr(at)).hex(address)) stack.push_back(address);
+        if (Scanner(line_.substr(at)).hex(address)) stack.push_back(address);
+        check_depth(stack.size());
       }
     }
     move_into_calls(stack, 1);

@@ -76,7 +76,7 @@ class PerfReader {
       : context_(context),
         bare_(has_bare_samples(head_of(context.in))),
         has_headers_(survey(head_of(context.in)).has_headers),
-        lines_(context.in),
+        lines_(lines_of(context)),
         samples_(context.out),
         held_(context.out),
         places_(context.out.symbols(), held_),
@@ -87,9 +87,13 @@ class PerfReader {
       if (!lines_.terminated() && is_cut(line)) {
         skipped("its sample is cut short");
         if (is_indented(line) && (line.starts_with('\t') || !sample_.has_own_frame)) open_ = false;
-      } else {
+      } else if (lines_.terminated() || !trim(line).empty()) {
         read_line(line);
       }
+    }
+    if (open_ && !after_blank_ && lacks_outer_frames()) {
+      skipped("its sample is cut short");
+      open_ = false;
     }
     end_sample();
     context_.out.stacks().rename_locations(places_.locations());
@@ -112,10 +116,19 @@ class PerfReader {
   bool is_cut(std::string_view line) {
     if (trim(line).empty()) return line.starts_with('\t') && !after_blank_;
     if (is_comment(line)) return false;
-    if (!context_.in.damage().empty()) return true;
+    if (!context_.in.damage().empty() || places_.starts_known_line(line)) return true;
     if (!is_indented(line) && !sample_.has_own_frame)
       return !printed_.empty() && !is_clearly_frame(line);
     return objects_printed_ && !trim(line).ends_with(')') && !perf::parse_source_line(line);
+  }
+
+  /// perf ends a call chain with a blank line, but editors remove that from the end of a file.
+  bool lacks_outer_frames() {
+    if (sample_.has_own_frame) return false;
+    if (printed_.empty()) return had_chain_;
+    const bool alone_lacks_source = printed_.back().source == 0 && sources_printed_ > 0 &&
+                                    sources_printed_ + 1 == frames_printed_;
+    return alone_lacks_source || places_.never_ended_stack(printed_.back());
   }
 
   void read_line(std::string_view line) {
@@ -130,6 +143,7 @@ class PerfReader {
     if (!printed_.empty() && line.starts_with("  ") && line.find(": ") == std::string_view::npos) {
       if (const std::optional<std::uint32_t> source = places_.source(line)) {
         printed_.back().source = *source;
+        ++sources_printed_;
         after_blank_ = false;
         return;
       }
@@ -156,10 +170,9 @@ class PerfReader {
     }
     open_ = true;
     if (std::exchange(sample_.has_own_frame, false)) printed_.clear();
-    if (printed_.size() == kMaxStackDepth) {
-      throw Error(ErrorKind::over_limit, "it has a stack of more than 1,000,000 frames");
-    }
     printed_.push_back({*frame});
+    ++frames_printed_;
+    check_depth(printed_.size());
     objects_printed_ = objects_printed_ || line.ends_with(')');
     return true;
   }
@@ -172,6 +185,7 @@ class PerfReader {
     // Where the other headers have times, this one is damaged or is no header.
     if (!header.time_nanos && times_printed_)
       return skipped("neither a sample's header nor a frame");
+    if (header.period.value_or(0) < 0) return skipped("its period is too large");
     open_ = true;
     header_line_ = lines_.number();
     if (header.event != sample_.event) {
@@ -211,6 +225,7 @@ class PerfReader {
     if (sample_.metric == first_event_) samples_.set(count_, 1);
     samples_.set(*sample_.metric, sample_.period.value_or(1));
     times_printed_ = times_printed_ || sample_.time;
+    had_chain_ = !printed_.empty() && !sample_.has_own_frame;
     stack_.clear();
     places_.add_stack(printed_, stack_);
     samples_.add(context_.out.stacks().from_leaf(stack_), sample_.labels, sample_.time);
@@ -237,6 +252,10 @@ class PerfReader {
   std::optional<std::size_t> first_event_;
   bool objects_printed_ = false;
   bool times_printed_ = false;
+  std::uint64_t frames_printed_ = 0;
+  std::uint64_t sources_printed_ = 0;
+  /// Of the sample before.
+  bool had_chain_ = false;
 
   Sample sample_;
   bool open_ = false;

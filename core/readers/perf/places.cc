@@ -74,6 +74,28 @@ void Places::add_stack(std::span<const Printed> printed, std::vector<LocationId>
     stack.push_back(place);
     chain = 0;
   }
+  if (printed.empty()) return;
+  ++stack_count_;
+  if (!std::exchange(frames_[printed.back().frame].was_outermost, true)) ++outermost_count_;
+}
+
+bool Places::never_ended_stack(Printed last) {
+  const Symbol& own = frames_[last.frame];
+  bool function_seen = false;
+  bool function_ended = false;
+  bool address_seen = false;
+  bool source_seen = false;
+  for (const LocationId id : ids(places_, 1)) {
+    const Printed earlier = places_[id].printed;
+    const Symbol& symbol = frames_[earlier.frame];
+    if (symbol.name != own.name || symbol.object != own.object) continue;
+    function_seen = true;
+    function_ended = function_ended || symbol.was_outermost;
+    address_seen = address_seen || earlier.frame == last.frame;
+    source_seen = source_seen || (earlier.frame == last.frame && earlier.source == last.source);
+  }
+  const bool roots_are_known = stack_count_ > 10 * outermost_count_;
+  return ((function_seen || roots_are_known) && !function_ended) || (address_seen && !source_seen);
 }
 
 // Without `--inline`, perf prints the innermost line under the outer function's name, so one

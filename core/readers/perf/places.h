@@ -30,6 +30,13 @@ class Places {
 
   /// Appends the stand-ins for a sample's frames; both are leaf first.
   void add_stack(std::span<const Printed> printed, std::vector<LocationId>& stack);
+  /// Whether the stacks so far show that more follows `last`: its function was never the
+  /// outermost, though it was met or the others are few; or its address had another source line.
+  bool never_ended_stack(Printed last);
+  /// Whether `line` is only the start of a frame or a source line that was met before.
+  bool starts_known_line(std::string_view line) const {
+    return frames_.has_only_longer(line) || sources_.has_only_longer(line);
+  }
   /// The location that each stand-in means.
   Column<LocationId, LocationId> locations();
 
@@ -42,6 +49,7 @@ class Places {
     MappingId object{};
     /// Its stand-in when it has neither a source line nor inlined calls.
     LocationId plain{};
+    bool was_outermost = false;
   };
   struct Source {
     bool valid = false;
@@ -68,6 +76,8 @@ class Places {
   Holdings& held_;
   TextTable<Symbol> frames_{held_};
   TextTable<Source> sources_{held_};
+  std::uint64_t stack_count_ = 0;
+  std::uint64_t outermost_count_ = 0;
   Column<LocationId, Place> places_{Place{}};
   boost::unordered_flat_map<std::tuple<std::uint32_t, std::uint32_t, LocationId>, LocationId>
       index_;

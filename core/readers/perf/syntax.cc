@@ -65,7 +65,7 @@ void parse_after_time(std::string_view text, Header& header) {
     const std::string_view next = take_word(further);
     // With no event, digits before a symbol are its address.
     if (next.empty() || next.ends_with(':') || (parse_frame(rest) && !trim(further).empty())) {
-      header.period = parse_integer(word);
+      header.period = parse_integer(word).value_or(-1);
       text = std::exchange(rest, further);
       word = next;
     }
@@ -83,7 +83,7 @@ void parse_before_event(std::string_view text, Header& header) {
   const auto width = number.data() + number.size() - (previous.data() + previous.size());
   const bool certain = is_cpu(previous) || (is_ids(previous) && !is_id(previous));
   if (is_digits(number) && (certain || static_cast<std::size_t>(width) > kPeriodWidth)) {
-    header.period = parse_integer(number);
+    header.period = parse_integer(number).value_or(-1);
     text = left;
   }
   parse_owner(text, header);

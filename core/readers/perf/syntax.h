@@ -12,6 +12,7 @@ struct Header {
   std::string_view process;
   std::string_view thread;
   std::optional<std::int64_t> time_nanos;
+  /// Negative if it is too large.
   std::optional<std::int64_t> period;
   std::string_view event;
   /// A tracepoint's text, or the one frame of a sample without a call graph.

@@ -87,6 +87,14 @@ const std::vector<std::tuple<string, string, string>> kTexts = {
      "goroutine/count [p.f@a.go:4|p.in@C:/my src/a.go:9 p.f@a.go:3 = 3 a:x\"é b:y]"},
     {"counts that fall short of the header", "threadcreate profile: total 3\n1 @\n#\t0x0\n",
      "threadcreate/count [= 1] ! the header counts 3 but the records only 1"},
+    {"a heap with fewer objects than its header",
+     "heap profile: 3: 96 [3: 96] @ heapprofile\n2: 64 [2: 64] @ 0x11\n",
+     "objects/count space/bytes [10 = 2 64 bytes:32] ! the header counts 3 but the records only 2"},
+    {"Go's comments, cut among a record's frames",
+     "x profile: total 2\n1 @ 0x11 0x91\n#\t0x10\tf+0x1\ta.go:4\n\n1 @ 0x11 0x21 "
+     "0x91\n#\t0x10\tf+0x1\ta.go:4\n",
+     "x/count [f@a.go:4 = 1] ! the header counts 2 but the records only 1 ! skipped 1 record: its "
+     "frames are cut short (at line 6)"},
     {"contention is scaled by the period and the clock",
      "--- contentionz 1 ---\ncycles/second = 2000000000\nsampling period = 10\n  7 3 @ 0x11\n",
      "contentions/count delay/nanoseconds [10 = 30 35]"},
@@ -146,6 +154,9 @@ TEST_CASE("Java's CPU profile keeps its ids, and a cut one keeps its whole recor
   const string start = words({0, 3, 1, 10, 0, 4, 2, 7, 8});
   CHECK(read(start + words({0, 1, 0}) + " 0x7 f (A.java:1)\n 0x8 g (A.java:2)\n") ==
         "samples/count cpu/nanoseconds [f@A.java:1 g@A.java:2 = 4 40000]");
+  CHECK_THAT(read(start), Catch::Contains("cut short or damaged at byte 72"));
+  CHECK_THAT(read(start + words({0, 1, 0}) + " 0x7 f (A.ja"),
+             Catch::Contains("list that ends the file is cut short"));
   CHECK_THAT(read(start + words({1, UINT64_MAX, 7})),
              Catch::Contains("= 4 40000] ! the records are cut short or damaged at byte 72"));
 }

@@ -1,4 +1,5 @@
 target_sources(emberline_tests PRIVATE
+  bad_numbers_test.cc
   binary_formats_test.cc
   json_formats_test.cc
   reading.cc

@@ -13,9 +13,6 @@
 namespace emberline::test {
 namespace {
 
-/// Lets the cases be written with single quotes.
-std::string json(std::string_view text) { return replaced(text, "'", "\""); }
-
 /// A V8 node under the root, for a function that starts at `line` and `column`, from 0.
 std::string node(int id, std::string_view name, std::string_view url, int line, int column = 0,
                  std::string_view more = "'parent':1") {

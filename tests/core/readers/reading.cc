@@ -156,4 +156,6 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
   return result.append(text);
 }
 
+std::string json(std::string_view text) { return replaced(text, "'", "\""); }
+
 }  // namespace emberline::test

@@ -41,6 +41,8 @@ std::string gzipped(std::string_view bytes);
 std::string zipped(const std::vector<std::pair<std::string, std::string>>& entries);
 std::string as_utf16(std::string_view text, bool big_endian = false);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+/// Lets JSON be written with single quotes.
+std::string json(std::string_view text);
 
 /// The bytes of a number, lowest first.
 template <class T>

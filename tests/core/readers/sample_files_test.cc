@@ -7,6 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/decimal.h"
 #include "core/io/unwrap.h"
 #include "core/load/load.h"
 #include "core/reports/top.h"
@@ -77,18 +78,7 @@ std::vector<fs::path> sample_files() {
 }
 
 std::string unwrapped(std::string bytes) {
-  auto in = std::make_unique<Input>(open_bytes(bytes), std::stop_token());
-  SourcePtr source;
-  if (bytes.starts_with("\x1f\x8b")) {
-    source = gunzip(std::move(in), UINT64_MAX);
-  } else if (is_zip(bytes)) {
-    source = unzip(std::move(in), UINT64_MAX);
-  } else if (has_byte_order_mark(bytes)) {
-    source = decode_text(std::move(in));
-  } else {
-    return bytes;
-  }
-  return std::string(Input(std::move(source), {}).peek(SIZE_MAX));
+  return std::string(unwrap(open_bytes(std::move(bytes)), UINT64_MAX, {})->peek(SIZE_MAX));
 }
 
 /// Equal for equal profiles, and quick to make.
@@ -128,32 +118,60 @@ void check_saved_forms(const fs::path& file, const std::string& bytes) {
   }
 }
 
-/// False if it is refused. Any exception but `Error` fails the test.
-bool reads_without_a_word(const std::string& bytes, const std::string& usual_warnings) try {
-  return read_bytes(bytes).warnings == usual_warnings;
+/// Nothing if it is refused or gets a new warning. Any exception but `Error` fails the test.
+std::optional<Profile> read_without_a_word(const std::string& bytes, const Read& clean) try {
+  Read read = read_bytes(bytes);
+  if (read.warnings != clean.warnings) return std::nullopt;
+  return std::move(read.profile);
 } catch (const Error&) {
-  return false;
+  return std::nullopt;
+}
+
+/// Whether a format that has no end mark leaves a good file when it is cut here.
+bool may_end_at(std::string_view bytes, std::size_t cut, std::string_view format) {
+  const std::size_t last = bytes.find_last_not_of("\r\n", cut - 1);
+  const std::string_view rest = bytes.substr(last + 1);
+  if (format == "perf script") {
+    // It takes a few samples to learn how a whole one ends.
+    return rest.starts_with("\n\n") || std::ranges::count(bytes.substr(0, cut), '\n') < 15;
+  }
+  // What is left of a count is a count too.
+  return format == "folded stacks" && is_digit(bytes[last]) &&
+         rest.find_first_not_of("0123456789") == rest.find_first_of("\r\n");
+}
+
+void check_cuts(const std::string& bytes) {
+  const std::size_t parts = bytes.size() < 100'000 ? 24 : 6;
+  const Read clean = read_bytes(bytes);
+  const std::string packed = gzipped(bytes);
+  std::mt19937 random(bytes.size());
+  for (std::size_t part = 0; part < parts; ++part) {
+    const auto cut_of = [&](const std::string& whole) {
+      return std::max<std::size_t>((whole.size() * part + random() % whole.size()) / parts, 1);
+    };
+    const std::size_t anywhere = cut_of(bytes);
+    // A text is often cut between two lines.
+    const std::size_t after_line = std::min(bytes.find('\n', anywhere), bytes.size() - 1) + 1;
+    for (const std::size_t cut : {anywhere, after_line}) {
+      CAPTURE(cut);
+      const std::optional<Profile> silent = read_without_a_word(bytes.substr(0, cut), clean);
+      CHECK((!silent || contents(*silent) == contents(clean.profile) ||
+             may_end_at(bytes, cut, clean.profile.metadata.format)));
+    }
+    if (part % 4 == 0)
+      CHECK_FALSE(read_without_a_word(packed.substr(0, cut_of(packed)), clean).has_value());
+  }
 }
 
 void check_damage(const std::string& bytes) {
   const Read clean = read_bytes(bytes);
-  const std::string& format = clean.profile.metadata.format;
-  // These have no end mark, so a cut between two records leaves a good file.
-  const bool ends_anywhere = format == "folded stacks" || format == "perf script" ||
-                             format == "pprof text" || format == "gperftools CPU";
-  const std::string packed = gzipped(bytes);
   std::mt19937 random(bytes.size());
-  for (std::size_t tenths = 1; tenths < 10; tenths += 2) {
-    CAPTURE(tenths);
-    CHECK_FALSE(
-        reads_without_a_word(packed.substr(0, packed.size() * tenths / 10), clean.warnings));
-    const bool silent =
-        reads_without_a_word(bytes.substr(0, bytes.size() * tenths / 10), clean.warnings);
-    CHECK((ends_anywhere || !silent));
+  for (std::size_t changes = 1; changes < 10; changes += 2) {
+    CAPTURE(changes);
     std::string damaged = bytes;
-    for (std::size_t n = 0; n < tenths; ++n)
+    for (std::size_t n = 0; n < changes; ++n)
       damaged[random() % damaged.size()] = static_cast<char>(random());
-    CHECK_NOTHROW(reads_without_a_word(damaged, clean.warnings));
+    CHECK_NOTHROW(read_without_a_word(damaged, clean));
   }
   CHECK_THAT(error_of(bytes, {.memory = 100}), Catch::Contains("memory limit"));
 }
@@ -191,6 +209,7 @@ TEST_CASE("every sample file passes every check") {
     CAPTURE(file);
     const std::string bytes = unwrapped(read_whole(file));
     check_saved_forms(file, bytes);
+    check_cuts(bytes);
     check_damage(bytes);
     check_round_trip(file);
   }

@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "core/symbols/demangle.h"
 #include "tests/core/readers/reading.h"
 
 namespace emberline::test {
@@ -41,6 +42,13 @@ TEST_CASE("folded stacks") {
        "a;b 1", "log message"},
       {"a name that reads like one", "Isolated Web Co 2\nIsolated Web Co;f 1\n",
        "Isolated Web Co 2, Isolated Web Co;f 1"},
+      {"cut within a name", "a;b 1\na;c", "a;b 1", "no count at its end"},
+      {"cut after a name that ends in a number", "a;worker 1;b 2\na;worker 1", "a;worker 1;b 2",
+       "cut short (at line 2)"},
+      {"cut within such a name", "a;worker 12 2\na;worker 1", "a;worker 12 2", "cut short"},
+      {"cut within parameters", "a;b 2\na;f(int, 3", "a;b 2", "cut short"},
+      {"UTF-16 cut within a character", as_utf16("a;b 1\na;c 23").substr(0, 25), "a;b 1",
+       "within a character"},
       {"a damaged line", "a;b 1\na;c -2\na;d 1,5\n", "a;b 1",
        "2 records: no count at its end (first at line 2)"},
   });
@@ -101,6 +109,24 @@ TEST_CASE("perf script") {
        "main;f 1 thread=a tid=7"},
       {"a sample that is cut", "a 7 1.0: c:\n" + frames + "a 7 2.0: c:\n\t1a f (/a)\n\t2b ma",
        "main;f 1 thread=a tid=7", "cut short (at line 7)"},
+      {"cut between two frames", "a 7 1.0: c:\n" + frames + "a 7 2.0: c:\n\t1a f (/bin/app)\n",
+       "main;f 1 thread=a tid=7", "cut short (at line 6)"},
+      {"cut after a header", "a 7 1.0: c:\n" + frames + "a 7 2.0: c:\n", "main;f 1 thread=a tid=7",
+       "cut short"},
+      {"cut within a name, with no objects", "a 7 1.0: c:\n\t2b main\n\na 7 2.0: c:\n\t2b ma",
+       "main 1 thread=a tid=7", "cut short"},
+      {"cut within a line's number",
+       "a 7 1.0: c:\n\t2b f (/a)\n  a.c:12\n\na 7 2.0: c:\n\t2b f (/a)\n  a.c:1",
+       "f@a.c:12 1 thread=a tid=7", "cut short"},
+      {"cut before a source line",
+       "a 7 1.0: c:\n\t2b f (/a)\n  a.c:12\n\na 7 2.0: c:\n\t3c g (/a)\n ",
+       "f@a.c:12 1 thread=a tid=7", "cut short"},
+      {"cut at a new function, where all stacks had one root",
+       replaced(std::string(11, 'x'), "x", "a 7 1.0: c:\n" + frames) + "a 7 2.0: c:\n\t3c g (/a)\n",
+       "main;f 11 thread=a tid=7", "cut short"},
+      {"whole, but for the blank line",
+       "a 7 1.0: c:\n" + frames + "a 7 2.0: c:\n\t3c start (/bin/app)",
+       "main;f 1 thread=a tid=7, start 1 thread=a tid=7"},
       {"a header that is lost", "a 7 1.0: c:\n" + frames + frames, "main;f 1 thread=a tid=7",
        "no header above it (first at line 5)"},
   });
@@ -109,7 +135,7 @@ TEST_CASE("perf script") {
                               "a 7 1700000000.123456789: 9 cpu-clock:\n"
                               "\t1 f (/a)\n  /usr/include/v.h:1\n\t2 f (/a)\n  "
                               "/usr/include/v.h:2\n\t3 f (/a)\n  /a.c:3\n\n"
-                              "a 7 1700000000.123456791: 9 cpu-clock:\n")
+                              "a 7 1700000000.123456791: 9 cpu-clock:\n\n")
                               .profile;
   CHECK(profile.samples.time == std::vector<std::int64_t>{0, 2});
   CHECK(profile.metrics.back().unit == "nanoseconds");
@@ -172,8 +198,22 @@ TEST_CASE("callgrind") {
       {"derived events", "event: S = Ir + 2 Dr : sum\n" + head + "1 2 3\n", "main@a.c:1 8", "",
        "S"},
       {"Xdebug's unit", "events: Time_(10ns)\nfl=a.php\nfn=f\n1 3\n", "f@a.php:1 30"},
+      {"cut within a call", head + "1 2\ncfn=f\ncalls=1 1\n", "main@a.c:1 2",
+       "a call is cut short"},
       {"wrong totals", head + "1 2\ntotals: 9\n", "main@a.c:1 2", "add up to 2, but line 5 says 9"},
   });
+}
+
+TEST_CASE("Valgrind's names follow the mode of demangling") {
+  const auto [mode, name] = GENERATE(table<DemangleMode, std::string>({
+      {DemangleMode::simple, "A::at"},
+      {DemangleMode::templates, "int A<B>::at const"},
+      {DemangleMode::full, "int A<B>::at(long) const"},
+  }));
+  Profile profile =
+      read_bytes("creator: callgrind-3.19\nevents: Ir\nfn=int A<B>::at(long) const\n1 2\n").profile;
+  demangle_functions(profile.symbols, mode);
+  CHECK(stacks_of(profile) == name + ":1 2");
 }
 
 TEST_CASE("PerfView") {

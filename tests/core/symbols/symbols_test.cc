@@ -113,6 +113,8 @@ TEST_CASE("a package comes from the name, else the file, else the binary") {
       {"read", "node:fs", "node"},
       {"solve", "/h/.julia/packages/Optim/x1/src/a.jl", "Optim"},
       {"solve.cold", "src/math/solve.c", "src/math"},
+      {"start", "./csu/../csu/libc-start.c", "csu"},
+      {"f", "../lib/./a.c", "../lib"},
       {"(anonymous namespace)::f", "", "app"},
   }));
   CAPTURE(name);
@@ -187,6 +189,33 @@ TEST_CASE("a name that expands without end or nests deeply stays mangled") {
                "_Z1f" + string(200'000, 'P') + "i", "_RINvC1a1f" + string(9000, 'S') + "lE",
                string("_RNvB_1a"), string("_ZN1AcvT_IS0_EEv"));
   CHECK(demangled("", name, DemangleMode::full).starts_with("_"));
+}
+
+TEST_CASE("no rule of the grammar nests deeply enough to overflow the stack") {
+  const auto [start, level] = GENERATE(table<string, string>({
+      {"_Z", "Z"},
+      {"_Z", "GA"},
+      {"_Z", "Th_"},
+      {"_ZN", "1a"},
+      {"_Z1f", "Z"},
+      {"_Z1f", "F"},
+      {"_Z1f", "K"},
+      {"_Z1f", "U1a"},
+      {"_Z1f", "1aI"},
+      {"_Z1f", "Ncv"},
+      {"_Z1fI", "J"},
+      {"_Z1fDT", "ng"},
+      {"_Z1fDTil", "di1a"},
+      {"_ZUl", "Tt"},
+      {"_ZUl", "Tp"},
+  }));
+  string name = start;
+  while (name.size() < 16'000) name += level;
+  name += "E";
+  CAPTURE(start, level);
+  // If only its parameters cannot be read, a function still gets its name.
+  const string shown = demangled("", name, DemangleMode::full);
+  CHECK((shown == name || shown == "f"));
 }
 
 TEST_CASE("many names that each expand a lot share one allowance") {
