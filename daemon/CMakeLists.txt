@@ -7,6 +7,7 @@ add_library(emberline_daemon STATIC
   export/bind.cc
   export/export.cc
   fetch/connection.cc
+  fetch/downloads.cc
   fetch/fetch.cc
   fetch/reply.cc
   fetch/url.cc

@@ -1,10 +1,12 @@
 #include "daemon/inputs.h"
 
+#include <algorithm>
 #include <future>
 #include <mutex>
 
 #include "core/base/error.h"
 #include "core/source/uri.h"
+#include "daemon/fetch/downloads.h"
 #include "daemon/fetch/fetch.h"
 
 namespace emberline {
@@ -36,6 +38,10 @@ OpenedInputs open_inputs(const OpenParams& params, const Limits& limits,
                          const OpenProgress& progress, const std::stop_token& stop) {
   if (params.seconds < 0) throw bad_field("seconds", "it cannot be negative");
   if (params.timeout < 0) throw bad_field("timeout", "it cannot be negative");
+  // Not afterwards, which could remove what this very request needs.
+  if (std::ranges::any_of(params.sources, is_url) || std::ranges::any_of(params.base, is_url)) {
+    prune_downloads(download_folder());
+  }
   std::mutex mutex;
   std::vector<std::filesystem::path> downloads;
   const auto report = [&](const std::string& message, double share) {

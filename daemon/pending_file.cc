@@ -1,6 +1,7 @@
 #include "daemon/pending_file.h"
 
 #include <cerrno>
+#include <csignal>
 #include <random>
 
 #include <fcntl.h>
@@ -48,6 +49,8 @@ void write_all(int descriptor, std::string_view bytes, const std::filesystem::pa
 }
 
 PendingFile::PendingFile(std::filesystem::path target) : target_(std::move(target)) {
+  // Passing `ulimit -f` is then an error like a full disk, and does not end the process.
+  std::signal(SIGXFSZ, SIG_IGN);
   std::random_device random;
   temporary_ = target_.parent_path() / fmt::format(".emberline-{:08x}{:08x}", random(), random());
   struct stat replaced{};

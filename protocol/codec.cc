@@ -65,7 +65,9 @@ void refuse_unknown(const boost::json::object& object, const std::string& path,
 }
 
 std::string member_path(const std::string& path, std::string_view name) {
-  return path + (path.empty() ? "" : ".") + std::string(name);
+  // An error repeats the path, and a client chooses the names of a map.
+  constexpr std::size_t kLongestName = 256;
+  return path + (path.empty() ? "" : ".") + std::string(name.substr(0, kLongestName));
 }
 
 Json text(const std::string& value) {

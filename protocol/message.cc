@@ -2,6 +2,8 @@
 
 #include <boost/json/parser.hpp>
 
+#include "core/io/json_repairs.h"
+
 namespace emberline {
 namespace {
 
@@ -9,6 +11,48 @@ namespace json = boost::json;
 
 /// Far more than any message needs, and far less than a thread's stack holds.
 constexpr std::size_t kDeepest = 512;
+
+/// A value takes twelve times its shortest text, and a request's params are copied.
+constexpr std::size_t kMostValues = 1'000'000;
+
+bool has_too_many_values(std::string_view body) {
+  std::size_t count = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < body.size(); ++at) {
+    const char c = body[at];
+    if (c == '\\') ++at;
+    if (c == '"') in_string = !in_string;
+    if (c == ',' && !in_string) ++count;
+    if ((c == ']' || c == '}') && !in_string) ++count;
+  }
+  return count > kMostValues;
+}
+
+/// Fills `value`, and returns what is wrong with the text, if anything.
+std::optional<RpcError> parse_body(std::string_view body, Json& value) try {
+  if (has_too_many_values(body))
+    return RpcError{RpcCode::over_limit, "the message has more than 1,000,000 values"};
+  json::parse_options options;
+  options.max_depth = kDeepest;
+  json::parser parser({}, options);
+  json::error_code failed;
+  std::size_t read = parser.write(body.data(), body.size(), failed);
+  if (failed && body.find("\\ud") != body.npos) {
+    // JavaScript writes half a surrogate pair, as where a selection ends within an emoji.
+    std::string repaired(body);
+    JsonRepairs().apply(repaired, repaired.size());
+    parser.reset();
+    read = parser.write(repaired.data(), repaired.size(), failed);
+  }
+  if (failed) {
+    return RpcError{RpcCode::parse_error, "the message is not JSON: " + failed.message() +
+                                              " at byte " + std::to_string(read)};
+  }
+  value = parser.release();
+  return std::nullopt;
+} catch (const std::bad_alloc&) {
+  return to_rpc_error(std::current_exception());
+}
 
 RpcCode code_of(ErrorKind kind) {
   switch (kind) {
@@ -61,18 +105,9 @@ RpcError to_rpc_error(const std::exception_ptr& thrown) {
 }
 
 Message parse_message(std::string_view body) {
-  json::parse_options options;
-  options.max_depth = kDeepest;
-  json::parser parser({}, options);
-  json::error_code failed;
-  const std::size_t read = parser.write(body.data(), body.size(), failed);
-  Message message;
-  if (failed) {
-    message.error = {RpcCode::parse_error, "the message is not JSON: " + failed.message() +
-                                               " at byte " + std::to_string(read)};
-    return message;
-  }
-  Json value = parser.release();
+  Json value;
+  Message message{.error = parse_body(body, value)};
+  if (message.error) return message;
   if (std::string problem = read_envelope(value, message); !problem.empty()) {
     message.error = {RpcCode::invalid_request, std::move(problem)};
   }

@@ -38,8 +38,10 @@ void bind_export_methods(Workspace& workspace) {
   workspace.services().server.router().request<ExportMethod>(
       Lane::load, [&workspace](const ExportParams& params) {
         return [request = request_of(workspace, params), view = params.view,
-                from = workspace.services().source(params.profile)](const std::stop_token& stop) {
-          export_view(from.analyze(view, stop), request);
+                from = workspace.sources(params.profile)](const std::stop_token& stop) {
+          ExportRequest complete = request;
+          if (request.format == ExportFormat::weblist) complete.files = &from.files(stop);
+          export_view(from.views.analyze(view, stop), complete);
           return Nothing{};
         };
       });

@@ -10,6 +10,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/source/file_search.h"
 #include "daemon/pending_file.h"
 #include "daemon/source_text.h"
 
@@ -38,12 +39,6 @@ void refuse_to_overwrite(const fs::path& output, const std::vector<fs::path>& in
   }
 }
 
-bool is_inside(const fs::path& file, const fs::path& folder) {
-  std::error_code error;
-  const fs::path root = fs::canonical(folder, error);
-  return !error && std::ranges::mismatch(root, file).in1 == root.end();
-}
-
 /// The page may be passed on, so a profile must not get it to carry just any file that it names.
 void write_listing(const Analysis& analysis, const ExportRequest& request, const std::string& title,
                    const Sink& sink) {
@@ -52,12 +47,20 @@ void write_listing(const Analysis& analysis, const ExportRequest& request, const
     if (folder.is_absolute()) allowed.push_back(folder);
     for (const fs::path& base : request.folders) allowed.push_back(base / folder);
   }
-  const SourceFiles files =
-      find_sources(analysis.profile().symbols, request.folders, request.paths, analysis.stop());
+  std::optional<SourceFiles> searched;
+  const SourceFiles& files =
+      request.files != nullptr
+          ? *request.files
+          : searched.emplace(find_sources(analysis.profile().symbols, request.folders,
+                                          request.paths, analysis.stop()));
   const auto read_allowed = [&, read = source_reader(files)](StringId recorded) {
     const fs::path& file = files.local_file(recorded);
     refuse_to_overwrite(request.output, {file});
-    const auto holds_file = [&](const fs::path& folder) { return is_inside(file, folder); };
+    const auto holds_file = [&](const fs::path& folder) {
+      std::error_code error;
+      const fs::path root = fs::canonical(folder, error);
+      return !error && is_within(file, root);
+    };
     return std::ranges::any_of(allowed, holds_file) ? read(recorded) : std::nullopt;
   };
   write_weblist(analysis, title, request.options.pattern, read_allowed, sink);

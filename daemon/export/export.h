@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/source/settings.h"
+#include "core/source/source_files.h"
 #include "core/writers/writers.h"
 #include "protocol/export_methods.h"
 
@@ -20,6 +21,8 @@ struct ExportRequest {
   /// For `weblist`, which embeds only files in these folders and in the source path.
   std::vector<std::filesystem::path> folders;
   PathSettings paths;
+  /// The outcome of a search of those folders, if there has been one.
+  const SourceFiles* files = nullptr;
 };
 
 /// The format that a name such as `cpu.svg` asks for, if any.

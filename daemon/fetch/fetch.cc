@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <cstdlib>
-#include <random>
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <openssl/evp.h>
 
@@ -14,6 +11,7 @@
 #include "core/base/text.h"
 #include "core/io/decimal.h"
 #include "core/model/units.h"
+#include "daemon/fetch/downloads.h"
 #include "daemon/fetch/reply.h"
 #include "daemon/fetch/url.h"
 #include "daemon/pending_file.h"
@@ -25,6 +23,7 @@ namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
 constexpr int kMaxRedirects = 10;
+constexpr std::uint64_t kLargestReply = std::uint64_t{4} << 30;
 /// Go's server profiles the CPU for this long unless it is told otherwise.
 constexpr double kGoCpuSeconds = 30;
 
@@ -37,36 +36,6 @@ std::string authorization(std::string_view header, const std::string& credential
                       static_cast<int>(credentials.size()));
   return fmt::format("{}: Basic {}\r\n", header,
                      std::string(encoded.begin(), encoded.begin() + size));
-}
-
-/// A profile can hold secrets, so the folder is the user's alone.
-fs::path make_folder(fs::path folder) {
-  if (folder.empty()) {
-    const char* const cache = std::getenv("XDG_CACHE_HOME");
-    const char* const home = std::getenv("HOME");
-    if (cache != nullptr && *cache == '/') {
-      folder = cache;
-    } else if (home != nullptr && *home != '\0') {
-      folder = fs::path(home) / ".cache";
-    } else {
-      throw bad_input("there is no folder to keep it in; set XDG_CACHE_HOME or HOME");
-    }
-    folder /= "emberline/downloads";
-  }
-  std::error_code error;
-  if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
-  if (error) throw bad_input("cannot make the folder " + folder.string() + ": " + error.message());
-  return folder;
-}
-
-/// `localhost-heap-20260102-150405-9f3a07.pb.gz`
-std::string file_name(const Url& url, std::string_view first_bytes) {
-  constexpr std::size_t kLongestStem = 100;
-  std::string stem = (url.host + "-" + std::string(base_name(url.path))).substr(0, kLongestStem);
-  std::ranges::replace_if(stem, [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
-  return fmt::format("{}-{:%Y%m%d-%H%M%S}-{:06x}{}", stem, fmt::localtime(std::time(nullptr)),
-                     std::random_device()() & 0xffffff,
-                     first_bytes.starts_with("\x1f\x8b") ? ".pb.gz" : ".prof");
 }
 
 /// The start of the body; as much as there was, if it breaks off.
@@ -100,7 +69,7 @@ class Download {
  public:
   Download(Url url, const FetchOptions& options, const FetchProgress& progress,
            std::stop_token stop)
-      : url_(std::move(url)), options_(options), progress_(progress), stop_(std::move(stop)) {
+      : url_(std::move(url)), progress_(progress), stop_(std::move(stop)) {
     if (url_.path == "/") url_.path = "/debug/pprof/profile";
     if (options.seconds > 0) {
       url_.set_parameter("seconds", fmt::format("{:.0f}", std::ceil(options.seconds)));
@@ -116,7 +85,7 @@ class Download {
 
   fs::path run() {
     // Before the server spends half a minute on a profile that could not be kept.
-    const fs::path folder = make_folder(options_.folder);
+    const fs::path folder = download_folder();
     for (int redirects = 0;; ++redirects) {
       const std::unique_ptr<Connection> connection = send_request();
       HttpReply reply(*connection);
@@ -162,30 +131,33 @@ class Download {
 
   fs::path keep(HttpReply& reply, const fs::path& folder) {
     length_ = reply.length().value_or(0);
+    check_size(length_);
     std::string chunk(std::size_t{64} << 10, '\0');
     std::optional<PendingFile> file;
     fs::path path;
     while (const std::size_t count = reply.read(chunk)) {
       const std::string_view bytes(chunk.data(), count);
       stage_ = Stage::receiving;
-      received_ += count;
-      if (std::max(received_, length_) > options_.max_bytes) {
-        throw Error(ErrorKind::over_limit,
-                    "the reply is larger than " + size_text(options_.max_bytes));
-      }
+      check_size(received_ += count);
       if (!file) {
         if (to_lower(reply.header("Content-Type")).starts_with("text/html") &&
             trim(bytes).starts_with('<')) {
           throw bad_input("it is a web page; a profile's address ends like /debug/pprof/heap");
         }
-        path = folder / file_name(url_, bytes);
+        path = download_path(folder, url_.host + "-" + std::string(base_name(url_.path)),
+                             bytes.starts_with("\x1f\x8b"));
         file.emplace(path);
       }
       file->write(bytes);
     }
     if (!file) throw bad_input("the server's reply is empty");
     file->commit();
-    return path;
+    return mark_as_download(path);
+  }
+
+  static void check_size(std::uint64_t bytes) {
+    if (bytes <= kLargestReply) return;
+    throw Error(ErrorKind::over_limit, "the reply is larger than " + size_text(kLargestReply));
   }
 
   static std::string size_text(std::uint64_t bytes) {
@@ -218,7 +190,6 @@ class Download {
   }
 
   Url url_;
-  const FetchOptions& options_;
   const FetchProgress& progress_;
   std::stop_token stop_;
   Clock::time_point start_ = Clock::now();

@@ -1,5 +1,4 @@
 #pragma once
-#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <stop_token>
@@ -17,10 +16,6 @@ struct FetchOptions {
   double seconds = 0;
   /// For the whole download, in seconds. 0 is 1.5 times the profile's duration, or else 60, plus 5.
   double timeout = 0;
-  /// Where downloads are kept. Empty is `emberline/downloads` in the user's cache folder.
-  std::filesystem::path folder;
-  /// A longer reply is an error.
-  std::uint64_t max_bytes = std::uint64_t{4} << 30;
 };
 
 /// Told a few times a second what is going on, such as "profiling, 12 of 30 s", and how far that

@@ -1,1 +1,1 @@
-target_sources(emberline_tests PRIVATE url_test.cc)
+target_sources(emberline_tests PRIVATE downloads_test.cc url_test.cc)
