@@ -1,16 +1,20 @@
 find_package(Catch2 REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+# What the fuzzers need too.
+add_library(emberline_test_support STATIC support/profiles.cc)
+target_link_libraries(emberline_test_support PUBLIC emberline_protocol)
+target_compile_definitions(emberline_test_support
+  PUBLIC EMBERLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Optimizing tests takes longer than running them.
+target_compile_options(emberline_test_support PUBLIC -O0)
+
 add_executable(emberline_tests
   support/main.cc
-  support/profiles.cc
   support/views.cc
 )
-target_link_libraries(emberline_tests
-  PRIVATE emberline_daemon Catch2::Catch2 rapidcheck rapidcheck_catch ZLIB::ZLIB)
-target_compile_definitions(emberline_tests PRIVATE EMBERLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-# Optimizing tests takes longer than running them.
-target_compile_options(emberline_tests PRIVATE -O0)
+target_link_libraries(emberline_tests PRIVATE
+  emberline_test_support emberline_daemon Catch2::Catch2 rapidcheck rapidcheck_catch ZLIB::ZLIB)
 
 # Each folder of tests lists its own files.
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
