@@ -4,6 +4,7 @@ import { isUrl } from "../shared/inputs";
 import { openCombined, openFile } from "./editors";
 import { pickProfiles } from "./pick-profiles";
 import { isCertainProfile } from "./profile-names";
+import { copyOfSample } from "./sample";
 import type { Services } from "./webview-tab";
 
 const LAST_URL = "lastUrl";
@@ -64,16 +65,6 @@ async function openUrl(services: Services, memory: vscode.Memento): Promise<void
   openCombined(services, { sources: [url] });
 }
 
-/** Sources are sought in the workspace, so the sample opens as one, in a copy that may be edited. */
-async function openSample(context: vscode.ExtensionContext): Promise<void> {
-  const copy = vscode.Uri.file(path.join(context.globalStorageUri.fsPath, "go-search"));
-  const bundled = vscode.Uri.joinPath(context.extensionUri, "sample");
-  const profile = vscode.Uri.joinPath(copy, "before.cpu.pb.gz");
-  if (vscode.workspace.getWorkspaceFolder(profile)) return open([profile]);
-  await vscode.workspace.fs.copy(bundled, copy, { overwrite: true });
-  await open([profile]);
-}
-
 /** Opens the profile that scripts/demo names, since VS Code would open it as text at a first start. */
 export async function openFromEnvironment(): Promise<void> {
   const file = process.env.EMBERLINE_OPEN;
@@ -87,7 +78,11 @@ export function registerCommands(
   const commands: Record<string, (files: vscode.Uri[]) => unknown> = {
     openProfile: async (files) => open(files.length ? files : await pickProfiles("Open Profile")),
     openWith: open,
-    openSample: () => openSample(context),
+    openSample: async () => open([(await copyOfSample(context)).before]),
+    async compareSamples() {
+      const { before, after } = await copyOfSample(context);
+      openCombined(services, { sources: [after.fsPath], base: [before.fsPath] });
+    },
     openUrl: () => openUrl(services, context.workspaceState),
     openMerged: (files) => merge(services, files),
     compare: (files) => compare(services, files),

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import path from "node:path";
 import { setTimeout } from "node:timers/promises";
-import type { Opened } from "../protocol";
-import type { Daemon } from "./daemon";
+import type { Click } from "../shared/messages";
+import type { Daemon } from "./daemon/daemon";
+import { exportHandlers } from "./export";
 import { SHOW_DISASSEMBLY } from "./native/disassembly";
 import { pickBinary } from "./native/options";
 import type { EditorHandlers } from "./session";
@@ -13,41 +13,21 @@ import type { ProfileTab } from "./tabs";
 /** How long a second click may take. Opening an editor adds about 100 ms before anything moves. */
 const DOUBLE_CLICK_MS = 400;
 
-/** Asks where to save an export, suggesting a place beside the profile. */
-async function askWhereToSave(opened: Opened, extension: string): Promise<vscode.Uri | undefined> {
-  const inputs = [...opened.sources, ...opened.base].map((file) => vscode.Uri.file(file));
-  const source = inputs[0] ?? vscode.Uri.file("profile");
-  const folder = vscode.workspace.getWorkspaceFolder(source)
-    ? vscode.Uri.joinPath(source, "..")
-    : (vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.joinPath(source, ".."));
-  const stem = path.parse(source.fsPath.replace(/\.(gz|zip)$/, "")).name;
-  const isInput = (uri: vscode.Uri) => inputs.some((input) => input.fsPath === uri.fsPath);
-  const suggested = ["", "-view"]
-    .map((suffix) => vscode.Uri.joinPath(folder, `${stem}${suffix}.${extension}`))
-    .find((uri) => !isInput(uri));
+/** Short of a half, since the graph's scroll bar moves in too. */
+const KEPT_SHARE = 0.45;
 
-  const target = await vscode.window.showSaveDialog({ defaultUri: suggested, title: "Export" });
-  if (target && isInput(target)) throw new Error("An export cannot replace the profile itself.");
-  return target;
+/** Whether opening an editor would slide a new group under the pointer. */
+function wouldTakeSecondClick({ x, y }: Click): boolean {
+  const editor = vscode.workspace.getConfiguration("workbench.editor");
+  const share = editor.get("openSideBySideDirection") === "down" ? y : x;
+  return vscode.window.tabGroups.all.length === 1 && share > KEPT_SHARE;
 }
 
 /** What a tab's webview may ask of VS Code. */
 export function editorHandlers(daemon: Daemon, tab: ProfileTab, firstSource: () => vscode.Uri) {
-  async function save(
-    extension: string,
-    write: (to: vscode.Uri, from: Opened) => Thenable<unknown>,
-  ) {
-    const { opened } = tab;
-    const target = opened && (await askWhereToSave(opened, extension));
-    if (!target) return undefined;
-    await write(target, opened);
-    return path.basename(target.fsPath);
-  }
-
   return {
-    async jump({ mayDoubleClick, ...target }, signal) {
-      // A new editor group would slide under the pointer, and take the second click.
-      if (mayDoubleClick && vscode.window.tabGroups.all.length === 1) {
+    async jump({ click, ...target }, signal) {
+      if (click && wouldTakeSecondClick(click)) {
         await setTimeout(DOUBLE_CLICK_MS, undefined, { signal });
       }
       return jumpToSource(daemon, tab, target);
@@ -59,12 +39,7 @@ export function editorHandlers(daemon: Daemon, tab: ProfileTab, firstSource: () 
     async copy({ text }) {
       await vscode.env.clipboard.writeText(text);
     },
-    saveFile: ({ extension, content, encoding }) =>
-      save(extension, (to) => vscode.workspace.fs.writeFile(to, Buffer.from(content, encoding))),
-    export: ({ format, extension, view }, signal) =>
-      save(extension, (to, { profile }) =>
-        daemon.request("view/export", { profile, view, format, output: to.fsPath }, signal),
-      ),
+    ...exportHandlers(daemon, tab),
     saveView: ({ view }) => saveView(view),
     deleteView,
     async run({ action }) {

@@ -1,18 +1,16 @@
 import * as vscode from "vscode";
 import { openFromEnvironment, registerCommands } from "./commands";
-import { Daemon } from "./daemon";
+import { Daemon } from "./daemon/daemon";
 import { registerEditors } from "./editors";
 import { activateDisassembly } from "./native/disassembly";
 import { activateRecording } from "./record/activate";
 import { activateSource } from "./source/activate";
-import { clientOptions } from "./source/settings";
 import { Tabs } from "./tabs";
 
 let daemon: Daemon | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const program = process.platform === "win32" ? "bin/emberline.exe" : "bin/emberline";
-  daemon = new Daemon(context.asAbsolutePath(program), clientOptions);
+  daemon = new Daemon(context.asAbsolutePath("bin/emberline"));
   const tabs = new Tabs();
   const services = { extension: context.extensionUri, daemon, tabs };
   context.subscriptions.push(

@@ -19,6 +19,6 @@ export function webviewPage(dist: string, origin: string): string {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="stylesheet" href="${dist}/webview.css">
 </head>
-<body><script src="${dist}/webview.js"></script></body>
+<body><script type="module" src="${dist}/webview.js"></script></body>
 </html>`;
 }

@@ -1,4 +1,4 @@
-import type { OpenParams, Opened, Requests, View, WorkDone } from "../protocol";
+import type { Opened, View, WorkDone } from "../protocol";
 import { toFailure } from "../shared/failure";
 import { isUrl, titleOf } from "../shared/inputs";
 import {
@@ -12,6 +12,7 @@ import {
   type TabContext,
   type ToWebview,
 } from "../shared/messages";
+import { type Connection, type Crash, NoDaemon } from "./daemon/connection";
 
 type Handlers<Calls extends Record<keyof Calls, { params: unknown; result: unknown }>> = {
   [Name in keyof Calls]: (
@@ -22,16 +23,6 @@ type Handlers<Calls extends Record<keyof Calls, { params: unknown; result: unkno
 
 export type EditorHandlers = Handlers<EditorCalls>;
 
-export interface Connection {
-  request<M extends keyof Requests>(
-    method: M,
-    params: Requests[M]["params"],
-    signal?: AbortSignal,
-  ): Promise<Requests[M]["result"]>;
-  open(params: OpenParams, onProgress: (p: WorkDone) => void, signal: AbortSignal): Promise<Opened>;
-  report: (error: unknown) => void;
-}
-
 export interface Surroundings {
   post: (message: ToWebview) => void;
   settings: () => Settings;
@@ -40,13 +31,18 @@ export interface Surroundings {
   editor: EditorHandlers;
 }
 
+/** A profile that brings the daemon down is given up first, so that the other tabs come back. */
+const MOST_FATAL_LOADS = 2;
+
 /** Keeps one tab's profile open in the daemon and answers its webview. It needs no VS Code. */
 export class Session {
   view: View = {};
   context: TabContext = {};
   private status: LoadStatus = { kind: "loading" };
   private loading = new AbortController();
-  private readonly calls = new Map<number, AbortController>();
+  private readonly calls = new Map<number, { name: keyof HostCalls; work: AbortController }>();
+  /** How many times in a row the daemon has crashed while it loaded this profile. */
+  private fatalLoads = 0;
   private readonly handlers: Handlers<HostCalls>;
 
   constructor(
@@ -77,12 +73,13 @@ export class Session {
     return this.status.kind === "open" ? this.status.opened : undefined;
   }
 
-  async load(): Promise<void> {
-    this.enter({ kind: "loading" });
+  /** `notice` is shown in place of the load's own messages. */
+  async load(notice?: string): Promise<void> {
+    this.enter({ kind: "loading", message: notice });
     const { signal } = this.loading;
     const onProgress = ({ kind, message, percentage }: WorkDone) => {
       if (signal.aborted || kind === "end") return;
-      this.status = { kind: "loading", message, percentage };
+      this.status = { kind: "loading", message: notice ?? message, percentage };
       this.postStatus();
     };
     const params = { ...this.inputs, name: undefined };
@@ -92,10 +89,12 @@ export class Session {
         this.close(opened);
         return;
       }
+      this.fatalLoads = 0;
       this.keepDownloads(opened);
       this.enter({ kind: "open", opened });
     } catch (error) {
-      if (!signal.aborted) this.enter({ kind: "failed", message: toFailure(error).message });
+      const kind = error instanceof NoDaemon ? "noDaemon" : "failed";
+      if (!signal.aborted) this.enter({ kind, message: toFailure(error).message });
     }
   }
 
@@ -107,11 +106,25 @@ export class Session {
     this.around.changed();
   }
 
-  daemonStopped(): void {
-    if (!this.opened) return;
-    // Its profile went with it, so there is nothing to close.
+  /** Another tab has started the daemon that this one lacked. */
+  daemonStarted(): void {
+    if (this.status.kind === "noDaemon") void this.load();
+  }
+
+  daemonCrashed({ reason, restarts }: Crash): void {
+    const { kind } = this.status;
+    if (kind !== "open" && kind !== "loading") return;
+    // Its profile went with it, and the id may soon be another's, so nothing must be closed.
     this.status = { kind: "cancelled" };
-    this.enter({ kind: "failed", message: "Emberline's daemon stopped unexpectedly." });
+    if (kind === "loading" && ++this.fatalLoads >= MOST_FATAL_LOADS) {
+      this.fatalLoads = 0;
+      const message = `The daemon stopped each time that it loaded this profile. ${reason}`;
+      this.enter({ kind: "failed", message });
+    } else if (restarts) {
+      void this.load("The daemon stopped, and is being started again.");
+    } else {
+      this.enter({ kind: "noDaemon", message: `It keeps stopping. ${reason}` });
+    }
   }
 
   receive(message: FromWebview): void {
@@ -124,7 +137,7 @@ export class Session {
         void this.answer(message.id, message.name, message.params);
         break;
       case "abort":
-        this.calls.get(message.id)?.abort();
+        this.calls.get(message.id)?.work.abort();
         break;
       case "looking":
         this.view = message.view;
@@ -140,7 +153,7 @@ export class Session {
 
   private async answer(id: number, name: keyof HostCalls, params: unknown): Promise<void> {
     const call = new AbortController();
-    this.calls.set(id, call);
+    this.calls.set(id, { name, work: call });
     try {
       const result = await this.handlers[name](params as never, call.signal);
       this.around.post({ type: "reply", id, result });
@@ -168,7 +181,10 @@ export class Session {
   private release(): void {
     this.loading.abort();
     this.loading = new AbortController();
-    for (const call of this.calls.values()) call.abort();
+    for (const { name, work } of this.calls.values()) {
+      // An export must end in a file or an error, never in silence.
+      if (name === "query" || name === "jump") work.abort();
+    }
     if (this.opened) this.close(this.opened);
   }
 

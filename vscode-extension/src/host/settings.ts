@@ -1,8 +1,7 @@
 import * as vscode from "vscode";
 import type { DemangleMode, View } from "../protocol";
 import type { Settings } from "../shared/messages";
-
-const configuration = () => vscode.workspace.getConfiguration("emberline");
+import { configuration } from "./configuration";
 
 export function readSettings(): Settings {
   const settings = configuration();

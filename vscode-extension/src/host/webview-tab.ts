@@ -2,7 +2,8 @@ import * as vscode from "vscode";
 import type { Opened, View } from "../protocol";
 import { titleOf } from "../shared/inputs";
 import type { FromWebview, Inputs, TabContext, ToWebview } from "../shared/messages";
-import type { Daemon } from "./daemon";
+import { onDidChangeSettings } from "./configuration";
+import type { Daemon } from "./daemon/daemon";
 import { editorHandlers } from "./editor-calls";
 import { webviewPage } from "./page";
 import { Session } from "./session";
@@ -58,15 +59,17 @@ export class WebviewTab implements ProfileTab {
       panel.onDidChangeViewState(() => {
         if (panel.active) tabs.setActive(this);
       }),
-      daemon.onDidStop(() => session.daemonStopped()),
+      daemon.onDidStart(() => session.daemonStarted()),
+      daemon.onDidCrash((crash) => session.daemonCrashed(crash)),
       daemon.onNotification("profile/changed", (opened) => session.revise(opened)),
       daemon.onNotification("source/changed", ({ profile }) => {
         if (profile === this.opened?.profile) this.post({ type: "sourcesChanged" });
       }),
-      vscode.workspace.onDidChangeConfiguration((change) => {
-        if (!change.affectsConfiguration("emberline")) return;
-        this.post({ type: "settings", settings: readSettings() });
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (document.uri.scheme === "file" && contentChanges.length)
+          this.post({ type: "sourceEdited" });
       }),
+      onDidChangeSettings(() => this.post({ type: "settings", settings: readSettings() })),
     );
     panel.onDidDispose(() => {
       this.closed = true;

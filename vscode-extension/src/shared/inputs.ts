@@ -20,13 +20,29 @@ function nameOfAll([first = "", ...others]: string[], withFolder: boolean): stri
   return nameOf(first, withFolder) + (others.length ? ` + ${others.length} more` : "");
 }
 
-/** Short names for the two sides; they include the folders where only those differ. */
-export function sideNames({ sources, base = [] }: Inputs): { before: string; after: string } {
+/** A recording's file name: what was run, and when. */
+export const RECORDING = /^(.*) (\d\d\.\d\d\.\d\d)\./;
+
+/**
+ * Short names for the two sides. They include the folders where only those differ, and two
+ * recordings of one `subject` go by their times.
+ */
+export function sideNames({ sources, base = [] }: Inputs): {
+  subject?: string;
+  before: string;
+  after: string;
+} {
   const alike = nameOfAll(sources, false) === nameOfAll(base, false);
-  return { before: nameOfAll(base, alike), after: nameOfAll(sources, alike) };
+  const [before, after] = [nameOfAll(base, alike), nameOfAll(sources, alike)];
+  const [, subject, earlier] = (base.length === 1 && RECORDING.exec(before)) || [];
+  const [, other, later] = (sources.length === 1 && RECORDING.exec(after)) || [];
+  return earlier && later && earlier !== later && subject === other
+    ? { subject, before: earlier, after: later }
+    : { before, after };
 }
 
 export function titleOf(inputs: Inputs): string {
-  const { before, after } = sideNames(inputs);
-  return inputs.name ?? (inputs.base?.length ? `${before} ↔ ${after}` : after);
+  const { subject, before, after } = sideNames(inputs);
+  const comparison = `${subject ? `${subject} ` : ""}${before} ↔ ${after}`;
+  return inputs.name ?? (inputs.base?.length ? comparison : after);
 }

@@ -23,6 +23,12 @@ export interface JumpTarget {
   locate?: boolean;
 }
 
+/** A place in the tab, in shares of its width and height. */
+export interface Click {
+  x: number;
+  y: number;
+}
+
 export interface JumpResult {
   /** Why there is no source to show; the tab says it quietly. */
   reason?: string;
@@ -40,6 +46,7 @@ export type LoadStatus =
   | { kind: "loading"; message?: string; percentage?: number }
   | { kind: "open"; opened: Opened }
   | { kind: "failed"; message: string }
+  | { kind: "noDaemon"; message: string }
   | { kind: "cancelled" };
 
 export type Direction = "icicle" | "flame";
@@ -74,8 +81,8 @@ export type QueryMethod = (typeof QUERIES)[number];
 
 /** What only the editor can do for a tab. Saving gives the file's name, or nothing if cancelled. */
 export interface EditorCalls {
-  /** `mayDoubleClick` asks that the tab keep its size until a second click has had its chance. */
-  jump: { params: JumpTarget & { mayDoubleClick?: boolean }; result: JumpResult };
+  /** `click` is the one that asked, if it may be the first of a double click. */
+  jump: { params: JumpTarget & { click?: Click }; result: JumpResult };
   disassemble: { params: { key: number; name: string }; result: undefined };
   /** Asks for a binary that the profile lacks, and gives its path. */
   pickBinary: { params: object; result: string | undefined };
@@ -114,6 +121,7 @@ export type ToWebview =
   | { type: "settings"; settings: Settings }
   | { type: "reply"; id: number; result?: unknown; failure?: Failure }
   | { type: "sourcesChanged" }
+  | { type: "sourceEdited" }
   | { type: "reveal"; path: number[] }
   | { type: "showCallers"; key: number }
   | { type: "updateView"; change: View };

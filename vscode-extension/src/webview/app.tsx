@@ -162,12 +162,28 @@ function NotOpen({ status }: { status: Exclude<LoadStatus, { kind: "open" }> }) 
       Try again
     </button>
   );
+  const showLog = (
+    <button class="button secondary" onClick={run("showLog")}>
+      Show log
+    </button>
+  );
   if (status.kind === "cancelled")
     return (
       <Notice icon="debug-stop" title="Loading was cancelled">
         {again}
       </Notice>
     );
+  if (status.kind === "noDaemon") {
+    return (
+      <Notice icon="error" title="Emberline's daemon is not running" text={status.message}>
+        {again}
+        {showLog}
+        <button class="button secondary" onClick={run("settings")}>
+          Settings
+        </button>
+      </Notice>
+    );
+  }
   if (status.kind === "failed") {
     const isOneFile = sources.length === 1 && !base && !sources.some(isUrl);
     return (
@@ -178,9 +194,7 @@ function NotOpen({ status }: { status: Exclude<LoadStatus, { kind: "open" }> }) 
             Open as text
           </button>
         )}
-        <button class="button secondary" onClick={run("showLog")}>
-          Show log
-        </button>
+        {showLog}
       </Notice>
     );
   }
@@ -210,9 +224,7 @@ export function App() {
           <CompareBar />
           <FilterBar />
           <CautionBar opened={status.opened} />
-          {duration.value !== undefined && state.panel.value !== "info" && (
-            <TimelineStrip duration={duration.value || 1} />
-          )}
+          {duration.value !== undefined && state.panel.value !== "info" && <TimelineStrip />}
           <div class="workspace">
             <Activity />
             <div class="panel" role="tabpanel" aria-labelledby={`tab-${state.panel.value}`}>

@@ -33,6 +33,7 @@ export const GRANULARITIES = {
 // prettier-ignore
 export const FIELDS: Record<FieldName, Field> = {
   focus: { section: SAMPLES, kind: "pattern", label: "Keep only stacks through", chip: "Only stacks through", example: "A regex on names and files" },
+  alsoFocus: { section: SAMPLES, kind: "lines", label: "And through each of these, one a line", chip: "And through" },
   ignore: { section: SAMPLES, kind: "pattern", label: "Drop stacks through", chip: "No stacks through" },
   showFrom: { section: SAMPLES, kind: "pattern", label: "Start stacks at, dropping the others", chip: "Stacks start at" },
   tagFocus: { section: SAMPLES, kind: "pattern", label: "Keep only samples labelled", chip: "Only samples labelled", example: "key=regex, or a range: bytes=1kb:4kb" },
@@ -92,6 +93,12 @@ export function forWidths(view: View = {}): View {
   return tidyView({ ...view, mean: false });
 }
 
+/** The change that keeps, of the samples that `view` keeps, only those through `pattern`. */
+export function narrowedTo({ focus, alsoFocus = [] }: View, pattern: string): View {
+  if (!focus || focus === pattern) return { focus: pattern };
+  return { alsoFocus: [...new Set([...alsoFocus, pattern])] };
+}
+
 export interface Chip {
   field: FieldName;
   label: string;
@@ -112,7 +119,11 @@ export function chipsOf(view: View = {}): Chip[] {
       value: text,
       removal: { [field]: rest },
     });
-    if (Array.isArray(value)) return value.map((item, i) => make(item, value.toSpliced(i, 1)));
+    if (Array.isArray(value)) {
+      const inWords = (item: string) =>
+        (field === "alsoFocus" && exactNames(item)?.join(" or ")) || item;
+      return value.map((item, i) => make(inWords(item), value.toSpliced(i, 1)));
+    }
     if (typeof value === "object") return [make(formatRange(value))];
     const names = kind === "pattern" ? exactNames(String(value)) : undefined;
     if (names)

@@ -2,6 +2,7 @@ import type { Place, View } from "../protocol";
 import { baseName, formatLocation } from "../shared/format";
 import { either, exactly } from "../shared/patterns";
 import { type MenuEntry, openMenu } from "./components/menu";
+import { narrowedTo } from "./filters";
 import type { Point } from "./flame/gestures";
 import { placeName } from "./flame/label";
 import { call, query } from "./host";
@@ -76,7 +77,7 @@ export function openFrameMenu(place: Place, target: Target, at: Point, first: Me
           },
         ]),
     { heading: "Samples go" },
-    filter("Keep only stacks through this", { focus: pattern }),
+    filter("Keep only stacks through this", narrowedTo(current, pattern)),
     filter("Drop stacks through this", { ignore: either(current.ignore, pattern) }),
     filter("Start stacks here, drop the others", { showFrom: pattern }),
     { heading: "Frames go, their cost stays" },

@@ -7,6 +7,7 @@ import { watchTheme } from "./flame/theme";
 import { editor, onMessage } from "./host";
 import { actionFor } from "./keys";
 import { revealInFlame, showCallersOfKey } from "./navigation";
+import { relocate } from "./selection";
 import * as state from "./state";
 import "./styles/webview.css";
 
@@ -22,6 +23,10 @@ function receive(message: ToWebview): void {
       break;
     case "sourcesChanged":
       state.sourcesVersion.value++;
+      relocate().catch(state.report);
+      break;
+    case "sourceEdited":
+      relocate().catch(state.report);
       break;
     case "reveal":
       revealInFlame({ path: message.path }).then(focusPanel, state.report);

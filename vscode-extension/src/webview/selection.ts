@@ -2,8 +2,9 @@
 import { effect, signal, untracked } from "@preact/signals";
 import type { BoxDetails, Located, Selection, View } from "../protocol";
 import { isCancelled } from "../shared/failure";
+import type { Click } from "../shared/messages";
 import { tidyView } from "./filters";
-import { call, Latest, query } from "./host";
+import { call, Latest, pause, query } from "./host";
 import { type Basis, basis, note, persistent, report, view } from "./state";
 
 /** A box of some tree. */
@@ -87,6 +88,18 @@ export function select(target: Target): Promise<void> {
   return resolve(target, true).catch(report);
 }
 
+const relocating = new Latest();
+
+/** Finds the selection's line again, after an edit that may have moved it. */
+export async function relocate(): Promise<void> {
+  const [choice, signal] = [selected.peek(), relocating.next()];
+  if (!choice) return;
+  await pause(200, signal);
+  const { view, selection } = targetOf(choice);
+  const found = await query("source/locate", { view, ...selection }, signal);
+  if (selected.peek() === choice) located.value = found;
+}
+
 export function deselect(): void {
   selecting.next();
   mark.value = selected.value = note.value = undefined;
@@ -107,7 +120,7 @@ export const jumping = new Latest();
 
 export interface JumpOptions {
   takeFocus?: boolean;
-  mayDoubleClick?: boolean;
+  click?: Click;
   locate?: boolean;
 }
 

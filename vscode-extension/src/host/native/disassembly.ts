@@ -2,7 +2,8 @@ import * as vscode from "vscode";
 import type { View } from "../../protocol";
 import { toFailure } from "../../shared/failure";
 import type { EditorCalls } from "../../shared/messages";
-import type { Daemon } from "../daemon";
+import { changeSetting, configuration, onDidChangeSettings } from "../configuration";
+import type { Daemon } from "../daemon/daemon";
 import { Column } from "../source/column";
 import { showLine } from "../source/jump";
 import type { ProfileTab, Tabs } from "../tabs";
@@ -23,8 +24,6 @@ interface Shown {
   asked: string;
   listing: Listing;
 }
-
-const configuration = () => vscode.workspace.getConfiguration("emberline");
 
 /** Read-only editors of machine code, whose costs follow the view of the tab that they came from. */
 class Disassemblies implements vscode.TextDocumentContentProvider, vscode.DocumentLinkProvider {
@@ -132,14 +131,12 @@ export function activateDisassembly(daemon: Daemon, tabs: Tabs): vscode.Disposab
     vscode.commands.registerCommand(SHOW_DISASSEMBLY, (tab: ProfileTab, frame: Frame) =>
       editors.show(tab, frame),
     ),
-    vscode.commands.registerCommand("emberline.toggleAssemblySyntax", () => {
-      const other = configuration().get(SYNTAX) === "intel" ? "att" : "intel";
-      const inWorkspace = configuration().inspect(SYNTAX)?.workspaceValue !== undefined;
-      return configuration().update(SYNTAX, other, !inWorkspace);
-    }),
+    vscode.commands.registerCommand("emberline.toggleAssemblySyntax", () =>
+      changeSetting(SYNTAX, configuration().get(SYNTAX) === "intel" ? "att" : "intel"),
+    ),
     tabs.onDidChange(refresh),
     vscode.window.onDidChangeVisibleTextEditors(refresh),
-    vscode.workspace.onDidChangeConfiguration(refresh),
+    onDidChangeSettings(refresh),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       if (document.uri.scheme === SCHEME) refresh();
     }),

@@ -3,14 +3,11 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import type { OpenParams } from "../../protocol";
 import { baseName } from "../../shared/format";
-import { plainText } from "../source/plain-text";
+import { configuration, userSetting } from "../configuration";
+import { plainText } from "../plain-text";
 
-const configuration = () => vscode.workspace.getConfiguration("emberline");
-
-/** Only the user's own settings may say where programs are, never a workspace's. */
 export function toolPath(): string[] {
-  const folders = configuration().inspect<string[]>("toolPath")?.globalValue ?? [];
-  return folders.filter((folder) => path.isAbsolute(folder));
+  return (userSetting<string[]>("toolPath") ?? []).filter((folder) => path.isAbsolute(folder));
 }
 
 /** Whatever a tab asks for, what may be run is decided here. */

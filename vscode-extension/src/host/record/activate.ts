@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { configuration, onDidChangeSettings } from "../configuration";
 import type { Services } from "../webview-tab";
 import { pickTarget } from "./pick-target";
 import type { Target } from "./profilers";
@@ -11,7 +12,7 @@ import { goTarget, goTests } from "./targets";
 const RUN_TARGET = "emberline.recordTarget";
 
 function goLenses(document: vscode.TextDocument): vscode.CodeLens[] {
-  const enabled = vscode.workspace.getConfiguration("emberline").get<boolean>("record.codeLens");
+  const enabled = configuration().get<boolean>("record.codeLens");
   if (!enabled || !vscode.workspace.isTrusted) return [];
   return goTests(document.fileName, document.getText()).flatMap(({ name, line }) =>
     (["go", "go-memory"] as const).map(
@@ -59,8 +60,6 @@ export function activateRecording(
       { provideCodeLenses: goLenses, onDidChangeCodeLenses: lensesChanged.event },
     ),
     vscode.workspace.onDidGrantWorkspaceTrust(() => lensesChanged.fire()),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration("emberline.record")) lensesChanged.fire();
-    }),
+    onDidChangeSettings(() => lensesChanged.fire()),
   );
 }

@@ -1,11 +1,12 @@
 import * as vscode from "vscode";
 import { open } from "node:fs/promises";
 import path from "node:path";
-import { plainText } from "../source/plain-text";
+import { plainText } from "../plain-text";
+import { scriptCompiledFrom } from "./compiled";
 import { isExecutable } from "./machine";
 import type { Target } from "./profilers";
-import { nameOf, TASK_TYPE } from "./recorder";
-import { goTarget, goTests, profilerOf, splitArguments } from "./targets";
+import { TASK_TYPE } from "./recorder";
+import { goTarget, goTests, nameOf, profilerOf, splitArguments } from "./targets";
 
 interface Item extends vscode.QuickPickItem {
   /** Absent for "Browse…". */
@@ -14,6 +15,7 @@ interface Item extends vscode.QuickPickItem {
 }
 
 const MOST_FILES = 5000;
+const MOST_MAPS = 20;
 const LANGUAGES: Partial<Record<Target["profiler"], string>> = {
   python: "Python",
   node: "Node.js",
@@ -41,11 +43,27 @@ function fileItem(uri: vscode.Uri): Item {
   };
 }
 
+/** What a TypeScript file was compiled or bundled to. */
+async function compiledScripts(source: string): Promise<Item[]> {
+  const maps = await vscode.workspace.findFiles(
+    "**/*.{js,cjs,mjs}.map",
+    "**/{.*,node_modules}/**",
+    MOST_FILES,
+  );
+  const stem = (file: string) => path.basename(file).split(".")[0];
+  // Maps can be many and large, so not all are read.
+  const namesakes = maps.filter((map) => stem(map.fsPath) === stem(source));
+  const likely = (namesakes.length ? namesakes : maps).slice(0, MOST_MAPS);
+  const scripts = await Promise.all(likely.map((map) => scriptCompiledFrom(source, map.fsPath)));
+  return scripts.flatMap((script) => (script ? fileItem(vscode.Uri.file(script)) : []));
+}
+
 /** The test around the cursor comes first. */
-function inEditor(editor: vscode.TextEditor | undefined): Item[] {
+async function inEditor(editor: vscode.TextEditor | undefined): Promise<Item[]> {
   if (editor?.document.uri.scheme !== "file") return [];
   const { document, selection } = editor;
   if (profilerOf(document.fileName)) return [fileItem(document.uri)];
+  if (/\.[cm]?tsx?$/.test(document.fileName)) return compiledScripts(document.fileName);
   const tests = goTests(document.fileName, document.getText());
   const current = tests.findLast(({ line }) => line <= selection.active.line);
   return [...new Set([...(current ? [current] : []), ...tests])].flatMap(({ name }) => [
@@ -81,12 +99,13 @@ async function executables(): Promise<Item[]> {
 }
 
 async function allItems(last: Target | undefined): Promise<Item[]> {
-  const [tasks, programs] = await Promise.all([
+  const [current, tasks, programs] = await Promise.all([
+    inEditor(vscode.window.activeTextEditor),
     vscode.tasks.fetchTasks({ type: TASK_TYPE }),
     executables(),
   ]);
   const sections: [string, Item[]][] = [
-    ["this file", inEditor(vscode.window.activeTextEditor)],
+    ["this file", current],
     ["last run", last ? [item("history", nameOf(last), last.args?.join(" ") ?? "", last)] : []],
     ["tasks", tasks.map((task) => item("tools", task.name, "", task))],
     ["executables", programs],
@@ -118,7 +137,7 @@ export async function pickTarget(
     : await vscode.window.showQuickPick(allItems(last), {
         title: "Profile",
         placeHolder:
-          "What to run. Open a Go test, or a Python, Node.js or Julia file, to see it here",
+          "What to run. Open a Go test, or a Python, JS, TS or Julia file, to see it here",
         matchOnDescription: true,
       });
   if (!picked) return undefined;

@@ -1,31 +1,18 @@
 import * as vscode from "vscode";
-import { existsSync, statSync, writeFileSync } from "node:fs";
 import os from "node:os";
-import path from "node:path";
 import { isCancelled, toFailure } from "../../shared/failure";
 import { openCombined } from "../editors";
-import { toolPath } from "../native/options";
 import { showLine } from "../source/jump";
-import { plainText } from "../source/plain-text";
+import { plainText } from "../plain-text";
 import type { ProfileTab } from "../tabs";
 import type { Services } from "../webview-tab";
-import { isExecutable, Machine } from "./machine";
-import { checkedTarget, notInstalled, RECIPES, type Target, whyNoProfile } from "./profilers";
-import { discardRun, newRun, recordingIn } from "./recordings";
+import { checkedTarget, type Target } from "./profilers";
+import { record, type Recording } from "./run";
+import { nameOf } from "./targets";
 import { TaskTerminal } from "./terminal";
 
 export const TASK_TYPE = "emberline";
 const LAST_RUN = "lastRecording";
-
-interface LastRun {
-  /** With its folder made absolute. */
-  target: Target;
-  file: string;
-}
-
-export function nameOf(target: Target): string {
-  return target.name || path.basename(path.resolve(target.cwd ?? "", target.program));
-}
 
 /** Runs profilers as tasks, and opens what they record. */
 export class Recorder implements vscode.TaskProvider {
@@ -34,7 +21,7 @@ export class Recorder implements vscode.TaskProvider {
     private readonly memory: vscode.Memento,
   ) {}
 
-  get last(): LastRun | undefined {
+  get last(): Recording | undefined {
     return this.memory.get(LAST_RUN);
   }
 
@@ -67,12 +54,10 @@ export class Recorder implements vscode.TaskProvider {
     const folder = typeof scope === "object" ? scope : vscode.workspace.workspaceFolders?.[0];
     const work = async (resolved: vscode.TaskDefinition, terminal: TaskTerminal) => {
       try {
-        const given = targetOf(resolved);
         const top = folder?.uri.fsPath ?? os.homedir();
-        const target = { ...given, cwd: path.resolve(top, given.cwd ?? "") };
-        const file = await record(target, top, terminal);
-        await this.memory.update(LAST_RUN, { target, file } satisfies LastRun);
-        this.show(file, base).catch(this.services.daemon.report);
+        const recording = await record(targetOf(resolved), top, terminal);
+        await this.memory.update(LAST_RUN, recording);
+        this.show(recording.file, base).catch(this.services.daemon.report);
         return 0;
       } catch (error) {
         if (isCancelled(error)) return 1;
@@ -117,45 +102,5 @@ export class Recorder implements vscode.TaskProvider {
         resolve();
       });
     });
-  }
-}
-
-/** Gives the profile's path, or throws what the user should be told. */
-async function record(target: Target & { cwd: string }, top: string, terminal: TaskTerminal) {
-  if (!vscode.workspace.isTrusted) throw new Error("Recording needs a trusted workspace.");
-  if (!existsSync(target.cwd)) throw new Error(`The folder ${target.cwd} does not exist.`);
-  const machine = new Machine(target.cwd, { ...process.env, ...target.env }, toolPath(), top);
-  const run = await newRun();
-  try {
-    const [profiler, note] = await machine.choose(target.profiler, run);
-    if (note) terminal.say(note, "warning");
-    let { program } = target;
-    if (["perf", "callgrind", "custom"].includes(profiler)) {
-      const local = path.resolve(target.cwd, program);
-      const found = (await isExecutable(local)) ? local : await machine.find(program);
-      if (!found) throw new Error(notInstalled(program));
-      program = found;
-    }
-    const { extension, mustFinish, files = {}, command: commandFor } = RECIPES[profiler];
-    for (const [name, text] of Object.entries(files)) writeFileSync(path.join(run, name), text);
-    const output = recordingIn(run, nameOf(target), extension);
-    const python = await machine.inVirtualEnv("python3");
-    const command = commandFor({ program, args: target.args ?? [], output, python });
-    const tool = profiler === "py-spy" ? await machine.inVirtualEnv("py-spy") : command.program;
-    const file = await machine.find(tool);
-    if (!file) throw new Error(notInstalled(tool));
-
-    const { status, printed } = await terminal.run(file, command, machine, mustFinish);
-    if (!statSync(output, { throwIfNoEntry: false })?.size) {
-      throw new Error(whyNoProfile(profiler, printed));
-    }
-    // py-spy often fails at the very end, when it finds that the program has gone.
-    if (status && profiler !== "py-spy") {
-      terminal.say(`It ended with status ${status}, so the profile may be partial.`, "warning");
-    }
-    return output;
-  } catch (error) {
-    await discardRun(run);
-    throw error;
   }
 }

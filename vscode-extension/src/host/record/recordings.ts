@@ -1,10 +1,9 @@
 // Where recordings are kept: a folder for each run, in the extension's storage.
 import { mkdir, mkdtemp, readdir, rm } from "node:fs/promises";
 import path from "node:path";
+import { RECORDING } from "../../shared/inputs";
 
 const MOST_RUNS = 30;
-/** `name 14.03.22.extension`, which nothing else in a run's folder is called. */
-const RECORDING = / \d\d\.\d\d\.\d\d\./;
 
 let root: string | undefined;
 

@@ -2,6 +2,10 @@
 import path from "node:path";
 import type { Profiler, Target } from "./profilers";
 
+export function nameOf(target: Target): string {
+  return target.name || path.basename(path.resolve(target.cwd ?? "", target.program));
+}
+
 export interface GoTest {
   name: string;
   /** From 0. */

@@ -2,17 +2,16 @@ import * as vscode from "vscode";
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
+import { DRAIN_MS, killWithUs, signalGroup } from "../process-group";
 import type { Machine } from "./machine";
 import type { Command } from "./profilers";
 
 const KEPT_CHARACTERS = 8000;
-/** How long output may go on after the exit, since a program's children can hold its pipes open. */
-const DRAIN_MS = 500;
 
-/** For reading and for pasting into a shell. No shell is used to run it. */
+/** Only for reading: no shell is used to run it. */
 function quoted(word: string): string {
   if (word.includes("\n")) return "…";
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return /^[\w@%+=:,./…-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /** A task's terminal. Ctrl+C ends the program and keeps its profile; closing it keeps nothing. */
@@ -36,14 +35,14 @@ export class TaskTerminal implements vscode.Pseudoterminal {
 
   close(): void {
     this.closing.abort();
-    this.signal("SIGKILL");
+    signalGroup(this.child, "SIGKILL");
   }
 
   /** The program has pipes and no terminal, so lines are edited here. */
   handleInput(keys: string): void {
     if (!this.child || keys.startsWith("\x1b")) return;
     for (const key of keys) {
-      if (key === "\x03") this.signal(this.interruptions++ ? "SIGKILL" : "SIGINT");
+      if (key === "\x03") signalGroup(this.child, this.interruptions++ ? "SIGKILL" : "SIGINT");
       else if (key === "\x04") this.child.stdin.end();
       else if (key === "\x7f") this.write(this.typed.pop() ? "\b \b" : "");
       else if (key === "\r") this.sendLine(this.child);
@@ -55,15 +54,19 @@ export class TaskTerminal implements vscode.Pseudoterminal {
     this.write(`\x1b[${style === "note" ? 2 : 33}m${text}\x1b[0m\n`);
   }
 
+  showCommand({ program, args }: Command): void {
+    this.say([program, ...args].map(quoted).join(" "));
+  }
+
   /** Gives the exit status and the end of the output. Throws if the terminal is closed meanwhile. */
-  async run(file: string, command: Command, machine: Machine, mustFinish = false) {
+  async run(file: string, command: Command, machine: Machine) {
     this.closing.signal.throwIfAborted();
-    this.say([command.program, ...command.args].map(quoted).join(" "));
-    if (!mustFinish) this.say("Ctrl+C stops the program and opens what was recorded.");
     const env = { ...machine.env, ...command.env };
     // In a group of its own, so that a signal reaches the profiler and the program alike.
     const child = spawn(file, command.args, { cwd: machine.cwd, env, detached: true });
     this.child = child;
+    // VS Code does not close a task's terminal when the window goes.
+    killWithUs(child);
     let printed = "";
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (text: string) => {
@@ -80,6 +83,8 @@ export class TaskTerminal implements vscode.Pseudoterminal {
       this.closing.signal.throwIfAborted();
       return { status, printed };
     } finally {
+      // As a real terminal does to what a program leaves in the background.
+      signalGroup(child, "SIGHUP");
       this.child = undefined;
     }
   }
@@ -97,13 +102,5 @@ export class TaskTerminal implements vscode.Pseudoterminal {
 
   private write(text: string): void {
     this.written.fire(text.replace(/\r?\n/g, "\r\n"));
-  }
-
-  private signal(name: NodeJS.Signals): void {
-    try {
-      if (this.child?.pid) process.kill(-this.child.pid, name);
-    } catch {
-      // It has just ended.
-    }
   }
 }

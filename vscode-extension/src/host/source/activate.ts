@@ -1,17 +1,15 @@
 import * as vscode from "vscode";
-import type { Daemon } from "../daemon";
+import type { Daemon } from "../daemon/daemon";
 import type { Tabs } from "../tabs";
 import { Annotations } from "./annotations";
 import { Column } from "./column";
 import { activateCommands } from "./commands";
-import { activateSettings } from "./settings";
 import { activateStatus } from "./status";
 
 /** Everything that shows a profile in the source, and leads back from there. */
 export function activateSource(daemon: Daemon, tabs: Tabs): vscode.Disposable {
   const annotations = new Annotations(daemon, tabs);
   return vscode.Disposable.from(
-    activateSettings(daemon),
     annotations,
     new Column(annotations),
     activateStatus(daemon, tabs, annotations),

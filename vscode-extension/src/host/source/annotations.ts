@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { AnnotationContext, FileAnnotations } from "../../protocol";
-import type { Daemon } from "../daemon";
+import type { Daemon } from "../daemon/daemon";
 import type { ProfileTab, Tabs } from "../tabs";
 
 function contextOf(tab: ProfileTab | undefined): AnnotationContext {
@@ -21,7 +21,10 @@ export class Annotations implements vscode.Disposable {
 
   private readonly files = new WeakMap<vscode.TextDocument, FileAnnotations>();
   /** The documents with a request under way, and whether its answer is already out of date. */
-  private readonly pending = new Map<vscode.TextDocument, { outdated: boolean }>();
+  private readonly pending = new Map<
+    vscode.TextDocument,
+    { outdated: boolean; work: AbortController }
+  >();
   private readonly subscriptions: vscode.Disposable;
   /** What the daemon was last told; undefined while it does not run. */
   private sent: string | undefined;
@@ -37,11 +40,14 @@ export class Annotations implements vscode.Disposable {
         this.sent = "";
         this.follow();
       }),
-      daemon.onDidStop(() => {
+      daemon.onDidCrash(() => {
         this.sent = undefined;
         this.refreshVisible();
       }),
-      daemon.onNotification("annotations/changed", () => this.refreshVisible()),
+      daemon.onNotification("annotations/changed", () => {
+        for (const { work } of this.pending.values()) work.abort();
+        this.refreshVisible();
+      }),
       vscode.window.onDidChangeVisibleTextEditors(() => this.refreshVisible()),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         const matters = this.files.has(document) || this.pending.has(document);
@@ -60,9 +66,12 @@ export class Annotations implements vscode.Disposable {
     return this.files.get(document);
   }
 
-  async fetch({ uri }: vscode.TextDocument): Promise<FileAnnotations | undefined> {
+  async fetch(
+    { uri }: vscode.TextDocument,
+    signal?: AbortSignal,
+  ): Promise<FileAnnotations | undefined> {
     if (!this.tab || uri.scheme !== "file") return undefined;
-    const file = await this.daemon.request("annotations/file", { uri: uri.toString() });
+    const file = await this.daemon.request("annotations/file", { uri: uri.toString() }, signal);
     return file.profiled || file.version !== undefined ? file : undefined;
   }
 
@@ -90,13 +99,13 @@ export class Annotations implements vscode.Disposable {
       running.outdated = true;
       return;
     }
-    const request = { outdated: false };
+    const request = { outdated: false, work: new AbortController() };
     this.pending.set(document, request);
-    void this.fetch(document)
+    void this.fetch(document, request.work.signal)
       .catch(this.daemon.report)
       .then((file) => {
         this.pending.delete(document);
-        if (request.outdated) {
+        if (request.outdated || request.work.signal.aborted) {
           this.refresh(document);
           return;
         }

@@ -2,14 +2,14 @@ import * as vscode from "vscode";
 import type { MissingFile } from "../../protocol";
 import { toFailure } from "../../shared/failure";
 import { baseName } from "../../shared/format";
-import type { Daemon } from "../daemon";
+import type { Daemon } from "../daemon/daemon";
 import type { ProfileTab, Tabs } from "../tabs";
 import type { Annotations } from "./annotations";
 import { stepToHotLine } from "./cell-layout";
 import { showLine, startOfCode } from "./jump";
 import { locateFile } from "./locate";
-import { plainText } from "./plain-text";
-import { isEnabled, setEnabled } from "./settings";
+import { plainText } from "../plain-text";
+import { isEnabled, toggleEnabled } from "./settings";
 import { metricOf } from "./status";
 
 /** What a command gives when it could do nothing: the reason, for the user. */
@@ -107,7 +107,7 @@ class SourceCommands {
         choice(name, name === metricOf(active), () => active.updateView({ metric: name })),
       ),
       heading(""),
-      choice(isEnabled() ? "Hide Line Costs" : "Show Line Costs", false, toggle),
+      choice(isEnabled() ? "Hide Line Costs" : "Show Line Costs", false, toggleEnabled),
     ];
     const placeHolder = "Which costs the source shows";
     await (await vscode.window.showQuickPick(items, { placeHolder }))?.run?.();
@@ -115,15 +115,11 @@ class SourceCommands {
   }
 
   async toggle(tab: ProfileTab): Outcome {
-    await toggle();
+    await toggleEnabled();
     const document = vscode.window.activeTextEditor?.document;
     if (!document || (await this.annotations.fetch(document))) return undefined;
     return `Line costs are ${isEnabled() ? "on" : "off"}. ${noSamples(tab, document)}`;
   }
-}
-
-function toggle(): Promise<void> {
-  return setEnabled(!isEnabled());
 }
 
 function noSamples(tab: ProfileTab, document: vscode.TextDocument, line?: number): string {

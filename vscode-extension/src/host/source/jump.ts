@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { JumpResult, JumpTarget } from "../../shared/messages";
-import type { Daemon } from "../daemon";
+import type { Daemon } from "../daemon/daemon";
 import type { ProfileTab } from "../tabs";
 import { locateFile } from "./locate";
 

@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import type { MissingFile, PathMapping } from "../../protocol";
 import { baseName } from "../../shared/format";
-import type { Daemon } from "../daemon";
-import { plainText } from "./plain-text";
+import { configuration } from "../configuration";
+import type { Daemon } from "../daemon/daemon";
+import { plainText } from "../plain-text";
 
 async function askForFile({ recorded, candidates }: MissingFile): Promise<vscode.Uri | undefined> {
   const title = plainText(`Locate ${recorded}`);
@@ -26,7 +27,7 @@ async function askForFile({ recorded, candidates }: MissingFile): Promise<vscode
 }
 
 async function saveMapping(mapping: PathMapping): Promise<void> {
-  const settings = vscode.workspace.getConfiguration("emberline");
+  const settings = configuration();
   const kept = settings.get<PathMapping[]>("pathMappings", []);
   const others = kept.filter(({ from, to }) => from !== mapping.from || to !== mapping.to);
   const global = !vscode.workspace.workspaceFolders;

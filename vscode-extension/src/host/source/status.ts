@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
 import type { View } from "../../protocol";
-import type { Daemon } from "../daemon";
+import { onDidChangeSettings } from "../configuration";
+import type { Daemon } from "../daemon/daemon";
 import type { ProfileTab, Tabs } from "../tabs";
 import type { Annotations } from "./annotations";
-import { plainText } from "./plain-text";
-import { ANNOTATIONS, isEnabled } from "./settings";
+import { plainText } from "../plain-text";
+import { isEnabled } from "./settings";
 
 const LONGEST_NAME = 32;
 /** The fields of a view that leave each line's samples as they are. */
@@ -77,9 +78,7 @@ export function activateStatus(
     tabs.onDidChange(update),
     annotations.onDidChange(update),
     vscode.window.onDidChangeActiveTextEditor(update),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration(ANNOTATIONS)) update();
-    }),
+    onDidChangeSettings(update),
     daemon.onNotification("profile/reloadFailed", ({ profile, message }) => {
       reloadFailures.set(profile, message);
       update();
@@ -88,7 +87,7 @@ export function activateStatus(
       reloadFailures.delete(profile);
       update();
     }),
-    daemon.onDidStop(() => {
+    daemon.onDidCrash(() => {
       reloadFailures.clear();
       update();
     }),

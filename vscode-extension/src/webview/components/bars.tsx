@@ -156,11 +156,13 @@ export function CautionBar({ opened }: { opened: Opened }) {
   const all = new Set([...warnings, ...cautionsOf(opened), ...(native ? [nativeNote] : [])]);
   const [first, ...others] = [...all].filter((text) => !dismissed.value.includes(text));
   if (first === undefined) return null;
+  // The tab already says which file it is, and the bar has little room.
+  const ownName = `${state.title.value}: `;
   return (
     <div class="bar caution-bar" role="status">
       <Icon name={warnings.includes(first) ? "warning" : "info"} />
       <span class="caution" title={first}>
-        {first}
+        {first.startsWith(ownName) ? first.slice(ownName.length) : first}
       </span>
       {opened.missingBinaries.length > 0 && (
         <button class="link" onClick={() => void locateBinary().catch(state.report)}>

@@ -81,8 +81,9 @@ export function Help() {
           </li>
           {duration.value !== undefined && (
             <li>
-              In the <b>timeline</b>, drag to select a range, and click to pick a thread. The{" "}
-              <b>flame chart</b> shows one thread's stacks in order of time.
+              In the <b>timeline</b>, drag to select a range, click to pick a thread, and zoom with
+              the wheel as in the graph. The <b>flame chart</b> shows one thread's stacks in order
+              of time.
             </li>
           )}
         </ul>

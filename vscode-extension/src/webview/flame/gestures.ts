@@ -2,6 +2,7 @@
 import type { Span } from "../../protocol";
 import type { FlameView } from "./flame-view";
 import { type Box, endOf, sameBox } from "./layout";
+import { readWheel } from "./wheel";
 
 export interface Point {
   x: number;
@@ -11,8 +12,8 @@ export interface Point {
 export interface FlameActions {
   /** The keys moved to a box. */
   select?: (box: Box) => void;
-  /** A click, or Enter. */
-  open?: (box: Box, byPointer: boolean) => void;
+  /** A click at a point of the window, or Enter. */
+  open?: (box: Box, at?: Point) => void;
   /** The view has begun to move: to a box, to a span that the user chose, or with neither back out. */
   zoomed?: (to: { box?: Box; gradual?: boolean }) => void;
   /** At a point of the window. */
@@ -105,7 +106,7 @@ export class Gestures {
       this.firstHit = this.view.boxUnder(x, y);
       if (!this.firstHit) return;
       this.view.selected.value = this.firstHit;
-      this.actions.open?.(this.firstHit, true);
+      this.actions.open?.(this.firstHit, { x: event.clientX, y: event.clientY });
     }
   };
 
@@ -123,18 +124,9 @@ export class Gestures {
 
   readonly onWheel = (event: WheelEvent): void => {
     const { width } = this.view.target.value;
-    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 20;
-    // A pinch arrives as a wheel with Ctrl, in steps far smaller than a wheel's.
-    if (event.ctrlKey || event.metaKey) {
-      const steps = Math.min(Math.max(event.deltaY * unit, -30), 30);
-      this.scale(Math.exp(steps / 100), pointOf(event).x / width);
-    } else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
-      this.pan(((event.deltaX || event.deltaY) * unit) / width);
-    } else {
-      return;
-    }
-    event.preventDefault();
-    event.stopPropagation();
+    const turn = readWheel(event);
+    if (turn?.pixels) this.pan(turn.pixels / width);
+    else if (turn) this.scale(turn.factor, pointOf(event).x / width);
   };
 
   readonly onKeyDown = (event: KeyboardEvent): void => {
@@ -168,7 +160,7 @@ export class Gestures {
         this.select(view.row(0, view.span.value)[0]);
         return true;
       case "Enter":
-        if (current) actions.open?.(current, false);
+        if (current) actions.open?.(current);
         return true;
       case " ":
         if (current) this.zoomTo(current);

@@ -21,9 +21,9 @@ function half(direction: Direction, invert: boolean) {
   );
   const gestures: Gestures = new Gestures(loader.view, {
     ...actions,
-    open(box, byPointer) {
+    open(box, at) {
       if (box.frame && box.depth > 0) setPivot(box.frame);
-      else actions.open(box, byPointer);
+      else actions.open(box, at);
     },
   });
   effect(() => {

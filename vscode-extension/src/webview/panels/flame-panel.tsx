@@ -41,9 +41,10 @@ export function frameActions(
   }
   return {
     select: (box) => withTarget(box, select),
-    open(box, mayDoubleClick) {
+    open(box, at) {
+      const click = at && { x: at.x / innerWidth, y: at.y / innerHeight };
       withTarget(box, (target) =>
-        isRoot(box) ? select(target) : selectAndJump(target, { mayDoubleClick }),
+        isRoot(box) ? select(target) : selectAndJump(target, { click }),
       );
     },
     menu(box, at) {

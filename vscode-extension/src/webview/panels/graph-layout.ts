@@ -1,4 +1,4 @@
-import { instance, type Viz } from "@viz-js/viz";
+import type { Viz } from "@viz-js/viz";
 import type { Graph, GraphEdge, Row } from "../../protocol";
 import type { Figures } from "../figures";
 import type { Point } from "../flame/gestures";
@@ -108,7 +108,8 @@ export async function placeGraph(
     return { ...edge, label, share, thickness: 1 + 5 * share };
   });
 
-  const drawn = (await (graphviz ??= instance())).renderJSON(
+  graphviz ??= import("../graphviz").then(({ instance }) => instance());
+  const drawn = (await graphviz).renderJSON(
     {
       graphAttributes: { nodesep: 0.2, ranksep: 0.3 },
       nodeAttributes: { shape: "box", fixedsize: true, label: "" },

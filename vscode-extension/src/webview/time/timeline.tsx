@@ -1,7 +1,7 @@
 // Activity over time, a row to a thread. A drag selects a range, and a click picks a thread.
-import { signal, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { ThreadActivity, Timeline, TimeRange } from "../../protocol";
+import type { Span, ThreadActivity, Timeline, TimeRange } from "../../protocol";
 import { countOf } from "../../shared/format";
 import { ToolButton } from "../components/controls";
 import { Figures } from "../figures";
@@ -9,28 +9,31 @@ import { query } from "../host";
 import { changeView, opened, persistent, view } from "../state";
 import { useQuery } from "../use-query";
 import { TimeAxis } from "./axis";
-import { formatRange } from "./moments";
-import { threadName, untimedView } from "./state";
+import { formatRange, toRange, toSpan } from "./moments";
+import { comparing, dragged, shownRanges, startDrag } from "./range-drag";
+import { isZoomed, onWheel, sight, zoomTo } from "./sight";
+import { duration, threadName, untimedView } from "./state";
 
 const ROW_HEIGHT = 20;
 const ROWS_IN_SIGHT = 4;
 /** Three pages are held: the one in sight and its neighbours. */
 const PAGE = 16;
 const SLICE_PIXELS = 3;
-const GRIP_PIXELS = 5;
 
 const showsThreads = persistent("showsThreads", true);
-/** The next drag is to be compared with the range that is selected now. */
-const comparing = signal(false);
-const dragged = signal<{ field: "timeRange" | "baseRange"; range: TimeRange } | undefined>();
 
-function Activity({ slices, peak }: { slices: number[]; peak: number }) {
-  const heights = slices.map((value) => (value ? Math.max(Math.abs(value) / peak, 0.08) : 0));
-  const outline = heights.map((height) => `V${(1 - height).toFixed(2)}h1`).join("");
+/** The slices cover `range`, which lags behind what is in sight during a zoom. */
+function Activity({ slices, peak, range }: { slices: number[]; peak: number; range: Span }) {
+  const perNano = slices.length / range.width;
+  const [start, width] = [(sight.value.start - range.start) * perNano, sight.value.width * perNano];
+  const outline = slices
+    .map((value) => (value ? Math.max(Math.abs(value) / peak, 0.08) : 0))
+    .map((height) => `V${(1 - height).toFixed(2)}h1`)
+    .join("");
   return (
     <svg
       class="track"
-      viewBox={`0 0 ${slices.length} 1`}
+      viewBox={`${start} 0 ${width} 1`}
       preserveAspectRatio="none"
       aria-hidden="true"
     >
@@ -47,7 +50,11 @@ function pick({ id, name }: ThreadActivity, adding: boolean): void {
   else changeView({ threads: wasPicked && !others.length ? [] : [id] });
 }
 
-function ThreadRow(props: { thread: ThreadActivity; rank: number; timeline: Timeline }) {
+function ThreadRow(props: {
+  thread: ThreadActivity;
+  rank: number;
+  timeline: Timeline & { range: Span };
+}) {
   const { thread, rank, timeline } = props;
   const { threads } = view.value;
   const isPicked = threads?.some((text) => text === thread.id || text === thread.name) ?? false;
@@ -64,26 +71,20 @@ function ThreadRow(props: { thread: ThreadActivity; rank: number; timeline: Time
         <span class="ellipsis grow">{threadName(thread)}</span>
         <span class="muted thread-total">{total}</span>
       </span>
-      <Activity slices={thread.activity} peak={timeline.peak} />
+      <Activity slices={thread.activity} peak={timeline.peak} range={timeline.range} />
     </button>
   );
 }
 
-function shownRanges(): { timeRange?: TimeRange; baseRange?: TimeRange } {
-  const { timeRange, baseRange } = view.value;
-  const ranges = comparing.value && timeRange ? { baseRange: timeRange } : { timeRange, baseRange };
-  return dragged.value ? { ...ranges, [dragged.value.field]: dragged.value.range } : ranges;
-}
-
-function Ranges({ duration }: { duration: number }) {
+function Ranges({ span }: { span: Span }) {
   const { timeRange, baseRange } = shownRanges();
   const mark = (range: TimeRange | undefined, kind: string, label: string) =>
     range && (
       <div
         class={`range ${kind}`}
         style={{
-          left: `${(100 * range.start) / duration}%`,
-          width: `${(100 * (range.end - range.start)) / duration}%`,
+          left: `${(100 * (range.start - span.start)) / span.width}%`,
+          width: `${(100 * (range.end - range.start)) / span.width}%`,
         }}
       >
         {label && <span>{label}</span>}
@@ -95,57 +96,6 @@ function Ranges({ duration }: { duration: number }) {
       {mark(timeRange, baseRange ? "after" : "", baseRange ? "after" : "")}
     </>
   );
-}
-
-/** Follows a drag that starts over the tracks. One that starts at a range's edge moves that edge. */
-function startDrag(down: PointerEvent, tracks: DOMRect, duration: number): void {
-  if (down.button !== 0 || down.clientX < tracks.left || down.clientX > tracks.right) return;
-  const momentAt = (x: number) =>
-    Math.round(duration * Math.min(Math.max((x - tracks.left) / tracks.width, 0), 1));
-  const shown = shownRanges();
-  const grips = (["timeRange", "baseRange"] as const).flatMap((field) => {
-    const range = comparing.value ? undefined : shown[field];
-    return range
-      ? [
-          { field, edge: range.start, anchor: range.end },
-          { field, edge: range.end, anchor: range.start },
-        ]
-      : [];
-  });
-  const from = momentAt(down.clientX);
-  const { field, anchor } = grips.find(
-    ({ edge }) => (Math.abs(edge - from) / duration) * tracks.width < GRIP_PIXELS,
-  ) ?? {
-    field: "timeRange" as const,
-    anchor: from,
-  };
-
-  const strip = down.currentTarget as HTMLElement;
-  const dragging = new AbortController();
-  const listen = (
-    type: "pointermove" | "pointerup" | "pointercancel",
-    listener: (event: PointerEvent) => void,
-  ) => addEventListener(type, listener, { signal: dragging.signal });
-  const stop = () => {
-    dragging.abort();
-    dragged.value = undefined;
-  };
-  listen("pointermove", ({ clientX }) => {
-    if (!dragged.value && Math.abs(clientX - down.clientX) < GRIP_PIXELS) return;
-    // The capture also keeps the click that follows from picking a thread.
-    strip.setPointerCapture(down.pointerId);
-    const to = momentAt(clientX);
-    dragged.value = { field, range: { start: Math.min(anchor, to), end: Math.max(anchor, to) } };
-  });
-  listen("pointerup", () => {
-    const range = dragged.value?.range;
-    if (range && range.end > range.start) {
-      changeView(shownRanges());
-      comparing.value = false;
-    }
-    stop();
-  });
-  listen("pointercancel", stop);
 }
 
 function Heading({ threadCount }: { threadCount: number }) {
@@ -171,6 +121,16 @@ function Heading({ threadCount }: { threadCount: number }) {
       <span class="muted ellipsis grow timeline-hint" role="status">
         {dragged.value ? formatRange(dragged.value.range) : hint}
       </span>
+      {timeRange && (
+        <ToolButton
+          icon="zoom-in"
+          label="Zoom the timeline to the range"
+          onClick={() => zoomTo(toSpan(timeRange))}
+        />
+      )}
+      {isZoomed.value && (
+        <ToolButton icon="zoom-out" label="Show all of the time" onClick={() => zoomTo()} />
+      )}
       {baseRange && (
         <ToolButton
           icon="arrow-swap"
@@ -197,7 +157,7 @@ function Heading({ threadCount }: { threadCount: number }) {
   );
 }
 
-export function TimelineStrip({ duration }: { duration: number }) {
+export function TimelineStrip() {
   const tracks = useRef<HTMLDivElement>(null);
   const pixels = useSignal(0);
   const page = useSignal(0);
@@ -210,15 +170,18 @@ export function TimelineStrip({ duration }: { duration: number }) {
   }, []);
 
   // Slices much shorter than the time between samples would draw a comb.
-  const fewest = Math.max((opened.value?.sampleCount ?? 0) / 4, 10);
+  const samplesInSight =
+    ((opened.value?.sampleCount ?? 0) * sight.value.width) / (duration.value || 1);
+  const fewest = Math.max(samplesInSight / 4, 10);
   const width = Math.ceil(Math.min(Math.max(pixels.value / SLICE_PIXELS, 100), fewest) / 10) * 10;
+  const range = toSpan(toRange(sight.value));
   const firstRow = Math.max(page.value - 1, 0) * PAGE;
   const { value } = useQuery(
     async (abort) => {
-      const params = { view: untimedView.value, width, firstRow, rowCount: 3 * PAGE };
-      return { ...(await query("view/timeline", params, abort)), firstRow };
+      const params = { view: untimedView.value, range, width, firstRow, rowCount: 3 * PAGE };
+      return { ...(await query("view/timeline", params, abort)), range, firstRow };
     },
-    [opened.value, untimedView.value, width, firstRow],
+    [opened.value, untimedView.value, range.start, range.width, width, firstRow],
   );
   const threadCount = value?.threadCount ?? 0;
   const listsThreads = value && threadCount > 1 && showsThreads.value;
@@ -233,11 +196,14 @@ export function TimelineStrip({ duration }: { duration: number }) {
       <div
         class="timeline-rows"
         onPointerDown={(event) =>
-          tracks.current && startDrag(event, tracks.current.getBoundingClientRect(), duration)
+          tracks.current && startDrag(event, tracks.current.getBoundingClientRect(), sight.value)
+        }
+        onWheel={(event) =>
+          tracks.current && onWheel(event, tracks.current.getBoundingClientRect())
         }
       >
         <div class="timeline-axis">
-          <TimeAxis span={{ start: 0, width: duration }} pixels={pixels.value} />
+          <TimeAxis span={sight.value} pixels={pixels.value} />
         </div>
         <button
           class="thread all-threads"
@@ -246,7 +212,11 @@ export function TimelineStrip({ duration }: { duration: number }) {
         >
           <span class="thread-name">{threadCount > 1 ? "All threads" : value?.metric}</span>
           {value && (
-            <Activity slices={value.activity} peak={Math.max(...value.activity.map(Math.abs))} />
+            <Activity
+              slices={value.activity}
+              range={value.range}
+              peak={Math.max(...value.activity.map(Math.abs))}
+            />
           )}
         </button>
         {listsThreads && (
@@ -270,7 +240,7 @@ export function TimelineStrip({ duration }: { duration: number }) {
           </div>
         )}
         <div class="tracks" ref={tracks}>
-          <Ranges duration={duration} />
+          <Ranges span={sight.value} />
         </div>
       </div>
     </section>

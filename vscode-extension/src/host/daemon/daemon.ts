@@ -1,0 +1,165 @@
+import * as vscode from "vscode";
+import { setImmediate } from "node:timers/promises";
+import { ErrorCodes, type LanguageClient, ProgressType } from "vscode-languageclient/node";
+import type { Notifications, OpenParams, Opened, Requests, WorkDone } from "../../protocol";
+import { isCancelled, toFailure } from "../../shared/failure";
+import { configuration, onDidChangeSettings, userSetting } from "../configuration";
+import { withNativeOptions } from "../native/options";
+import { plainText } from "../plain-text";
+import { connect } from "./client";
+import { type Connection, type Crash, NoDaemon } from "./connection";
+import { DaemonProcess } from "./process";
+import { RestartPolicy } from "./restart-policy";
+
+/** VS Code gives extensions only a few seconds to end. */
+const SHUTDOWN_MS = 1000;
+const CONNECTION_LOST: unknown[] = [
+  ErrorCodes.PendingResponseRejected,
+  ErrorCodes.ConnectionInactive,
+  ErrorCodes.MessageWriteError,
+];
+
+/** The one `emberline serve` of this window. It starts when a profile is opened. */
+export class Daemon implements Connection, vscode.Disposable {
+  readonly log = vscode.window.createOutputChannel("Emberline", { log: true });
+
+  private readonly started = new vscode.EventEmitter<void>();
+  /** Fires for each new process, before it is sent any request of ours. */
+  readonly onDidStart = this.started.event;
+
+  private readonly crashed = new vscode.EventEmitter<Crash>();
+  /** The profile ids are void from here on. It fires before the requests under way fail. */
+  readonly onDidCrash = this.crashed.event;
+
+  private readonly notified = new vscode.EventEmitter<{ method: string; params: unknown }>();
+  private readonly subscribed = new Set<keyof Notifications>();
+  private readonly settingsListener = onDidChangeSettings(() => this.sendSettings());
+  private readonly restarts = new RestartPolicy();
+  private process: DaemonProcess | undefined;
+  private starting: Promise<LanguageClient> | undefined;
+  private client: LanguageClient | undefined;
+  private isClosing = false;
+  private nextToken = 1;
+
+  constructor(private readonly bundled: string) {}
+
+  async open(
+    params: OpenParams,
+    onProgress: (progress: WorkDone) => void,
+    signal: AbortSignal,
+  ): Promise<Opened> {
+    const workDoneToken = `open-${this.nextToken++}`;
+    const client = await (this.starting ??= this.start());
+    const listener = client.onProgress(new ProgressType<WorkDone>(), workDoneToken, onProgress);
+    try {
+      const complete = { ...withNativeOptions(params), workDoneToken };
+      return await this.request("profile/open", complete, signal);
+    } finally {
+      listener.dispose();
+    }
+  }
+
+  async request<M extends keyof Requests>(
+    method: M,
+    params: Requests[M]["params"],
+    signal?: AbortSignal,
+  ): Promise<Requests[M]["result"]> {
+    const { client, process } = this;
+    if (!client || !process) throw new NoDaemon("Emberline's daemon is not running.");
+    // A request that an edit causes must follow that edit, which the client has yet to send.
+    await setImmediate();
+    signal?.throwIfAborted();
+    const source = new vscode.CancellationTokenSource();
+    const cancel = () => source.cancel();
+    signal?.addEventListener("abort", cancel);
+    try {
+      return await client.sendRequest<Requests[M]["result"]>(method, params, source.token);
+    } catch (error) {
+      if (!CONNECTION_LOST.includes(toFailure(error).code)) throw error;
+      const reason = await process.expectEnd("It closed its input.");
+      throw new NoDaemon(`Emberline's daemon stopped. ${reason}`);
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+      source.dispose();
+    }
+  }
+
+  /** Listens across restarts. */
+  onNotification<M extends keyof Notifications>(
+    method: M,
+    listener: (params: Notifications[M]) => void,
+  ): vscode.Disposable {
+    if (!this.subscribed.has(method)) {
+      this.subscribed.add(method);
+      this.forward(method);
+    }
+    return this.notified.event((event) => {
+      if (event.method === method) listener(event.params as Notifications[M]);
+    });
+  }
+
+  /** For the `catch` of work that nobody waits for: logs all but a cancellation. */
+  readonly report = (error: unknown): void => {
+    if (!isCancelled(error) && !this.isClosing) this.log.error(toFailure(error).message);
+  };
+
+  /** For good. A process that does not end when it is asked to is killed. */
+  async stop(): Promise<void> {
+    this.isClosing = true;
+    await this.client?.dispose(SHUTDOWN_MS).catch(this.report);
+    await this.process?.expectEnd("The editor was closed.");
+  }
+
+  dispose(): void {
+    const { started, crashed, notified, settingsListener, log } = this;
+    vscode.Disposable.from(started, crashed, notified, settingsListener, log).dispose();
+  }
+
+  private async start(): Promise<LanguageClient> {
+    const program = userSetting<string>("daemon.path") || this.bundled;
+    const megabytes = Math.floor(configuration().get("memoryLimit", 0));
+    const args = ["serve", ...(megabytes > 0 ? [`--memory-limit=${megabytes}MB`] : [])];
+    try {
+      this.process = await DaemonProcess.start(program, args, (line) => this.log.info(line));
+      this.client = await connect(this.process, this.log);
+    } catch (error) {
+      this.starting = undefined;
+      const origin = program === this.bundled ? "" : ", which emberline.daemon.path names";
+      const message = `Could not start ${program}${origin}. ${toFailure(error).message}`;
+      this.log.error(message);
+      throw new NoDaemon(message);
+    }
+    void this.process.ended.then((reason) => this.handleEnd(reason));
+    for (const method of this.subscribed) this.forward(method);
+    this.sendSettings();
+    this.started.fire();
+    return this.client;
+  }
+
+  private handleEnd(reason: string): void {
+    this.process = this.starting = this.client = undefined;
+    if (this.isClosing) return;
+    const restarts = this.restarts.mayRestart(performance.now());
+    const message = restarts
+      ? `The daemon stopped. ${reason}`
+      : `Emberline's daemon keeps stopping, and was not started again. ${reason}`;
+    this.log.error(message);
+    this.crashed.fire({ reason, restarts });
+    if (restarts) return;
+    this.log.show(true);
+    void vscode.window.showErrorMessage(plainText(message));
+  }
+
+  private sendSettings(): void {
+    const settings = { emberline: vscode.workspace.getConfiguration().get("emberline") };
+    this.client
+      ?.sendNotification("workspace/didChangeConfiguration", { settings })
+      .catch(this.report);
+  }
+
+  private forward(method: string): void {
+    this.client?.onNotification(method, (params: unknown) =>
+      this.notified.fire({ method, params }),
+    );
+  }
+}

@@ -1,0 +1,76 @@
+// Saving what a tab exports.
+import * as vscode from "vscode";
+import path from "node:path";
+import type { Opened } from "../protocol";
+import { toFailure } from "../shared/failure";
+import type { Daemon } from "./daemon/daemon";
+import { partialName, replaceFile } from "./replace-file";
+import type { EditorHandlers } from "./session";
+import type { ProfileTab } from "./tabs";
+
+/** Suggests a place beside the profile. */
+async function askWhereToSave(opened: Opened, extension: string): Promise<vscode.Uri | undefined> {
+  const inputs = [...opened.sources, ...opened.base].map((file) => vscode.Uri.file(file));
+  const source = inputs[0] ?? vscode.Uri.file("profile");
+  const folder = vscode.workspace.getWorkspaceFolder(source)
+    ? vscode.Uri.joinPath(source, "..")
+    : (vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.joinPath(source, ".."));
+  const stem = path.parse(source.fsPath.replace(/\.(gz|zip)$/, "")).name;
+  const isInput = (uri: vscode.Uri) => inputs.some((input) => input.fsPath === uri.fsPath);
+  const suggested = ["", "-view"]
+    .map((suffix) => vscode.Uri.joinPath(folder, `${stem}${suffix}.${extension}`))
+    .find((uri) => !isInput(uri));
+
+  const target = await vscode.window.showSaveDialog({ defaultUri: suggested, title: "Export" });
+  if (target && isInput(target)) throw new Error("An export cannot replace the profile itself.");
+  return target;
+}
+
+/** In a remote window, the dialog also offers the user's own machine, which only VS Code reaches. */
+async function replaceElsewhere(target: vscode.Uri, bytes: Uint8Array): Promise<void> {
+  const { fs } = vscode.workspace;
+  const partial = vscode.Uri.joinPath(target, "..", partialName());
+  try {
+    await fs.writeFile(partial, bytes);
+    await fs.rename(partial, target, { overwrite: true });
+  } catch (error) {
+    await fs.delete(partial).then(undefined, () => undefined);
+    throw error;
+  }
+}
+
+async function write(target: vscode.Uri, bytes: Uint8Array): Promise<void> {
+  try {
+    if (target.scheme === "file") await replaceFile(target.fsPath, bytes);
+    else await replaceElsewhere(target, bytes);
+  } catch (error) {
+    // Node's message is `CODE: cause, call 'path'`.
+    const cause = toFailure(error).message.replace(/^E[A-Z]+: ([^,]+),.*/s, "$1.");
+    throw new Error(`Could not write ${path.basename(target.fsPath)}: ${cause}`);
+  }
+}
+
+export function exportHandlers(
+  daemon: Daemon,
+  tab: ProfileTab,
+): Pick<EditorHandlers, "saveFile" | "export"> {
+  async function save(extension: string, writeTo: (target: vscode.Uri) => Promise<unknown>) {
+    const target = tab.opened && (await askWhereToSave(tab.opened, extension));
+    if (!target) return undefined;
+    await writeTo(target);
+    return path.basename(target.fsPath);
+  }
+
+  return {
+    saveFile: ({ extension, content, encoding }) =>
+      save(extension, (target) => write(target, Buffer.from(content, encoding))),
+    export: ({ format, extension, view }, signal) =>
+      save(extension, ({ scheme, fsPath: output }) => {
+        // The profile may have been loaded again, under another id, while the dialog was open.
+        const profile = tab.opened?.profile;
+        if (profile === undefined) throw new Error("Nothing was saved: the profile is not loaded.");
+        if (scheme !== "file") throw new Error("This format is saved only where the workspace is.");
+        return daemon.request("view/export", { profile, view, format, output }, signal);
+      }),
+  };
+}

@@ -1,0 +1,85 @@
+// One run of a profiler, in a task's terminal.
+import * as vscode from "vscode";
+import { existsSync, statSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { toolPath } from "../native/options";
+import { iterationsFlag, needsIterations } from "./benchmarks";
+import { isExecutable, Machine } from "./machine";
+import { type Command, notInstalled, RECIPES, type Target, whyNoProfile } from "./profilers";
+import { discardRun, newRun, recordingIn } from "./recordings";
+import { nameOf } from "./targets";
+import type { TaskTerminal } from "./terminal";
+
+export interface Recording {
+  /** What repeats the run. Its folder is absolute. */
+  target: Target;
+  file: string;
+}
+
+async function findProgram(machine: Machine, program: string): Promise<string> {
+  const found = await machine.find(program);
+  if (!found) throw new Error(notInstalled(program));
+  return found;
+}
+
+async function withFixedIterations(target: Target, machine: Machine, terminal: TaskTerminal) {
+  if (!needsIterations(target)) return target;
+  const { program, args = [] } = target;
+  terminal.say("A trial fixes the number of iterations, so that later runs can be compared.");
+  const trial: Command = { program: "go", args: ["test", program, ...args] };
+  terminal.showCommand(trial);
+  const { status, printed } = await terminal.run(await findProgram(machine, "go"), trial, machine);
+  if (status !== 0) throw new Error("The benchmark did not finish. Its terminal shows why.");
+  return { ...target, args: [...iterationsFlag(printed), ...args] };
+}
+
+/** `top` is the workspace's folder. Throws what the user should be told. */
+export async function record(
+  given: Target,
+  top: string,
+  terminal: TaskTerminal,
+): Promise<Recording> {
+  if (!vscode.workspace.isTrusted) throw new Error("Recording needs a trusted workspace.");
+  const cwd = path.resolve(top, given.cwd ?? "");
+  if (!existsSync(cwd)) throw new Error(`The folder ${cwd} does not exist.`);
+  const machine = new Machine(cwd, { ...process.env, ...given.env }, toolPath(), top);
+  const target = await withFixedIterations({ ...given, cwd }, machine, terminal);
+  const run = await newRun();
+  try {
+    const [profiler, note] = await machine.choose(target.profiler, run);
+    if (note) terminal.say(note, "warning");
+    let { program } = target;
+    if (["perf", "callgrind", "custom"].includes(profiler)) {
+      const local = path.resolve(cwd, program);
+      program = (await isExecutable(local)) ? local : await findProgram(machine, program);
+    }
+    const { extension, mustFinish, files = {}, command: commandFor } = RECIPES[profiler];
+    for (const [name, text] of Object.entries(files)) writeFileSync(path.join(run, name), text);
+    const output = recordingIn(run, nameOf(target), extension);
+    const python = await machine.inVirtualEnv("python3");
+    const command = commandFor({ program, args: target.args ?? [], output, python });
+    const tool = profiler === "py-spy" ? await machine.inVirtualEnv("py-spy") : command.program;
+    const file = await findProgram(machine, tool);
+
+    // The run's folder is long, and nothing that the user chose.
+    terminal.showCommand({
+      ...command,
+      args: command.args.map((word) => word.replaceAll(run, "…")),
+    });
+    if (!mustFinish) terminal.say("Ctrl+C stops the program and opens what was recorded.");
+    const { status, printed } = await terminal.run(file, command, machine);
+    if (!statSync(output, { throwIfNoEntry: false })?.size) {
+      throw new Error(whyNoProfile(profiler, printed));
+    }
+    // py-spy often fails at the very end, when it finds that the program has gone.
+    if (profiler === "py-spy") {
+      if (printed.includes("No child processes")) terminal.say("That last error is harmless.");
+    } else if (status) {
+      terminal.say(`It ended with status ${status}, so the profile may be partial.`, "warning");
+    }
+    return { target, file: output };
+  } catch (error) {
+    await discardRun(run);
+    throw error;
+  }
+}
