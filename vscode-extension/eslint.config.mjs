@@ -14,7 +14,7 @@ export default defineConfig(
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
   },
-  { files: ["*.mjs"], extends: [tseslint.configs.disableTypeChecked] },
+  { files: ["**/*.mjs"], extends: [tseslint.configs.disableTypeChecked] },
   {
     // The webview has neither Node nor the editor's API.
     files: ["src/webview/**", "src/shared/**"],
