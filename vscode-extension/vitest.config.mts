@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 // Generous, because tests wait for conditions and must pass on a loaded machine.
 const slow = {
@@ -10,10 +11,23 @@ const slow = {
   maxWorkers: 1,
 };
 
+/** Files that share a folder follow each other, since VS Code takes seconds to load another. */
+const E2E_ORDER = ["languages", "source", "time", "faults", "tabs", "looks"];
+
+class ByFolder extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification) =>
+      E2E_ORDER.findIndex((name) => moduleId.endsWith(`/e2e/${name}.test.ts`));
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default defineConfig({
   test: {
+    sequence: { sequencer: ByFolder },
     projects: [
       { test: { name: "unit", include: ["test/unit/**/*.test.ts"] } },
+      { test: { name: "package", include: ["test/package/**/*.test.ts"], testTimeout: 60_000 } },
       {
         test: {
           ...slow,
@@ -27,8 +41,6 @@ export default defineConfig({
           ...slow,
           name: "e2e",
           include: ["test/e2e/**/*.test.ts"],
-          // The workbench can move a row or the focus between two steps of a test.
-          retry: 1,
           globalSetup: "test/e2e/code-server.ts",
           sequence: { groupOrder: 2 },
         },

@@ -1,57 +1,78 @@
+// A benchmark, run by `scripts/bench --editor FILE`. It prints times and asserts none.
 import { copyFileSync } from "node:fs";
 import path from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { processesOf } from "../e2e/processes";
 import { Workbench } from "../e2e/workbench";
-import { newPage } from "../support/chromium";
-import { EXTENSION } from "../support/paths";
+import { newPage, saveScreenshot } from "../support/chromium";
+import { SPEEDSCOPE } from "../support/paths";
+import { Stopwatch } from "./stopwatch";
 
-// A benchmark, run by `scripts/bench --editor FILE`. It prints times and asserts none.
+const FILE = process.env.EMBERLINE_BENCH_FILE ?? "";
+const RUNS = Number(process.env.EMBERLINE_BENCH_RUNS ?? 3);
+const PATIENCE_MS = 300_000;
+/** For the work that goes on after a page has loaded. */
+const REST_MS = 4000;
 
-const SPEEDSCOPE = path.join(EXTENSION, "node_modules/speedscope/dist/release/index.html");
-const RUNS = 3;
-const PATIENCE = 600_000;
+const print = (line: string) => process.stdout.write(`${line}\n`);
 
-async function seconds(work: () => Promise<unknown>): Promise<number> {
-  const started = performance.now();
-  await work();
-  return (performance.now() - started) / 1000;
-}
-
-/** From the click in the Explorer, with no daemon running, until the graph is drawn. */
-async function inEmberline(file: string): Promise<number> {
-  const workbench = await Workbench.open("phases");
-  copyFileSync(file, path.join(workbench.folder, "measured.pprof"));
-  await workbench.reload();
-  const item = workbench.explorerItem("measured.pprof");
-  await item.waitFor();
-  return seconds(async () => {
-    await item.click();
+/** From the click in the Explorer of a new window, with no daemon running. */
+async function inEmberline(): Promise<number[]> {
+  let workbench = await Workbench.open("phases");
+  copyFileSync(FILE, path.join(workbench.folder, "measured.pprof"));
+  const stopwatch = await Stopwatch.on(workbench.page, "pointerdown", ".flame canvas");
+  const times = [];
+  while (times.length < RUNS) {
+    await workbench.close();
+    workbench = await Workbench.open("phases");
+    await setTimeout(REST_MS);
+    expect(processesOf(workbench.server).filter((p) => p.command.endsWith(" serve"))).toEqual([]);
+    const click = () => workbench.explorerItem("measured.pprof").click();
+    times.push(await stopwatch.time(click, PATIENCE_MS));
     const profile = await workbench.profile("measured.pprof");
     expect((await profile.boxes()).length).toBeGreaterThan(1);
-  });
+    await saveScreenshot(workbench.page, "bench-emberline");
+    await workbench.closeAllEditors();
+  }
+  await workbench.close();
+  return times;
 }
 
-/** From choosing the file until the page offers its views. */
-async function inSpeedscope(file: string): Promise<number> {
+/** From the choice of the file in a page that has loaded. */
+async function inSpeedscope(): Promise<number> {
   const page = await newPage(1440, 860);
-  await page.goto(pathToFileURL(SPEEDSCOPE).href);
-  const taken = await seconds(async () => {
-    await page.locator("input[type=file]").setInputFiles(file, { timeout: PATIENCE });
-    await page.getByText("Left Heavy").waitFor({ timeout: PATIENCE });
-  });
-  await page.close();
-  return taken;
+  try {
+    const stopwatch = await Stopwatch.on(page, "input", "canvas");
+    await page.goto(pathToFileURL(SPEEDSCOPE).href);
+    await setTimeout(REST_MS / 4);
+    const choose = () =>
+      page.locator("input[type=file]").setInputFiles(FILE, { timeout: PATIENCE_MS });
+    const time = await stopwatch.time(choose, PATIENCE_MS);
+    await saveScreenshot(page, "bench-speedscope");
+    return time;
+  } finally {
+    await page.context().close();
+  }
 }
 
-test("open to first paint", { timeout: 2 * PATIENCE }, async () => {
-  const file = process.env.EMBERLINE_BENCH_FILE ?? "";
-  const theirs = await inSpeedscope(file);
-  const runs = [];
-  while (runs.length < RUNS) runs.push(await inEmberline(file));
-  const ours = runs.sort((a, b) => a - b)[Math.floor(RUNS / 2)] ?? NaN;
-  process.stdout.write(
-    `\nTo first paint: Emberline ${ours.toFixed(2)} s, speedscope ${theirs.toFixed(2)} s, ` +
-      `${(theirs / ours).toFixed(1)} times as long\n`,
-  );
+function report(name: string, times: number[]): number {
+  const sorted = times.toSorted((a, b) => a - b);
+  const at = (round: (x: number) => number) => sorted[round((sorted.length - 1) / 2)] ?? NaN;
+  const median = (at(Math.floor) + at(Math.ceil)) / 2;
+  print(`${name}: median ${median.toFixed(2)} s of ${times.map((t) => t.toFixed(2)).join(", ")}`);
+  return median;
+}
+
+test("open to first paint", { timeout: 2 * RUNS * PATIENCE_MS }, async () => {
+  const ours = report("Emberline", await inEmberline());
+  const theirs = [];
+  try {
+    while (theirs.length < RUNS) theirs.push(await inSpeedscope());
+  } catch (error) {
+    print(`speedscope did not open the file, so there is no ratio. ${String(error)}`);
+    return;
+  }
+  print(`speedscope takes ${(report("speedscope", theirs) / ours).toFixed(1)} times as long`);
 });

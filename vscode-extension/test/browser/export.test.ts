@@ -1,11 +1,9 @@
-import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { newPage, screenshot } from "../support/chromium";
 import { ProfilePage } from "../support/profile-page";
 import { CPU, folded, noChromium, Tab } from "./harness";
-import { SCREENSHOTS } from "../support/paths";
 
 const HOSTILE = "</script><img src=x onerror=alert(1)>";
 const HTML = "Flame graph that zooms and searches";
@@ -49,7 +47,6 @@ describe.skipIf(noChromium)("export", () => {
     const png = await tab.exported("Picture of this panel", "png");
     expect(png.toString("latin1", 1, 4)).toBe("PNG");
     expect(png.readUInt32BE(16)).toBe(2 * Number(/width="(\d+)"/.exec(svg)?.[1]));
-    writeFileSync(`${SCREENSHOTS}/export-png.png`, png);
 
     await tab.keys("Escape");
     await tab.frameMenu("main.serve", "Keep only stacks through this");

@@ -1,8 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { screenshot } from "../support/chromium";
+import { scratchFolder } from "../support/scratch";
 import { serve } from "../support/serve";
-import { CPU, folded, noChromium, sample, scratchFolder, Tab } from "./harness";
+import { CPU, folded, noChromium, sample, Tab } from "./harness";
 
 const SHOP = ["main;parse;lex 6", "main;parse 1", "main;emit;lex 2", "main;emit;write 3"];
 
@@ -37,6 +38,18 @@ describe.skipIf(noChromium)("filters", () => {
     await tab.frameMenu("parse", "Hide what this calls, charge it here");
     await tab.press("Remove: Callees hidden of emit");
     expect(tab.session.view).toEqual({ collapse: "^parse$" });
+  });
+
+  test("keeping stacks through a second frame narrows further", async () => {
+    const tab = await Tab.open(folded(SHOP));
+    await tab.frameMenu("emit", "Keep only stacks through this");
+    await tab.frameMenu("lex", "Keep only stacks through this");
+    expect(await shape(tab)).toBe("main / emit / lex");
+    expect(await tab.text(".chips")).toBe(
+      "Only stacks through emit And through lex 16.7% of the profile remains",
+    );
+    await tab.press("Remove: And through lex");
+    expect(await shape(tab)).toBe("main / emit / write lex");
   });
 
   test("a bad regex is marked where it is typed, and the picture stays", async () => {

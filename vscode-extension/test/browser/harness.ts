@@ -1,19 +1,20 @@
 // The real webview in a plain page, with the real session and daemon behind it. Only what VS Code
 // itself would do, such as opening an editor, is recorded instead of done.
 import { spawn } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import os from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished } from "vitest";
 import * as rpc from "vscode-jsonrpc/node";
 import { webviewPage } from "../../src/host/page";
-import { type Connection, Session } from "../../src/host/session";
+import type { Connection } from "../../src/host/daemon/connection";
+import { Session } from "../../src/host/session";
 import type { Located, Opened } from "../../src/protocol";
 import type { FromWebview, Inputs, Settings, ToWebview } from "../../src/shared/messages";
 import { findChromium, newPage, reportSkipped } from "../support/chromium";
 import { DAEMON, EXTENSION, TESTDATA } from "../support/paths";
 import { ProfilePage } from "../support/profile-page";
+import { scratchFolder } from "../support/scratch";
 import { serve } from "../support/serve";
 
 /** For `describe.skipIf`. */
@@ -23,12 +24,6 @@ if (noChromium) reportSkipped("the tests of the panels", "Chromium");
 const SAMPLE = path.join(TESTDATA, "go-search");
 export const sample = (name: string) => path.join(SAMPLE, name);
 export const CPU = sample("before.cpu.pb.gz");
-
-export function scratchFolder(): string {
-  const folder = mkdtempSync(path.join(os.tmpdir(), "emberline-test-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  return folder;
-}
 
 /** Writes a profile of folded stacks: `main;parse 12`, one to a line. */
 export function folded(lines: string[], name = "test.folded"): string {
@@ -71,9 +66,10 @@ export class Tab extends ProfilePage {
   /** While it is pending, the daemon seems not to answer. */
   stall: Promise<unknown> = Promise.resolve();
 
+  /** `state` is what the tab stored before, and `settings` are the daemon's. */
   static async open(
     inputs: string | Inputs,
-    { width = 1100, pixelRatio = 1, wait = true } = {},
+    { width = 1100, pixelRatio = 1, wait = true, state = {}, settings = {} } = {},
   ): Promise<Tab> {
     const tab = new Tab(await newPage(width, 700, pixelRatio));
     const errors: string[] = [];
@@ -81,7 +77,7 @@ export class Tab extends ProfilePage {
     tab.page.on("console", (message) => {
       if (message.type() === "error") errors.push(message.text());
     });
-    await tab.connect(typeof inputs === "string" ? { sources: [inputs] } : inputs);
+    await tab.connect(typeof inputs === "string" ? { sources: [inputs] } : inputs, state, settings);
     await tab.page.goto(await serveWebview());
     onTestFinished(async () => {
       await tab.page.context().close();
@@ -129,7 +125,7 @@ export class Tab extends ProfilePage {
     return readFileSync(this.saved.get(extension) ?? "");
   }
 
-  private async connect(inputs: Inputs): Promise<void> {
+  private async connect(inputs: Inputs, state: object, settings: object): Promise<void> {
     const folder = scratchFolder();
     const child = spawn(DAEMON, ["serve"], {
       stdio: ["pipe", "pipe", "ignore"],
@@ -145,6 +141,9 @@ export class Tab extends ProfilePage {
       workspaceFolders: [{ uri: pathToFileURL(SAMPLE).href }],
     });
     await wire.sendNotification("initialized", {});
+    await wire.sendNotification("workspace/didChangeConfiguration", {
+      settings: { emberline: settings },
+    });
 
     const daemon: Connection = {
       request: async (method, params, signal) => {
@@ -196,21 +195,24 @@ export class Tab extends ProfilePage {
     await this.page.exposeFunction("toHost", (json: string) =>
       this.session.receive(JSON.parse(json) as FromWebview),
     );
-    await this.page.addInitScript((theme) => {
-      const { toHost } = window as unknown as { toHost: (json: string) => void };
-      const api = {
-        postMessage: (message: unknown) => toHost(JSON.stringify(message)),
-        getState: (): unknown => JSON.parse(sessionStorage.getItem("state") ?? "{}"),
-        setState: (state: unknown) => sessionStorage.setItem("state", JSON.stringify(state)),
-      };
-      const acquireVsCodeApi = () => {
-        for (const [name, value] of Object.entries(theme)) {
-          document.documentElement.style.setProperty(`--vscode-${name}`, value);
-        }
-        return api;
-      };
-      Object.assign(window, { acquireVsCodeApi });
-    }, THEME);
+    await this.page.addInitScript(
+      ([theme, stored]) => {
+        const { toHost } = window as unknown as { toHost: (json: string) => void };
+        const api = {
+          postMessage: (message: unknown) => toHost(JSON.stringify(message)),
+          getState: (): unknown => JSON.parse(sessionStorage.getItem("state") ?? stored),
+          setState: (state: unknown) => sessionStorage.setItem("state", JSON.stringify(state)),
+        };
+        const acquireVsCodeApi = () => {
+          for (const [name, value] of Object.entries(theme)) {
+            document.documentElement.style.setProperty(`--vscode-${name}`, value);
+          }
+          return api;
+        };
+        Object.assign(window, { acquireVsCodeApi });
+      },
+      [THEME, JSON.stringify(state)] as const,
+    );
     void this.session.load();
   }
 }

@@ -58,6 +58,35 @@ describe.skipIf(noChromium)("time and threads", () => {
     expect(tab.session.view).toEqual({ timeRange: { start: 1.2e9, end: 1.5e9 } });
   });
 
+  test("the timeline zooms and pans without filtering, and a drag means the time in sight", async () => {
+    const tab = await Tab.open(PHASES);
+    const whole = await tab.text(".timeline-axis");
+    await tab.dragTime(0.5, 0.6);
+    const outer = tab.session.view.timeRange ?? { start: NaN, end: NaN };
+    await tab.press("Zoom the timeline to the range");
+    expect(await tab.text(".timeline-axis")).toMatch(/^(0\.9|1\.00).* 1\.2\d s$/);
+    await tab.dragTime(0.5, 0.75);
+    const { start = NaN, end = NaN } = tab.session.view.timeRange ?? {};
+    const share = (moment: number) => (moment - outer.start) / (outer.end - outer.start);
+    expect([share(start), share(end)]).toEqual([expect.closeTo(0.5, 1), expect.closeTo(0.8, 1)]);
+    await screenshot(tab.page, "timeline-zoomed");
+
+    await tab.press("Show all of the time");
+    await tab.press("Remove all filters");
+    expect(await tab.text(".timeline-axis")).toBe(whole);
+    await tab.button("All threads").hover();
+    for (const [key, turn, axis] of [
+      ["Control", -100, /^0\.[24] s .* 1\.6 s$/],
+      ["Shift", -2000, /^0\.0 s .* 1\.[24] s$/],
+    ] as const) {
+      await tab.page.keyboard.down(key);
+      await tab.page.mouse.wheel(0, turn);
+      await tab.page.keyboard.up(key);
+      await expect.poll(() => tab.text(".timeline-axis")).toMatch(axis);
+    }
+    expect(tab.session.view).toEqual({});
+  });
+
   test("the chart is in order of time, and zooms, searches and jumps", async () => {
     const tab = await Tab.open(PHASES);
     await tab.showPanel("Flame Chart");

@@ -1,20 +1,32 @@
 // Vitest's global setup: one code-server, with the packaged extension, on a copy of testdata/.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import type { TestProject } from "vitest/node";
 import { findChromium, reportSkipped } from "../support/chromium";
-import { TESTDATA, VSIX } from "../support/paths";
+import { write } from "../support/write";
+import { CACHE, TESTDATA, TOOLS, VSIX } from "../support/paths";
 
 export interface CodeServer {
   url: string;
   /** A copy of testdata/ that tests may change. */
   data: string;
-  /** The user's settings.json. */
+  /** The user's settings.json, and the machine's. */
   settings: string;
+  machineSettings: string;
+  /** The HOME of the server and all that it starts. It holds the installed extension. */
+  home: string;
 }
 
 declare module "vitest" {
@@ -29,8 +41,14 @@ const SETTINGS = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.tips.enabled": false,
   "chat.disableAIFeatures": true,
+  "workbench.reduceMotion": "on",
+  "editor.cursorBlinking": "solid",
+  "editor.hover.delay": 100,
+  "editor.stickyScroll.enabled": false,
+  "breadcrumbs.enabled": false,
   "editor.minimap.enabled": false,
   "extensions.ignoreRecommendations": true,
+  "explorer.autoReveal": false,
   "files.autoSave": "off",
   "files.hotExit": "off",
   "git.enabled": false,
@@ -39,6 +57,7 @@ const SETTINGS = {
   "telemetry.telemetryLevel": "off",
   // A terminal that came back after a reload would ask for trust in a test that withholds it.
   "terminal.integrated.enablePersistentSessions": false,
+  "terminal.integrated.gpuAcceleration": "off",
   "terminal.integrated.hideOnStartup": "always",
   "update.mode": "none",
   "window.title": "${rootName}",
@@ -54,9 +73,20 @@ const FLAGS = [
   "--disable-getting-started-override",
 ];
 
+/** Built-in extensions that start servers and scans of their own, which no test needs. */
+const BUSY_EXTENSIONS =
+  /language-features|^git|debug|auth|emmet|npm|grunt|gulp|jake|merge|copilot|chat/;
+
+function quietExtensions(all: string, folder: string): string {
+  mkdirSync(folder);
+  for (const name of readdirSync(all)) {
+    if (!BUSY_EXTENSIONS.test(name)) symlinkSync(path.join(all, name), path.join(folder, name));
+  }
+  return folder;
+}
+
 export default async function setup(project: TestProject) {
-  const cache = process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache");
-  const prefix = process.env.EMBERLINE_CODE_SERVER || path.join(cache, "emberline/code-server");
+  const prefix = process.env.EMBERLINE_CODE_SERVER || path.join(CACHE, "emberline/code-server");
   // The bin/code-server wrapper would take whichever node is on the path.
   const node = path.join(prefix, "bin/node");
   const entry = path.join(prefix, "share/code-server/out/node/entry.js");
@@ -69,13 +99,19 @@ export default async function setup(project: TestProject) {
   const home = mkdtempSync(path.join(os.tmpdir(), "emberline-e2e-"));
   const data = path.join(home, "data");
   const settings = path.join(home, "user/User/settings.json");
+  const machineSettings = path.join(home, "user/Machine/settings.json");
   cpSync(TESTDATA, data, { recursive: true });
-  mkdirSync(path.dirname(settings), { recursive: true });
-  writeFileSync(settings, JSON.stringify(SETTINGS));
+  write(settings, JSON.stringify(SETTINGS));
+  write(machineSettings, JSON.stringify({ "emberline.toolPath": TOOLS }));
 
   const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}" };
   const args = [entry, `--user-data-dir=${home}/user`, `--extensions-dir=${home}/extensions`];
   execFileSync(node, [...args, "--install-extension", VSIX], { env });
+  // The benchmark measures VS Code as it comes.
+  if (project.name !== "bench") {
+    const builtIn = path.join(prefix, "share/code-server/lib/vscode/extensions");
+    args.push(`--builtin-extensions-dir=${quietExtensions(builtIn, `${home}/built-in`)}`);
+  }
   const server = spawn(node, [...args, ...FLAGS], {
     env,
     detached: true,
@@ -89,7 +125,7 @@ export default async function setup(project: TestProject) {
     });
     void exited.then(() => reject(new Error("code-server ended before it listened.")));
   });
-  project.provide("codeServer", { url, data, settings });
+  project.provide("codeServer", { url, data, settings, machineSettings, home });
 
   return async () => {
     if (server.pid && server.exitCode === null) process.kill(-server.pid, "SIGKILL");

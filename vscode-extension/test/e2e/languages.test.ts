@@ -1,5 +1,5 @@
 import { describe, test } from "vitest";
-import { openCopy, SourceEditor } from "./source-editor";
+import { openSamples, SourceEditor } from "./source-editor";
 import { noVsCode } from "./workbench";
 
 // All are in one workspace, and each was recorded in a folder that is not there.
@@ -13,10 +13,7 @@ const CASES = [
 
 describe.skipIf(noVsCode)("a click reaches the hottest line", () => {
   test.for(CASES)("in %s", async ([, file, frame, source, line, cost]) => {
-    const workbench = await openCopy(
-      "languages",
-      CASES.map(([folder]) => folder),
-    );
+    const workbench = await openSamples();
     const profile = await workbench.openProfile(file);
     const box = (await profile.boxes()).find(({ name }) => name.includes(frame));
     await profile.click(box?.name ?? frame);

@@ -1,20 +1,26 @@
 // Real profilers, run on real programs. Tests ask which line is hottest, never how hot it is.
 import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { describe, expect, inject, onTestFinished, test } from "vitest";
 import { reportSkipped } from "../support/chromium";
-import { TESTDATA } from "../support/paths";
+import { CACHE, TESTDATA, TOOLS } from "../support/paths";
+import { write } from "../support/write";
 import { expectText, SourceEditor } from "./source-editor";
 import { noVsCode, Workbench } from "./workbench";
 
 const FOLDER = `it's a "folder"`;
-const CACHE = process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache");
-const TOOLS = ["go", "py-spy"].map((name) => path.join(CACHE, "emberline", name, "bin"));
 const SLOW = 150_000;
 
+const WITHOUT_PERF = {
+  program: "program",
+  args: ["1000000"],
+  env: { PATH: `\${workspaceFolder}/.refusing:${process.env.PATH ?? ""}` },
+};
+
 const TASKS = [
+  { label: "any profiler", profiler: "native", ...WITHOUT_PERF },
+  { label: "only perf", profiler: "perf", ...WITHOUT_PERF },
   { label: "plain Python", profiler: "cProfile", program: "${workspaceFolder}/mix.py" },
   { label: "endless", profiler: "node", program: "endless.js" },
   { label: "no program", profiler: "native", program: "absent" },
@@ -33,31 +39,28 @@ function build(cwd: string): void {
   compile("main.cc", "-o", "program", ...libraries);
 }
 
-function write(file: string, content: string, mode?: number): string {
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, content, { mode });
-  return file;
-}
-
 async function open(): Promise<Workbench> {
   const folder = path.join(inject("codeServer")?.data ?? "", FOLDER);
   if (!fs.existsSync(folder)) {
     fs.cpSync(path.join(TESTDATA, "record"), folder, { recursive: true });
     build(folder);
-    const machine = path.join(inject("codeServer")?.settings ?? "", "../../Machine/settings.json");
-    write(machine, JSON.stringify({ "emberline.toolPath": TOOLS }));
     write(`${folder}/.vscode/tasks.json`, JSON.stringify({ version: "2.0.0", tasks: TASKS }));
+    const refusal = "#!/bin/sh\necho 'Consider adjusting perf_event_paranoid' >&2\nexit 255\n";
+    write(`${folder}/.refusing/perf`, refusal, 0o755);
     // The server has a home of its own, where Go would compile its whole library again.
     const goCache = path.join(folder, "../../.cache/go-build");
     for (const made of [path.dirname(goCache), `${CACHE}/go-build`]) {
       fs.mkdirSync(made, { recursive: true });
     }
     fs.symlinkSync(`${CACHE}/go-build`, goCache);
-    // If a workspace could choose tools, every recording below would fail.
+    // If a workspace could choose tools or the daemon, every recording below would fail.
     for (const tool of ["go", "perf", "llvm-symbolizer"]) {
       write(`${folder}/.tools/${tool}`, "#!/bin/sh\nexit 1\n", 0o755);
     }
-    const settings = { "emberline.toolPath": [`${folder}/.tools`] };
+    const settings = {
+      "emberline.toolPath": [`${folder}/.tools`],
+      "emberline.daemon.path": `${folder}/.tools/go`,
+    };
     write(`${folder}/.vscode/settings.json`, JSON.stringify(settings));
   }
   return Workbench.open(FOLDER);
@@ -98,13 +101,19 @@ describe.skipIf(noVsCode)("recording", () => {
     await recorded(workbench, /^BenchmarkMix .*pb\.gz$/);
     await expectHotLine(workbench, "mix_test.go", 11);
     await workbench.screenshot("record-go");
+    await workbench.command("Emberline: Profile…");
+    const lastRun = workbench.page.locator(".quick-input-list .monaco-list-row", {
+      hasText: "-bench=",
+    });
+    expect(await lastRun.innerText()).toMatch(/-benchtime=\d+x/);
+    await workbench.page.keyboard.press("Escape");
 
     await lens("profile memory").last().click();
     await recorded(workbench, /^TestGrow-memory/);
     await expectHotLine(workbench, "mix_test.go", 18);
     const sources = fs.readdirSync(path.join(TESTDATA, "record"));
     const added = fs.readdirSync(workbench.folder).filter((name) => !sources.includes(name));
-    expect(added.sort()).toEqual([".tools", ".vscode", "libchurn.so", "program"]);
+    expect(added.sort()).toEqual([".refusing", ".tools", ".vscode", "libchurn.so", "program"]);
   }, 360_000);
 
   test("Python with py-spy", async ({ skip }) => {
@@ -128,9 +137,9 @@ describe.skipIf(noVsCode)("recording", () => {
     await expectHotLine(workbench, "mix.js", 4);
 
     await workbench.command("Emberline: Profile Again and Compare");
-    const [before, after = ""] = (await recorded(workbench, /↔/)).split(" ↔ ");
-    expect(before).toBe(first);
-    await workbench.openProfile(after);
+    const [before = "", after = ""] = (await recorded(workbench, /↔/)).split(" ↔ ");
+    expect(`${before}.cpuprofile`).toBe(first);
+    await workbench.openProfile(`mix.js ${after}.cpuprofile`);
   });
 
   test("an executable, down to its hot instruction in either syntax", async () => {
@@ -164,17 +173,6 @@ describe.skipIf(noVsCode)("recording", () => {
 
   test("with callgrind where the kernel refuses perf", async () => {
     const workbench = await open();
-    const refusal = "#!/bin/sh\necho 'Consider adjusting perf_event_paranoid' >&2\nexit 255\n";
-    const perf = write(path.join(workbench.folder, "../refusing/perf"), refusal, 0o755);
-    const env = { PATH: `${path.dirname(perf)}:${process.env.PATH ?? ""}` };
-    const refused = { type: "emberline", program: "program", args: ["1000000"], env };
-    const tasks = [
-      ...TASKS,
-      { ...refused, label: "any profiler", profiler: "native" },
-      { ...refused, label: "only perf", profiler: "perf" },
-    ];
-    write(`${workbench.folder}/.vscode/tasks.json`, JSON.stringify({ version: "2.0.0", tasks }));
-    await workbench.reload();
     await record(workbench, "any profiler");
     await recorded(workbench, /callgrind$/);
     await expectHotLine(workbench, "mix.h", 4);
@@ -205,34 +203,6 @@ describe.skipIf(noVsCode)("recording", () => {
     await expectHotLine(workbench, "mix.js", 4);
   });
 
-  test("an untrusted workspace shows profiles and runs nothing", async () => {
-    const workbench = await open();
-    const trust = async (enabled: boolean) => {
-      workbench.configure({ "security.workspace.trust.enabled": enabled });
-      await workbench.reload();
-    };
-    // Should VS Code start a terminal all the same, its question must not block the palette.
-    const asks = workbench.page.locator(".monaco-dialog-box", { hasText: "terminal process" });
-    await workbench.page.addLocatorHandler(asks, () =>
-      asks.getByRole("button", { name: "Cancel" }).click(),
-    );
-    const env = { CPUPROFILE: "untrusted.prof" };
-    execFileSync("./program", { cwd: workbench.folder, env, stdio: "ignore" });
-    onTestFinished(() => trust(false));
-    await trust(true);
-    await expectText(workbench.page.locator(".statusbar"), "Restricted Mode");
-    const profile = await workbench.openProfile("untrusted.prof");
-    expect(await profile.text(".caution-bar")).toContain("not trusted");
-    const names = (await profile.boxes()).map(({ name }) => name);
-    expect(names).toContain("churn");
-    expect(names).not.toContain("mix");
-    await workbench.page.keyboard.press("F1");
-    await workbench.quickInput.fill(">Emberline: Profile");
-    const commands = workbench.page.locator(".quick-input-list");
-    await expectText(commands, "Open Profile…");
-    expect(await commands.innerText()).not.toContain("Again and Compare");
-  });
-
   test("a missing binary can be located", async () => {
     const workbench = await open();
     const stored = path.join(TESTDATA, "cpp-gperftools");
@@ -246,5 +216,33 @@ describe.skipIf(noVsCode)("recording", () => {
     await expect
       .poll(async () => (await profile.boxes()).map(({ name }) => name))
       .toContain("main");
+  });
+
+  test("an untrusted workspace shows profiles and runs nothing", async () => {
+    const workbench = await open();
+    // Should VS Code start a terminal all the same, its question must not block the palette.
+    const asks = workbench.page.locator(".monaco-dialog-box", { hasText: "terminal process" });
+    await workbench.page.addLocatorHandler(asks, () =>
+      asks.getByRole("button", { name: "Cancel" }).click(),
+    );
+    const env = { CPUPROFILE: "untrusted.prof" };
+    execFileSync("./program", { cwd: workbench.folder, env, stdio: "ignore" });
+    onTestFinished(() => {
+      workbench.configure({ "security.workspace.trust.enabled": false });
+      workbench.discard();
+    });
+    workbench.configure({ "security.workspace.trust.enabled": true });
+    await workbench.reload();
+    await expectText(workbench.page.locator(".statusbar"), "Restricted Mode");
+    const profile = await workbench.openProfile("untrusted.prof");
+    expect(await profile.text(".caution-bar")).toContain("not trusted");
+    const names = (await profile.boxes()).map(({ name }) => name);
+    expect(names).toContain("churn");
+    expect(names).not.toContain("mix");
+    await workbench.page.keyboard.press("F1");
+    await workbench.quickInput.fill(">Emberline: Profile");
+    const commands = workbench.page.locator(".quick-input-list");
+    await expectText(commands, "Open Profile…");
+    expect(await commands.innerText()).not.toContain("Again and Compare");
   });
 });

@@ -5,13 +5,23 @@ import { expect, inject } from "vitest";
 import { TESTDATA } from "../support/paths";
 import { Workbench } from "./workbench";
 
-/** The window on a folder of its own, which starts as a copy of some folders of testdata/. */
-export function openCopy(name: string, folders: string[]): Promise<Workbench> {
-  const copy = path.join(inject("codeServer")?.data ?? "", name);
-  for (const folder of existsSync(copy) ? [] : folders) {
+const SAMPLES = [
+  "go-search",
+  "phases",
+  "python-pyspy",
+  "node-ts",
+  "cpp-callgrind",
+  "java-jfr",
+  "julia",
+];
+
+/** The window on several programs of testdata/, in a copy that several test files share. */
+export function openSamples(): Promise<Workbench> {
+  const copy = path.join(inject("codeServer")?.data ?? "", "samples");
+  for (const folder of existsSync(copy) ? [] : SAMPLES) {
     cpSync(path.join(TESTDATA, folder), path.join(copy, folder), { recursive: true });
   }
-  return Workbench.open(name);
+  return Workbench.open("samples");
 }
 
 export function statusItem({ page }: Workbench): Locator {

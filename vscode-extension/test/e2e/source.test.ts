@@ -1,19 +1,18 @@
 // The figures are those of `go tool pprof -top -lines`, with the same filters.
-import { copyFileSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { expectText, openCopy, SourceEditor, statusItem } from "./source-editor";
+import { write } from "../support/write";
+import { expectText, openSamples, SourceEditor, statusItem } from "./source-editor";
 import { noVsCode, type Workbench } from "./workbench";
 
 const INDEX = "example.com/search/index";
 const DISTANCE = `${INDEX}.distance`;
 const BEFORE = "before.cpu.pb.gz";
 
-const open = () => openCopy("source", ["go-search"]);
-
 /** The graph, and beside it index.go at the hottest line of `distance`. */
 async function openAtDistance(name = BEFORE) {
-  const workbench = await open();
+  const workbench = await openSamples();
   const profile = await workbench.openProfile(name);
   await profile.click(DISTANCE);
   const index = new SourceEditor(workbench, "index.go");
@@ -21,16 +20,9 @@ async function openAtDistance(name = BEFORE) {
   return { workbench, profile, index };
 }
 
-function write({ folder }: Workbench, name: string, content: string | Buffer): string {
-  const file = path.join(folder, name);
-  mkdirSync(path.dirname(file), { recursive: true });
-  writeFileSync(file, content);
-  return file;
-}
-
 function configure(workbench: Workbench, settings: Record<string, unknown>): void {
   const named = Object.entries(settings).map(([key, to]) => [`emberline.annotations.${key}`, to]);
-  write(workbench, ".vscode/settings.json", JSON.stringify(Object.fromEntries(named)));
+  write(`${workbench.folder}/.vscode/settings.json`, JSON.stringify(Object.fromEntries(named)));
 }
 
 describe.skipIf(noVsCode)("costs in the source", () => {
@@ -60,7 +52,7 @@ describe.skipIf(noVsCode)("costs in the source", () => {
   });
 
   test("the column follows the graph's zoom, metric and tab", async () => {
-    const workbench = await open();
+    const workbench = await openSamples();
     await workbench.openFile("index.go");
     await workbench.command("View: Split Editor Right");
     const index = new SourceEditor(workbench, "index.go");
@@ -157,11 +149,16 @@ describe.skipIf(noVsCode)("costs in the source", () => {
 
   test("settings choose the figures, and a command hides them", async () => {
     const { workbench, index } = await openAtDistance();
+    // VS Code drops a refresh of the lenses if the editor loses the focus, until it has it again.
+    await index.goTo(58);
+    const lens = index.element.locator(".codelens-decoration", { hasText: "3.81 s (70.3%) total" });
+    await lens.waitFor();
     await workbench.command("Emberline: Toggle Line Costs");
     await index.expectCosts({ 58: undefined });
-    await expect.poll(() => index.element.locator(".codelens-decoration").count()).toBe(0);
+    await lens.waitFor({ state: "detached" });
     await workbench.command("Emberline: Toggle Line Costs");
     await index.expectCosts({ 58: "13.7%" });
+    await lens.waitFor();
 
     onTestFinished(() => configure(workbench, {}));
     configure(workbench, { format: "value", cost: "self", threshold: 0.5 });
@@ -174,7 +171,7 @@ describe.skipIf(noVsCode)("costs in the source", () => {
   });
 
   test("a comparison shows each line's signed change", async () => {
-    const workbench = await open();
+    const workbench = await openSamples();
     await workbench.openProfile("after.cpu.pb.gz");
     await workbench.command("Emberline: Compare with Baseline…");
     await workbench.pick(BEFORE);
@@ -192,7 +189,7 @@ describe.skipIf(noVsCode)("costs in the source", () => {
 
   test("a profile that is written again keeps its zoom, and half of one is not shown", async () => {
     const testdata = (name: string) => path.join(folder, "go-search", name);
-    const { folder } = await open();
+    const { folder } = await openSamples();
     copyFileSync(testdata(BEFORE), testdata("live.pb.gz"));
     const { workbench, profile, index } = await openAtDistance("live.pb.gz");
     await profile.doubleClick(DISTANCE);
@@ -210,13 +207,17 @@ describe.skipIf(noVsCode)("costs in the source", () => {
   });
 
   test("a tie is asked about once, and names stay text", async () => {
-    const workbench = await open();
+    const workbench = await openSamples();
+    onTestFinished(() => configure(workbench, {}));
     const name = "[x](command:workbench.action.quit)";
     for (const file of ["a/run.py", "a/step.py", "b/run.py", "b/step.py"]) {
       // Newer than the profile.
-      utimesSync(write(workbench, file, "first()\nsecond()\n"), 2e9, 2e9);
+      utimesSync(write(`${workbench.folder}/${file}`, "first()\nsecond()\n"), 2e9, 2e9);
     }
-    write(workbench, `${name}.folded`, `${name} (/app/run.py:1);step (/app/step.py:2) 4\n`);
+    write(
+      `${workbench.folder}/${name}.folded`,
+      `${name} (/app/run.py:1);step (/app/step.py:2) 4\n`,
+    );
     const profile = await workbench.openProfile(`${name}.folded`);
     await profile.click(name);
     await expectText(profile.frame.locator(".note"), "/app/run.py could be any of 2 files.");

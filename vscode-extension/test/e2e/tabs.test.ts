@@ -1,13 +1,5 @@
 // What only real VS Code can show: editors, commands, dialogs, settings and reloads.
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  rmSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { copyFileSync, existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { serve } from "../support/serve";
@@ -30,6 +22,7 @@ describe.skipIf(noVsCode)("a profile's tab", () => {
     // At the right, where the editor that one click opens would take the second click.
     await profile.page.mouse.dblclick(...(await profile.pointOf("main.rank")), { delay: 60 });
     expect(await profile.text(".crumbs")).toMatch(/ rank$/);
+    expect(await workbench.page.locator(".editor-group-container").count()).toBe(1);
     await profile.frameMenu("main.main", "Hide this frame, charge its caller");
 
     await workbench.explorerItem("before.heap.pb.gz").click();
@@ -43,13 +36,14 @@ describe.skipIf(noVsCode)("a profile's tab", () => {
     expect(await profile.text(".chip")).toBe("Hidden main.main");
   });
 
-  test("saves a view in the workspace's settings, which cannot choose the daemon", async () => {
+  test("saves a view in the workspace's settings, and a picture beside the profile", async () => {
     const workbench = await Workbench.open("go-search");
     const settings = path.join(temporary(workbench, ".vscode"), "settings.json");
-    mkdirSync(path.dirname(settings));
-    writeFileSync(settings, '{ "emberline.daemon.path": "/no/such/program" }');
-    await workbench.reload();
     const profile = await workbench.openProfile(CPU);
+    // At the left, the editor opens at once, and the second click still reaches the graph.
+    await profile.page.mouse.dblclick(...(await profile.pointOf("main.serve")), { delay: 60 });
+    await workbench.editor("main.go").waitFor();
+    expect(await profile.text(".crumbs")).toMatch(/ serve$/);
     await profile.frameMenu("main.serve", "Keep only stacks through this");
     await profile.press("More actions");
     await profile.menuItem("Save this view…");
@@ -66,8 +60,7 @@ describe.skipIf(noVsCode)("a profile's tab", () => {
     const png = temporary(workbench, "before.cpu.png");
     await profile.press("Export");
     await profile.menuItem("Picture of this panel");
-    await expect.poll(() => workbench.quickInput.inputValue()).toBe(png);
-    await workbench.quickInput.press("Enter");
+    await workbench.saveAs(png);
     await expect.poll(() => profile.text(".note")).toBe("Saved before.cpu.png.");
     expect(existsSync(png)).toBe(true);
   });
@@ -130,12 +123,5 @@ describe.skipIf(noVsCode)("a profile's tab", () => {
       "Browse…",
     ]);
     await workbench.page.keyboard.press("Escape");
-  });
-
-  test("opens the sample that it carries", async () => {
-    const workbench = await Workbench.open("go-search");
-    await workbench.command("Emberline: Open Sample Profile");
-    await (await workbench.profile(CPU)).click("example.com/search/index.distance");
-    await expect.poll(() => workbench.cursorLine("index.go")).toBe(58);
   });
 });

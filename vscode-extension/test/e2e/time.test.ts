@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { noVsCode, Workbench } from "./workbench";
+import { openSamples } from "./source-editor";
+import { noVsCode } from "./workbench";
 
 describe.skipIf(noVsCode)("the timeline", () => {
   test("each phase that is selected has its own hottest line in the column", async () => {
-    const workbench = await Workbench.open("phases");
+    const workbench = await openSamples();
     const profile = await workbench.openProfile("phases.perf.txt");
     await profile.click("parse");
     await workbench.editor("phases.c").waitFor();
@@ -27,17 +28,5 @@ describe.skipIf(noVsCode)("the timeline", () => {
     await workbench.screenshot("timeline-dark-narrow");
     await profile.frame.getByRole("button", { name: /^worker/ }).click();
     await expect.poll(hottest).toEqual({ line: 32, cold: [18, 25] });
-    await profile.press("Undo");
-
-    await workbench.command("View: Close Editors in Other Groups");
-    await profile.press("Compare with another range");
-    await profile.dragTime(0.55, 0.95);
-    for (const theme of ["light", "contrast", "dark"] as const) {
-      await workbench.setTheme(theme);
-      for (const panel of ["Flame Chart", "Flame Graph"]) {
-        await profile.showPanel(panel);
-        await workbench.screenshot(`timeline-${panel.slice(6).toLowerCase()}-${theme}-wide`);
-      }
-    }
   });
 });

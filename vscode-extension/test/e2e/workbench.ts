@@ -1,9 +1,9 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { Frame, Locator, Page } from "playwright-core";
 import { expect, inject, onTestFailed } from "vitest";
 import { escapeRegex } from "../../src/shared/patterns";
-import { newPage, screenshot } from "../support/chromium";
+import { newPage, saveScreenshot, screenshot } from "../support/chromium";
 import { ProfilePage } from "../support/profile-page";
 import type { CodeServer } from "./code-server";
 
@@ -26,30 +26,43 @@ let shared: Workbench | undefined;
 export class Workbench {
   /** The workspace's folder on disk. */
   folder = "";
+  /** The address that the page shows, while the next test can go on with it. */
+  private loaded: string | undefined;
 
   private constructor(
     readonly page: Page,
-    private readonly server: CodeServer,
+    readonly server: CodeServer,
   ) {}
 
   /**
    * The window that all tests share, on a folder of a copy of testdata/, with no editor open.
-   * Another folder than the last test's costs a reload of about 5 s.
+   * Another folder than the last test's costs a reload; with none, the window is empty.
    */
-  static async open(folder: string): Promise<Workbench> {
+  static async open(folder?: string): Promise<Workbench> {
     if (!server) throw new Error("There is no VS Code to test in.");
     shared ??= new Workbench(await newPage(WINDOW.width, WINDOW.height), server);
     const { page } = shared;
-    onTestFailed(({ task }) => screenshot(page, `failed-${task.name.replace(/\W+/g, "-")}`));
-    const wanted = path.join(server.data, folder);
-    if (shared.folder !== wanted) {
-      shared.folder = wanted;
-      await shared.page.goto(`${server.url}?folder=${encodeURIComponent(wanted)}`);
+    onTestFailed(({ task }) => saveScreenshot(page, `failed-${task.name.replace(/\W+/g, "-")}`));
+    shared.folder = folder === undefined ? "" : path.join(server.data, folder);
+    const query = shared.folder ? `folder=${encodeURIComponent(shared.folder)}` : "ew=true";
+    if (shared.loaded !== query) {
+      await page.goto(`${server.url}?${query}`);
       await shared.ready();
+      shared.loaded = query;
     }
     await shared.resize(WINDOW.width);
     await shared.closeAllEditors();
     return shared;
+  }
+
+  /** Makes the next test load the window anew. */
+  discard(): void {
+    this.loaded = undefined;
+  }
+
+  async close(): Promise<void> {
+    this.discard();
+    await this.page.goto("about:blank");
   }
 
   resize(width: number): Promise<void> {
@@ -72,6 +85,16 @@ export class Workbench {
     await this.quickRow("").waitFor();
     await this.quickInput.fill(label);
     await this.quickRow(label).click();
+  }
+
+  /** Accepts the save dialog's suggestion, which must be `file`. */
+  async saveAs(file: string): Promise<void> {
+    const replaces = existsSync(file);
+    await expect.poll(() => this.quickInput.inputValue()).toBe(file);
+    await this.quickInput.press("Enter");
+    if (!replaces) return;
+    await this.page.locator(".quick-input-widget", { hasText: "already exists" }).waitFor();
+    await this.quickInput.press("Enter");
   }
 
   /** Fills in the open input box. */
@@ -110,7 +133,7 @@ export class Workbench {
 
   /** Opens a file of the workspace by its name. */
   async openFile(name: string): Promise<Locator> {
-    await this.command("Go to File...");
+    await this.page.keyboard.press("Control+p");
     await this.quickInput.fill(name);
     // Rows move as results arrive, so a click could land on another file.
     await this.page.locator(".quick-input-list .focused .label-name", { hasText: name }).waitFor();
@@ -178,7 +201,7 @@ export class Workbench {
     return screenshot(this.page, name);
   }
 
-  private async closeAllEditors(): Promise<void> {
+  async closeAllEditors(): Promise<void> {
     const tabs = this.page.locator(".tabs-container .tab");
     const dirty = this.page.locator(".tabs-container .tab.dirty");
     for (let left = await dirty.count(); left > 0; left = await dirty.count()) {
@@ -199,15 +222,18 @@ export class Workbench {
 
   private async findCommand(title: string): Promise<Locator> {
     const row = this.quickRow(title);
+    // A busy machine gets longer at each attempt.
+    let timeout = 500;
     const listed = async () => {
+      timeout *= 2;
       // An open palette does not learn of new commands.
       if (await this.quickInput.isVisible()) await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
-      await this.quickInput.fill(`>${title}`, { timeout: 3000 });
-      await row.waitFor({ timeout: 3000 });
+      await this.quickInput.fill(`>${title}`, { timeout });
+      await row.waitFor({ timeout });
       return true;
     };
-    await expect.poll(listed, { message: `the command ${title}`, timeout: 120_000 }).toBe(true);
+    await expect.poll(listed, { message: `the command ${title}`, timeout: 180_000 }).toBe(true);
     return row;
   }
 

@@ -5,9 +5,9 @@ import { SCREENSHOTS } from "./paths";
 
 export function findChromium(): string | undefined {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((folder) => path.join(folder, name)),
-  );
+  // The headless shell has no window to build for each page, which makes it much cheaper.
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+  const onPath = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
   return [process.env.EMBERLINE_CHROMIUM ?? "", ...onPath].find(existsSync);
 }
 
@@ -29,6 +29,7 @@ export async function newPage(width: number, height: number, pixelRatio = 1): Pr
     args: [
       "--disable-background-networking",
       "--disable-component-update",
+      "--disable-gpu",
       "--disable-sync",
       "--no-first-run",
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -45,7 +46,11 @@ export async function newPage(width: number, height: number, pixelRatio = 1): Pr
   return context.newPage();
 }
 
-/** Writes build/screenshots/NAME.png. */
+/** Writes build/screenshots/NAME.png if EMBERLINE_SCREENSHOTS is set: no test reads it. */
 export async function screenshot(page: Page, name: string): Promise<void> {
+  if (process.env.EMBERLINE_SCREENSHOTS) await saveScreenshot(page, name);
+}
+
+export async function saveScreenshot(page: Page, name: string): Promise<void> {
   await page.screenshot({ path: path.join(SCREENSHOTS, `${name}.png`) });
 }

@@ -50,6 +50,14 @@ test.each([
   [{ sources: ["/p/a.pb", "/p/b.pb", "/p/c.pb"] }, "a.pb + 2 more"],
   [{ sources: ["/p/new.pb"], base: ["/p/old.pb"] }, "old.pb ↔ new.pb"],
   [{ sources: ["/p/v2/cpu.pb"], base: ["/p/v1/cpu.pb"] }, "v1/cpu.pb ↔ v2/cpu.pb"],
+  [
+    { sources: ["/2/a.py 14.05.07.pstats"], base: ["/1/a.py 14.03.22.pstats"] },
+    "a.py 14.03.22 ↔ 14.05.07",
+  ],
+  [
+    { sources: ["/2/b 14.05.07.prof"], base: ["/1/a 14.03.22.prof"] },
+    "a 14.03.22.prof ↔ b 14.05.07.prof",
+  ],
   [{ sources: ["http://me:secret@localhost:6060/debug/pprof/heap?gc=1"] }, "localhost:6060/heap"],
 ])("%j has the title %s", (inputs, title) => {
   expect(titleOf(inputs)).toBe(title);

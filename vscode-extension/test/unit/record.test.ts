@@ -1,18 +1,20 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import os from "node:os";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { listingOf } from "../../src/host/native/listing";
+import { iterationsFlag, needsIterations } from "../../src/host/record/benchmarks";
+import { scriptCompiledFrom } from "../../src/host/record/compiled";
 import { Machine } from "../../src/host/record/machine";
 import { checkedTarget, whyNoProfile } from "../../src/host/record/profilers";
 import * as recordings from "../../src/host/record/recordings";
 import { goTests, splitArguments } from "../../src/host/record/targets";
+import { scratchFolder } from "../support/scratch";
+import { write } from "../support/write";
 import type { AnnotatedDisassembly } from "../../src/protocol";
 
 /** A folder with these shell scripts in it. */
 function folderWith(scripts: Record<string, string> = {}): string {
-  const folder = mkdtempSync(path.join(os.tmpdir(), "emberline-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = scratchFolder();
   for (const [name, script] of Object.entries(scripts)) {
     mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
     writeFileSync(path.join(folder, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
@@ -103,4 +105,34 @@ test("puts each figure on its instruction, whatever the names hold", () => {
   ]);
   expect([listing.hottest, listing.cells[0]?.line]).toEqual([6, 6]);
   expect(listing.links).toEqual([{ row: 3, columns: [2, 7], file: "/w/b.c", line: 7 }]);
+});
+
+test.for([
+  ["go", ["-run=^$", "-bench=^BenchmarkMix$"], true],
+  ["go-memory", ["-bench", "."], true],
+  ["go", ["-bench=.", "-benchtime=5s"], false],
+  ["go", ["-run=^TestMix$", "-benchmem"], false],
+  ["node", ["-bench"], false],
+] as const)("%s %s needs its iterations fixed: %s", ([profiler, args, expected]) => {
+  expect(needsIterations({ profiler, program: ".", args: [...args] })).toBe(expected);
+});
+
+test("the slowest benchmark of a trial sets the iterations", () => {
+  const printed = [
+    "BenchmarkSort/10-2  \t 9125114\t       131.2 ns/op\t      80 B/op\t       1 allocs/op",
+    "BenchmarkSort/1000-2\tit logs 7 things",
+    "     646\t   1784985 ns/op",
+    "ok  \texample.com/sort\t2.322s",
+  ];
+  expect(iterationsFlag(printed.join("\n"))).toEqual(["-benchtime=646x"]);
+  expect(iterationsFlag("PASS\n")).toEqual([]);
+});
+
+test("a compiled script is found by its source map", async () => {
+  const folder = scratchFolder();
+  const script = write(`${folder}/out/main.js`, "");
+  const map = write(`${script}.map`, '{ "sourceRoot": "", "sources": ["../src/main.ts"] }');
+  expect(await scriptCompiledFrom(`${folder}/src/main.ts`, map)).toBe(script);
+  expect(await scriptCompiledFrom(`${folder}/test/main.ts`, map)).toBeUndefined();
+  expect(await scriptCompiledFrom(`${folder}/src/main.ts`, write(map, "{"))).toBeUndefined();
 });
