@@ -16,6 +16,7 @@ import { createInterface } from "node:readline";
 import type { TestProject } from "vitest/node";
 import { findChromium, reportSkipped } from "../support/chromium";
 import { write } from "../support/write";
+import { KEYS } from "./keys";
 import { CACHE, TESTDATA, TOOLS, VSIX } from "../support/paths";
 
 export interface CodeServer {
@@ -57,6 +58,7 @@ const SETTINGS = {
   "telemetry.telemetryLevel": "off",
   // A terminal that came back after a reload would ask for trust in a test that withholds it.
   "terminal.integrated.enablePersistentSessions": false,
+  "terminal.integrated.commandsToSkipShell": Object.keys(KEYS),
   "terminal.integrated.gpuAcceleration": "off",
   "terminal.integrated.hideOnStartup": "always",
   "update.mode": "none",
@@ -102,6 +104,8 @@ export default async function setup(project: TestProject) {
   const machineSettings = path.join(home, "user/Machine/settings.json");
   cpSync(TESTDATA, data, { recursive: true });
   write(settings, JSON.stringify(SETTINGS));
+  const bindings = Object.entries(KEYS).map(([command, key]) => ({ command, key }));
+  write(path.join(settings, "../keybindings.json"), JSON.stringify(bindings));
   write(machineSettings, JSON.stringify({ "emberline.toolPath": TOOLS }));
 
   const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}" };

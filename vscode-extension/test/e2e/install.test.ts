@@ -14,7 +14,10 @@ describe.skipIf(noVsCode)("a new installation", () => {
     await workbench.pick(WALKTHROUGH);
     const follow = async (step: string, button: string) => {
       await workbench.tab("Welcome").click();
-      await page.locator(".getting-started-step .step-title", { hasText: step }).click();
+      // The step that is already open counts as disabled.
+      await page
+        .locator(".getting-started-step .step-title", { hasText: step })
+        .click({ force: true });
       const picture = page.locator(".getting-started-media img");
       await expect
         .poll(() => picture.evaluate((img: HTMLImageElement) => img.naturalWidth))

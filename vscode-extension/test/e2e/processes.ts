@@ -27,7 +27,7 @@ export function processesOf({ home }: CodeServer): Process[] {
 export async function daemonOf(server: CodeServer): Promise<Process> {
   let daemons: Process[] = [];
   const find = () =>
-    (daemons = processesOf(server).filter((p) => /emberline serve$/.test(p.command)));
+    (daemons = processesOf(server).filter((p) => /^\S*\/emberline serve$/.test(p.command)));
   await expect.poll(find).toHaveLength(1);
   return daemons[0] as Process;
 }

@@ -6,6 +6,7 @@ import { escapeRegex } from "../../src/shared/patterns";
 import { newPage, saveScreenshot, screenshot } from "../support/chromium";
 import { ProfilePage } from "../support/profile-page";
 import type { CodeServer } from "./code-server";
+import { KEYS } from "./keys";
 
 const server = inject("codeServer");
 
@@ -19,6 +20,13 @@ const THEMES = {
 };
 
 const WINDOW = { width: 1440, height: 860 };
+
+/** Repeats `attempt` until it succeeds, with more time at each go for a busy machine. */
+async function patiently(message: string, attempt: (timeout: number) => Promise<void>) {
+  let timeout = 750;
+  const succeeds = () => attempt((timeout *= 2)).then(() => true);
+  await expect.poll(succeeds, { message, timeout: 180_000 }).toBe(true);
+}
 
 let shared: Workbench | undefined;
 
@@ -122,9 +130,9 @@ export class Workbench {
     return this.page.locator(".quick-input-widget .quick-input-box input");
   }
 
-  /** Opens a profile through the palette, by its file name, and waits for its graph. */
+  /** Opens a profile from the workspace's list, by its file name, and waits for its graph. */
   async openProfile(name: string): Promise<ProfilePage> {
-    await this.command("Emberline: Open Profile…");
+    await this.press("emberline.openProfile", this.quickInput, "visible");
     await this.pick(name);
     const profile = await this.profile(name);
     await profile.settled();
@@ -133,7 +141,7 @@ export class Workbench {
 
   /** Opens a file of the workspace by its name. */
   async openFile(name: string): Promise<Locator> {
-    await this.page.keyboard.press("Control+p");
+    await this.press("workbench.action.quickOpen", this.quickInput, "visible");
     await this.quickInput.fill(name);
     // Rows move as results arrive, so a click could land on another file.
     await this.page.locator(".quick-input-list .focused .label-name", { hasText: name }).waitFor();
@@ -209,8 +217,16 @@ export class Workbench {
       await this.command("View: Revert and Close Editor");
       await expect.poll(() => dirty.count()).toBeLessThan(left);
     }
-    if (await tabs.count()) await this.command("View: Close All Editor Groups");
-    await expect.poll(() => tabs.count()).toBe(0);
+    await this.press("workbench.action.closeAllGroups", tabs.first(), "hidden");
+  }
+
+  /** Again if need be, since a key is lost on a webview that is going away. */
+  private press(command: keyof typeof KEYS, element: Locator, state: "visible" | "hidden") {
+    return patiently(command, async (timeout) => {
+      if (await this.quickInput.isVisible()) await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press(KEYS[command]);
+      await element.waitFor({ state, timeout });
+    });
   }
 
   /** Extensions register a few seconds after the workbench shows. */
@@ -222,18 +238,13 @@ export class Workbench {
 
   private async findCommand(title: string): Promise<Locator> {
     const row = this.quickRow(title);
-    // A busy machine gets longer at each attempt.
-    let timeout = 500;
-    const listed = async () => {
-      timeout *= 2;
+    await patiently(`the command ${title}`, async (timeout) => {
       // An open palette does not learn of new commands.
       if (await this.quickInput.isVisible()) await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
       await this.quickInput.fill(`>${title}`, { timeout });
       await row.waitFor({ timeout });
-      return true;
-    };
-    await expect.poll(listed, { message: `the command ${title}`, timeout: 180_000 }).toBe(true);
+    });
     return row;
   }
 
