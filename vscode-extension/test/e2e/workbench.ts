@@ -22,7 +22,7 @@ const THEMES = {
 const WINDOW = { width: 1440, height: 860 };
 
 /** Repeats `attempt` until it succeeds, with more time at each go for a busy machine. */
-async function patiently(message: string, attempt: (timeout: number) => Promise<void>) {
+export async function patiently(message: string, attempt: (timeout: number) => Promise<void>) {
   let timeout = 750;
   const succeeds = () => attempt((timeout *= 2)).then(() => true);
   await expect.poll(succeeds, { message, timeout: 180_000 }).toBe(true);
@@ -232,7 +232,9 @@ export class Workbench {
   /** Extensions register a few seconds after the workbench shows. */
   private async ready(): Promise<void> {
     await this.page.locator(".monaco-workbench .statusbar").waitFor({ timeout: 120_000 });
-    await this.findCommand("Emberline: Open Profile…");
+    await this.command("Emberline: Open Profile…");
+    // Its commands are listed before its editors are known, but it answers only after.
+    await this.page.locator(".quick-input-title", { hasText: "Open Profile" }).waitFor();
     await this.page.keyboard.press("Escape");
   }
 
