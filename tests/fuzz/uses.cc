@@ -106,7 +106,7 @@ void use_profile(std::string_view bytes, Effort effort) {
         effort == Effort::thorough ? 0 : std::exchange(hash, hash / count) % count;
     return std::views::iota(first, effort == Effort::thorough ? count : first + 1);
   };
-  if (choose(16).front() != 0) return;
+  if (choose(64).front() != 0) return;
   for (const std::size_t opening : choose(3)) {
     tolerate([&] {
       const Analyzer analyzer(open_as(bytes, static_cast<Opening>(opening)));

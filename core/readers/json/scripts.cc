@@ -28,11 +28,14 @@ bool is_absolute(std::string_view path) {
   return path.starts_with('/') || (path.size() > 2 && path[1] == ':');
 }
 
+/// A query can hold another URL, whose scheme is not this one's.
+bool has_scheme(std::string_view url) { return url.find("://") < url.find_first_of("?#"); }
+
 /// `dist/app.js` for `https://host/dist/app.js?v=2`; a path stays, with forward slashes.
 std::string path_part(std::string_view url) {
   std::string path(url);
-  if (const std::size_t scheme = url.find("://"); scheme != npos) {
-    url = url.substr(0, url.find_first_of("?#")).substr(scheme + 3);
+  if (has_scheme(url)) {
+    url = url.substr(0, url.find_first_of("?#")).substr(url.find("://") + 3);
     path = percent_decoded(url.substr(url.find('/') + 1));
   }
   std::ranges::replace(path, '\\', '/');
@@ -66,7 +69,7 @@ std::string resolve(std::string_view url, const std::string& base) {
   if (url.starts_with("file://")) return path_of_url(url);
   // A bundler's `webpack://app/./src/a.ts` is relative to a root that it does not name.
   const fs::path path = path_part(url);
-  const bool alone = url.find("://") != npos || is_absolute(url);
+  const bool alone = has_scheme(url) || is_absolute(url);
   return (alone ? path : fs::path(base).parent_path() / path).lexically_normal().generic_string();
 }
 
@@ -115,7 +118,7 @@ void Script::read(const fs::path& file, ReadContext& context, Holdings& held) {
     load_map(open_bytes(base64 ? decode_base64(data).value_or("") : percent_decoded(data)), "",
              context, held);
   } else if (!url.empty()) {
-    if (url.find("://") == npos) url = percent_decoded(url.substr(0, url.find('?')));
+    if (!has_scheme(url)) url = percent_decoded(url.substr(0, url.find('?')));
     const fs::path map = resolve(url, file.generic_string());
     // Libraries are often published without the maps that they name.
     if (is_readable(map)) {
