@@ -203,8 +203,11 @@ class CpuSamples {
                                    : elapsed(start_, end_) / (std::ssize(profile_.samples) + 1);
       while (times.size() < count) times.push_back(now = checked_add(now, gap));
     } else if (times.size() > count && count > 0) {
-      context_.read.warnings.note("it has the times of " + std::to_string(times.size() - count) +
-                                  " samples that are missing");
+      // The old form has one time more, which ends the last sample.
+      if (const std::size_t lost = times.size() - count - (profile_.absolute_times ? 1 : 0)) {
+        context_.read.warnings.note("it has the times of " + std::to_string(lost) +
+                                    " samples that are missing");
+      }
       // The last sample must not be given the time of those that were lost.
       end_ = times[count];
     }

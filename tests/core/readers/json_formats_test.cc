@@ -55,6 +55,8 @@ TEST_CASE("V8 profiles") {
             "/C:/a%20b.js','lineNumber':3,'id':2}]},"
             "'startTime':1,'endTime':2,'samples':[2],'timestamps':[1500000]}"),
        "f@C:/a b.js:3 500000000"},
+      {"its last timestamp ends the last sample",
+       json("{'head':{'functionName':'f','id':1},'samples':[1],'timestamps':[5,7]}"), "f 2000"},
       {"anonymous functions and namesakes go by position",
        json("{'result':{'profile':{" +
             nodes(node(2, "", "a.js", 4, 1) + node(3, "", "a.js", 4, 9) +
