@@ -56,8 +56,11 @@ def interactions(session: Session, of: Subjects) -> Iterator[Work]:
     settings = {"emberline": {"pathMappings": of.mappings}}
     session.daemon.notify("workspace/didChangeConfiguration", settings=settings)
     root = session.layout["rootWidth"]
-    yield "Zoom", 3000, layout({}, range={"start": root // 3, "width": root // 20})
-    yield "Scroll", 3000, layout({}, firstRow=40)
+    # What a zoom costs depends on how much there is to see.
+    for tenth in range(10):
+        yield "Zoom", 3000, layout({}, range={"start": root * tenth // 10, "width": root // 10})
+    for first_row in (5, 20, 40):
+        yield "Scroll", 3000, layout({}, firstRow=first_row)
     yield "Function table", 400, lambda: session.ask("view/top", limit=100)
     yield "Search", 400, lambda: session.ask(
         "view/search", search={"text": of.package, "regex": True}
@@ -153,6 +156,14 @@ def measure(file: Path, metric: str | None, runs: int, workspace: Path) -> bool:
     table = Table("Work", "Median", "Beside its peer", "Target")
     for (work, target), seconds in times.items():
         table.add_time(work, seconds, pprof.seconds, "P", target)
+    zooms = times["Zoom", 3000]
+    slowest = max(statistics.median(zooms[tenth::10]) for tenth in range(10))
+    table.add(
+        "Zoom, the slowest tenth",
+        f"{slowest * 1000:.0f} ms",
+        f"P / {pprof.seconds / slowest:,.0f}",
+        "",
+    )
     median = {name: statistics.median(values) for name, values in other.items()}
     load = statistics.median(times["Start, open, first layout", 40])
     for work, seconds, peer, name, most in [
