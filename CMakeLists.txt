@@ -24,6 +24,8 @@ include(cmake/folder_units.cmake)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-subobject-linkage;-Wno-maybe-uninitialized>"
   -ffunction-sections -fdata-sections "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
+# clang 19 objects to what std::stable_sort uses in the library of g++ 12.
+add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>")
 add_link_options(-Wl,--gc-sections)
 include_directories("${PROJECT_SOURCE_DIR}")
 

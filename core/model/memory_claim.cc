@@ -24,11 +24,10 @@ MemoryClaim::~MemoryClaim() {
 
 void MemoryClaim::resize(std::uint64_t bytes) {
   if (bytes > limits_.memory) throw OverMemoryLimit(limits_.memory);
+  if (!limits_.memory_in_use) return;
   // Unsigned numbers wrap, so this also gives back.
-  const std::uint64_t change = bytes - std::exchange(bytes_, bytes);
-  if (limits_.memory_in_use && (*limits_.memory_in_use += change) > limits_.memory) {
-    throw OverMemoryLimit(limits_.memory);
-  }
+  const std::uint64_t in_use = *limits_.memory_in_use += bytes - std::exchange(bytes_, bytes);
+  if (in_use > limits_.memory) throw OverMemoryLimit(limits_.memory);
 }
 
 }  // namespace emberline

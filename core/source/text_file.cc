@@ -23,10 +23,7 @@ std::optional<std::string> read_source(const std::filesystem::path& path) {
   // The files of /proc claim to be empty, and reading some of them never ends.
   if (stamp->size == 0) return "";
   try {
-    auto text = std::make_unique<Input>(open_file(path), std::stop_token());
-    if (has_byte_order_mark(text->peek(4))) {
-      text = std::make_unique<Input>(decode_text(std::move(text)), std::stop_token());
-    }
+    const auto text = open_text(open_file(path), {});
     std::string all;
     while (!text->at_end() && all.size() <= 2 * kLargestSource) {
       const std::string_view some = text->peek(1);

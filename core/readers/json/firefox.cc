@@ -302,7 +302,8 @@ class FirefoxFormat : public JsonFormat {
       const std::optional<Decimal> count = Decimal::of(weight);
       if (!count) refuse_overflow();
       writer_.set(writer_.count_metric(), *count);
-      if (!(interval > 0 && interval <= 1e9)) {
+      const bool is_believable = interval > 0 && interval <= 1e9;
+      if (!is_believable) {
         writer_.prefer(writer_.count_metric());
         return;
       }
