@@ -10,7 +10,6 @@ import re
 import sys
 import tempfile
 import unittest
-from pathlib import Path
 
 from support import ROOT, TESTDATA, Daemon, RpcError, emberline
 

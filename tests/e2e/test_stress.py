@@ -1,5 +1,6 @@
 """The daemon under many requests at once. `scripts/test threads` runs this under ThreadSanitizer."""
 
+import os
 import random
 import shutil
 import tempfile
@@ -11,6 +12,8 @@ from pathlib import Path
 from support import IS_SANITIZED, PATIENCE, TESTDATA, Daemon
 
 CANCELLED, UNKNOWN_PROFILE = -32800, 1003
+# In megabytes: the free pages that each thread's allocator holds on to. It does not grow with use.
+SLACK = 2 + (os.cpu_count() or 1) / 2
 
 
 def anonymous_megabytes(daemon):
@@ -164,7 +167,7 @@ class Stress(unittest.TestCase):
                 self.assertGreater(storm.seen[kind], 100, kind)
             self.assertGreater(storm.seen["profile/changed"], 0)
             if not IS_SANITIZED:
-                self.assertLessEqual(settled_megabytes(daemon, began + 1), began + 1)
+                self.assertLessEqual(settled_megabytes(daemon, began + SLACK), began + SLACK)
             daemon.call("shutdown")
             self.assertEqual([message for message in daemon.unread if "method" not in message], [])
 
@@ -207,4 +210,4 @@ class Stress(unittest.TestCase):
             # Kept, the hundred trees would take 400 MB.
             self.assertLess(anonymous_megabytes(daemon), opened + 3 * 16)
             daemon.call("profile/close", profile=profile)
-            self.assertLessEqual(settled_megabytes(daemon, empty + 2), empty + 2)
+            self.assertLessEqual(settled_megabytes(daemon, empty + SLACK), empty + SLACK)
