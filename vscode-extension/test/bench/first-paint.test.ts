@@ -20,13 +20,13 @@ const print = (line: string) => process.stdout.write(`${line}\n`);
 
 /** From the click in the Explorer of a new window, with no daemon running. */
 async function inEmberline(): Promise<number[]> {
-  let workbench = await Workbench.open("phases");
+  const workbench = await Workbench.open("phases");
   copyFileSync(FILE, path.join(workbench.folder, "measured.pprof"));
   const stopwatch = await Stopwatch.on(workbench.page, "pointerdown", ".flame canvas");
   const times = [];
   while (times.length < RUNS) {
-    await workbench.close();
-    workbench = await Workbench.open("phases");
+    // Leaving the page instead would not save that the tab was closed, and it would come back.
+    await workbench.reload();
     await setTimeout(REST_MS);
     expect(processesOf(workbench.server).filter((p) => p.command.endsWith(" serve"))).toEqual([]);
     const click = () => workbench.explorerItem("measured.pprof").click();
