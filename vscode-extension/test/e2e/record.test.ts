@@ -184,6 +184,8 @@ describe.skipIf(noVsCode)("recording", () => {
     const workbench = await open();
     await record(workbench, "plain Python");
     await recorded(workbench, /pstats$/);
+    // The source opens after the tab and takes the focus, which would close the next list.
+    await new SourceEditor(workbench, "mix.py").expectCursor(4);
     await record(workbench, "gperftools");
     await recorded(workbench, /^sh .*prof$/);
     await expectHotLine(workbench, "mix.h", 4);
