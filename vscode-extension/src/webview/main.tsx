@@ -1,14 +1,14 @@
 import { batch } from "@preact/signals";
 import { render } from "preact";
 import type { ToWebview } from "../shared/messages";
-import { App } from "./app";
+import { App } from "./app/app";
+import { actionFor } from "./app/keys";
 import { consume, focusPanel } from "./components/controls";
 import { watchTheme } from "./flame/theme";
-import { editor, onMessage } from "./host";
-import { actionFor } from "./keys";
-import { revealInFlame, showCallersOfKey } from "./navigation";
-import { relocate } from "./selection";
-import * as state from "./state";
+import { revealInFlame, showCallersOfKey } from "./navigation/navigation";
+import { editor, onMessage } from "./requests/host";
+import { relocate } from "./state/selection";
+import * as state from "./state/state";
 import "./styles/webview.css";
 
 function receive(message: ToWebview): void {

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { isCertainProfile } from "../../src/host/profile-names";
 import { either, exactly, exactNames } from "../../src/shared/patterns";
-import { chipsOf, tidyView } from "../../src/webview/filters";
-import { History } from "../../src/webview/history";
+import { chipsOf, tidyView } from "../../src/webview/filters/fields";
+import { History } from "../../src/webview/state/history";
 
 const NAMES = ["index.(*Index).Suggest", "operator|", "a\\b$|^c", "Vec<T>::new", "f[go.shape.int]"];
 

@@ -6,7 +6,7 @@ import { between } from "../../src/webview/flame/flame-view";
 import { fitLabel, splitName } from "../../src/webview/flame/label";
 import { type Box, costsOf, Layout } from "../../src/webview/flame/layout";
 import { Palette, PALETTES } from "../../src/webview/flame/palette";
-import { ScrollScale } from "../../src/webview/scroll";
+import { ScrollScale } from "../../src/webview/components/scroll";
 import { searchLayout } from "../../src/webview/standalone/snapshot";
 
 function frame(name: string, shortNames: string[] = []): FlameFrame {

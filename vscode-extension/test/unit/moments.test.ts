@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { tidyView } from "../../src/webview/filters";
-import { formatRange, parseRange, ticksOf } from "../../src/webview/time/moments";
+import { tidyView } from "../../src/webview/filters/fields";
+import { formatRange, parseRange, ticksOf } from "../../src/webview/format/moments";
 
 test.each([
   [250e6, 1.5e9, "0.25 s – 1.50 s"],

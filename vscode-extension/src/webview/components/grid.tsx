@@ -2,8 +2,8 @@ import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isMenuKey, type Point } from "../flame/gestures";
-import { ScrollScale } from "../scroll";
 import { consume, Icon } from "./controls";
+import { ScrollScale } from "./scroll";
 
 export interface Column<Row> {
   id: string;

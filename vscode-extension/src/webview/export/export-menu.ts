@@ -1,13 +1,13 @@
 import type { ExportFormat } from "../../protocol";
 import type { MenuEntry } from "../components/menu";
-import { chipsOf } from "../filters";
-import { call } from "../host";
-import { callees, callers } from "../panels/callers-panel";
-import { chart } from "../panels/chart-panel";
-import { note, panel, report, title, view } from "../state";
-import { figures } from "../summary";
-import { formatRange, toRange } from "../time/moments";
-import { flame } from "../zoom";
+import { chipsOf } from "../filters/fields";
+import { callees, callers } from "../flame-panels/callers-panel";
+import { formatRange, toRange } from "../format/moments";
+import { call } from "../requests/host";
+import { note, panel, report, title, view } from "../state/state";
+import { figures } from "../state/summary";
+import { chart } from "../time/chart-panel";
+import { flame } from "../zoom/zoom";
 import { standalonePage } from "./html";
 import { compose, drawingPart, flamePart, legendPart, type Part, toPng } from "./picture";
 

@@ -1,8 +1,8 @@
 import { escapeMarkup, scriptJson } from "../../shared/markup";
-import { currentStyle, fetchLayout } from "../layout-loader";
 import type { Snapshot } from "../standalone/snapshot";
-import { search, view } from "../state";
-import { zoomedSpan } from "../zoom";
+import { search, view } from "../state/state";
+import { currentStyle, fetchLayout } from "../zoom/layout-loader";
+import { zoomedSpan } from "../zoom/zoom";
 
 /** build.mjs fills these in, from standalone/main.tsx. */
 declare const STANDALONE_SCRIPT: string;

@@ -1,12 +1,12 @@
 // Pictures of what a panel shows. A PNG is its SVG, drawn.
 import { escapeMarkup } from "../../shared/markup";
-import { Figures } from "../figures";
 import type { FlameView } from "../flame/flame-view";
 import { boxName, cutToFit, textMeasurer } from "../flame/label";
 import { costsOf } from "../flame/layout";
 import { Camera, fontOf, paintLayout, type Rect, rowHeightOf, type Surface } from "../flame/paint";
-import { fetchLayout, wholeUnits } from "../layout-loader";
-import { theme } from "../state";
+import { Figures } from "../format/figures";
+import { theme } from "../state/state";
+import { fetchLayout, wholeUnits } from "../zoom/layout-loader";
 
 /** SVG elements, and the room that they take. */
 export interface Part {

@@ -1,7 +1,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { Span } from "../../protocol";
 import type { PaletteName } from "../../shared/messages";
-import { ScrollScale } from "../scroll";
+import { ScrollScale } from "../components/scroll";
 import type { DrawnBox, InspectableCanvas } from "./inspect";
 import { textMeasurer } from "./label";
 import { type Box, contains, type Layout } from "./layout";

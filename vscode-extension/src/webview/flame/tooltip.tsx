@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { BoxFlag, type Costs, type SelfTotal } from "../../protocol";
 import { countOf, formatLocation } from "../../shared/format";
-import { Figures } from "../figures";
-import { formatRange, toRange } from "../time/moments";
+import { Figures } from "../format/figures";
+import { formatRange, toRange } from "../format/moments";
 import type { FlameView } from "./flame-view";
 import { placeName } from "./label";
 import { costsOf } from "./layout";

@@ -1,5 +1,5 @@
 import type { Span } from "../../protocol";
-import { ticksOf } from "./moments";
+import { ticksOf } from "../format/moments";
 
 const TICK_PIXELS = 80;
 

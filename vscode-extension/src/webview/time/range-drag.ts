@@ -1,7 +1,7 @@
 // Selecting and comparing ranges of time with the pointer.
 import { signal } from "@preact/signals";
 import type { Span, TimeRange } from "../../protocol";
-import { changeView, view } from "../state";
+import { changeView, view } from "../state/state";
 
 const GRIP_PIXELS = 5;
 

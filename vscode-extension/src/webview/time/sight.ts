@@ -2,8 +2,8 @@
 import { computed } from "@preact/signals";
 import type { Span } from "../../protocol";
 import { readWheel } from "../flame/wheel";
-import { persistent } from "../state";
-import { duration } from "./state";
+import { persistent } from "../state/state";
+import { duration } from "../state/time";
 
 const MOST_MAGNIFIED = 100_000;
 /** On each side of a range, so that its edges can be gripped. */

@@ -1,0 +1,65 @@
+// The keys that work anywhere in a tab. A graph or a table sees a key first.
+import { focusPanel } from "../components/controls";
+import { editing } from "../filters/filter-editor";
+import { copy } from "../navigation/frame-menu";
+import { pivotHistory } from "../navigation/navigation";
+import { closeSearch, openSearch } from "../search/search-box";
+import { deselect, selected } from "../state/selection";
+import { changeView, opened, panel, type PanelName, view, viewHistory } from "../state/state";
+import { stepChartZoom } from "../time/chart-panel";
+import { stepZoom, zoomedSpan, zoomToRow } from "../zoom/zoom";
+import { helpOpen } from "./help";
+import { panelNames, showPanel } from "./panels";
+
+function switchTo(name: PanelName): void {
+  showPanel(name);
+  requestAnimationFrame(focusPanel);
+}
+
+function find(): void {
+  if (!["flame", "chart", "functions", "tree"].includes(panel.value)) showPanel("flame");
+  openSearch();
+}
+
+function escape(isTyping: boolean): void {
+  if (!isTyping && panel.value === "flame" && zoomedSpan.value) zoomToRow();
+  else if (!closeSearch()) deselect();
+}
+
+function step(way: "back" | "forward"): void {
+  if (panel.value === "callers") pivotHistory[way]();
+  else if (panel.value === "chart") stepChartZoom(way);
+  else if (panel.value === "flame") stepZoom(way);
+}
+
+/** What a key does, if anything. */
+export function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
+  if (!opened.value) return undefined;
+  const isTyping =
+    event.target instanceof Element &&
+    event.target.matches("input:not([type=checkbox]), textarea, select");
+  const key = event.key.toLowerCase();
+  const control = event.ctrlKey || event.metaKey;
+  if (control && key === "f" && !event.shiftKey && !event.altKey) return find;
+  if (key === "escape") return () => escape(isTyping);
+  if (isTyping || (control && event.altKey)) return undefined;
+
+  const name = selected.value?.box.name;
+  if (control) {
+    if (key === "y" || (key === "z" && event.shiftKey)) return () => viewHistory.forward();
+    if (key === "z") return () => viewHistory.back();
+    const copiesName = key === "c" && !event.shiftKey && getSelection()?.isCollapsed !== false;
+    return copiesName && name ? () => copy("the name", name) : undefined;
+  }
+  if (event.altKey) {
+    return { arrowleft: () => step("back"), arrowright: () => step("forward") }[key];
+  }
+  const numbered = panelNames.value[Number(key) - 1];
+  if (numbered) return () => switchTo(numbered);
+  return {
+    "?": () => (helpOpen.value = true),
+    c: () => switchTo("callers"),
+    f: () => (editing.value = { field: "focus" }),
+    i: () => changeView({ invert: !view.value.invert }),
+  }[key];
+}

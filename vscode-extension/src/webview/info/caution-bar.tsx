@@ -1,0 +1,69 @@
+import type { Opened } from "../../protocol";
+import { countOf } from "../../shared/format";
+import { Icon, ToolButton } from "../components/controls";
+import { call } from "../requests/host";
+import * as state from "../state/state";
+import { summary } from "../state/summary";
+
+/** What the user should know before trusting the figures. */
+export function cautionsOf(opened: Opened): string[] {
+  const byLineQuality = {
+    exact: [],
+    selfOnly: ["This format gives lines for self cost only, so call sites have no figures."],
+    functionStart: ["This format gives only the line where each function starts."],
+  };
+  return [
+    ...opened.warnings,
+    ...(opened.estimatedStacks
+      ? ["This format records callers, not stacks. Self costs are exact; call paths are estimated."]
+      : []),
+    ...byLineQuality[opened.lineQuality],
+  ];
+}
+
+const dismissed = state.persistent<string[]>("dismissed", []);
+
+async function locateBinary(): Promise<void> {
+  const file = await call("pickBinary", {});
+  if (file) await call("load", { binaries: [file, ...(state.inputs.peek().binaries ?? [])] });
+}
+
+export function CautionBar({ opened }: { opened: Opened }) {
+  const native = opened.hasNativeFrames && !state.view.value.nativeFrames;
+  const nativeNote = "The runtime's native frames are hidden.";
+  const warnings = [...(summary.value?.warnings ?? []), ...opened.warnings];
+  const all = new Set([...warnings, ...cautionsOf(opened), ...(native ? [nativeNote] : [])]);
+  const [first, ...others] = [...all].filter((text) => !dismissed.value.includes(text));
+  if (first === undefined) return null;
+  // The tab already says which file it is, and the bar has little room.
+  const ownName = `${state.title.value}: `;
+  return (
+    <div class="bar caution-bar" role="status">
+      <Icon name={warnings.includes(first) ? "warning" : "info"} />
+      <span class="caution" title={first}>
+        {first.startsWith(ownName) ? first.slice(ownName.length) : first}
+      </span>
+      {opened.missingBinaries.length > 0 && (
+        <button class="link" onClick={() => void locateBinary().catch(state.report)}>
+          Locate binary…
+        </button>
+      )}
+      {first === nativeNote && (
+        <button class="link" onClick={() => state.changeView({ nativeFrames: true })}>
+          Show them
+        </button>
+      )}
+      {others.length > 0 && (
+        <button class="link" onClick={() => (state.panel.value = "info")}>
+          {countOf(others.length, "more", "more")}
+        </button>
+      )}
+      <span class="grow" />
+      <ToolButton
+        icon="close"
+        label="Dismiss"
+        onClick={() => (dismissed.value = [...dismissed.value, ...all])}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,125 @@
+import type { ComponentChildren } from "preact";
+import type { Opened } from "../../protocol";
+import { formatValue } from "../../shared/format";
+import { isUrl } from "../../shared/inputs";
+import { Icon } from "../components/controls";
+import { call } from "../requests/host";
+import { changeView, inputs, opened, report, view } from "../state/state";
+import { summary } from "../state/summary";
+import { cautionsOf } from "./caution-bar";
+
+const MOST_LISTED = 500;
+
+function Section({ title, children }: { title: string; children: ComponentChildren[] }) {
+  if (!children.length) return null;
+  return (
+    <section aria-label={title}>
+      <h3>{title}</h3>
+      <div class="facts">{children.slice(0, MOST_LISTED)}</div>
+      {children.length > MOST_LISTED && (
+        <p class="muted">{children.length - MOST_LISTED} more are not listed.</p>
+      )}
+    </section>
+  );
+}
+
+function Fact({ name, children }: { name: ComponentChildren; children: ComponentChildren }) {
+  return (
+    <>
+      <div class="muted">{name}</div>
+      <div>{children}</div>
+    </>
+  );
+}
+
+function factsOf(profile: Opened): [string, ComponentChildren][] {
+  const { time, durationNanos, period, periodType, docUrl } = profile;
+  return [
+    ["File", profile.sources.join("\n")],
+    ["Baseline", profile.base.join("\n")],
+    ["Format", profile.format],
+    ["Recorded", time && new Date(time).toLocaleString()],
+    ["Duration", durationNanos && formatValue(durationNanos, { unit: "ns", scale: 1 })],
+    [
+      "Sampled every",
+      period && `${formatValue(period, periodType)} of ${periodType.name || "its events"}`,
+    ],
+    ["Records", profile.sampleCount.toLocaleString("en-US")],
+    ["Labels", profile.labelKeys.join(", ")],
+    ["Documentation", isUrl(docUrl) ? <a href={docUrl}>{docUrl}</a> : docUrl],
+  ];
+}
+
+export function InfoPanel() {
+  const profile = opened.value;
+  if (!profile) return null;
+  const warnings = [...profile.warnings, ...(summary.value?.warnings ?? [])];
+  const { allFrames = false } = inputs.value;
+  const { nativeFrames = false } = view.value;
+  return (
+    <div class="document selectable" tabIndex={-1} data-primary>
+      <Section title="Warnings and notes">
+        {[...new Set([...warnings, ...cautionsOf(profile)])].map((text) => (
+          <p class="remark">
+            <Icon name={warnings.includes(text) ? "warning" : "info"} /> {text}
+          </p>
+        ))}
+      </Section>
+      <Section title="Profile">
+        {factsOf(profile).flatMap(([name, value]) =>
+          value ? [<Fact name={name}>{value}</Fact>] : [],
+        )}
+      </Section>
+      <Section title="Metrics">
+        {profile.metrics.map((metric) => (
+          <Fact
+            name={
+              <button class="link" onClick={() => changeView({ metric: metric.name })}>
+                {metric.name}
+              </button>
+            }
+          >
+            {formatValue(metric.total, metric)}
+          </Fact>
+        ))}
+      </Section>
+      <Section title="Comments">
+        {profile.comments.map((text) => (
+          <p class="remark">{text}</p>
+        ))}
+      </Section>
+      <Section title="Binaries">
+        {profile.mappings.map(({ file, buildId, start, limit, hasFunctions }) => (
+          <div class="binary">
+            <div>{file || "(no name)"}</div>
+            <div class="muted">
+              {[`${start}–${limit}`, buildId && `build ${buildId}`, !hasFunctions && "no symbols"]
+                .filter(Boolean)
+                .join(" · ")}
+            </div>
+          </div>
+        ))}
+      </Section>
+      <Section title="Hidden frames">
+        <label class="remark">
+          <input
+            type="checkbox"
+            checked={allFrames}
+            onChange={() => void call("load", { allFrames: !allFrames }).catch(report)}
+          />
+          Keep the frames that the profile asks to have dropped, such as an allocator's
+        </label>
+        {profile.hasNativeFrames && (
+          <label class="remark">
+            <input
+              type="checkbox"
+              checked={nativeFrames}
+              onChange={() => changeView({ nativeFrames: !nativeFrames })}
+            />
+            Show the runtime's native frames
+          </label>
+        )}
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,194 @@
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
+import { countOf } from "../../shared/format";
+import { Failed, focusPanel, Icon, ToolButton } from "../components/controls";
+import { type Column, type Cursor, Grid, selectedRange } from "../components/grid";
+import { copy, openFrameMenu } from "../navigation/frame-menu";
+import { query } from "../requests/host";
+import { useQuery } from "../requests/use-query";
+import { Finder } from "../search/search-box";
+import { select, selectAndJump, selected } from "../state/selection";
+import { basis, changeView, report, view } from "../state/state";
+import { figures as currentFigures } from "../state/summary";
+import { CallTree, type TreeLine, type TreeNode } from "./call-tree";
+import { costColumns, fileColumn, NameCell, rowsAsText } from "./columns";
+
+/** Outlives the panel, so that what was open is open again. */
+let lastTree: CallTree | undefined;
+
+const rowOf = ({ node, more }: TreeLine) => (more ? undefined : node.row);
+
+export function TreePanel() {
+  const cursor = useSignal<Cursor | undefined>(undefined);
+  const invert = view.value.invert === true;
+  const { value: tree, failure } = useQuery(
+    async (signal) => {
+      const current = view.value;
+      const next = new CallTree(
+        await query("view/box", { view: current }, signal),
+        current,
+        signal,
+      );
+      await next.openLike(lastTree?.view.invert === current.invert ? lastTree : undefined);
+      return (lastTree = next);
+    },
+    [basis.value],
+  );
+  const lines = tree?.lines.value ?? [];
+  const figures = currentFigures.value;
+  const choice = selected.value;
+
+  function moveTo(node: TreeNode): void {
+    const at = tree?.lines.peek().findIndex((line) => line.node === node && !line.more) ?? -1;
+    if (at !== cursor.value?.at) cursor.value = at < 0 ? undefined : { at, anchor: at };
+  }
+  function goTo(node: TreeNode): void {
+    moveTo(node);
+    if (tree) void select(tree.targetOf(node));
+  }
+  // Follows a selection that was made elsewhere: in another panel, or by the search.
+  useLayoutEffect(() => {
+    if (choice?.pivot === undefined && choice?.invert === !!tree?.view.invert) {
+      tree?.reveal(choice.path).then(moveTo, report);
+    } else {
+      cursor.value = undefined;
+    }
+  }, [tree, choice]);
+
+  function setExpanded(node: TreeNode, expanded: boolean): void {
+    tree?.setExpanded(node, expanded).then(() => goTo(node), report);
+  }
+  function expandHotPath(from?: TreeNode): void {
+    tree?.expandHotPath(from).then(goTo, report);
+    focusPanel();
+  }
+  function copyRows(first: number, end: number): void {
+    const rows = lines.slice(first, end).flatMap((line) => rowOf(line) ?? []);
+    const top = rows.reduce((least, row) => Math.min(least, row.depth), Infinity);
+    if (figures)
+      copy(
+        countOf(rows.length, "row"),
+        rowsAsText(rows, figures, (i) => (rows[i]?.depth ?? top) - top),
+      );
+  }
+  function onKey(key: string, { node, more }: TreeLine): boolean {
+    if (key === "ArrowLeft" && node.expanded && !more) setExpanded(node, false);
+    else if (key === "ArrowLeft" && (more || node.row.depth > 1))
+      goTo(more ? node : (node.parent ?? node));
+    else if (key === "ArrowRight" && node.expanded && node.children[0]) goTo(node.children[0]);
+    else if (key === "ArrowRight") setExpanded(node, true);
+    else if (key === " ") setExpanded(node, !node.expanded);
+    else if (key === "h") expandHotPath(node);
+    else return false;
+    return true;
+  }
+
+  const name: Column<TreeLine> = {
+    id: "name",
+    title: invert ? "Function, and its callers" : "Function, and its callees",
+    track: "minmax(0, 3fr)",
+    cell: ({ node, more }) => (
+      <span class="tree-cell">
+        <span
+          class="twistie"
+          onClick={(event) => {
+            if (more) return;
+            event.stopPropagation();
+            setExpanded(node, !node.expanded);
+          }}
+        >
+          {!more && node.row.hasChildren && (
+            <Icon name={node.expanded ? "chevron-down" : "chevron-right"} />
+          )}
+        </span>
+        {more ? (
+          <span class="link">{countOf(more, "more", "more")}…</span>
+        ) : (
+          <NameCell row={node.row} />
+        )}
+      </span>
+    ),
+  };
+
+  return (
+    <>
+      <div class="bar panel-bar">
+        <ToolButton
+          label="Top-down"
+          pressed={!invert}
+          onClick={() => changeView({ invert: false })}
+        >
+          Top-down
+        </ToolButton>
+        <ToolButton label="Bottom-up" pressed={invert} onClick={() => changeView({ invert: true })}>
+          Bottom-up
+        </ToolButton>
+        <span class="grow" />
+        <Finder
+          onMatch={({ depth, start }) =>
+            void select({ view: view.value, selection: { at: { depth, offset: start } } })
+          }
+        />
+        <ToolButton
+          icon="flame"
+          label="Expand the hot path"
+          keys="H"
+          onClick={() => expandHotPath(lines[cursor.value?.at ?? -1]?.node)}
+        >
+          Hot path
+        </ToolButton>
+        <ToolButton
+          icon="collapse-all"
+          label="Collapse all"
+          onClick={() => {
+            cursor.value = undefined;
+            tree?.collapseAll();
+          }}
+        />
+      </div>
+      {failure && <Failed message={failure.message} />}
+      {tree && figures && (
+        <Grid
+          name="Call tree"
+          columns={[
+            name,
+            // Bottom-up, a row's width is self cost of the function at the top: there is no other.
+            ...costColumns(tree.view.invert ? ["total"] : ["total", "self"], figures, rowOf).map(
+              (column) =>
+                tree.view.invert
+                  ? { ...column, title: column.title.replace("Total", "Self") }
+                  : column,
+            ),
+            fileColumn(rowOf, figures.summary.comparison ? 1200 : 800),
+          ]}
+          rowCount={lines.length}
+          rowAt={(index) => lines[index]}
+          cursor={cursor}
+          levelOf={({ node, more }) => ({
+            level: node.row.depth + (more ? 1 : 0),
+            expanded: !more && node.row.hasChildren ? node.expanded : undefined,
+          })}
+          onSelect={({ node, more }) => {
+            if (!more) void select(tree.targetOf(node));
+          }}
+          onOpen={({ node, more }) =>
+            more ? void tree.showMore(node).catch(report) : selectAndJump(tree.targetOf(node))
+          }
+          onKey={onKey}
+          onCopy={copyRows}
+          onMenu={({ node, more }, at) => {
+            if (more) return;
+            openFrameMenu(node.row, tree.targetOf(node), at, [
+              { label: "Expand the hot path", keys: "H", run: () => expandHotPath(node) },
+              {
+                label: "Copy selected rows",
+                keys: "Ctrl+C",
+                run: () => cursor.value && copyRows(...selectedRange(cursor.value)),
+              },
+            ]);
+          }}
+        />
+      )}
+    </>
+  );
+}
