@@ -1,6 +1,32 @@
 import { defineConfig } from "eslint/config";
 import tseslint from "typescript-eslint";
 
+/** The folders of src/host. Each may import only from the folders that come before it. */
+const HOST_FOLDERS = [
+  "workbench",
+  "processes",
+  "daemon",
+  "tabs",
+  "source",
+  "disassembly",
+  "export",
+  "profile-editor",
+  "record",
+  "open",
+];
+
+const hostOrder = HOST_FOLDERS.map((folder, index) => {
+  const allowed = ["\\.\\.", ...HOST_FOLDERS.slice(0, index)].join("|");
+  const pattern = {
+    regex: `^\\.\\./(?!(${allowed})/)`,
+    message: "See HOST_FOLDERS in eslint.config.mjs for the order of the folders.",
+  };
+  return {
+    files: [`src/host/${folder}/**`],
+    rules: { "no-restricted-imports": ["error", { patterns: [pattern] }] },
+  };
+});
+
 export default defineConfig(
   { ignores: ["dist", "bin", "sample", "src/protocol.ts"] },
   tseslint.configs.strictTypeChecked,
@@ -15,9 +41,10 @@ export default defineConfig(
     },
   },
   { files: ["**/*.mjs"], extends: [tseslint.configs.disableTypeChecked] },
+  hostOrder,
   {
     // The webview has neither Node nor the editor's API.
     files: ["src/webview/**", "src/shared/**"],
-    rules: { "no-restricted-imports": ["error", { patterns: ["vscode", "node:*", "**/host/*"] }] },
+    rules: { "no-restricted-imports": ["error", { patterns: ["vscode", "node:*", "**/host/**"] }] },
   },
 );

@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
-import { openFromEnvironment, registerCommands } from "./commands";
 import { Daemon } from "./daemon/daemon";
-import { registerEditors } from "./editors";
-import { activateDisassembly } from "./native/disassembly";
+import { activateDisassembly } from "./disassembly/disassembly";
+import { openFromEnvironment, registerCommands } from "./open/commands";
+import { registerEditors } from "./profile-editor/editors";
 import { activateRecording } from "./record/activate";
 import { activateSource } from "./source/activate";
-import { Tabs } from "./tabs";
+import { Tabs } from "./tabs/tabs";
 
 let daemon: Daemon | undefined;
 

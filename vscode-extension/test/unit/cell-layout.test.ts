@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { columnWidth, padded, stepToHotLine } from "../../src/host/source/cell-layout";
-import { plainText } from "../../src/host/plain-text";
+import { plainText } from "../../src/host/workbench/plain-text";
 
 const cell = (line: number, heat: number, text = "1.0%") => ({ line, heat, text, stale: false });
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isCertainProfile } from "../../src/host/profile-names";
+import { isCertainProfile } from "../../src/host/open/profile-names";
 import { either, exactly, exactNames } from "../../src/shared/patterns";
 import { chipsOf, tidyView } from "../../src/webview/filters/fields";
 import { History } from "../../src/webview/state/history";

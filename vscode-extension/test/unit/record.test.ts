@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { listingOf } from "../../src/host/native/listing";
+import { listingOf } from "../../src/host/disassembly/listing";
 import { iterationsFlag, needsIterations } from "../../src/host/record/benchmarks";
 import { scriptCompiledFrom } from "../../src/host/record/compiled";
 import { Machine } from "../../src/host/record/machine";

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { replaceFile } from "../../src/host/replace-file";
+import { replaceFile } from "../../src/host/export/replace-file";
 import { scratchFolder } from "../support/scratch";
 import { write } from "../support/write";
 

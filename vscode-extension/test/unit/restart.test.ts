@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { type Connection, NoDaemon } from "../../src/host/daemon/connection";
 import { RestartPolicy } from "../../src/host/daemon/restart-policy";
-import { type EditorHandlers, Session } from "../../src/host/session";
+import { type EditorHandlers, Session } from "../../src/host/tabs/session";
 import type { Opened } from "../../src/protocol";
 import type { LoadStatus, Settings } from "../../src/shared/messages";
 

@@ -3,11 +3,11 @@ import { setImmediate } from "node:timers/promises";
 import { ErrorCodes, type LanguageClient, ProgressType } from "vscode-languageclient/node";
 import type { Notifications, OpenParams, Opened, Requests, WorkDone } from "../../protocol";
 import { isCancelled, toFailure } from "../../shared/failure";
-import { configuration, onDidChangeSettings, userSetting } from "../configuration";
-import { withNativeOptions } from "../native/options";
-import { plainText } from "../plain-text";
+import { configuration, onDidChangeSettings, userSetting } from "../workbench/configuration";
+import { plainText } from "../workbench/plain-text";
 import { connect } from "./client";
 import { type Connection, type Crash, NoDaemon } from "./connection";
+import { withNativeOptions } from "./native-options";
 import { DaemonProcess } from "./process";
 import { RestartPolicy } from "./restart-policy";
 

@@ -3,7 +3,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
-import { DRAIN_MS, signalGroup } from "../process-group";
+import { DRAIN_MS, signalGroup } from "../processes/process-group";
 
 const QUOTED_CHARACTERS = 300;
 const HEADER = "Content-";

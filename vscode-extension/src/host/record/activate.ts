@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { configuration, onDidChangeSettings } from "../configuration";
-import type { Services } from "../webview-tab";
+import type { Services } from "../profile-editor/webview-tab";
+import { configuration, onDidChangeSettings } from "../workbench/configuration";
 import { pickTarget } from "./pick-target";
 import type { Target } from "./profilers";
 import { Recorder, TASK_TYPE } from "./recorder";

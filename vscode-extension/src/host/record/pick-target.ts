@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { open } from "node:fs/promises";
 import path from "node:path";
-import { plainText } from "../plain-text";
+import { plainText } from "../workbench/plain-text";
 import { scriptCompiledFrom } from "./compiled";
 import { isExecutable } from "./machine";
 import type { Target } from "./profilers";

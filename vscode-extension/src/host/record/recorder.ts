@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
 import os from "node:os";
 import { isCancelled, toFailure } from "../../shared/failure";
-import { openCombined } from "../editors";
+import { openCombined } from "../profile-editor/editors";
+import type { Services } from "../profile-editor/webview-tab";
 import { showLine } from "../source/jump";
-import { plainText } from "../plain-text";
-import type { ProfileTab } from "../tabs";
-import type { Services } from "../webview-tab";
+import type { ProfileTab } from "../tabs/tabs";
+import { plainText } from "../workbench/plain-text";
 import { checkedTarget, type Target } from "./profilers";
 import { record, type Recording } from "./run";
 import { nameOf } from "./targets";

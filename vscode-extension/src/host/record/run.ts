@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { toolPath } from "../native/options";
+import { toolPath } from "../daemon/native-options";
 import { iterationsFlag, needsIterations } from "./benchmarks";
 import { isExecutable, Machine } from "./machine";
 import { type Command, notInstalled, RECIPES, type Target, whyNoProfile } from "./profilers";

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
-import { DRAIN_MS, killWithUs, signalGroup } from "../process-group";
+import { DRAIN_MS, killWithUs, signalGroup } from "../processes/process-group";
 import type { Machine } from "./machine";
 import type { Command } from "./profilers";
 

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Daemon } from "../daemon/daemon";
-import type { Tabs } from "../tabs";
+import type { Tabs } from "../tabs/tabs";
 import { Annotations } from "./annotations";
 import { Column } from "./column";
 import { activateCommands } from "./commands";

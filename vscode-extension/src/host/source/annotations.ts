@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { AnnotationContext, FileAnnotations } from "../../protocol";
 import type { Daemon } from "../daemon/daemon";
-import type { ProfileTab, Tabs } from "../tabs";
+import type { ProfileTab, Tabs } from "../tabs/tabs";
 
 function contextOf(tab: ProfileTab | undefined): AnnotationContext {
   if (!tab?.opened) return {};

@@ -3,12 +3,12 @@ import type { MissingFile } from "../../protocol";
 import { toFailure } from "../../shared/failure";
 import { baseName } from "../../shared/format";
 import type { Daemon } from "../daemon/daemon";
-import type { ProfileTab, Tabs } from "../tabs";
+import type { ProfileTab, Tabs } from "../tabs/tabs";
+import { plainText } from "../workbench/plain-text";
 import type { Annotations } from "./annotations";
 import { stepToHotLine } from "./cell-layout";
 import { showLine, startOfCode } from "./jump";
 import { locateFile } from "./locate";
-import { plainText } from "../plain-text";
 import { isEnabled, toggleEnabled } from "./settings";
 import { metricOf } from "./status";
 

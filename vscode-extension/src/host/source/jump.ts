@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { JumpResult, JumpTarget } from "../../shared/messages";
 import type { Daemon } from "../daemon/daemon";
-import type { ProfileTab } from "../tabs";
+import type { ProfileTab } from "../tabs/tabs";
 import { locateFile } from "./locate";
 
 /** Where the file already is, or any source is, as long as that does not cover the graph. */

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import type { MissingFile, PathMapping } from "../../protocol";
 import { baseName } from "../../shared/format";
-import { configuration } from "../configuration";
 import type { Daemon } from "../daemon/daemon";
-import { plainText } from "../plain-text";
+import { configuration } from "../workbench/configuration";
+import { plainText } from "../workbench/plain-text";
 
 async function askForFile({ recorded, candidates }: MissingFile): Promise<vscode.Uri | undefined> {
   const title = plainText(`Locate ${recorded}`);

@@ -1,4 +1,4 @@
-import { changeSetting, configuration } from "../configuration";
+import { changeSetting, configuration } from "../workbench/configuration";
 import type { CellStyle } from "./cell-layout";
 
 export function isEnabled(): boolean {

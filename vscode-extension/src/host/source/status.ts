@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import type { View } from "../../protocol";
-import { onDidChangeSettings } from "../configuration";
 import type { Daemon } from "../daemon/daemon";
-import type { ProfileTab, Tabs } from "../tabs";
+import type { ProfileTab, Tabs } from "../tabs/tabs";
+import { onDidChangeSettings } from "../workbench/configuration";
+import { plainText } from "../workbench/plain-text";
 import type { Annotations } from "./annotations";
-import { plainText } from "../plain-text";
 import { isEnabled } from "./settings";
 
 const LONGEST_NAME = 32;

@@ -1,6 +1,6 @@
-import type { Opened, View, WorkDone } from "../protocol";
-import { toFailure } from "../shared/failure";
-import { isUrl, titleOf } from "../shared/inputs";
+import type { Opened, View, WorkDone } from "../../protocol";
+import { toFailure } from "../../shared/failure";
+import { isUrl, titleOf } from "../../shared/inputs";
 import {
   type EditorCalls,
   type FromWebview,
@@ -11,8 +11,8 @@ import {
   type Settings,
   type TabContext,
   type ToWebview,
-} from "../shared/messages";
-import { type Connection, type Crash, NoDaemon } from "./daemon/connection";
+} from "../../shared/messages";
+import { type Connection, type Crash, NoDaemon } from "../daemon/connection";
 
 type Handlers<Calls extends Record<keyof Calls, { params: unknown; result: unknown }>> = {
   [Name in keyof Calls]: (

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import type { DemangleMode, View } from "../protocol";
-import type { Settings } from "../shared/messages";
-import { configuration } from "./configuration";
+import type { DemangleMode, View } from "../../protocol";
+import type { Settings } from "../../shared/messages";
+import { configuration } from "../workbench/configuration";
 
 export function readSettings(): Settings {
   const settings = configuration();

@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
 import path from "node:path";
-import { isUrl } from "../shared/inputs";
-import { openCombined, openFile } from "./editors";
+import { isUrl } from "../../shared/inputs";
+import { openCombined, openFile } from "../profile-editor/editors";
+import type { Services } from "../profile-editor/webview-tab";
 import { pickProfiles } from "./pick-profiles";
 import { isCertainProfile } from "./profile-names";
 import { copyOfSample } from "./sample";
-import type { Services } from "./webview-tab";
 
 const LAST_URL = "lastUrl";
 

@@ -1,12 +1,12 @@
 // Saving what a tab exports.
 import * as vscode from "vscode";
 import path from "node:path";
-import type { Opened } from "../protocol";
-import { toFailure } from "../shared/failure";
-import type { Daemon } from "./daemon/daemon";
+import type { Opened } from "../../protocol";
+import { toFailure } from "../../shared/failure";
+import type { Daemon } from "../daemon/daemon";
+import type { EditorHandlers } from "../tabs/session";
+import type { ProfileTab } from "../tabs/tabs";
 import { partialName, replaceFile } from "./replace-file";
-import type { EditorHandlers } from "./session";
-import type { ProfileTab } from "./tabs";
 
 /** Suggests a place beside the profile. */
 async function askWhereToSave(opened: Opened, extension: string): Promise<vscode.Uri | undefined> {

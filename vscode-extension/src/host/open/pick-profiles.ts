@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import path from "node:path";
-import { formatAge, formatValue } from "../shared/format";
+import { formatAge, formatValue } from "../../shared/format";
+import { listRecordings } from "../record/recordings";
 import { PROFILE_GLOB } from "./profile-names";
-import { listRecordings } from "./record/recordings";
 
 interface Item extends vscode.QuickPickItem {
   /** Absent for "Browse…". */

@@ -1,6 +1,6 @@
 // Which files to list as profiles. The daemon goes by content; names only decide what is offered.
-import { contributes } from "../../package.json";
-import { escapeRegex } from "../shared/patterns";
+import { contributes } from "../../../package.json";
+import { escapeRegex } from "../../shared/patterns";
 
 /** Names that can only be profiles, and so open in Emberline on a click. */
 const CERTAIN = contributes.customEditors.flatMap((editor) =>

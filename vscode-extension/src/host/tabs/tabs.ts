@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import type { Opened, View } from "../protocol";
-import type { TabContext } from "../shared/messages";
+import type { Opened, View } from "../../protocol";
+import type { TabContext } from "../../shared/messages";
 
 /** A profile in an editor tab, as the rest of the extension sees it. */
 export interface ProfileTab {

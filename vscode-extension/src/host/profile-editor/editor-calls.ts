@@ -1,14 +1,14 @@
 import * as vscode from "vscode";
 import { setTimeout } from "node:timers/promises";
-import type { Click } from "../shared/messages";
-import type { Daemon } from "./daemon/daemon";
-import { exportHandlers } from "./export";
-import { SHOW_DISASSEMBLY } from "./native/disassembly";
-import { pickBinary } from "./native/options";
-import type { EditorHandlers } from "./session";
+import type { Click } from "../../shared/messages";
+import type { Daemon } from "../daemon/daemon";
+import { SHOW_DISASSEMBLY } from "../disassembly/disassembly";
+import { exportHandlers } from "../export/export";
+import { jumpToSource } from "../source/jump";
+import type { EditorHandlers } from "../tabs/session";
+import type { ProfileTab } from "../tabs/tabs";
+import { pickBinary } from "./pick-binary";
 import { deleteView, saveView } from "./settings";
-import { jumpToSource } from "./source/jump";
-import type { ProfileTab } from "./tabs";
 
 /** How long a second click may take. Opening an editor adds about 100 ms before anything moves. */
 const DOUBLE_CLICK_MS = 400;

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { titleOf } from "../shared/inputs";
-import type { Inputs } from "../shared/messages";
+import { titleOf } from "../../shared/inputs";
+import type { Inputs } from "../../shared/messages";
 import { type Services, WebviewTab } from "./webview-tab";
 
 /** The default editor of the file names that can only be profiles. */

@@ -1,14 +1,14 @@
 import * as vscode from "vscode";
-import type { Opened, View } from "../protocol";
-import { titleOf } from "../shared/inputs";
-import type { FromWebview, Inputs, TabContext, ToWebview } from "../shared/messages";
-import { onDidChangeSettings } from "./configuration";
-import type { Daemon } from "./daemon/daemon";
+import type { Opened, View } from "../../protocol";
+import { titleOf } from "../../shared/inputs";
+import type { FromWebview, Inputs, TabContext, ToWebview } from "../../shared/messages";
+import type { Daemon } from "../daemon/daemon";
+import { Session } from "../tabs/session";
+import type { ProfileTab, Tabs } from "../tabs/tabs";
+import { onDidChangeSettings } from "../workbench/configuration";
 import { editorHandlers } from "./editor-calls";
 import { webviewPage } from "./page";
-import { Session } from "./session";
 import { demangleMode, readSettings } from "./settings";
-import type { ProfileTab, Tabs } from "./tabs";
 
 /** What every tab works with. */
 export interface Services {

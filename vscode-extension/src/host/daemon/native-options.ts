@@ -2,9 +2,7 @@ import * as vscode from "vscode";
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { OpenParams } from "../../protocol";
-import { baseName } from "../../shared/format";
-import { configuration, userSetting } from "../configuration";
-import { plainText } from "../plain-text";
+import { configuration, userSetting } from "../workbench/configuration";
 
 export function toolPath(): string[] {
   return (userSetting<string[]>("toolPath") ?? []).filter((folder) => path.isAbsolute(folder));
@@ -27,16 +25,4 @@ export function withNativeOptions(params: OpenParams): OpenParams {
 
 function isFolder(folder: string): boolean {
   return existsSync(folder + path.sep);
-}
-
-/** Asks for one of the binaries that a profile lacks. */
-export async function pickBinary(missing: string[]): Promise<string | undefined> {
-  const others = missing.length > 1 ? " or another binary" : "";
-  const [file] =
-    (await vscode.window.showOpenDialog({
-      title: plainText(`Locate ${baseName(missing[0] ?? "") || "the program"}${others}`),
-      defaultUri: vscode.workspace.workspaceFolders?.[0]?.uri,
-      openLabel: "Use This Binary",
-    })) ?? [];
-  return file?.fsPath;
 }

@@ -2,11 +2,11 @@ import * as vscode from "vscode";
 import type { View } from "../../protocol";
 import { toFailure } from "../../shared/failure";
 import type { EditorCalls } from "../../shared/messages";
-import { changeSetting, configuration, onDidChangeSettings } from "../configuration";
 import type { Daemon } from "../daemon/daemon";
 import { Column } from "../source/column";
 import { showLine } from "../source/jump";
-import type { ProfileTab, Tabs } from "../tabs";
+import type { ProfileTab, Tabs } from "../tabs/tabs";
+import { changeSetting, configuration, onDidChangeSettings } from "../workbench/configuration";
 import { type Listing, listingOf } from "./listing";
 
 const SCHEME = "emberline-disassembly";

@@ -1,0 +1,15 @@
+import * as vscode from "vscode";
+import { baseName } from "../../shared/format";
+import { plainText } from "../workbench/plain-text";
+
+/** Asks for one of the binaries that a profile lacks. */
+export async function pickBinary(missing: string[]): Promise<string | undefined> {
+  const others = missing.length > 1 ? " or another binary" : "";
+  const [file] =
+    (await vscode.window.showOpenDialog({
+      title: plainText(`Locate ${baseName(missing[0] ?? "") || "the program"}${others}`),
+      defaultUri: vscode.workspace.workspaceFolders?.[0]?.uri,
+      openLabel: "Use This Binary",
+    })) ?? [];
+  return file?.fsPath;
+}
