@@ -1,44 +1,47 @@
-// What the extension host and a tab's webview say to each other.
+// The messages between the extension host and a tab's webview. All of them are plain JSON data.
 import type { ExportFormat, OpenParams, Opened, Requests, Selection, View } from "../protocol";
 import type { Failure } from "./failure";
 
-/** The part of the profile that a tab is looking at. With neither field, it is all of it. */
+/** The part of the profile that a tab is showing. Without `path` or `pivot`, it is the whole. */
 export interface TabContext {
-  /** The call path that the flame graph is zoomed to, as keys from below the root. */
+  /**
+   * The call path that the flame graph is zoomed to: function keys, outermost first, without the
+   * root.
+   */
   path?: number[];
-  /** The function in the middle of the callers and callees, while that panel is shown. */
+  /** The key of the function in the middle of the Callers panel, while that panel is shown. */
   pivot?: number;
-  /** The name of the function that is zoomed to, or of the pivot. */
+  /** The name of the function that `path` ends at, or of the pivot. */
   name?: string;
 }
 
-/** A frame whose source is wanted. A table's row is a `pivot` with no path. */
+/** A request to show a frame's source. A row of the functions table is a `pivot` with no path. */
 export interface JumpTarget {
-  /** The tab's view, but for `invert`, which a panel may set for itself. */
+  /** The tab's view. Only `invert` may differ, because some panels set it themselves. */
   view: View;
   selection: Selection;
-  /** Whether the editor takes the focus; after a click, the graph keeps it. */
+  /** Whether the source editor takes the keyboard focus. After a click, the graph keeps it. */
   takeFocus: boolean;
-  /** The user asks to point out the file, after a result with `canLocate`. */
+  /** Asks the user to pick the local file. It follows a result that had `canLocate`. */
   locate?: boolean;
 }
 
-/** A place in the tab, in shares of its width and height. */
+/** The position of a click, as fractions (0 to 1) of the tab's width and height. */
 export interface Click {
   x: number;
   y: number;
 }
 
 export interface JumpResult {
-  /** Why there is no source to show; the tab says it quietly. */
+  /** Why no source could be shown. The tab shows this text in its details bar. */
   reason?: string;
-  /** Whether the user could point out the file. */
+  /** Whether the tab should offer to let the user pick the local file. */
   canLocate?: boolean;
 }
 
-/** What a tab shows. */
+/** The inputs that a tab has loaded, with the options for loading them. */
 export interface Inputs extends Omit<OpenParams, "workDoneToken"> {
-  /** The tab's title, where the names of its sources would make a poor one. */
+  /** The tab's title. By default, the title is made from the names of the inputs. */
   name?: string;
 }
 
@@ -49,9 +52,11 @@ export type LoadStatus =
   | { kind: "noDaemon"; message: string }
   | { kind: "cancelled" };
 
+/** An icicle graph has its root at the top, and a flame graph at the bottom. */
 export type Direction = "icicle" | "flame";
 export type PaletteName = "package" | "myCode" | "heat" | "warm" | "colorBlind";
 
+/** The user's settings that affect a tab. */
 export interface Settings {
   fontSize: number;
   direction: Direction;
@@ -59,7 +64,7 @@ export interface Settings {
   savedViews: Record<string, View>;
 }
 
-/** The daemon's methods that a webview may call. They only read. */
+/** The only methods of the daemon that a webview may call. None of them changes anything. */
 export const QUERIES = [
   "view/top",
   "view/flame",
@@ -79,12 +84,18 @@ export const QUERIES = [
 
 export type QueryMethod = (typeof QUERIES)[number];
 
-/** What only the editor can do for a tab. Saving gives the file's name, or nothing if cancelled. */
+/**
+ * The calls that need VS Code's API. `saveFile` and `export` return the name of the saved file, or
+ * undefined if the user cancelled.
+ */
 export interface EditorCalls {
-  /** `click` is the one that asked, if it may be the first of a double click. */
+  /**
+   * Opens a frame's source. `click` is set when the request comes from what may be the first click
+   * of a double click, so that the host can avoid opening an editor under the pointer.
+   */
   jump: { params: JumpTarget & { click?: Click }; result: JumpResult };
   disassemble: { params: { key: number; name: string }; result: undefined };
-  /** Asks for a binary that the profile lacks, and gives its path. */
+  /** Asks the user for a binary that the profile needs, and returns its path. */
   pickBinary: { params: object; result: string | undefined };
   copy: { params: { text: string }; result: undefined };
   saveFile: {
@@ -100,9 +111,11 @@ export interface EditorCalls {
   run: { params: { action: "compare" | "showLog" | "openAsText" | "settings" }; result: undefined };
 }
 
+/** Every call that a webview can make to the host. */
 export interface HostCalls extends EditorCalls {
+  /** Forwards a request to the daemon. The host adds the id of the tab's profile. */
   query: { params: { method: QueryMethod; params: object }; result: unknown };
-  /** Loads again, with some options changed and perhaps the two sides swapped. */
+  /** Loads the inputs again with these options changed. `swap` exchanges before and after. */
   load: {
     params: Pick<Inputs, "baseMode" | "normalize" | "allFrames" | "binaries"> & { swap?: boolean };
     result: undefined;
@@ -110,12 +123,21 @@ export interface HostCalls extends EditorCalls {
   cancelLoad: { params: object; result: undefined };
 }
 
+/**
+ * `ready` says that the webview is listening. A `call` is answered by the `reply` with the same
+ * `id`, and `abort` cancels it. `looking` reports each change of the tab's view or context.
+ */
 export type FromWebview =
   | { type: "ready" }
   | { type: "call"; id: number; name: keyof HostCalls; params: unknown }
   | { type: "abort"; id: number }
   | { type: "looking"; view: View; context: TabContext };
 
+/**
+ * `sourcesChanged` says that recorded paths may resolve to different local files, and
+ * `sourceEdited` that the user edited a file. `reveal` selects a call path in the flame graph.
+ * `updateView` sets the given fields of the view and keeps the others.
+ */
 export type ToWebview =
   | { type: "status"; title: string; inputs: Inputs; status: LoadStatus }
   | { type: "settings"; settings: Settings }

@@ -1,19 +1,24 @@
-/** Makes text match itself, in RE2 and in JavaScript. */
+// Builds the regular expressions that filters use to match exact names, and takes them apart again.
+
+/** Escapes `text` so that it matches only itself, both in RE2 (the daemon) and in JavaScript. */
 export function escapeRegex(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
-/** A pattern for exactly this name. */
+/** Returns a pattern that matches this whole name and nothing else: `a.b` gives `^a\.b$`. */
 export function exactly(name: string): string {
   return `^${escapeRegex(name)}$`;
 }
 
-/** A pattern that matches what either does. */
+/** Returns a pattern that matches whatever one of the two matches. `pattern` may be absent. */
 export function either(pattern: string | undefined, another: string): string {
   return pattern && pattern !== another ? `${pattern}|${another}` : another;
 }
 
-/** The names in a pattern that `exactly` and `either` made; undefined for any other pattern. */
+/**
+ * Returns the names in a pattern that `exactly` and `either` built: `^a$|^b$` gives `a` and `b`.
+ * Any other pattern gives undefined.
+ */
 export function exactNames(pattern: string): string[] | undefined {
   const names = [...pattern.matchAll(/\^((?:\\\W|[^\\^$.*+?()[\]{}|])+)\$/g)].map(([, name = ""]) =>
     name.replace(/\\(.)/g, "$1"),

@@ -1,2 +1,4 @@
-// A bundle of its own, loaded with the call graph: it is several times the size of all the rest.
+// The entry point of a separate bundle for Graphviz. Graphviz is several times as large as the rest
+// of the webview, so it is loaded only when the call graph is first shown.
+
 export { instance } from "@viz-js/viz";

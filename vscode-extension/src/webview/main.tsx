@@ -1,3 +1,5 @@
+// The entry point of a profile tab. It applies the host's messages to the state, installs the
+// keyboard shortcuts and renders the app.
 import { batch } from "@preact/signals";
 import { render } from "preact";
 import type { ToWebview } from "../shared/messages";
@@ -6,9 +8,10 @@ import { actionFor } from "./app/keys";
 import { consume, focusPanel } from "./components/controls";
 import { watchTheme } from "./flame/theme";
 import { revealInFlame, showCallersOfKey } from "./navigation/navigation";
-import { editor, onMessage } from "./requests/host";
+import { onMessage, vscodeApi } from "./requests/host";
 import { relocate } from "./state/selection";
 import * as state from "./state/state";
+import "./app/tab-context";
 import "./styles/webview.css";
 
 function receive(message: ToWebview): void {
@@ -23,16 +26,16 @@ function receive(message: ToWebview): void {
       break;
     case "sourcesChanged":
       state.sourcesVersion.value++;
-      relocate().catch(state.report);
+      relocate().catch(state.showError);
       break;
     case "sourceEdited":
-      relocate().catch(state.report);
+      relocate().catch(state.showError);
       break;
     case "reveal":
-      revealInFlame({ path: message.path }).then(focusPanel, state.report);
+      revealInFlame({ path: message.path }).then(focusPanel, state.showError);
       break;
     case "showCallers":
-      showCallersOfKey(message.key).catch(state.report);
+      showCallersOfKey(message.key).catch(state.showError);
       break;
     case "updateView":
       state.changeView(message.change);
@@ -42,7 +45,7 @@ function receive(message: ToWebview): void {
 onMessage((message) => batch(() => receive(message)));
 watchTheme((theme) => (state.theme.value = theme));
 
-// On the document, because the workbench listens on the window.
+// VS Code listens for keys on the window. Listening on the document lets the tab stop a key first.
 document.addEventListener("keydown", (event) => {
   const action = actionFor(event);
   if (!action) return;
@@ -54,4 +57,4 @@ addEventListener("focus", () => {
 });
 
 render(<App />, document.body);
-editor.postMessage({ type: "ready" });
+vscodeApi.postMessage({ type: "ready" });

@@ -8,7 +8,9 @@ import { CPU, folded, noChromium, Tab } from "./harness";
 const HOSTILE = "</script><img src=x onerror=alert(1)>";
 const HTML = "Flame graph that zooms and searches";
 
-/** Opens a file that the tab exported, and records all that the page then asks for. */
+/**
+ * Opens a file that the tab exported. `trouble` collects the page's errors and network requests.
+ */
 async function openExport(tab: Tab, extension: string) {
   const page = await newPage(1100, 600);
   onTestFinished(() => page.context().close());

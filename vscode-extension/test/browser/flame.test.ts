@@ -4,7 +4,7 @@ import { CPU, folded, noChromium, Tab } from "./harness";
 
 const DISTANCE = "example.com/search/index.distance";
 
-/** The share of the canvas that a function's widest box takes. */
+/** Returns the width of a function's widest box, as a fraction of the canvas's width. */
 async function shareOfWidth(tab: Tab, name: string): Promise<number> {
   const canvas = await tab.canvas().boundingBox();
   return (await tab.box(name)).width / (canvas?.width ?? NaN);
@@ -25,7 +25,7 @@ function pixelAt(tab: Tab, x: number, y: number): Promise<string> {
 describe.skipIf(noChromium)("the flame graph", () => {
   test("draws the widest child first, with self cost, inlining and GC marked", async () => {
     const tab = await Tab.open(CPU, { pixelRatio: 2 });
-    expect((await tab.row(1)).slice(0, 3)).toEqual([
+    expect((await tab.level(1)).slice(0, 3)).toEqual([
       "runtime.main",
       "runtime.gcBgMarkWorker",
       "runtime.bgsweep",
@@ -52,7 +52,7 @@ describe.skipIf(noChromium)("the flame graph", () => {
     expect((await tab.box("runtime.nextFreeFast")).label).toBe("runtime.nextFreeFast (inlined)");
   });
 
-  test("describes a frame on hover and on a click, and lights its other boxes", async () => {
+  test("describes a frame on hover and on a click, and highlights its other boxes", async () => {
     const tab = await Tab.open(CPU);
     await tab.hover(DISTANCE);
     expect(await tab.text(".tooltip")).toMatch(
@@ -72,7 +72,7 @@ describe.skipIf(noChromium)("the flame graph", () => {
     expect(await tab.jumpedTo(1)).toBe("index.go:58");
     await tab.frameMenu(DISTANCE, "Copy location");
     await expect.poll(() => tab.clipboard).toBe("example.com/search/index/index.go:58");
-    // Means are for tables: the graph's shares stay those of its widths.
+    // Only tables show means. The graph's costs and percentages stay those of its widths.
     tab.post({ type: "updateView", change: { mean: true } });
     await tab.frame.locator(".chip").waitFor();
     await tab.hover(DISTANCE);
@@ -155,7 +155,7 @@ describe.skipIf(noChromium)("the flame graph", () => {
     await tab.click(DISTANCE);
     const moves = await tab.frame.getByRole("application").evaluate(async (graph) => {
       graph.dispatchEvent(new KeyboardEvent("keydown", { key: " " }));
-      // After the render, and before the animation's first frame.
+      // Wait for the render, which is a microtask, but not for the animation's first frame.
       for (let turn = 0; turn < 10; turn++) await Promise.resolve();
       return graph.parentElement?.getAttribute("aria-busy") === "true";
     });
@@ -178,7 +178,7 @@ describe.skipIf(noChromium)("the flame graph", () => {
     await expect.poll(() => seen(400)).toBe("runtime.main");
   });
 
-  test("is worked from the keyboard, and tells a screen reader", async () => {
+  test("works from the keyboard, and announces the selection to a screen reader", async () => {
     const tab = await Tab.open(
       folded(["main;parse (a.py:3);lex 6", "main;parse (a.py:3) 1", "main;emit 3"]),
     );
@@ -189,7 +189,7 @@ describe.skipIf(noChromium)("the flame graph", () => {
     await tab.keys("ArrowRight");
     expect(await spoken()).toMatch(/^emit,/);
     await tab.keys("ArrowLeft", "ArrowDown", "Space", "Control+c");
-    expect(await tab.row(2)).toEqual(["parse"]);
+    expect(await tab.level(2)).toEqual(["parse"]);
     expect(tab.clipboard).toBe("lex");
     await tab.keys("Escape", "ArrowUp", "Shift+F10", "ArrowUp", "Enter");
     expect(tab.clipboard).toBe("parse\ta.py\nmain");
@@ -197,7 +197,7 @@ describe.skipIf(noChromium)("the flame graph", () => {
     await tab.keys("?");
     expect(await tab.text("dialog")).toMatch(/self cost.*Zoom to the selection/);
     await tab.keys("Escape", "i");
-    expect(await tab.row(1)).toEqual(["lex", "emit", "parse"]);
+    expect(await tab.level(1)).toEqual(["lex", "emit", "parse"]);
   });
 
   test("searches, counting each sample once and boxes too small to draw", async () => {
@@ -206,7 +206,7 @@ describe.skipIf(noChromium)("the flame graph", () => {
       folded(["main;walk;walk;leaf 3000", "main;other;walk 2000", ...tiny]),
     );
     const plain = await tab.box("other");
-    expect(await tab.row(3)).toContain("");
+    expect(await tab.level(3)).toContain("");
 
     await tab.keys("Control+f");
     await tab.page.keyboard.type("walk");
@@ -239,7 +239,7 @@ describe.skipIf(noChromium)("the flame graph", () => {
         (scroller, way) => scroller.scrollTo(0, way * scroller.scrollHeight),
         direction === "icicle" ? 1 : -1,
       );
-    await expect.poll(() => tab.row(400_001)).toEqual(["bottom"]);
+    await expect.poll(() => tab.level(400_001)).toEqual(["bottom"]);
   });
 
   test("offers five palettes, each with its legend", async () => {

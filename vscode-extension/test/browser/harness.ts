@@ -17,7 +17,7 @@ import { ProfilePage } from "../support/profile-page";
 import { scratchFolder } from "../support/scratch";
 import { serve } from "../support/serve";
 
-/** For `describe.skipIf`. */
+/** Whether the browser tests must be skipped. Pass it to `describe.skipIf`. */
 export const noChromium = !findChromium();
 if (noChromium) reportSkipped("the tests of the panels", "Chromium");
 
@@ -25,7 +25,10 @@ const SAMPLE = path.join(TESTDATA, "go-search");
 export const sample = (name: string) => path.join(SAMPLE, name);
 export const CPU = sample("before.cpu.pb.gz");
 
-/** Writes a profile of folded stacks: `main;parse 12`, one to a line. */
+/**
+ * Writes a temporary profile from lines of folded stacks, such as `main;parse 12`. Returns its
+ * path.
+ */
 export function folded(lines: string[], name = "test.folded"): string {
   const file = path.join(scratchFolder(), name);
   writeFileSync(file, lines.join("\n") + "\n");
@@ -55,18 +58,21 @@ function serveWebview(): Promise<string> {
   });
 }
 
+/** A profile tab with its own daemon. The test fails if the page logs an error. */
 export class Tab extends ProfilePage {
-  /** Where each jump to source would have gone. */
+  /** The location that each jump to source would have opened. */
   readonly jumps: Located[] = [];
   clipboard = "";
   /** The path of the file last exported, by its extension. */
   readonly saved = new Map<string, string>();
   settings: Settings = { fontSize: 12, direction: "icicle", palette: "package", savedViews: {} };
   session!: Session;
-  /** While it is pending, the daemon seems not to answer. */
+  /** Requests to the daemon wait for this promise, so a pending one simulates a busy daemon. */
   stall: Promise<unknown> = Promise.resolve();
 
-  /** `state` is what the tab stored before, and `settings` are the daemon's. */
+  /**
+   * Opens a tab until the test ends. `state` is its stored state, and `settings` go to the daemon.
+   */
   static async open(
     inputs: string | Inputs,
     { width = 1100, pixelRatio = 1, wait = true, state = {}, settings = {} } = {},
@@ -89,7 +95,7 @@ export class Tab extends ProfilePage {
 
   post(message: ToWebview): void {
     const deliver = (json: string) => postMessage(JSON.parse(json));
-    // It fails only if the page is closing or reloading, when VS Code drops messages too.
+    // This fails only while the page is closing or reloading, when VS Code also drops messages.
     this.page.evaluate(deliver, JSON.stringify(message)).catch(() => undefined);
   }
 
@@ -105,18 +111,29 @@ export class Tab extends ProfilePage {
     }
   }
 
-  /** The names of the boxes in a row of a graph, from left to right. */
-  async row(depth: number, graph?: string): Promise<string[]> {
+  /** Returns the names of the boxes at one depth of a graph, from left to right. */
+  async level(depth: number, graph?: string): Promise<string[]> {
     return (await this.boxes(graph)).filter((box) => box.depth === depth).map((box) => box.name);
   }
 
-  /** The file name and line of the last jump, once there have been `count`. */
+  /** Returns the flame graph below its root as text, with a `/` between levels: `main / a b`. */
+  async shape(): Promise<string> {
+    const levels: string[][] = [];
+    for (const { depth, name } of await this.boxes()) (levels[depth] ??= []).push(name);
+    return levels
+      .slice(1)
+      .map((level) => level.join(" "))
+      .join(" / ");
+  }
+
+  /** Waits until there have been `count` jumps, and returns the last as `file:line`. */
   async jumpedTo(count: number): Promise<string> {
     await expect.poll(() => this.jumps.length).toBe(count);
     const { uri = "", line = 0 } = this.jumps.at(-1) ?? {};
     return `${path.basename(uri)}:${line}`;
   }
 
+  /** Picks an item of the Export menu, and returns the content of the saved file. */
   async exported(item: string, extension: string): Promise<Buffer> {
     this.saved.delete(extension);
     await this.press("Export");

@@ -92,12 +92,12 @@ describe.skipIf(noChromium)("the panels", () => {
   test("callers and callees are merged over all paths, and a click moves the pivot", async () => {
     const tab = await Tab.open(folded(SHOP));
     await tab.frameMenu("lex", "Show callers and callees");
-    expect(await tab.row(1, "Callers")).toEqual(["parse", "emit"]);
+    expect(await tab.level(1, "Callers")).toEqual(["parse", "emit"]);
     expect((await tab.box("main", "Callers")).y).toBeLessThan(
       (await tab.box("parse", "Callers")).y,
     );
     await tab.click("emit", "Callers");
-    expect(await tab.row(1, "Callees")).toEqual(["write", "lex"]);
+    expect(await tab.level(1, "Callees")).toEqual(["write", "lex"]);
     expect(tab.session.context.name).toBe("emit");
     await tab.press("Go to source");
     await expect.poll(() => tab.jumps.length).toBe(1);
@@ -148,7 +148,7 @@ describe.skipIf(noChromium)("the panels", () => {
     expect(await tab.text(".kept")).toBe(`${share} of the profile remains`);
     await tab.press("Undo");
     await tab.press("Split the graph by phase");
-    expect((await tab.row(1))[0]).toBe(value);
+    expect((await tab.level(1))[0]).toBe(value);
 
     await tab.showPanel("Info");
     expect(await tab.text(".document")).toMatch(

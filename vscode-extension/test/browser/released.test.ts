@@ -1,5 +1,5 @@
-// What tabs and settings stored in earlier releases must keep its meaning. The keys in a stored
-// call path are the daemon's hashes, so this pins those too.
+// Checks that the tab state and the settings stored by earlier releases keep their meaning. The
+// keys in a stored call path are hashes computed by the daemon, so these tests also pin that hash.
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import type { Inputs, Settings } from "../../src/shared/messages";
@@ -45,7 +45,7 @@ describe.skipIf(noChromium)("what was stored", () => {
     tab.configure({ savedViews: settings["emberline.savedViews"] as Settings["savedViews"] });
     await tab.press("More actions");
     await tab.menuItem("Serving");
-    expect(await tab.row(1)).toEqual(["runtime/pprof.Do"]);
+    expect(await tab.level(1)).toEqual(["runtime/pprof.Do"]);
     expect(await tab.text(".kept")).toBe("71.0% of the profile remains");
     await tab.press("More actions");
     await tab.menuItem("Own lines");

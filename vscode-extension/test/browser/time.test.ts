@@ -58,7 +58,7 @@ describe.skipIf(noChromium)("time and threads", () => {
     expect(tab.session.view).toEqual({ timeRange: { start: 1.2e9, end: 1.5e9 } });
   });
 
-  test("the timeline zooms and pans without filtering, and a drag means the time in sight", async () => {
+  test("the timeline zooms and pans without filtering, and a drag follows the zoom", async () => {
     const tab = await Tab.open(PHASES);
     const whole = await tab.text(".timeline-axis");
     await tab.dragTime(0.5, 0.6);
@@ -71,7 +71,7 @@ describe.skipIf(noChromium)("time and threads", () => {
     expect([share(start), share(end)]).toEqual([expect.closeTo(0.5, 1), expect.closeTo(0.8, 1)]);
     await screenshot(tab.page, "timeline-zoomed");
 
-    await tab.press("Show all of the time");
+    await tab.press("Show the whole timeline");
     await tab.press("Remove all filters");
     expect(await tab.text(".timeline-axis")).toBe(whole);
     await tab.button("All threads").hover();
@@ -99,7 +99,7 @@ describe.skipIf(noChromium)("time and threads", () => {
     expect(await tab.jumpedTo(1)).toBe("phases.c:25");
     await tab.keys("Space");
     expect((await tab.box("render", CHART)).width).toBeGreaterThan(1050);
-    await tab.press("Keep only the time in sight");
+    await tab.press("Keep only the visible time range");
     expect(tab.session.view.timeRange?.start).toBeGreaterThan(0.9e9);
     await tab.press("Remove all filters");
 
@@ -126,7 +126,7 @@ describe.skipIf(noChromium)("time and threads", () => {
     expect(await tab.text(".timeline-heading")).toMatch(/^2,000 threads/);
     await tab.frame.locator(".threads").evaluate((list) => list.scrollTo(0, list.scrollHeight));
     await tab.frame.getByRole("button", { name: /^t1999 / }).click();
-    expect(await tab.row(1)).toEqual(["job1999"]);
+    expect(await tab.level(1)).toEqual(["job1999"]);
     expect(await tab.frame.locator(".thread").count()).toBeLessThan(50);
     await screenshot(tab.page, "many-threads");
   });

@@ -2,11 +2,11 @@ import { describe, expect, test } from "vitest";
 import { BoxFlag, type Flame, type FlameFrame } from "../../src/protocol";
 import type { PaletteName } from "../../src/shared/messages";
 import { contrast, fromHex } from "../../src/webview/flame/color";
-import { between } from "../../src/webview/flame/flame-view";
-import { fitLabel, splitName } from "../../src/webview/flame/label";
+import { interpolateSpan } from "../../src/webview/flame/renderer";
+import { fitLabel } from "../../src/webview/flame/label";
+import { splitName } from "../../src/webview/format/names";
 import { type Box, costsOf, Layout } from "../../src/webview/flame/layout";
 import { Palette, PALETTES } from "../../src/webview/flame/palette";
-import { ScrollScale } from "../../src/webview/components/scroll";
 import { searchLayout } from "../../src/webview/standalone/snapshot";
 
 function frame(name: string, shortNames: string[] = []): FlameFrame {
@@ -52,10 +52,10 @@ describe("a layout", () => {
     const layout = new Layout(FLAME, {});
     const starts = [2.9, 3, 5.9, 6, 9.9, 10].map((offset) => layout.boxAt(2, offset)?.start);
     expect(starts).toEqual([undefined, 3, 3, undefined, 7, undefined]);
-    expect(layout.row(1, { start: 6, width: 1 }).map(({ start }) => start)).toEqual([6]);
+    expect(layout.level(1, { start: 6, width: 1 }).map(({ start }) => start)).toEqual([6]);
   });
 
-  test("when inverted, has self cost in its first row only", () => {
+  test("when inverted, has self cost only at depth 1", () => {
     const layout = new Layout(FLAME, { view: { invert: true } });
     expect([...layout.boxes()].map(({ self }) => self)).toEqual([0, 6, 4, 0, 0]);
   });
@@ -122,13 +122,13 @@ describe.each([true, false])("text is legible with dark = %s", (dark) => {
       layout,
       new Set(["p9"]),
     );
-    const paints = [
-      ...boxes.map((one) => palette.paint(one)),
+    const colors = [
+      ...boxes.map((one) => palette.colorsOf(one)),
       palette.dimmed,
-      palette.found,
+      palette.matched,
       palette.neutral,
     ];
-    const ratios = paints.flatMap(({ fill, part, text }) =>
+    const ratios = colors.flatMap(({ fill, part, text }) =>
       [fill, part].map((under) => contrast(fromHex(under), fromHex(text))),
     );
     expect(Math.min(...ratios)).toBeGreaterThanOrEqual(4.5);
@@ -140,17 +140,6 @@ test("a zoom scales at a steady rate, about a point that stays in place", () => 
     { start: 0, width: 1000 },
     { start: 495, width: 10 },
   ];
-  expect(between(from, to, 0.5)).toEqual({ start: 450, width: 100 });
-  expect(between(to, { start: 595, width: 10 }, 0.25)).toEqual({ start: 520, width: 10 });
-});
-
-test("any row of very tall content can be scrolled to", () => {
-  const [rows, height, viewport] = [1_000_000, 22, 500];
-  const scale = new ScrollScale(rows * height, viewport);
-  for (const row of [0, 1, 654_321, rows - 1]) {
-    const scrolled = scale.revealing(3_000_000, row * height, height);
-    expect(scrolled).toBeLessThanOrEqual(scale.height - viewport);
-    expect(scale.toContent(scrolled)).toBeLessThanOrEqual(row * height);
-    expect(scale.toContent(scrolled) + viewport).toBeGreaterThanOrEqual((row + 1) * height - 1e-6);
-  }
+  expect(interpolateSpan(from, to, 0.5)).toEqual({ start: 450, width: 100 });
+  expect(interpolateSpan(to, { start: 595, width: 10 }, 0.25)).toEqual({ start: 520, width: 10 });
 });

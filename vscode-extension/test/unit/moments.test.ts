@@ -22,6 +22,6 @@ test("ticks are round, and told apart at any zoom", () => {
   expect(labels).toEqual(["61.002 s", "61.004 s", "61.006 s", "61.008 s"]);
 });
 
-test("a baseline goes with the range that it was compared with", () => {
+test("a baseline range is dropped when there is no range to compare with it", () => {
   expect(tidyView({ baseRange: { start: 0, end: 1 } })).toEqual({});
 });

@@ -5,6 +5,7 @@ import { useQuery } from "../requests/use-query";
 import * as state from "../state/state";
 import { figures } from "../state/summary";
 
+/** Shows both sides of a comparison and its options. It renders nothing without baseline inputs. */
 export function CompareBar() {
   const inputs = state.inputs.value;
   const { value: root } = useQuery(
@@ -15,7 +16,7 @@ export function CompareBar() {
   if (!inputs.base?.length) return null;
   const { before, after } = sideNames(inputs);
   const printer = figures.value;
-  const load = (change: object) => void call("load", change).catch(state.report);
+  const load = (change: object) => void call("load", change).catch(state.showError);
   return (
     <div class="bar compare-bar" role="group" aria-label="Comparison">
       <div class="sides">

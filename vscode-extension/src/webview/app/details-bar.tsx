@@ -1,13 +1,15 @@
 import type { Costs, SelfTotal } from "../../protocol";
 import { countOf, formatLocation, formatPercent, formatValue } from "../../shared/format";
 import { Icon } from "../components/controls";
-import { placeName } from "../flame/label";
 import type { Figures } from "../format/figures";
-import { jump, located, type Selected, selected, targetOf } from "../state/selection";
+import { placeName } from "../format/names";
+import { jump } from "../navigation/jump";
+import { located, type Selected, selected, targetOf } from "../state/selection";
 import { inputs, note, opened, panel, view } from "../state/state";
 import { figures, summary } from "../state/summary";
 import { zoomedSpan } from "../zoom/zoom";
 
+/** The cells for one cost. `zoom` is the width of the zoomed span, if a share of it is wanted. */
 function CostCells(props: { costs: Costs; of: keyof SelfTotal; zoom?: number; printer: Figures }) {
   const { costs, of, zoom, printer } = props;
   const { before, after } = costs;
@@ -31,7 +33,7 @@ function Table({ choice, printer }: { choice: Selected; printer: Figures }) {
     panel.value === "flame" && pivot === undefined && !view.value.mean
       ? zoomedSpan.value
       : undefined;
-  // A box above the zoom is wider than all that is in sight.
+  // An ancestor of the zoomed box is wider than the zoom, so its share would exceed 100%.
   const zoom = span && box.width <= span.width * (1 + 1e-9) ? span.width : undefined;
   const isFunction = pivot !== undefined && box.depth === 0;
   const everywhere = box.everywhere ?? (isFunction ? box : undefined);
@@ -91,13 +93,16 @@ function Location({ choice }: { choice: Selected }) {
   );
 }
 
-function spoken({ box, invert }: Selected, printer: Figures): string {
+function screenReaderText({ box, invert }: Selected, printer: Figures): string {
   const self = invert ? "" : `, self ${printer.costAndShare(box.self)}`;
   const inlined = box.inlined === "always" ? ", inlined" : "";
   return `${placeName(box)}${inlined}, total ${printer.costAndShare(box.total)}${self}, depth ${box.depth}`;
 }
 
-/** Its height is fixed, so that a selection never moves the graph under the pointer. */
+/**
+ * The bar at the bottom of a tab. It describes the selection, or the profile if nothing is
+ * selected. Its height is fixed, so that selecting never moves the graph under the pointer.
+ */
 export function DetailsBar() {
   const [choice, printer] = [selected.value, figures.value];
   const isOfBaseline =
@@ -147,7 +152,7 @@ export function DetailsBar() {
       </div>
       {choice && printer && <Table choice={choice} printer={printer} />}
       <div class="visually-hidden" aria-live="polite" aria-atomic="true">
-        {choice && printer && spoken(choice, printer)}
+        {choice && printer && screenReaderText(choice, printer)}
       </div>
     </footer>
   );

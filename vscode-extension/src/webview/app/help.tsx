@@ -1,3 +1,4 @@
+// The help dialog, which explains how to read the graph and lists the gestures and keys.
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { ToolButton } from "../components/controls";
@@ -5,7 +6,7 @@ import { duration } from "../state/time";
 
 export const helpOpen = signal(false);
 
-/** Alternatives are separated by commas. */
+/** Pairs of keys and their effect, by section. A comma separates alternative keys. */
 const KEYS: Record<string, [string, string][]> = {
   Pointer: [
     ["Click", "Select a frame and show its source"],
@@ -72,7 +73,7 @@ export function Help() {
             too narrow to draw; zoom in to see them.
           </li>
           <li>
-            <b>Inverted</b>, the first row is where the cost is spent, and further rows are the
+            <b>Inverted</b>, the first level is where the cost is spent, and deeper levels are the
             callers.
           </li>
           <li>

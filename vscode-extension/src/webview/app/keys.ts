@@ -1,13 +1,14 @@
-// The keys that work anywhere in a tab. A graph or a table sees a key first.
+// The keyboard shortcuts that work anywhere in a tab. The focused graph or table gets each key
+// first, and may stop it from arriving here.
 import { focusPanel } from "../components/controls";
 import { editing } from "../filters/filter-editor";
-import { copy } from "../navigation/frame-menu";
+import { copy } from "../navigation/copy";
 import { pivotHistory } from "../navigation/navigation";
-import { closeSearch, openSearch } from "../search/search-box";
+import { closeSearch, openSearch } from "../search/search-input";
 import { deselect, selected } from "../state/selection";
 import { changeView, opened, panel, type PanelName, view, viewHistory } from "../state/state";
 import { stepChartZoom } from "../time/chart-panel";
-import { stepZoom, zoomedSpan, zoomToRow } from "../zoom/zoom";
+import { stepZoom, zoomedSpan, zoomToBox } from "../zoom/zoom";
 import { helpOpen } from "./help";
 import { panelNames, showPanel } from "./panels";
 
@@ -21,8 +22,9 @@ function find(): void {
   openSearch();
 }
 
+/** Undoes the first of these that applies: the zoom, the search, the selection. */
 function escape(isTyping: boolean): void {
-  if (!isTyping && panel.value === "flame" && zoomedSpan.value) zoomToRow();
+  if (!isTyping && panel.value === "flame" && zoomedSpan.value) zoomToBox();
   else if (!closeSearch()) deselect();
 }
 
@@ -32,7 +34,7 @@ function step(way: "back" | "forward"): void {
   else if (panel.value === "flame") stepZoom(way);
 }
 
-/** What a key does, if anything. */
+/** Returns the action for a key press, or undefined if the key is not a shortcut of the tab. */
 export function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   if (!opened.value) return undefined;
   const isTyping =

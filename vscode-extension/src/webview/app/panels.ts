@@ -1,3 +1,4 @@
+// The list of a tab's panels, in the order of their tabs.
 import { computed, effect } from "@preact/signals";
 import type { FunctionComponent } from "preact";
 import { GraphPanel } from "../call-graph/graph-panel";
@@ -25,17 +26,19 @@ export const PANELS: Record<
   info: { title: "Info", icon: "info", content: InfoPanel },
 };
 
-/** Those that this profile has. */
+/** The panels that the open profile supports. The flame chart needs samples with timestamps. */
 export const panelNames = computed(() =>
   (Object.keys(PANELS) as PanelName[]).filter(
     (name) => name !== "chart" || duration.value !== undefined,
   ),
 );
 
+// The stored panel may be one that this profile does not support.
 effect(() => {
   if (opened.value && !panelNames.value.includes(panel.value)) panel.value = "flame";
 });
 
+/** Switches to a panel. The Callers panel starts from the selected function, if there is one. */
 export function showPanel(name: PanelName): void {
   if (name === "callers" && panel.peek() !== name) pivotOnSelection();
   panel.value = name;

@@ -1,20 +1,24 @@
+// Computes the positions of the call graph's nodes and edges with Graphviz. Positions are in SVG
+// units from the top left corner.
 import type { Viz } from "@viz-js/viz";
 import type { Graph, GraphEdge, Row } from "../../protocol";
-import type { Point } from "../flame/gestures";
-import { cutToFit, type MeasureText, placeName, splitName } from "../flame/label";
-import type { Rect } from "../flame/paint";
+import type { Point } from "../components/events";
+import type { Rect } from "../flame/camera";
 import type { Figures } from "../format/figures";
+import { placeName, splitName } from "../format/names";
+import { cutToFit } from "../format/text-width";
+import type { MeasureText } from "../format/text-width";
 
 export interface PlacedNode extends Rect {
   row: Row;
-  /** The name, on one line or two, and then the figures. */
+  /** The node's text: its name on one or two lines, followed by `figureLines` with its costs. */
   nameLines: string[];
   figureLines: string[];
   fontSize: number;
 }
 
 export interface PlacedEdge extends GraphEdge {
-  /** An SVG path, and the arrowhead's. */
+  /** `line` and `head` are the SVG path data of the curve and of the arrowhead. */
   line: string;
   head: string;
   thickness: number;
@@ -29,22 +33,25 @@ export interface PlacedGraph {
   edges: PlacedEdge[];
 }
 
-/** The size at which `measure` measures, and that of the figures. */
+/** The font size of costs and edge labels. `placeGraph`'s `measure` must measure at this size. */
 export const BASE_FONT = 11;
 export const LINE_SPACING = 1.3;
 export const NODE_PADDING = 6;
-const WIDEST_NAME = 200;
+const MAX_NAME_WIDTH = 200;
 
-/** Breaks a long name before its last part, and drops the directories of a package's path. */
+/** Drops the directories of a package's path, and breaks a long name after its qualifier. */
 function nameLines(row: Row, measure: MeasureText): string[] {
   const name = placeName(row).replace(/^[\w.@~/-]*\/(?=.)/, "");
   const lines =
-    measure(name) > WIDEST_NAME * 0.6 && row.name !== row.file ? splitName(name) : [name];
-  return lines.filter(Boolean).map((line) => cutToFit(line, WIDEST_NAME, measure));
+    measure(name) > MAX_NAME_WIDTH * 0.6 && row.name !== row.file ? splitName(name) : [name];
+  return lines.filter(Boolean).map((line) => cutToFit(line, MAX_NAME_WIDTH, measure));
 }
 
-/** What Graphviz answers, as far as it is used. Positions are `x,y`, in points. */
-interface Drawn {
+/**
+ * The fields that are used of Graphviz's JSON output: `bb` is the bounding box, `pos` a position or
+ * a spline, and `lp` a label's position. A position is `x,y` in points.
+ */
+interface GraphvizOutput {
   bb: string;
   objects: { pos: string }[];
   edges?: { id: string; pos: string; lp: string }[];
@@ -58,7 +65,10 @@ function toPoint(text = ""): Point {
   return { x: x + MARGIN, y: y + MARGIN };
 }
 
-/** `spline` is the arrow's tip, and then the points of a Bézier curve that ends at its base. */
+/**
+ * Converts a Graphviz spline to SVG paths. The spline is `e,x,y` for the arrow's tip, followed by
+ * the control points of a Bézier curve that ends at the arrowhead's base.
+ */
 function arrow(spline: string, thickness: number): { line: string; head: string } {
   const [tip = toPoint(), ...curve] = spline.split(" ").map(toPoint);
   const base = curve.at(-1) ?? tip;
@@ -75,17 +85,18 @@ function arrow(spline: string, thickness: number): { line: string; head: string 
 let graphviz: Promise<Viz> | undefined;
 
 /**
- * As in pprof, a node's text grows with its self cost, and an edge thickens with its weight.
- * Graphviz is given only sizes: no text of the profile reaches it.
+ * Lays out a graph, and loads Graphviz on the first call. As in pprof, a node's font grows with its
+ * self cost and an edge's thickness with its weight. Graphviz gets only sizes and formatted costs,
+ * never a string from the profile.
  */
 export async function placeGraph(
   graph: Graph,
   figures: Figures,
   measure: MeasureText,
 ): Promise<PlacedGraph> {
-  const mostSelf = Math.max(...graph.nodes.map((row) => Math.abs(row.self)), 1);
+  const maxSelf = Math.max(...graph.nodes.map((row) => Math.abs(row.self)), 1);
   const nodes = graph.nodes.map((row) => {
-    const fontSize = BASE_FONT + 1 + 8 * Math.sqrt(Math.abs(row.self) / mostSelf);
+    const fontSize = BASE_FONT + 1 + 8 * Math.sqrt(Math.abs(row.self) / maxSelf);
     const names = nameLines(row, measure);
     const figureLines = [
       ...(row.self ? [`self ${figures.costAndShare(row.self)}`] : []),
@@ -121,12 +132,12 @@ export async function placeGraph(
       edges: edges.map(({ from, to, label, share }, id) => ({
         tail: String(from),
         head: String(to),
-        // Heavy edges are kept short and straight.
+        // Graphviz keeps edges with a higher weight shorter and straighter.
         attributes: { id, label: ` ${label} `, weight: 1 + Math.round(100 * share) },
       })),
     },
     { yInvert: true },
-  ) as Drawn;
+  ) as GraphvizOutput;
 
   const [, height = 0, width = 0] = drawn.bb.split(",").map(Number);
   return {

@@ -1,129 +1,33 @@
+// The Call Graph panel: the costliest functions as nodes and their calls as edges, as in pprof.
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Graph } from "../../protocol";
-import { formatLocation } from "../../shared/format";
 import { consume, Failed, Notice, Select, ToolButton } from "../components/controls";
-import { isMenuKey, type Point } from "../flame/gestures";
-import { placeName, textMeasurer } from "../flame/label";
-import { changePaint, heatPaint } from "../flame/palette";
+import type { Point } from "../components/events";
 import { Figures } from "../format/figures";
-import { openFrameMenu } from "../navigation/frame-menu";
+import { textMeasurer } from "../format/text-width";
 import { query, track } from "../requests/host";
 import { useQuery } from "../requests/use-query";
-import { functionTarget, select, selectAndJump, selected, withInvert } from "../state/selection";
-import { basis, persistent, theme, view } from "../state/state";
-import {
-  BASE_FONT,
-  LINE_SPACING,
-  NODE_PADDING,
-  type PlacedGraph,
-  type PlacedNode,
-  placeGraph,
-} from "./graph-layout";
+import { selected, withInvert } from "../state/selection";
+import { basis, theme, view } from "../state/state";
+import { persistent } from "../state/stored";
+import { Drawing } from "./drawing";
+import { BASE_FONT, type PlacedNode, placeGraph } from "./graph-layout";
 
 const NODE_COUNTS = [20, 40, 80, 160];
 const trimming = persistent("trimming", { nodeCount: 80, callTree: false });
 
-/** Below this, the text cannot be read. */
-const SMALLEST_START = 0.8;
-
-function Node({ node, graph }: { node: PlacedNode; graph: Graph }) {
-  const { row, x, y, width, height, fontSize, nameLines, figureLines } = node;
-  const { dark, highContrast, foreground } = theme.value;
-  const heat = Math.sqrt(Math.min(Math.abs(row.total) / (graph.total || 1), 1));
-  const paint = graph.comparison ? changePaint(row.total, dark) : heatPaint(heat, dark);
-  const target = () => functionTarget(row.key);
-  const lines = [
-    ...nameLines.map((text) => ({ text, size: fontSize })),
-    ...figureLines.map((text) => ({ text, size: BASE_FONT })),
-  ];
-  const openMenu = (event: Event, at: Point) => {
-    consume(event);
-    void select(target());
-    openFrameMenu(row, target(), at);
-  };
-  let bottom = NODE_PADDING;
-  return (
-    <g
-      class={`node ${selected.value?.box.key === row.key ? "selected" : ""}`}
-      transform={`translate(${x} ${y})`}
-      role="button"
-      aria-label={[placeName(row), ...figureLines].join(", ")}
-      tabindex={0}
-      onClick={() => selectAndJump(target())}
-      onContextMenu={(event) => openMenu(event, { x: event.clientX, y: event.clientY })}
-      onKeyDown={(event) => {
-        if (event.key === "Enter") selectAndJump(target());
-        const { left, bottom } = event.currentTarget.getBoundingClientRect();
-        if (isMenuKey(event)) openMenu(event, { x: left, y: bottom });
-      }}
-    >
-      <title>{`${placeName(row)}\n${formatLocation(row)}`}</title>
-      <rect
-        width={width}
-        height={height}
-        rx={4}
-        fill={graph.comparison && heat > 0.2 ? paint.part : paint.fill}
-        stroke={highContrast ? foreground : paint.part}
-      />
-      {lines.map(({ text, size }) => (
-        <text
-          x={width / 2}
-          y={(bottom += size * LINE_SPACING) - size * 0.3}
-          font-size={size}
-          fill={paint.text}
-        >
-          {text}
-        </text>
-      ))}
-    </g>
-  );
-}
-
-/** All its looks are attributes, so that an export is this element as it stands. */
-function Drawing({ placed, graph, scale }: { placed: PlacedGraph; graph: Graph; scale: number }) {
-  const { foreground, fontFamily } = theme.value;
-  const { width, height, nodes, edges } = placed;
-  const key = selected.value?.box.key;
-  return (
-    <svg
-      viewBox={`0 0 ${width} ${height}`}
-      width={width * scale}
-      height={height * scale}
-      font-family={fontFamily}
-      text-anchor="middle"
-    >
-      {edges.map((edge) => {
-        const touched = [edge.from, edge.to].some((index) => nodes[index]?.row.key === key);
-        return (
-          <g class="edge" fill={foreground} opacity={touched ? 1 : 0.85}>
-            <g opacity={touched ? 1 : 0.55}>
-              <path
-                d={edge.line}
-                fill="none"
-                stroke={foreground}
-                stroke-width={edge.thickness}
-                stroke-dasharray={edge.residual ? "4 4" : undefined}
-              />
-              <path d={edge.head} />
-            </g>
-            <text x={edge.labelAt.x} y={edge.labelAt.y + 4} font-size={BASE_FONT}>
-              {edge.label}
-            </text>
-          </g>
-        );
-      })}
-      {nodes.map((node) => (
-        <Node node={node} graph={graph} />
-      ))}
-    </svg>
-  );
-}
+/**
+ * A graph opens at no less than this scale, even if it does not fit, so that its text is legible.
+ */
+const MIN_INITIAL_SCALE = 0.8;
 
 export function GraphPanel() {
   const scroller = useRef<HTMLDivElement>(null);
   const scale = useSignal(1);
-  /** The point of the drawing to hold at a point of the viewport, once a new scale is drawn. */
+  /**
+   * A point of the drawing, and where in the viewport it must be once a new scale has been
+   * rendered.
+   */
   const hold = useRef<{ drawing: Point; viewport: Point } | undefined>(undefined);
   const { nodeCount, callTree } = trimming.value;
   const { fontFamily } = theme.value;
@@ -143,6 +47,7 @@ export function GraphPanel() {
   );
   const { graph, figures, placed } = value ?? {};
 
+  /** Changes the scale around a point of the window, by default the middle of the viewport. */
   function zoom(to: number, about?: Point): void {
     const area = scroller.current?.getBoundingClientRect();
     const drawn = scroller.current?.firstElementChild?.getBoundingClientRect();
@@ -154,13 +59,14 @@ export function GraphPanel() {
     };
     scale.value = Math.min(Math.max(to, 0.05), 3);
   }
-  function fitting(): number {
+  function scaleToFit(): number {
     const { offsetWidth = 0, offsetHeight = 0 } = scroller.current ?? {};
     return placed
       ? Math.min((offsetWidth - 2) / placed.width, (offsetHeight - 2) / placed.height, 1)
       : 1;
   }
 
+  // A new graph opens on the selected function, or else on the one with the most self cost.
   useLayoutEffect(() => {
     const { clientWidth = 0, clientHeight = 0 } = scroller.current ?? {};
     const byInterest = (node: PlacedNode) =>
@@ -169,7 +75,7 @@ export function GraphPanel() {
     if (!start) return;
     const drawing = { x: start.x + start.width / 2, y: start.y };
     hold.current = { drawing, viewport: { x: clientWidth / 2, y: clientHeight / 2 } };
-    scale.value = Math.max(fitting(), SMALLEST_START);
+    scale.value = Math.max(scaleToFit(), MIN_INITIAL_SCALE);
   }, [placed]);
   const drawnScale = scale.value;
   useLayoutEffect(() => {
@@ -208,11 +114,15 @@ export function GraphPanel() {
         </span>
         <ToolButton icon="zoom-out" label="Zoom out" onClick={() => zoom(scale.value / 1.3)} />
         <ToolButton icon="zoom-in" label="Zoom in" onClick={() => zoom(scale.value * 1.3)} />
-        <ToolButton icon="screen-full" label="Fit the graph" onClick={() => zoom(fitting())} />
+        <ToolButton icon="screen-full" label="Fit the graph" onClick={() => zoom(scaleToFit())} />
       </div>
       {failure && <Failed message={failure.message} />}
       {graph && !placed && (
-        <Notice icon="type-hierarchy" title="No function is heavy enough to draw" />
+        <Notice
+          icon="type-hierarchy"
+          title="No function costs enough to be drawn"
+          text="The Functions panel lists the functions that the call graph leaves out."
+        />
       )}
       {graph && placed && (
         <div

@@ -1,18 +1,21 @@
+// Small controls in the style of VS Code, and helpers for keyboard events and focus.
 import type { ComponentChildren } from "preact";
 
+/** A decorative icon. `name` is the name of a codicon. */
 export function Icon({ name }: { name: string }) {
   return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
 }
 
 interface ButtonProps {
   icon?: string;
-  /** Its accessible name and tooltip. */
+  /** The button's accessible name and tooltip. */
   label: string;
+  /** The keyboard shortcut, which is added to the tooltip. */
   keys?: string;
-  /** Makes it a toggle. */
+  /** If defined, the button is a toggle in this state. */
   pressed?: boolean;
   disabled?: boolean;
-  /** Shown beside the icon. */
+  /** Content to show beside the icon. */
   children?: ComponentChildren;
   onClick: (event: MouseEvent) => void;
 }
@@ -44,7 +47,7 @@ export function ToolButton({
 interface SelectProps {
   label: string;
   value: string;
-  /** The text for each value. */
+  /** Pairs of a value and the text that is shown for it. */
   choices: [string, string][];
   id?: string;
   onChange: (value: string) => void;
@@ -86,17 +89,21 @@ export function Notice(props: {
   );
 }
 
+/** Fills a panel whose request failed. */
 export function Failed({ message }: { message: string }) {
-  return <Notice icon="error" title="This could not be computed" text={message} />;
+  return <Notice icon="error" title="This panel cannot be shown" text={message} />;
 }
 
-/** Keeps a key from both the browser and the workbench. */
+/** Marks an event as handled, so that neither the browser nor VS Code acts on it. */
 export function consume(event: Event): void {
   event.preventDefault();
   event.stopPropagation();
 }
 
-/** Gives the keys back to the graph or table of the panel. */
+/**
+ * Gives the keyboard focus to the current panel's graph or table, which is the last element with
+ * the attribute `data-primary`.
+ */
 export function focusPanel(): void {
   [...document.querySelectorAll<HTMLElement>("[data-primary]")]
     .at(-1)

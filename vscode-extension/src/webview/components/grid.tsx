@@ -1,22 +1,23 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { isMenuKey, type Point } from "../flame/gestures";
 import { consume, Icon } from "./controls";
+import { isMenuKey } from "./events";
+import type { Point } from "./events";
 import { ScrollScale } from "./scroll";
 
 export interface Column<Row> {
   id: string;
   title: string;
-  /** A CSS grid track. */
+  /** The column's width, as a CSS grid track such as `minmax(0, 1fr)`. */
   track: string;
   numeric?: boolean;
-  /** It is left out when the grid is narrower than this. */
-  needs?: number;
+  /** The column is hidden while the grid is narrower than this many pixels. */
+  minGridWidth?: number;
   cell: (row: Row) => ComponentChildren;
 }
 
-/** The selected rows run from `anchor` to `at`, which has the focus. */
+/** The selected rows run from index `anchor` to index `at`, inclusive. Row `at` has the focus. */
 export interface Cursor {
   anchor: number;
   at: number;
@@ -26,29 +27,33 @@ interface GridProps<Row> {
   name: string;
   columns: Column<Row>[];
   rowCount: number;
-  /** Undefined while the row is on its way. */
+  /** Returns undefined for a row that has not been fetched yet, which is drawn empty. */
   rowAt: (index: number) => Row | undefined;
   cursor: Signal<Cursor | undefined>;
-  /** Makes it a tree. */
+  /** If given, the grid is a tree. `expanded` is undefined for a row without children. */
   levelOf?: (row: Row) => { level: number; expanded?: boolean };
   sort?: { id: string; descending: boolean };
   onSort?: (id: string) => void;
+  /** Called when the visible rows change. `end` is exclusive, here and in `onCopy`. */
   onRange?: (first: number, end: number) => void;
+  /** Called when a key or a right click moves the cursor to a row. */
   onSelect: (row: Row) => void;
+  /** Called for a click or Enter. */
   onOpen: (row: Row) => void;
   onMenu: (row: Row, at: Point) => void;
   onCopy: (first: number, end: number) => void;
-  /** Whether it used the key. */
+  /** Called for keys that the grid does not handle. Returns whether it handled the key. */
   onKey?: (key: string, row: Row) => boolean;
 }
 
 const ROW_HEIGHT = 22;
 
+/** Returns the index of the first selected row, and the index after the last. */
 export function selectedRange({ anchor, at }: Cursor): [number, number] {
   return [Math.min(anchor, at), Math.max(anchor, at) + 1];
 }
 
-/** A table that has elements only for the rows in sight. */
+/** A virtualized table or tree: only the visible rows have DOM elements, however many there are. */
 export function Grid<Row>(props: GridProps<Row>) {
   const { rowCount, rowAt, cursor, levelOf, sort } = props;
   const scroller = useRef<HTMLDivElement>(null);
@@ -61,7 +66,7 @@ export function Grid<Row>(props: GridProps<Row>) {
   const first = Math.floor(top / ROW_HEIGHT);
   const end = Math.min(Math.ceil((top + height) / ROW_HEIGHT), rowCount);
   const indices = Array.from({ length: Math.max(end - first, 0) }, (_, i) => first + i);
-  const columns = props.columns.filter(({ needs = 0 }) => width >= needs);
+  const columns = props.columns.filter(({ minGridWidth = 0 }) => width >= minGridWidth);
   const [from, to] = cursor.value ? selectedRange(cursor.value) : [0, 0];
   const levels = indices
     .map((index) => rowAt(index))
@@ -95,7 +100,8 @@ export function Grid<Row>(props: GridProps<Row>) {
     return rowAt(at);
   }
 
-  function press(event: KeyboardEvent): boolean {
+  /** Returns whether the key was handled. */
+  function handleKey(event: KeyboardEvent): boolean {
     const at = cursor.value?.at ?? -1;
     const row = rowAt(at);
     if (event.ctrlKey || event.metaKey) {
@@ -129,7 +135,8 @@ export function Grid<Row>(props: GridProps<Row>) {
   }
 
   const tracks = { gridTemplateColumns: columns.map(({ track }) => track).join(" ") };
-  // A deep tree is indented from the shallowest row in sight, and less where it must be.
+  // Indentation starts at the shallowest visible row, and the style sheet narrows it when many
+  // levels are visible. Otherwise the rows of a deep tree would be pushed out of the grid.
   const shallowest = Math.min(...levels);
   const indents = { "--shallowest": shallowest, "--levels": Math.max(...levels) - shallowest + 1 };
   return (
@@ -143,7 +150,7 @@ export function Grid<Row>(props: GridProps<Row>) {
       tabIndex={0}
       data-primary
       onKeyDown={(event) => {
-        if (event.target === event.currentTarget && rowCount && !event.altKey && press(event))
+        if (event.target === event.currentTarget && rowCount && !event.altKey && handleKey(event))
           consume(event);
       }}
     >

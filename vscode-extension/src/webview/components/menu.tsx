@@ -1,15 +1,17 @@
+// Context menus and drop-down menus. At most one is open at a time.
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Point } from "../flame/gestures";
 import { consume, Icon } from "./controls";
+import type { Point } from "./events";
 
 export type MenuEntry =
   | { label: string; keys?: string; checked?: boolean; disabled?: boolean; run: () => void }
-  /** A line, with a title below it unless that is empty. */
+  /** A separator line. A heading that is not empty is shown below the line. */
   | { heading: string };
 
 const menu = signal<{ at: Point; entries: MenuEntry[]; opener: Element | null } | undefined>();
 
+/** Opens a menu at a point of the window. Closing it returns the focus to where it was. */
 export function openMenu(at: Point, entries: MenuEntry[]): void {
   menu.value = { at, entries, opener: document.activeElement };
 }
@@ -29,6 +31,7 @@ function close(): void {
 
 addEventListener("blur", () => (menu.value = undefined));
 
+/** Renders the open menu, if any. A page needs exactly one of these. */
 export function Menu() {
   const element = useRef<HTMLDivElement>(null);
   const shown = menu.value;

@@ -1,10 +1,11 @@
+// The Export menu. The webview makes the images and the HTML page, and the daemon writes the rest.
 import type { ExportFormat } from "../../protocol";
 import type { MenuEntry } from "../components/menu";
 import { chipsOf } from "../filters/fields";
 import { callees, callers } from "../flame-panels/callers-panel";
 import { formatRange, toRange } from "../format/moments";
 import { call } from "../requests/host";
-import { note, panel, report, title, view } from "../state/state";
+import { note, panel, showError, title, view } from "../state/state";
 import { figures } from "../state/summary";
 import { chart } from "../time/chart-panel";
 import { flame } from "../zoom/zoom";
@@ -22,7 +23,7 @@ const FORMATS: Record<ExportFormat, [label: string, extension: string]> = {
   weblist: ["Annotated source", "source.html"],
 };
 
-/** Says what the figures are of, since a picture travels without its tab. */
+/** Names the profile, the metric and the filters, because an export is read without its tab. */
 function caption(): string {
   const printer = figures.peek();
   return [
@@ -35,17 +36,20 @@ function caption(): string {
     .join(" · ");
 }
 
+/** Returns the current panel as an SVG document. */
 async function picture(): Promise<Part> {
   const drawing = document.querySelector<SVGSVGElement>(".call-graph svg");
   if (drawing) return compose(caption(), [drawingPart(drawing)]);
   const name = panel.peek();
   const loaders =
     name === "callers" ? [callers.loader, callees.loader] : [name === "chart" ? chart : flame];
-  const views = loaders.map((loader) => loader.view);
+  const renderers = loaders.map((loader) => loader.renderer);
   const time =
-    name === "chart" ? ` · in order of time, ${formatRange(toRange(chart.view.span.peek()))}` : "";
-  const graphs = await Promise.all(views.map(flamePart));
-  return compose(caption() + time, [...graphs, ...views.slice(-1).map(legendPart)]);
+    name === "chart"
+      ? ` · in order of time, ${formatRange(toRange(chart.renderer.span.peek()))}`
+      : "";
+  const graphs = await Promise.all(renderers.map(flamePart));
+  return compose(caption() + time, [...graphs, ...renderers.slice(-1).map(legendPart)]);
 }
 
 function entry(label: string, extension: string, save: () => Promise<string | undefined>) {
@@ -53,10 +57,14 @@ function entry(label: string, extension: string, save: () => Promise<string | un
     const name = await save();
     if (name) note.value = { text: `Saved ${name}.` };
   };
-  return { label, keys: `.${extension}`, run: () => void run().catch(report) };
+  return { label, keys: `.${extension}`, run: () => void run().catch(showError) };
 }
 
-function ownEntry(label: string, extension: string, make: () => Promise<string>) {
+/**
+ * Returns the menu entry for a file whose content `make` produces: base64 for a PNG, and otherwise
+ * text.
+ */
+function webviewEntry(label: string, extension: string, make: () => Promise<string>) {
   const encoding = extension === "png" ? "base64" : "utf8";
   return entry(label, extension, async () =>
     call("saveFile", { extension, encoding, content: await make() }),
@@ -66,9 +74,15 @@ function ownEntry(label: string, extension: string, make: () => Promise<string>)
 export function exportEntries(): MenuEntry[] {
   const disabled = !["flame", "chart", "callers", "graph"].includes(panel.peek());
   return [
-    { ...ownEntry("Picture of this panel", "png", async () => toPng(await picture())), disabled },
-    { ...ownEntry("Drawing of this panel", "svg", async () => (await picture()).markup), disabled },
-    ownEntry("Flame graph that zooms and searches", "html", () => standalonePage(caption())),
+    {
+      ...webviewEntry("Picture of this panel", "png", async () => toPng(await picture())),
+      disabled,
+    },
+    {
+      ...webviewEntry("Drawing of this panel", "svg", async () => (await picture()).markup),
+      disabled,
+    },
+    webviewEntry("Flame graph that zooms and searches", "html", () => standalonePage(caption())),
     { heading: "The samples that the filters keep" },
     ...Object.entries(FORMATS).map(([format, [label, extension]]) =>
       entry(label, extension, () =>

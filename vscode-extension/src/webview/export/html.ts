@@ -1,31 +1,41 @@
+// Exports the flame graph as a self-contained HTML page, whose script is in ../standalone.
 import { escapeMarkup, scriptJson } from "../../shared/markup";
 import type { Snapshot } from "../standalone/snapshot";
+import { currentStyle } from "../state/flame-style";
 import { search, view } from "../state/state";
-import { currentStyle, fetchLayout } from "../zoom/layout-loader";
+import { fetchLayout } from "../zoom/layout-loader";
 import { zoomedSpan } from "../zoom/zoom";
 
-/** build.mjs fills these in, from standalone/main.tsx. */
+/**
+ * packaging/build.mjs defines these two as the bundled script and styles of standalone/main.tsx.
+ */
 declare const STANDALONE_SCRIPT: string;
 declare const STANDALONE_STYLE: string;
 
-const WIDEST = 100_000;
+/** The largest width, in pixels, for which the embedded layout is computed. */
+const MAX_WIDTH = 100_000;
 const TRIAL_WIDTH = 1000;
-/** About 10 MB of file. */
-const MOST_BOXES = 250_000;
-const ALL_ROWS = 1_000_001;
+/** The number of boxes to aim for, which makes a file of about 10 MB. */
+const MAX_BOXES = 250_000;
+const ALL_LEVELS = 1_000_001;
 
-async function hashSource(text: string): Promise<string> {
+/** Returns the Content-Security-Policy expression that allows an inline script or style. */
+async function cspHash(text: string): Promise<string> {
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
   return `'sha256-${btoa(String.fromCharCode(...new Uint8Array(digest)))}'`;
 }
 
-/** One page that holds the current view's flame graph, as finely as a file of sensible size can. */
+/**
+ * Returns a page with the current view's flame graph, which makes no network requests. It embeds
+ * one layout, as fine as the file's size allows, so boxes that are merged in it stay merged at any
+ * zoom.
+ */
 export async function standalonePage(caption: string): Promise<string> {
-  const request = { view: view.peek(), rowCount: ALL_ROWS };
+  const request = { view: view.peek(), rowCount: ALL_LEVELS };
   const trial = await fetchLayout({ ...request, width: TRIAL_WIDTH });
-  // Boxes multiply somewhat faster than the width grows.
-  const growth = (MOST_BOXES / trial.flame.boxes.depth.length) ** 0.8;
-  const width = Math.min(Math.round(TRIAL_WIDTH * growth), WIDEST);
+  // Estimate the width that gives `MAX_BOXES`. The count grows somewhat faster than the width.
+  const growth = (MAX_BOXES / trial.flame.boxes.depth.length) ** 0.8;
+  const width = Math.min(Math.round(TRIAL_WIDTH * growth), MAX_WIDTH);
   const { flame } = width > TRIAL_WIDTH ? await fetchLayout({ ...request, width }) : trial;
   const { ownFiles, fontSize, direction, palette } = currentStyle();
   const snapshot: Snapshot = {
@@ -40,8 +50,8 @@ export async function standalonePage(caption: string): Promise<string> {
     search: search.peek(),
   };
   const [script, style] = await Promise.all([
-    hashSource(STANDALONE_SCRIPT),
-    hashSource(STANDALONE_STYLE),
+    cspHash(STANDALONE_SCRIPT),
+    cspHash(STANDALONE_STYLE),
   ]);
   return `<!DOCTYPE html>
 <html lang="en">

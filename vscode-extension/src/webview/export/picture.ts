@@ -1,27 +1,31 @@
-// Pictures of what a panel shows. A PNG is its SVG, drawn.
+// Builds SVG images of what a panel shows. A PNG is made by rasterizing the SVG.
 import { escapeMarkup } from "../../shared/markup";
-import type { FlameView } from "../flame/flame-view";
-import { boxName, cutToFit, textMeasurer } from "../flame/label";
+import { Camera, fontOf, levelHeightOf } from "../flame/camera";
+import type { Rect } from "../flame/camera";
+import { drawLayout, type Surface } from "../flame/draw";
+import { boxName } from "../flame/label";
 import { costsOf } from "../flame/layout";
-import { Camera, fontOf, paintLayout, type Rect, rowHeightOf, type Surface } from "../flame/paint";
+import type { FlameRenderer } from "../flame/renderer";
 import { Figures } from "../format/figures";
+import { cutToFit } from "../format/text-width";
+import { textMeasurer } from "../format/text-width";
 import { theme } from "../state/state";
 import { fetchLayout, wholeUnits } from "../zoom/layout-loader";
 
-/** SVG elements, and the room that they take. */
+/** SVG markup, with its size in pixels. */
 export interface Part {
   markup: string;
   width: number;
   height: number;
 }
 
-const NARROWEST = 1200;
-const MOST_ROWS = 800;
+const MIN_GRAPH_WIDTH = 1200;
+const MAX_LEVELS = 800;
 const MARGIN = 12;
-const LINE = 26;
+const LINE_HEIGHT = 26;
 const FONT_SIZE = 12;
-/** What every browser's canvas can hold. */
-const LONGEST_SIDE = 16_384;
+/** The longest side, in pixels, that a canvas can have in every browser. */
+const MAX_CANVAS_SIDE = 16_384;
 
 function element(name: string, attributes: Record<string, string | number>, inner = ""): string {
   const text = Object.entries(attributes).map(
@@ -35,20 +39,24 @@ function text(content: string, x: number, y: number, fill: string): string {
   return element("text", { x, y, fill, "dominant-baseline": "central" }, escapeMarkup(content));
 }
 
-/** All the rows of what a graph is zoomed to. */
-export async function flamePart(view: FlameView): Promise<Part> {
-  const [overview, palette] = [view.layouts.peek()?.overview, view.palette.peek()];
-  if (!overview || !palette) throw new Error("There is no graph to export yet.");
-  const [look, span] = [view.style(), view.span.peek()];
-  const width = Math.max(view.target.peek().width, NARROWEST);
+/**
+ * Draws the span that a graph is zoomed to, including the levels that are scrolled out of the
+ * viewport, up to `MAX_LEVELS`. Throws if the graph has not been drawn yet.
+ */
+export async function flamePart(renderer: FlameRenderer): Promise<Part> {
+  const [overview, palette] = [renderer.layouts.peek()?.overview, renderer.palette.peek()];
+  if (!overview || !palette)
+    throw new Error("There is no graph to export yet. Wait until it is drawn, then export again.");
+  const [look, span] = [renderer.style(), renderer.span.peek()];
+  const width = Math.max(renderer.target.peek().width, MIN_GRAPH_WIDTH);
   const layout = await fetchLayout({
     ...overview.request,
     width,
     range: wholeUnits(span),
     margin: 0,
-    rowCount: MOST_ROWS,
+    rowCount: MAX_LEVELS,
   });
-  const height = Math.min(layout.flame.depth, MOST_ROWS) * rowHeightOf(look);
+  const height = Math.min(layout.flame.depth, MAX_LEVELS) * levelHeightOf(look);
   const figures = new Figures(layout.flame, look.printing);
 
   const boxes: string[] = [];
@@ -59,13 +67,13 @@ export async function flamePart(view: FlameView): Promise<Part> {
     outline: (rect, stroke, thickness) =>
       (shapes += element("rect", { ...rect, fill: "none", stroke, "stroke-width": thickness })),
     text: (...parameters) => (shapes += text(...parameters)),
-    drew(box) {
+    onBoxDrawn(box) {
       const title = `${boxName(box)}: ${figures.costAndShare(costsOf(box).total)}`;
       boxes.push(element("g", {}, element("title", {}, escapeMarkup(title)) + shapes));
       shapes = "";
     },
   };
-  paintLayout(surface, layout, {
+  drawLayout(surface, layout, {
     camera: new Camera(look, span, width, height),
     palette,
     measure: textMeasurer(fontOf(look)),
@@ -76,20 +84,21 @@ export async function flamePart(view: FlameView): Promise<Part> {
 
 const measurer = () => textMeasurer(`${FONT_SIZE}px ${theme.peek().fontFamily}`);
 
-export function legendPart(view: FlameView): Part {
+/** Draws a graph's legend on one line, leaving out the entries that do not fit. */
+export function legendPart(renderer: FlameRenderer): Part {
   const measure = measurer();
   let [markup, x] = ["", 0];
-  for (const { label, color } of view.palette.peek()?.legend() ?? []) {
+  for (const { label, color } of renderer.palette.peek()?.legend() ?? []) {
     const short = cutToFit(label, 240, measure);
-    if (x + measure(short) > NARROWEST - 14) break;
-    markup += element("rect", { x, y: LINE / 2, width: 10, height: 10, rx: 2, fill: color });
-    markup += text(short, x + 14, LINE / 2 + 5, theme.peek().foreground);
+    if (x + measure(short) > MIN_GRAPH_WIDTH - 14) break;
+    markup += element("rect", { x, y: LINE_HEIGHT / 2, width: 10, height: 10, rx: 2, fill: color });
+    markup += text(short, x + 14, LINE_HEIGHT / 2 + 5, theme.peek().foreground);
     x += measure(short) + 28;
   }
-  return { markup, width: x, height: LINE };
+  return { markup, width: x, height: LINE_HEIGHT };
 }
 
-/** An SVG element of the page, at its natural size. */
+/** Copies the content of an SVG element of the page, at the size of its view box. */
 export function drawingPart(svg: SVGSVGElement): Part {
   const { width, height } = svg.viewBox.baseVal;
   const serializer = new XMLSerializer();
@@ -99,12 +108,12 @@ export function drawingPart(svg: SVGSVGElement): Part {
   return { markup: element("g", { "text-anchor": "middle" }, markup), width, height };
 }
 
-/** A whole SVG file: the caption, and the parts one below another. */
+/** Returns a complete SVG document with the caption at the top and the parts stacked below it. */
 export function compose(caption: string, parts: Part[]): Part {
   const { background, foreground, fontFamily } = theme.peek();
   const inner = Math.ceil(Math.max(...parts.map((part) => part.width), 600));
   let body = text(cutToFit(caption, inner, measurer()), MARGIN, MARGIN + FONT_SIZE / 2, foreground);
-  let y = MARGIN + LINE;
+  let y = MARGIN + LINE_HEIGHT;
   for (const part of parts) {
     body += element("g", { transform: `translate(${MARGIN} ${y})` }, part.markup);
     y += Math.ceil(part.height);
@@ -123,12 +132,12 @@ export function compose(caption: string, parts: Part[]): Part {
   };
 }
 
-/** In base64, at twice the size where that fits. */
+/** Returns a base64 PNG of an SVG document, at twice its size or as large as a canvas allows. */
 export async function toPng({ markup, width, height }: Part): Promise<string> {
   const image = new Image();
   image.src = `data:image/svg+xml,${encodeURIComponent(markup)}`;
   await image.decode();
-  const scale = Math.min(2, LONGEST_SIDE / Math.max(width, height));
+  const scale = Math.min(2, MAX_CANVAS_SIDE / Math.max(width, height));
   const canvas = Object.assign(document.createElement("canvas"), {
     width: width * scale,
     height: height * scale,

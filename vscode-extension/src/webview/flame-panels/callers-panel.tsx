@@ -1,25 +1,32 @@
+// The Callers panel. It shows two flame graphs that share one root function, the pivot: its callers
+// grow upwards and its callees downwards.
 import { effect, untracked } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import type { Direction } from "../../shared/messages";
 import { Failed, Notice, ToolButton } from "../components/controls";
+import { levelHeightOf } from "../flame/camera";
 import { FlameGraph, Legend } from "../flame/flame-graph";
 import { Gestures } from "../flame/gestures";
-import { rowHeightOf } from "../flame/paint";
+import { jump } from "../navigation/jump";
 import { pivot, pivotHistory, setPivot } from "../navigation/navigation";
 import { query } from "../requests/host";
-import { functionTarget, jump, select, selected, withInvert } from "../state/selection";
-import { basis, panel, report, view } from "../state/state";
-import { currentStyle, LayoutLoader } from "../zoom/layout-loader";
-import { frameActions, HistoryButtons, PaletteButton, zoomEntry } from "./flame-panel";
+import { currentStyle } from "../state/flame-style";
+import { functionTarget, select, selected, withInvert } from "../state/selection";
+import { basis, panel, showError, view } from "../state/state";
+import { LayoutLoader } from "../zoom/layout-loader";
+import { boxActions, zoomEntry } from "./box-actions";
+import { PaletteButton } from "./buttons";
+import { HistoryButtons } from "./buttons";
 
+/** Creates one of the two graphs, which reloads whenever the pivot or the basis changes. */
 function half(direction: Direction, invert: boolean) {
   const loader = new LayoutLoader(() => ({ ...currentStyle(), direction }));
-  const actions = frameActions(
+  const actions = boxActions(
     loader,
     (box) => loader.targetOf(box),
     (box) => [zoomEntry(() => gestures.zoomTo(box))],
   );
-  const gestures: Gestures = new Gestures(loader.view, {
+  const gestures: Gestures = new Gestures(loader.renderer, {
     ...actions,
     open(box, at) {
       if (box.frame && box.depth > 0) setPivot(box.frame);
@@ -27,16 +34,16 @@ function half(direction: Direction, invert: boolean) {
     },
   });
   effect(() => {
-    const [under, key] = [basis.value, pivot.value?.key];
-    if (!under || key === undefined || panel.value !== "callers") {
+    const [treeBasis, key] = [basis.value, pivot.value?.key];
+    if (!treeBasis || key === undefined || panel.value !== "callers") {
       loader.stop();
       return;
     }
     untracked(() => {
-      void loader.load({ view: withInvert(under.view, invert), pivot: key }, undefined, () => {
-        const { whole } = loader.view;
-        loader.view.selected.value = invert ? undefined : { ...whole, depth: 0 };
-        loader.view.revealRow(0);
+      void loader.load({ view: withInvert(treeBasis.view, invert), pivot: key }, undefined, () => {
+        const { whole } = loader.renderer;
+        loader.renderer.selected.value = invert ? undefined : { ...whole, depth: 0 };
+        loader.renderer.revealLevel(0);
       });
     });
   });
@@ -45,15 +52,15 @@ function half(direction: Direction, invert: boolean) {
 
 export const callers = half("flame", true);
 export const callees = half("icicle", false);
-callers.loader.view.partner = callees.loader.view;
-callees.loader.view.partner = callers.loader.view;
+callers.loader.renderer.partner = callees.loader.renderer;
+callees.loader.renderer.partner = callers.loader.renderer;
 
 async function pivotOnHottest(): Promise<void> {
   const [hottest] = (await query("view/top", { view: view.peek(), limit: 1 })).rows;
   if (hottest) setPivot(hottest);
 }
 
-/** For a switch to this panel: it starts from the selection, if that is a function. */
+/** Makes the selected function the pivot. Does nothing if no function is selected. */
 export function pivotOnSelection(): void {
   const choice = selected.peek();
   if (choice && (choice.box.depth > 0 || choice.pivot !== undefined)) setPivot(choice.box);
@@ -63,12 +70,13 @@ export function CallersPanel() {
   const current = pivot.value;
   useLayoutEffect(() => {
     if (current) void select(functionTarget(current.key));
-    else pivotOnHottest().catch(report);
+    else pivotOnHottest().catch(showError);
   }, [current]);
 
   const failure = callees.loader.failure.value ?? callers.loader.failure.value;
   const isGone =
-    failure?.field === "pivot" || callees.loader.view.layouts.value?.overview.flame.rootWidth === 0;
+    failure?.field === "pivot" ||
+    callees.loader.renderer.layouts.value?.overview.flame.rootWidth === 0;
   return (
     <>
       <div class="bar panel-bar">
@@ -89,21 +97,29 @@ export function CallersPanel() {
         <Notice
           icon="filter"
           title="This function is not in the current view"
-          text="A filter or another metric leaves it no samples."
+          text="It has no samples under the current filters and metric. Undo the last change with Ctrl+Z, or show another function."
         >
-          <button class="button" onClick={() => void pivotOnHottest().catch(report)}>
+          <button class="button" onClick={() => void pivotOnHottest().catch(showError)}>
             Show the hottest function
           </button>
         </Notice>
       ) : (
-        <div class="halves" style={{ "--row-height": `${rowHeightOf(currentStyle())}px` }}>
+        <div class="halves" style={{ "--level-height": `${levelHeightOf(currentStyle())}px` }}>
           <h3 class="half-title">Callers</h3>
-          <FlameGraph name="Callers" view={callers.loader.view} gestures={callers.gestures} />
-          <FlameGraph name="Callees" view={callees.loader.view} gestures={callees.gestures} />
+          <FlameGraph
+            name="Callers"
+            renderer={callers.loader.renderer}
+            gestures={callers.gestures}
+          />
+          <FlameGraph
+            name="Callees"
+            renderer={callees.loader.renderer}
+            gestures={callees.gestures}
+          />
           <h3 class="half-title">
             Callees <span class="muted">Click a frame to put it in the middle.</span>
           </h3>
-          <Legend view={callees.loader.view} />
+          <Legend renderer={callees.loader.renderer} />
         </div>
       )}
     </>

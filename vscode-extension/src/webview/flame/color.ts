@@ -1,10 +1,16 @@
+// Colour arithmetic for the palettes.
+
 /** Red, green and blue in sRGB, from 0 to 1. */
 export type Rgb = readonly [number, number, number];
 
+/** The sRGB transfer function, from linear light. `decode` is its inverse. */
 const encode = (c: number) => (c <= 0.0031308 ? 12.92 * c : 1.055 * c ** (1 / 2.4) - 0.055);
 const decode = (c: number) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
 
-/** In OKLCH, hues of one lightness look equally bright, so no package shouts over another. */
+/**
+ * Converts an OKLCH colour to sRGB, clipping what is out of gamut. The palettes use OKLCH because
+ * its hues look equally bright at equal lightness, so no package stands out by chance.
+ */
 export function oklch(lightness: number, chroma: number, degrees: number): Rgb {
   const a = chroma * Math.cos((degrees * Math.PI) / 180);
   const b = chroma * Math.sin((degrees * Math.PI) / 180);
@@ -19,6 +25,7 @@ export function oklch(lightness: number, chroma: number, degrees: number): Rgb {
   ];
 }
 
+/** Parses `#rrggbb`. */
 export function fromHex(hex: string): Rgb {
   const channel = (at: number) => parseInt(hex.slice(at, at + 2), 16) / 255;
   return [channel(1), channel(3), channel(5)];
@@ -33,19 +40,22 @@ export function darken([r, g, b]: Rgb, factor: number): Rgb {
   return [r * factor, g * factor, b * factor];
 }
 
-export function luminance([r, g, b]: Rgb): number {
+function luminance([r, g, b]: Rgb): number {
   return 0.2126 * decode(r) + 0.7152 * decode(g) + 0.0722 * decode(b);
 }
 
-/** WCAG's ratio, from 1 to 21. Text needs 4.5. */
+/** Returns the WCAG contrast ratio, from 1 to 21. Text needs at least 4.5. */
 export function contrast(one: Rgb, other: Rgb): number {
   const [a, b] = [luminance(one) + 0.05, luminance(other) + 0.05];
   return Math.max(a, b) / Math.min(a, b);
 }
 
-/** FNV-1a with a final mix, as a fraction of 1, so that like names get unlike colours. */
+/**
+ * Hashes text to a number in [0, 1). It is FNV-1a with a final mixing step, so that similar names
+ * get different colours.
+ */
 export function hash(text: string): number {
-  // Under this seed, the commonest packages of Go, Rust and Java all differ in hue.
+  // With this seed, the most common packages of Go, Rust and Java all get different hues.
   let h = 27523;
   for (let i = 0; i < text.length; i++) h = Math.imul(h ^ text.charCodeAt(i), 0x01000193);
   h = Math.imul(h ^ (h >>> 16), 0x85ebca6b);

@@ -1,32 +1,37 @@
+// The DOM of a flame graph and of its legend.
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { FlameView } from "./flame-view";
 import type { Gestures } from "./gestures";
+import type { FlameRenderer } from "./renderer";
 import { Tooltip } from "./tooltip";
 
-function Band({ view }: { view: FlameView }) {
-  const band = view.band.value;
-  if (!band) return null;
-  const { x, y, width, height } = band;
+function DragRect({ renderer }: { renderer: FlameRenderer }) {
+  const dragRect = renderer.dragRect.value;
+  if (!dragRect) return null;
+  const { x, y, width, height } = dragRect;
   const style = { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` };
   return <div class="flame-band" style={style} />;
 }
 
-export function FlameGraph(props: { name: string; view: FlameView; gestures: Gestures }) {
-  const { name, view, gestures } = props;
+/**
+ * A canvas the size of the viewport, under a transparent element that scrolls and receives the
+ * input. `name` is the graph's accessible name.
+ */
+export function FlameGraph(props: { name: string; renderer: FlameRenderer; gestures: Gestures }) {
+  const { name, renderer, gestures } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
   const scroller = useRef<HTMLDivElement>(null);
-  const { direction } = view.style();
+  const { direction } = renderer.style();
 
   useLayoutEffect(
     () =>
       canvas.current && scroller.current
-        ? view.attach(canvas.current, scroller.current)
+        ? renderer.attach(canvas.current, scroller.current)
         : undefined,
-    [view, direction],
+    [renderer, direction],
   );
 
   return (
-    <section class="flame" aria-label={name} aria-busy={view.moving.value}>
+    <section class="flame" aria-label={name} aria-busy={renderer.moving.value}>
       <canvas ref={canvas} aria-hidden="true" />
       <div
         class={`flame-scroller ${direction}-direction`}
@@ -44,18 +49,18 @@ export function FlameGraph(props: { name: string; view: FlameView; gestures: Ges
         onWheel={gestures.onWheel}
         onKeyDown={gestures.onKeyDown}
       >
-        <div style={{ height: `${view.scrollScale.value.height}px` }} />
+        <div style={{ height: `${renderer.scrollScale.value.height}px` }} />
       </div>
-      <Band view={view} />
-      <Tooltip view={view} />
+      <DragRect renderer={renderer} />
+      <Tooltip renderer={renderer} />
     </section>
   );
 }
 
-export function Legend({ view }: { view: FlameView }) {
+export function Legend({ renderer }: { renderer: FlameRenderer }) {
   return (
     <ul class="legend" aria-label="Legend">
-      {view.palette.value?.legend().map(({ label, color }) => (
+      {renderer.palette.value?.legend().map(({ label, color }) => (
         <li title={label}>
           <span class="swatch" style={{ background: color }} />
           <span class="ellipsis">{label}</span>

@@ -1,63 +1,70 @@
-// What the pointer and the keys do in a flame graph.
+// Turns pointer and keyboard events on a flame graph into zooming, panning and selecting.
 import type { Span } from "../../protocol";
-import type { FlameView } from "./flame-view";
+import { isMenuKey, type Point } from "../components/events";
 import { type Box, endOf, sameBox } from "./layout";
+import type { FlameRenderer } from "./renderer";
 import { readWheel } from "./wheel";
 
-export interface Point {
-  x: number;
-  y: number;
-}
-
+/** What the owner of a graph is told about. Points are in the window's coordinates. */
 export interface FlameActions {
-  /** The keys moved to a box. */
+  /** A key or a right click moved the selection to a box. */
   select?: (box: Box) => void;
-  /** A click at a point of the window, or Enter. */
+  /** The user clicked a box at `at`, or pressed Enter on it. */
   open?: (box: Box, at?: Point) => void;
-  /** The view has begun to move: to a box, to a span that the user chose, or with neither back out. */
+  /**
+   * A zoom or a pan has started, and the renderer's `span` is its destination. `box` is set for a
+   * zoom to a box. `gradual` marks one of many small steps, such as a turn of the wheel.
+   */
   zoomed?: (to: { box?: Box; gradual?: boolean }) => void;
-  /** At a point of the window. */
+  /** The user asked for a box's context menu. */
   menu?: (box: Box, at: Point) => void;
 }
 
-/** A pointer that moves less than this is clicking. */
+/** A press that moves less than this is a click, not a drag. */
 const DRAG_PIXELS = 5;
-const ROWS_AFTER_ZOOM = 12;
+/** How many deeper levels a zoom to a box scrolls into the viewport. */
+const LEVELS_AFTER_ZOOM = 12;
 
+/** The event handlers of one graph, which `FlameGraph` attaches. */
 export class Gestures {
-  /** What the first click of a double click hit; the graph may have another size by the second. */
+  /**
+   * The box under the first click of a double click. That click may open an editor and so resize
+   * the graph, which puts another box under the second click.
+   */
   private firstHit: Box | undefined;
   private drag: { from: Point; span: Span; pan: boolean; moved: boolean } | undefined;
+  /** Whether the last press was a drag. The click event that follows a drag is ignored. */
   private dragged = false;
 
   constructor(
-    private readonly view: FlameView,
+    private readonly renderer: FlameRenderer,
     private readonly actions: FlameActions,
   ) {}
 
+  /** Zooms to a box, or with undefined to the whole graph. */
   zoomTo(box: Box | undefined): void {
-    this.view.moveTo(box ?? this.view.whole, true);
-    this.view.revealRow(box?.depth ?? 0, ROWS_AFTER_ZOOM);
+    this.renderer.moveTo(box ?? this.renderer.whole, true);
+    this.renderer.revealLevel(box?.depth ?? 0, LEVELS_AFTER_ZOOM);
     this.actions.zoomed?.({ box });
   }
 
   readonly onPointerDown = (event: PointerEvent): void => {
     const from = pointOf(event);
     this.dragged = false;
-    if (event.button > 1 || from.x >= this.view.target.value.width) return;
+    if (event.button > 1 || from.x >= this.renderer.target.value.width) return;
     const pan = event.button === 1 || event.shiftKey;
-    this.drag = { from, span: this.view.span.value, pan, moved: false };
+    this.drag = { from, span: this.renderer.span.value, pan, moved: false };
     if (event.button === 1) event.preventDefault();
   };
 
   readonly onPointerMove = (event: PointerEvent): void => {
-    const { view } = this;
+    const { renderer } = this;
     const at = pointOf(event);
     if (event.buttons === 0) this.drag = undefined;
     const { drag } = this;
     if (!drag) {
-      const box = view.boxUnder(at.x, at.y);
-      view.hover.value = box && { box, x: event.clientX, y: event.clientY };
+      const box = renderer.boxUnder(at.x, at.y);
+      renderer.hover.value = box && { box, x: event.clientX, y: event.clientY };
       return;
     }
     const [dx, dy] = [at.x - drag.from.x, at.y - drag.from.y];
@@ -65,15 +72,15 @@ export class Gestures {
       return;
     if (!drag.moved) (event.currentTarget as HTMLElement).setPointerCapture(event.pointerId);
     drag.moved = true;
-    view.hover.value = undefined;
-    const { width } = view.target.value;
+    renderer.hover.value = undefined;
+    const { width } = renderer.target.value;
     if (drag.pan) {
-      view.moveTo({ ...drag.span, start: drag.span.start - (dx / width) * drag.span.width });
-      view.scrollBy(-event.movementY);
+      renderer.moveTo({ ...drag.span, start: drag.span.start - (dx / width) * drag.span.width });
+      renderer.scrollBy(-event.movementY);
       return;
     }
     const x = Math.min(Math.max(at.x, 0), width);
-    view.band.value = {
+    renderer.dragRect.value = {
       x: Math.min(x, drag.from.x),
       y: Math.min(at.y, drag.from.y),
       width: Math.abs(x - drag.from.x),
@@ -82,30 +89,30 @@ export class Gestures {
   };
 
   readonly onPointerUp = (): void => {
-    const { view, drag } = this;
-    const band = view.band.value;
+    const { renderer, drag } = this;
+    const dragRect = renderer.dragRect.value;
     this.endDrag();
-    if (band && band.width >= DRAG_PIXELS) {
-      const camera = view.target.value;
-      const start = camera.offsetAt(band.x);
-      view.moveTo({ start, width: camera.offsetAt(band.x + band.width) - start }, true);
+    if (dragRect && dragRect.width >= DRAG_PIXELS) {
+      const camera = renderer.target.value;
+      const start = camera.offsetAt(dragRect.x);
+      renderer.moveTo({ start, width: camera.offsetAt(dragRect.x + dragRect.width) - start }, true);
     }
     if (drag?.moved) this.actions.zoomed?.({});
   };
 
   readonly onPointerLeave = (): void => {
-    this.view.hover.value = undefined;
+    this.renderer.hover.value = undefined;
   };
 
   readonly onClick = (event: MouseEvent): void => {
     const { x, y } = pointOf(event);
-    if (this.dragged || x >= this.view.target.value.width) return;
+    if (this.dragged || x >= this.renderer.target.value.width) return;
     if (event.detail === 2) {
       this.zoomTo(this.firstHit);
     } else if (event.detail < 2) {
-      this.firstHit = this.view.boxUnder(x, y);
+      this.firstHit = this.renderer.boxUnder(x, y);
       if (!this.firstHit) return;
-      this.view.selected.value = this.firstHit;
+      this.renderer.selected.value = this.firstHit;
       this.actions.open?.(this.firstHit, { x: event.clientX, y: event.clientY });
     }
   };
@@ -115,61 +122,62 @@ export class Gestures {
     event.preventDefault();
     event.stopPropagation();
     const { x, y } = pointOf(event);
-    const box = this.view.boxUnder(x, y);
+    const box = this.renderer.boxUnder(x, y);
     if (!box) return;
-    this.view.hover.value = undefined;
+    this.renderer.hover.value = undefined;
     this.select(box);
     this.actions.menu(box, { x: event.clientX, y: event.clientY });
   };
 
   readonly onWheel = (event: WheelEvent): void => {
-    const { width } = this.view.target.value;
+    const { width } = this.renderer.target.value;
     const turn = readWheel(event);
     if (turn?.pixels) this.pan(turn.pixels / width);
     else if (turn) this.scale(turn.factor, pointOf(event).x / width);
   };
 
   readonly onKeyDown = (event: KeyboardEvent): void => {
-    if (event.ctrlKey || event.metaKey || event.altKey || !this.press(event)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || !this.handleKey(event)) return;
     event.preventDefault();
     event.stopPropagation();
   };
 
-  /** Whether the key means something here. */
-  private press(event: KeyboardEvent): boolean {
-    const { view, actions } = this;
-    const current = this.current();
+  /** Returns whether the key was handled. */
+  private handleKey(event: KeyboardEvent): boolean {
+    const { renderer, actions } = this;
+    const selectedBox = this.selectedBox();
     switch (event.key) {
       case "ArrowLeft":
       case "ArrowRight": {
-        const way = event.key === "ArrowLeft" ? -1 : 1;
-        if (event.shiftKey) this.pan(way / 5);
-        else this.select(current ? this.beside(current, way) : this.topInSight());
+        const step = event.key === "ArrowLeft" ? -1 : 1;
+        if (event.shiftKey) this.pan(step / 5);
+        else this.select(selectedBox ? this.neighbor(selectedBox, step) : this.firstVisibleBox());
         return true;
       }
       case "ArrowUp":
       case "ArrowDown": {
-        const deeper = (event.key === "ArrowDown") === (view.style().direction === "icicle");
-        if (!current) this.select(this.topInSight());
-        else if (deeper) this.select(view.row(current.depth + 1, this.inSight(current))[0]);
-        else this.select(view.row(current.depth - 1, this.inSight(current))[0]);
+        const deeper = (event.key === "ArrowDown") === (renderer.style().direction === "icicle");
+        if (!selectedBox) this.select(this.firstVisibleBox());
+        else if (deeper)
+          this.select(renderer.level(selectedBox.depth + 1, this.visiblePart(selectedBox))[0]);
+        else this.select(renderer.level(selectedBox.depth - 1, this.visiblePart(selectedBox))[0]);
         return true;
       }
       case "Home":
-        view.revealRow(0);
-        this.select(view.row(0, view.span.value)[0]);
+        renderer.revealLevel(0);
+        this.select(renderer.level(0, renderer.span.value)[0]);
         return true;
       case "Enter":
-        if (current) actions.open?.(current);
+        if (selectedBox) actions.open?.(selectedBox);
         return true;
       case " ":
-        if (current) this.zoomTo(current);
+        if (selectedBox) this.zoomTo(selectedBox);
         return true;
       case "+":
       case "=":
       case "-": {
-        const span = view.span.value;
-        const about = current ? this.inSight(current) : span;
+        const span = renderer.span.value;
+        const about = selectedBox ? this.visiblePart(selectedBox) : span;
         this.scale(
           event.key === "-" ? 2 : 0.5,
           (about.start + about.width / 2 - span.start) / span.width,
@@ -178,74 +186,80 @@ export class Gestures {
         return true;
       }
       case "Escape":
-        if (view.band.value) this.endDrag();
-        else if (view.span.value.width < view.whole.width) this.zoomTo(undefined);
+        if (renderer.dragRect.value) this.endDrag();
+        else if (renderer.span.value.width < renderer.whole.width) this.zoomTo(undefined);
         else return false;
         return true;
     }
-    if (!isMenuKey(event) || !current) return false;
-    const { x, y, height } = view.target.value.rect(current, current.depth);
+    if (!isMenuKey(event) || !selectedBox) return false;
+    const { x, y, height } = renderer.target.value.rect(selectedBox, selectedBox.depth);
     const corner = (event.currentTarget as HTMLElement).getBoundingClientRect();
-    actions.menu?.(current, { x: corner.x + x, y: corner.y + y + height });
+    actions.menu?.(selectedBox, { x: corner.x + x, y: corner.y + y + height });
     return true;
   }
 
-  /** The selected box, if it is within the zoom. */
-  private current(): Box | undefined {
-    const selected = this.view.selected.value;
+  /** Returns the selected box, or undefined if it is outside the visible span. */
+  private selectedBox(): Box | undefined {
+    const selected = this.renderer.selected.value;
     if (!selected) return undefined;
-    const row = this.view.row(selected.depth, this.inSight(selected));
-    return row.find((box) => sameBox(box, selected)) ?? row[0];
+    const level = this.renderer.level(selected.depth, this.visiblePart(selected));
+    return level.find((box) => sameBox(box, selected)) ?? level[0];
   }
 
-  private inSight(box: Span): Span {
-    const span = this.view.span.value;
+  private visiblePart(box: Span): Span {
+    const span = this.renderer.span.value;
     const start = Math.max(box.start, span.start);
     return { start, width: Math.min(endOf(box), endOf(span)) - start };
   }
 
-  private topInSight(): Box | undefined {
-    return this.view.row(this.view.target.value.rows.first, this.view.span.value)[0];
+  private firstVisibleBox(): Box | undefined {
+    return this.renderer.level(
+      this.renderer.target.value.levels.first,
+      this.renderer.span.value,
+    )[0];
   }
 
-  private beside(box: Box, way: number): Box | undefined {
-    const row = this.view.row(box.depth, this.view.span.value);
-    return row[row.findIndex((other) => sameBox(other, box)) + way];
+  private neighbor(box: Box, step: number): Box | undefined {
+    const level = this.renderer.level(box.depth, this.renderer.span.value);
+    return level[level.findIndex((other) => sameBox(other, box)) + step];
   }
 
   private select(box: Box | undefined): void {
     if (!box) return;
-    this.view.selected.value = box;
-    this.view.revealRow(box.depth);
+    this.renderer.selected.value = box;
+    this.renderer.revealLevel(box.depth);
     this.actions.select?.(box);
   }
 
-  /** `about` is the share of the width that stays in place. */
+  /**
+   * Multiplies the visible width by `factor`. The point at the fraction `about` of it stays in
+   * place.
+   */
   private scale(factor: number, about: number, animate = false): void {
-    const span = this.view.span.value;
+    const span = this.renderer.span.value;
     const width = Math.max(span.width * factor, 1);
-    this.view.moveTo({ start: span.start + (span.width - width) * about, width }, animate);
+    this.renderer.moveTo({ start: span.start + (span.width - width) * about, width }, animate);
     this.actions.zoomed?.({ gradual: true });
   }
 
+  /**
+   * Pans to the right by a fraction of the visible width, or to the left if `share` is negative.
+   */
   private pan(share: number): void {
-    const { start, width } = this.view.span.value;
-    if (width >= this.view.whole.width) return;
-    this.view.moveTo({ start: start + width * share, width });
+    const { start, width } = this.renderer.span.value;
+    if (width >= this.renderer.whole.width) return;
+    this.renderer.moveTo({ start: start + width * share, width });
     this.actions.zoomed?.({ gradual: true });
   }
 
   private endDrag(): void {
     this.dragged = this.drag?.moved ?? this.dragged;
     this.drag = undefined;
-    this.view.band.value = undefined;
+    this.renderer.dragRect.value = undefined;
   }
 }
 
-export function isMenuKey(event: KeyboardEvent): boolean {
-  return event.key === "ContextMenu" || (event.key === "F10" && event.shiftKey);
-}
-
+/** Returns the pointer's position relative to the element that handles the event. */
 function pointOf(event: MouseEvent): Point {
   const corner = (event.currentTarget as HTMLElement).getBoundingClientRect();
   return { x: event.clientX - corner.x, y: event.clientY - corner.y };

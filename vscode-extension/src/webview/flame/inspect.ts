@@ -1,4 +1,4 @@
-/** A box as it was last painted, in CSS pixels from the canvas's corner. */
+/** A box as it is drawn, in CSS pixels from the canvas's top left corner. */
 export interface DrawnBox {
   name: string;
   label: string;
@@ -10,7 +10,7 @@ export interface DrawnBox {
   fill: string;
 }
 
-/** A canvas has no elements to look at, so it tells automation what it shows. */
+/** A canvas has no DOM elements for tests to inspect, so it offers a list of the boxes it shows. */
 export interface InspectableCanvas extends HTMLCanvasElement {
   drawnBoxes?: () => DrawnBox[];
 }

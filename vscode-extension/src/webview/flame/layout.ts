@@ -1,33 +1,40 @@
+// The boxes of a flame graph. A box's `start` and `width` are in the metric's unit, measured from
+// the root's left edge, and the root has depth 0.
 import type { ChartThread, Costs, Flame, FlameFrame, FlameParams, Span } from "../../protocol";
 
 export interface Box extends Span {
   depth: number;
-  /** Absent for a box that stands for `merged` siblings too narrow to draw. */
+  /** Undefined for a box that stands for `merged` siblings, each too narrow to draw. */
   frame?: FlameFrame;
   merged: number;
+  /** A combination of `BoxFlag` bits. */
   flags: number;
-  /** The width of the self cost. In a tree of callers, only the first row has any. */
+  /**
+   * The part of `width` that is self cost. In an inverted graph, only boxes at depth 1 have any.
+   */
   self: number;
   /** In a comparison, the baseline's part of `width` and of `self`. */
   before?: number;
   selfBefore?: number;
 }
 
-/** A run of rows. `end` is past the last. */
-export interface Rows {
+/** A range of depths. `end` is exclusive. */
+export interface Levels {
   first: number;
   end: number;
 }
 
 export interface LayoutRequest extends Omit<FlameParams, "profile"> {
-  /** Asks for a thread's flame chart, whose offsets and widths are nanoseconds. */
+  /**
+   * If set, the request is for a thread's flame chart, whose offsets and widths are nanoseconds.
+   */
   chart?: ChartThread;
 }
 
 export const endOf = (span: Span): number => span.start + span.width;
 
 export function contains(outer: Span, inner: Span): boolean {
-  // Animated and restored spans are not whole numbers.
+  // The ends of animated and restored spans are not integers, so allow for rounding errors.
   const slack = inner.width * 1e-9;
   return outer.start <= inner.start + slack && endOf(inner) <= endOf(outer) + slack;
 }
@@ -36,7 +43,11 @@ export function sameBox(a: Span & { depth: number }, b?: Span & { depth: number 
   return a.depth === b?.depth && a.start === b.start && a.width === b.width;
 }
 
-/** In a comparison, self and total are the change, as in the daemon's tables. */
+/**
+ * Returns a box's costs. In a comparison, `self` and `total` are changes, as in the daemon's
+ * tables. A box's width is then before plus after, so a width of 10 with `before` 7 is a change of
+ * 3 - 7 = -4.
+ */
 export function costsOf({ width, self, before, selfBefore = 0 }: Box): Costs {
   if (before === undefined) return { self, total: width };
   return {
@@ -47,12 +58,12 @@ export function costsOf({ width, self, before, selfBefore = 0 }: Box): Costs {
   };
 }
 
-/** One reply to view/flame, indexed for drawing and hit tests. */
+/** One reply to `view/flame` or `view/chart`, indexed by depth for drawing and hit tests. */
 export class Layout {
   readonly inverted: boolean;
-  /** Where it is complete. */
+  /** `span` and `levels` bound the area that was requested, in which no box is missing. */
   readonly span: Span;
-  readonly rows: Rows;
+  readonly levels: Levels;
   private readonly byDepth = new Map<number, Box[]>();
 
   constructor(
@@ -61,7 +72,7 @@ export class Layout {
   ) {
     const { range, margin = 0, firstRow = 0, rowCount = Infinity } = request;
     this.inverted = request.view?.invert ?? false;
-    this.rows = { first: firstRow, end: firstRow + rowCount };
+    this.levels = { first: firstRow, end: firstRow + rowCount };
     this.span = range
       ? { start: range.start - range.width * margin, width: range.width * (1 + 2 * margin) }
       : { start: 0, width: flame.rootWidth };
@@ -77,9 +88,9 @@ export class Layout {
         : isLeaf
           ? [width, before]
           : [];
-      const row = this.byDepth.get(depth) ?? [];
-      this.byDepth.set(depth, row);
-      row.push({
+      const level = this.byDepth.get(depth) ?? [];
+      this.byDepth.set(depth, level);
+      level.push({
         depth,
         start: boxes.start[i] ?? 0,
         width,
@@ -93,37 +104,45 @@ export class Layout {
     });
   }
 
-  /** By depth, and then from left to right. */
+  /** Yields all boxes, ordered by depth and then from left to right. */
   *boxes(): Generator<Box> {
-    for (const row of this.byDepth.values()) yield* row;
+    for (const level of this.byDepth.values()) yield* level;
   }
 
-  /** The boxes of a row that overlap `span`, from left to right. */
-  row(depth: number, span: Span): Box[] {
-    const row = this.byDepth.get(depth) ?? [];
-    return row.slice(
-      firstWhere(row, (box) => endOf(box) > span.start),
-      firstWhere(row, (box) => box.start >= endOf(span)),
+  /** Returns the boxes at `depth` that overlap `span`, from left to right. */
+  level(depth: number, span: Span): Box[] {
+    const level = this.byDepth.get(depth) ?? [];
+    return level.slice(
+      firstWhere(level, (box) => endOf(box) > span.start),
+      firstWhere(level, (box) => box.start >= endOf(span)),
     );
   }
 
   boxAt(depth: number, offset: number): Box | undefined {
-    const row = this.byDepth.get(depth) ?? [];
-    const box = row[firstWhere(row, (candidate) => endOf(candidate) > offset)];
+    const level = this.byDepth.get(depth) ?? [];
+    const box = level[firstWhere(level, (candidate) => endOf(candidate) > offset)];
     return box && box.start <= offset ? box : undefined;
   }
 
-  covers(span: Span, rows: Rows): boolean {
-    return contains(this.span, span) && this.rows.first <= rows.first && rows.end <= this.rows.end;
+  /** Whether the layout has all the boxes in this area. */
+  covers(span: Span, levels: Levels): boolean {
+    return (
+      contains(this.span, span) &&
+      this.levels.first <= levels.first &&
+      levels.end <= this.levels.end
+    );
   }
 }
 
-/** A binary search, for a test that fails up to some box and holds from there on. */
-function firstWhere(row: Box[], test: (box: Box) => boolean): number {
-  let [low, high] = [0, row.length];
+/**
+ * Returns the index of the first box that passes `test`, or the length if none does. It is a
+ * binary search, so every box after that one must pass too.
+ */
+function firstWhere(level: Box[], test: (box: Box) => boolean): number {
+  let [low, high] = [0, level.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    const box = row[middle];
+    const box = level[middle];
     if (box && test(box)) high = middle;
     else low = middle + 1;
   }

@@ -1,4 +1,4 @@
-/** What a canvas needs to know of the editor's theme, since it cannot use CSS. */
+/** The parts of VS Code's theme that drawing needs, since a canvas cannot use CSS variables. */
 export interface Theme {
   dark: boolean;
   highContrast: boolean;
@@ -8,6 +8,7 @@ export interface Theme {
   fontFamily: string;
 }
 
+/** Reads the theme from the CSS variables and attributes that VS Code sets on the page. */
 export function readTheme(): Theme {
   const style = getComputedStyle(document.documentElement);
   const variable = (name: string) => style.getPropertyValue(`--vscode-${name}`).trim();
@@ -22,6 +23,7 @@ export function readTheme(): Theme {
   };
 }
 
+/** Calls `listener` whenever the theme may have changed, for as long as the page lives. */
 export function watchTheme(listener: (theme: Theme) => void): void {
   const observer = new MutationObserver(() => listener(readTheme()));
   observer.observe(document.documentElement, { attributeFilter: ["style"] });

@@ -3,10 +3,10 @@ import { BoxFlag, type Costs, type SelfTotal } from "../../protocol";
 import { countOf, formatLocation } from "../../shared/format";
 import { Figures } from "../format/figures";
 import { formatRange, toRange } from "../format/moments";
-import type { FlameView } from "./flame-view";
-import { placeName } from "./label";
+import { placeName } from "../format/names";
 import { costsOf } from "./layout";
-import { runtimeOf } from "./palette";
+import { runtimeKindOf } from "./palette";
+import type { FlameRenderer } from "./renderer";
 
 const OFFSET = 14;
 const MARGIN = 6;
@@ -27,11 +27,11 @@ function CostRow(props: { title: string; of: keyof SelfTotal; costs: Costs; figu
   );
 }
 
-/** Describes the box under the pointer, from the layout alone. */
-export function Tooltip({ view }: { view: FlameView }) {
+/** Describes the box under the pointer. It uses only the layout, so it needs no request. */
+export function Tooltip({ renderer }: { renderer: FlameRenderer }) {
   const element = useRef<HTMLDivElement>(null);
-  const hover = view.hover.value;
-  const layout = view.layouts.value?.overview;
+  const hover = renderer.hover.value;
+  const layout = renderer.layouts.value?.overview;
 
   useLayoutEffect(() => {
     if (!element.current || !hover) return;
@@ -45,7 +45,10 @@ export function Tooltip({ view }: { view: FlameView }) {
   if (!hover || !layout) return null;
   const { box } = hover;
   const { frame } = box;
-  const row = { costs: costsOf(box), figures: new Figures(layout.flame, view.style().printing) };
+  const rowProps = {
+    costs: costsOf(box),
+    figures: new Figures(layout.flame, renderer.style().printing),
+  };
   const inverseTitle = box.self ? "Self" : box.depth ? "Through this caller" : "Total";
   const isChart = layout.request.chart !== undefined;
   return (
@@ -61,15 +64,15 @@ export function Tooltip({ view }: { view: FlameView }) {
           ? formatLocation({ ...frame, line: frame.line || frame.startLine })
           : "Double-click to zoom in."}
       </div>
-      <div class="muted">{runtimeOf(box)?.label}</div>
+      <div class="muted">{runtimeKindOf(box)?.label}</div>
       {isChart && <div class="muted">{formatRange(toRange(box))}</div>}
       <table class="figures">
         <CostRow
           title={isChart ? "Duration" : layout.inverted ? inverseTitle : "Total"}
           of="total"
-          {...row}
+          {...rowProps}
         />
-        {frame && !layout.inverted && !isChart && <CostRow title="Self" of="self" {...row} />}
+        {frame && !layout.inverted && !isChart && <CostRow title="Self" of="self" {...rowProps} />}
       </table>
     </div>
   );

@@ -1,27 +1,36 @@
-// Moments and ranges of a profile's time, which are in nanoseconds from its first sample.
+// Formats and parses points and ranges of a profile's time. A moment is a number of nanoseconds
+// since the profile's first sample.
 import type { Span, TimeRange } from "../../protocol";
 
 const UNITS = { s: 1e9, ms: 1e6, µs: 1e3, us: 1e3, ns: 1 };
 
 export const toSpan = ({ start, end }: TimeRange): Span => ({ start, width: end - start });
 
+/** Converts a span to a range of whole nanoseconds, as the daemon requires. */
 export function toRange({ start, width }: Span): TimeRange {
   return { start: Math.round(start), end: Math.round(start + width) };
 }
 
-/** With as many decimals as tell moments `step` apart, in the unit that suits `latest`. */
-export function formatMoment(moment: number, step: number, latest = moment): string {
+/**
+ * Formats a moment with enough decimals to tell apart moments that are `step` apart. The unit is
+ * chosen for `latest`, so that all the labels of an axis can share it.
+ */
+function formatMoment(moment: number, step: number, latest = moment): string {
   const [symbol, size] = Object.entries(UNITS).find(([, unit]) => latest >= unit) ?? ["ns", 1];
   const decimals = Math.ceil(Math.log10(size / Math.max(step, 1)) - 1e-9);
   return `${(moment / size).toFixed(Math.max(decimals, 0))} ${symbol}`;
 }
 
-/** `0.25 s – 1.50 s`. */
+/** Formats a range to about 1% of its length: `0.25 s – 1.50 s`. */
 export function formatRange({ start, end }: TimeRange): string {
   return [start, end].map((moment) => formatMoment(moment, (end - start) / 100, end)).join(" – ");
 }
 
-/** Reads what `formatRange` prints, and `0.25-1.5s`. A range with no unit is in seconds. */
+/**
+ * Parses what `formatRange` prints, and short forms such as `0.25-1.5s`. A start without a unit
+ * takes the end's, and the default is seconds. Other text throws an error with a message for the
+ * user.
+ */
 export function parseRange(text: string): TimeRange {
   const moment = String.raw`\s*(\d*\.?\d+)\s*(s|ms|µs|us|ns)?\s*`;
   const [, start, startUnit, end, endUnit = "s"] =
@@ -32,7 +41,9 @@ export function parseRange(text: string): TimeRange {
   return { start: read(start, startUnit ?? endUnit), end: read(end, endUnit) };
 }
 
-/** At most about `count` round moments within `span`. */
+/**
+ * Returns up to about `count` axis ticks within `span`, at steps of 1, 2 or 5 times a power of ten.
+ */
 export function ticksOf(span: Span, count: number): { moment: number; label: string }[] {
   const least = Math.max(span.width / Math.max(count, 1), 1);
   const power = 10 ** Math.floor(Math.log10(least));

@@ -1,11 +1,13 @@
+// The bar that shows a profile's warnings and limitations, until the user dismisses them.
 import type { Opened } from "../../protocol";
 import { countOf } from "../../shared/format";
 import { Icon, ToolButton } from "../components/controls";
 import { call } from "../requests/host";
 import * as state from "../state/state";
+import { persistent } from "../state/stored";
 import { summary } from "../state/summary";
 
-/** What the user should know before trusting the figures. */
+/** Returns the load's warnings and the format's limitations, which affect how to read the costs. */
 export function cautionsOf(opened: Opened): string[] {
   const byLineQuality = {
     exact: [],
@@ -21,7 +23,7 @@ export function cautionsOf(opened: Opened): string[] {
   ];
 }
 
-const dismissed = state.persistent<string[]>("dismissed", []);
+const dismissed = persistent<string[]>("dismissed", []);
 
 async function locateBinary(): Promise<void> {
   const file = await call("pickBinary", {});
@@ -35,7 +37,8 @@ export function CautionBar({ opened }: { opened: Opened }) {
   const all = new Set([...warnings, ...cautionsOf(opened), ...(native ? [nativeNote] : [])]);
   const [first, ...others] = [...all].filter((text) => !dismissed.value.includes(text));
   if (first === undefined) return null;
-  // The tab already says which file it is, and the bar has little room.
+  // A warning may start with the file's name. The tab's title shows that, and the bar has little
+  // room.
   const ownName = `${state.title.value}: `;
   return (
     <div class="bar caution-bar" role="status">
@@ -44,7 +47,7 @@ export function CautionBar({ opened }: { opened: Opened }) {
         {first.startsWith(ownName) ? first.slice(ownName.length) : first}
       </span>
       {opened.missingBinaries.length > 0 && (
-        <button class="link" onClick={() => void locateBinary().catch(state.report)}>
+        <button class="link" onClick={() => void locateBinary().catch(state.showError)}>
           Locate binary…
         </button>
       )}

@@ -1,23 +1,24 @@
+// The Info panel: a profile's warnings, metadata, metrics and binaries.
 import type { ComponentChildren } from "preact";
 import type { Opened } from "../../protocol";
 import { formatValue } from "../../shared/format";
 import { isUrl } from "../../shared/inputs";
 import { Icon } from "../components/controls";
 import { call } from "../requests/host";
-import { changeView, inputs, opened, report, view } from "../state/state";
+import { changeView, inputs, opened, showError, view } from "../state/state";
 import { summary } from "../state/summary";
 import { cautionsOf } from "./caution-bar";
 
-const MOST_LISTED = 500;
+const MAX_LISTED = 500;
 
 function Section({ title, children }: { title: string; children: ComponentChildren[] }) {
   if (!children.length) return null;
   return (
     <section aria-label={title}>
       <h3>{title}</h3>
-      <div class="facts">{children.slice(0, MOST_LISTED)}</div>
-      {children.length > MOST_LISTED && (
-        <p class="muted">{children.length - MOST_LISTED} more are not listed.</p>
+      <div class="facts">{children.slice(0, MAX_LISTED)}</div>
+      {children.length > MAX_LISTED && (
+        <p class="muted">{children.length - MAX_LISTED} more are not listed.</p>
       )}
     </section>
   );
@@ -32,6 +33,7 @@ function Fact({ name, children }: { name: ComponentChildren; children: Component
   );
 }
 
+/** Returns pairs of a title and a value. The panel leaves out those whose value is empty or 0. */
 function factsOf(profile: Opened): [string, ComponentChildren][] {
   const { time, durationNanos, period, periodType, docUrl } = profile;
   return [
@@ -105,7 +107,7 @@ export function InfoPanel() {
           <input
             type="checkbox"
             checked={allFrames}
-            onChange={() => void call("load", { allFrames: !allFrames }).catch(report)}
+            onChange={() => void call("load", { allFrames: !allFrames }).catch(showError)}
           />
           Keep the frames that the profile asks to have dropped, such as an allocator's
         </label>

@@ -1,29 +1,24 @@
+// The context menu of a box, a table row or a call graph node.
 import type { Place, View } from "../../protocol";
 import { baseName, formatLocation } from "../../shared/format";
 import { either, exactly } from "../../shared/patterns";
+import type { Point } from "../components/events";
 import { type MenuEntry, openMenu } from "../components/menu";
 import { narrowedTo } from "../filters/fields";
-import type { Point } from "../flame/gestures";
-import { placeName } from "../flame/label";
+import { placeName } from "../format/names";
 import { call, query } from "../requests/host";
-import { jump, type Target } from "../state/selection";
-import { changeView, note, opened, panel, report, view } from "../state/state";
+import type { Target } from "../state/selection";
+import { changeView, opened, panel, showError, view } from "../state/state";
+import { copy } from "./copy";
+import { jump } from "./jump";
 import { showCallers, showInFlame } from "./navigation";
-
-export function copy(what: string, text: string | Promise<string>): void {
-  const run = async () => {
-    await call("copy", { text: await text });
-    note.value = { text: `Copied ${what}.` };
-  };
-  run().catch(report);
-}
 
 async function locationOf(place: Place, { view, selection }: Target): Promise<string> {
   const { line, recorded } = await query("source/locate", { view, ...selection });
   return formatLocation({ file: recorded ?? place.file, line: line || place.line });
 }
 
-/** The innermost frame first, as in a stack trace. */
+/** Returns the target's call stack as text, with the innermost frame first as in a stack trace. */
 async function stackOf({ view, selection }: Target): Promise<string> {
   const { path } = await query("view/box", { view, ...selection });
   const top =
@@ -34,7 +29,10 @@ async function stackOf({ view, selection }: Target): Promise<string> {
   return (view.invert ? lines : lines.reverse()).join("\n");
 }
 
-/** Only callgrind and perf's text name a binary without saying where it was mapped. */
+/**
+ * Whether the profile may have code to disassemble. That takes a mapping with an address range or a
+ * build id, except in callgrind and `perf script` files, which name binaries without either.
+ */
 function hasMachineCode(): boolean {
   const { format = "", mappings = [] } = opened.peek() ?? {};
   return (
@@ -44,16 +42,16 @@ function hasMachineCode(): boolean {
 }
 
 function disassemble({ key, name }: Place): void {
-  call("disassemble", { key, name }).catch(report);
+  call("disassemble", { key, name }).catch(showError);
 }
 
-/** `first` are the panel's own entries. */
+/** Opens the menu at a point of the window. `first` are the calling panel's own entries. */
 export function openFrameMenu(place: Place, target: Target, at: Point, first: MenuEntry[] = []) {
   const current = view.peek();
-  // A frame with no symbol is named after its binary, and filters know that by its path.
+  // A frame without a symbol is named `[binary]`, but filters match it by the binary's path.
   const binary = opened.peek()?.mappings.find(({ file }) => `[${baseName(file)}]` === place.name);
   const pattern = exactly(binary?.file ?? place.name);
-  // Groups are made after the filters have run, so no filter can name one.
+  // Groups are formed after the filters have run, so no filter can match a `[group]` frame.
   const disabled =
     Boolean(current.groups ?? current.groupBy) && !binary && /^\[.*\]$/.test(place.name);
   const filter = (label: string, change: View) => ({
@@ -73,14 +71,14 @@ export function openFrameMenu(place: Place, target: Target, at: Point, first: Me
       : [
           {
             label: "Show in the flame graph",
-            run: () => void showInFlame(place, target).catch(report),
+            run: () => void showInFlame(place, target).catch(showError),
           },
         ]),
-    { heading: "Samples go" },
+    { heading: "Drop samples" },
     filter("Keep only stacks through this", narrowedTo(current, pattern)),
     filter("Drop stacks through this", { ignore: either(current.ignore, pattern) }),
     filter("Start stacks here, drop the others", { showFrom: pattern }),
-    { heading: "Frames go, their cost stays" },
+    { heading: "Hide frames, keeping their cost" },
     filter("Hide this frame, charge its caller", { hide: either(current.hide, pattern) }),
     filter("Hide what this calls, charge it here", { collapse: either(current.collapse, pattern) }),
     ...(place.file

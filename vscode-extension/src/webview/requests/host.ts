@@ -1,4 +1,5 @@
-// The webview's only way out: messages to the extension host.
+// Calls from the webview to the extension host, which is the webview's only link to the daemon and
+// to VS Code.
 import { computed, signal } from "@preact/signals";
 import type { Requests } from "../../protocol";
 import type { FromWebview, HostCalls, QueryMethod, ToWebview } from "../../shared/messages";
@@ -9,24 +10,24 @@ declare function acquireVsCodeApi(): {
   setState(state: unknown): void;
 };
 
-export const editor = acquireVsCodeApi();
+export const vscodeApi = acquireVsCodeApi();
 
 type Reply = Extract<ToWebview, { type: "reply" }>;
 
 const waiting = new Map<number, (reply: Reply) => void>();
 let nextId = 1;
 
-const working = signal(0);
-/** Whether the picture is about to change. */
-export const busy = computed(() => working.value > 0);
+const pendingCount = signal(0);
+/** Whether work that will change the display is in progress. */
+export const busy = computed(() => pendingCount.value > 0);
 
-/** The tab is busy until `work` is done. */
+/** Keeps `busy` true until `work` settles, and passes on its result. */
 export async function track<T>(work: Promise<T>): Promise<T> {
-  working.value = working.peek() + 1;
+  pendingCount.value = pendingCount.peek() + 1;
   try {
     return await work;
   } finally {
-    working.value = working.peek() - 1;
+    pendingCount.value = pendingCount.peek() - 1;
   }
 }
 
@@ -38,7 +39,11 @@ onMessage((message) => {
   if (message.type === "reply") waiting.get(message.id)?.(message);
 });
 
-/** Rejects as soon as `signal` aborts, so that a late reply is never used. */
+/**
+ * Calls the host and returns its result. If the call fails, the error has the fields of a
+ * `Failure`. If `signal` aborts, the call is cancelled and rejects at once, so a late reply is
+ * never used.
+ */
 export async function call<Name extends keyof HostCalls>(
   name: Name,
   params: HostCalls[Name]["params"],
@@ -50,11 +55,11 @@ export async function call<Name extends keyof HostCalls>(
   const reply = await new Promise<Reply | undefined>((resolve) => {
     waiting.set(id, resolve);
     const abort = () => {
-      editor.postMessage({ type: "abort", id });
+      vscodeApi.postMessage({ type: "abort", id });
       resolve(undefined);
     };
     signal?.addEventListener("abort", abort, { signal: done.signal });
-    editor.postMessage({ type: "call", id, name, params });
+    vscodeApi.postMessage({ type: "call", id, name, params });
   });
   done.abort();
   waiting.delete(id);
@@ -63,7 +68,7 @@ export async function call<Name extends keyof HostCalls>(
   return reply?.result;
 }
 
-/** Asks the daemon about this tab's profile. */
+/** Sends the daemon a request about this tab's profile. Like `call`, but it also sets `busy`. */
 export function query<M extends QueryMethod>(
   method: M,
   params: Omit<Requests[M]["params"], "profile">,
@@ -72,17 +77,17 @@ export function query<M extends QueryMethod>(
   return track(call("query", { method, params }, signal)) as Promise<Requests[M]["result"]>;
 }
 
-/** Waits for the user to stop typing or scrolling. */
+/** Waits, and then rejects if `signal` has aborted. With `Latest`, this debounces input. */
 export async function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
   await track(new Promise((resolve) => setTimeout(resolve, milliseconds)));
   signal.throwIfAborted();
 }
 
-/** For work of which only the newest counts. */
+/** Hands out abort signals for work in which each new task replaces the one before it. */
 export class Latest {
   private controller = new AbortController();
 
-  /** Aborts the work before, and gives the signal for the next. */
+  /** Aborts the previous task's signal, and returns a signal for the next task. */
   next(): AbortSignal {
     this.controller.abort();
     this.controller = new AbortController();

@@ -2,26 +2,29 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { type Failure, isCancelled, toFailure } from "../../shared/failure";
 
 export interface Answer<T> {
-  /** The last good answer, which stays while the next is awaited. */
+  /** The latest result. It stays while the next request is pending, and a failure clears it. */
   value?: T;
   failure?: Failure;
 }
 
-/** Asks again whenever `inputs` change, and cancels the question before. */
+/**
+ * Runs `ask` when the component mounts and whenever `dependencies` change. The signal passed to
+ * `ask` aborts at the next change or at unmount, even if `ask` has finished by then.
+ */
 export function useQuery<T>(
   ask: (signal: AbortSignal) => Promise<T>,
-  inputs: unknown[],
+  dependencies: unknown[],
 ): Answer<T> {
   const [answer, setAnswer] = useState<Answer<T>>({});
   useLayoutEffect(() => {
-    const asking = new AbortController();
-    ask(asking.signal).then(
+    const controller = new AbortController();
+    ask(controller.signal).then(
       (value) => setAnswer({ value }),
       (error: unknown) => {
         if (!isCancelled(error)) setAnswer({ failure: toFailure(error) });
       },
     );
-    return () => asking.abort();
-  }, inputs);
+    return () => controller.abort();
+  }, dependencies);
   return answer;
 }

@@ -1,12 +1,13 @@
-// The script of an exported page: the tab's own flame graph, over one layout and no daemon.
+// The entry point of the exported HTML page. It runs the tab's flame graph renderer on one embedded
+// layout, without VS Code or the daemon.
 import { effect, signal } from "@preact/signals";
 import { render } from "preact";
 import { formatPercent } from "../../shared/format";
 import { FlameGraph, Legend } from "../flame/flame-graph";
-import { FlameView } from "../flame/flame-view";
 import { Gestures } from "../flame/gestures";
 import { boxName } from "../flame/label";
 import { Layout } from "../flame/layout";
+import { FlameRenderer } from "../flame/renderer";
 import { readTheme } from "../flame/theme";
 import { searchLayout, type Snapshot } from "./snapshot";
 import "./standalone.css";
@@ -19,26 +20,31 @@ const theme = signal(currentTheme());
 prefersDark.onchange = () => (theme.value = currentTheme());
 
 const ownFiles = new Set(snapshot.ownFiles);
-const view = new FlameView(() => ({
+const renderer = new FlameRenderer(() => ({
   ...snapshot.style,
   theme: theme.value,
   printing: snapshot.view,
   ownFiles,
 }));
-const spoken = signal("");
-const gestures = new Gestures(view, { select: (box) => (spoken.value = boxName(box)) });
+
+const screenReaderText = signal("");
+const gestures = new Gestures(renderer, {
+  select: (box) => (screenReaderText.value = boxName(box)),
+});
 
 const search = signal(snapshot.search);
 const outcome = signal({ text: "", bad: false });
-// What was too narrow to embed cannot be searched.
-const bound = snapshot.flame.boxes.frame.some((index) => index < 0) ? "At least " : "";
+// Frames in merged boxes cannot be searched, so the matched share is then only a lower bound.
+const sharePrefix = snapshot.flame.boxes.frame.some((index) => index < 0) ? "At least " : "";
 
-function show(flame = snapshot.flame, sought?: Snapshot["search"]): void {
-  view.layouts.value = { overview: new Layout(flame, { view: snapshot.view, search: sought }) };
+function show(flame = snapshot.flame, activeSearch?: Snapshot["search"]): void {
+  renderer.layouts.value = {
+    overview: new Layout(flame, { view: snapshot.view, search: activeSearch }),
+  };
 }
 
 show();
-view.moveTo(snapshot.span ?? view.whole);
+renderer.moveTo(snapshot.span ?? renderer.whole);
 effect(() => {
   if (!search.value.text) {
     show();
@@ -49,7 +55,7 @@ effect(() => {
     const { flame, matched } = searchLayout(snapshot.flame, search.value);
     show(flame, search.value);
     const share = formatPercent(matched, flame.comparison ? flame.rootWidth : flame.total);
-    outcome.value = { text: matched ? `${bound}${share} matched` : "No matches", bad: false };
+    outcome.value = { text: matched ? `${sharePrefix}${share} matched` : "No matches", bad: false };
   } catch {
     outcome.value = { text: "Not a valid regex", bad: true };
   }
@@ -91,12 +97,12 @@ function Page() {
         </label>
         <button onClick={() => gestures.zoomTo(undefined)}>Reset zoom</button>
       </header>
-      <FlameGraph name="Flame graph" view={view} gestures={gestures} />
+      <FlameGraph name="Flame graph" renderer={renderer} gestures={gestures} />
       <footer class="bar">
-        <Legend view={view} />
+        <Legend renderer={renderer} />
         <span class="muted">Double-click, drag or Ctrl+wheel to zoom</span>
         <span class="visually-hidden" aria-live="polite">
-          {spoken}
+          {screenReaderText}
         </span>
       </footer>
     </main>

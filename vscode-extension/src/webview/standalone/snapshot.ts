@@ -1,8 +1,8 @@
 import { BoxFlag, type Flame, type Search, type Span, type View } from "../../protocol";
 import { escapeRegex } from "../../shared/patterns";
-import type { Style } from "../flame/flame-view";
+import type { Style } from "../flame/renderer";
 
-/** What an exported page holds. */
+/** The data that an exported HTML page embeds as JSON. */
 export interface Snapshot {
   caption: string;
   flame: Flame;
@@ -14,8 +14,8 @@ export interface Snapshot {
 }
 
 /**
- * Searches without a daemon: flags the boxes that match, and adds up their widths, counting each
- * stretch once. Throws for a bad regex.
+ * Searches a layout without the daemon. Returns a copy in which the matching boxes are flagged, and
+ * the width that they cover, in which nested matches count once. Throws if the regex is invalid.
  */
 export function searchLayout(flame: Flame, search: Search): { flame: Flame; matched: number } {
   const { text = "", regex, matchCase } = search;

@@ -1,8 +1,8 @@
 import { computed, type Signal, signal } from "@preact/signals";
 
-const MOST_STEPS = 200;
+const MAX_STEPS = 200;
 
-/** A value with back and forward. */
+/** A reactive value with undo and redo. The oldest steps beyond `MAX_STEPS` are forgotten. */
 export class History<T> {
   private readonly state: Signal<{ past: T[]; current: T; future: T[] }>;
   private lastGesture: string | undefined;
@@ -17,13 +17,16 @@ export class History<T> {
     this.state = signal({ past: [], current: initial, future: [] });
   }
 
-  /** Pushes in a row that name one `gesture`, such as typing in a field, make one step. */
+  /**
+   * Makes `value` current and discards the steps that could be redone. Consecutive pushes with the
+   * same `gesture`, such as the keystrokes in one field, are merged into one step.
+   */
   push(value: T, gesture?: string): void {
     const { past, current } = this.state.peek();
     const continues = gesture !== undefined && gesture === this.lastGesture;
     this.lastGesture = gesture;
     this.state.value = {
-      past: continues ? past : [...past.slice(1 - MOST_STEPS), current],
+      past: continues ? past : [...past.slice(1 - MAX_STEPS), current],
       current: value,
       future: [],
     };

@@ -1,42 +1,24 @@
-// The state that all panels share.
-import { computed, effect, type Signal, signal } from "@preact/signals";
+// The state that all panels of a tab share, as signals.
+import { computed, signal } from "@preact/signals";
 import type { Opened, Search, View } from "../../protocol";
 import { isCancelled, toFailure } from "../../shared/failure";
 import type { Direction, Inputs, LoadStatus, PaletteName, Settings } from "../../shared/messages";
 import { tidyView } from "../filters/fields";
 import { readTheme } from "../flame/theme";
-import { editor } from "../requests/host";
 import { History } from "./history";
-
-const stored: Record<string, unknown> = { ...(editor.getState() as object | undefined) };
-
-/** What `remember` last kept under this name, before the window was reloaded. */
-export function recall(name: string): unknown {
-  return stored[name];
-}
-
-export function remember(name: string, read: () => unknown): void {
-  effect(() => {
-    stored[name] = read();
-    editor.setState(stored);
-  });
-}
-
-/** A signal whose value survives a reload of the window. */
-export function persistent<T>(name: string, initial: T): Signal<T> {
-  const kept = signal((recall(name) as T | undefined) ?? initial);
-  remember(name, () => kept.value);
-  return kept;
-}
+import { persistent, recall, remember } from "./stored";
 
 export const title = signal("");
 export const status = signal<LoadStatus>({ kind: "loading" });
-/** The host reads this from the stored state, to restore a tab that has no file of its own. */
+/**
+ * What the tab has loaded. The host reads the stored copy to restore a tab that has no document.
+ */
 export const inputs = persistent<Inputs>("inputs", { sources: [] });
+/** The open profile, or undefined while there is none. Each revision is a new object. */
 export const opened = computed(() =>
   status.value.kind === "open" ? status.value.opened : undefined,
 );
-/** Counts the times that recorded paths came to name other local files. */
+/** Increases whenever recorded paths may resolve to different local files. */
 export const sourcesVersion = signal(0);
 
 export const theme = signal(readTheme());
@@ -51,24 +33,33 @@ export const viewHistory = new History<View>(recall("view") ?? {});
 export const view = viewHistory.current;
 remember("view", () => view.value);
 
+/**
+ * Replaces the view as one step of undo, unless it is the same. For `gesture`, see `History.push`.
+ */
 export function setView(next: View, gesture?: string): void {
   const tidy = tidyView(next);
   if (JSON.stringify(tidy) !== JSON.stringify(view.peek())) viewHistory.push(tidy, gesture);
 }
 
+/** Like `setView`, but keeps the fields that `change` does not mention. */
 export function changeView(change: View, gesture?: string): void {
   setView({ ...view.peek(), ...change }, gesture);
 }
 
-/** All that decides the numbers. Offsets into a tree hold only under the same object. */
+/**
+ * Everything that a call tree is computed from: a revision of the profile and a view. A box's
+ * offset is valid only in the tree that it came from, so code keeps the basis with it and compares
+ * bases by identity.
+ */
 export interface Basis {
   opened: Opened;
   view: View;
 }
 
+/** The current basis, or undefined while no profile is open. Panels query again when it changes. */
 export const basis = computed<Basis | undefined>(() => {
   if (!opened.value) return undefined;
-  // Which code is the user's own follows where the sources are.
+  // "Only my code" depends on which local files the recorded paths resolve to.
   const sources = view.value.onlyMyCode ? sourcesVersion.value : 0;
   return { opened: opened.value, view: view.value, sources };
 });
@@ -77,19 +68,19 @@ export type PanelName =
   "flame" | "chart" | "functions" | "tree" | "callers" | "graph" | "labels" | "info";
 export const panel = persistent<PanelName>("panel", "flame");
 
-/** These follow the settings until they are chosen in this tab. */
+/** The direction and the palette chosen in this tab. While undefined, the settings apply. */
 export const chosenDirection = persistent<Direction | undefined>("direction", undefined);
 export const chosenPalette = persistent<PaletteName | undefined>("palette", undefined);
 
-/** The last search that the daemon accepted. */
+/** The search that all panels apply. A regex is put here only once the daemon has accepted it. */
 export const search = persistent<Search>("search", {});
 
-/** A quiet line in the details bar. */
+/** A short message for the details bar, with an optional link. */
 export const note = signal<
   { text: string; action?: { label: string; run: () => void } } | undefined
 >();
 
-/** For the `catch` of work that has no place of its own to show an error. */
-export function report(error: unknown): void {
+/** Shows an error in the details bar, unless it is a cancellation. */
+export function showError(error: unknown): void {
   if (!isCancelled(error)) note.value = { text: toFailure(error).message };
 }

@@ -1,3 +1,4 @@
+// Keeps the current view's summary (its metric, unit, total and warnings) up to date.
 import { computed, effect, signal } from "@preact/signals";
 import type { Flame, View } from "../../protocol";
 import { type Failure, isCancelled, toFailure } from "../../shared/failure";
@@ -5,13 +6,14 @@ import { Figures } from "../format/figures";
 import { Latest, query } from "../requests/host";
 import { basis, view } from "./state";
 
-/** The smallest report of a view. It fails if the view is bad. */
+/** Fetches the cheapest report that has a view's summary. Rejects if the view is invalid. */
 export function summarize(candidate: View, signal: AbortSignal): Promise<Flame> {
   return query("view/flame", { view: candidate, width: 1, rowCount: 1 }, signal);
 }
 
+/** The summary of the latest valid view. It is undefined until the first has arrived. */
 export const summary = signal<Flame | undefined>();
-/** Why the current view cannot be shown. */
+/** Why the daemon refused the current view, if it did. */
 export const viewFailure = signal<Failure | undefined>();
 export const figures = computed(() => summary.value && new Figures(summary.value, view.value));
 

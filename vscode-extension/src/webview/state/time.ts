@@ -1,9 +1,12 @@
+// The state that the timeline, the flame chart and the time filters share.
 import { computed } from "@preact/signals";
-import type { Thread, View } from "../../protocol";
+import type { View } from "../../protocol";
 import { tidyView } from "../filters/fields";
 import { basis, opened } from "./state";
 
-/** In nanoseconds; undefined if the samples have no times. */
+/**
+ * The length of the profile's timeline in nanoseconds, or undefined if samples have no timestamps.
+ */
 export const duration = computed(() => opened.value?.timelineNanos);
 
 const untimedJson = computed(() => {
@@ -11,9 +14,10 @@ const untimedJson = computed(() => {
   return JSON.stringify(tidyView({ ...basis.value?.view, ...unset }));
 });
 
-/** The view of the pictures that show time and threads themselves. Picking from them leaves it be. */
+/**
+ * The current view without its time ranges, threads and inversion. The timeline and the flame chart
+ * show this view, so that selecting a range or a thread in them does not hide the rest. It is
+ * computed through JSON so that it stays the same object, and causes no query, when only those
+ * fields change.
+ */
 export const untimedView = computed(() => JSON.parse(untimedJson.value) as View);
-
-export function threadName({ name, process, tid }: Thread): string {
-  return [name || process, tid].filter(Boolean).join(" ") || "All samples";
-}

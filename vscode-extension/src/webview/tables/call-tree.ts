@@ -7,25 +7,31 @@ export interface TreeNode {
   row: BoxRow;
   parent?: TreeNode;
   expanded: boolean;
-  /** The widest, as far as they were fetched. */
+  /** The children that have been fetched so far, widest first. */
   children: TreeNode[];
+  /** The number of all children. It is undefined until the first page has been fetched. */
   childCount?: number;
 }
 
-/** A row of the grid: a node, or the offer of `more` of its children. */
-export interface TreeLine {
+/** A row of the grid. If `more` is set, it is the link that fetches more of the node's children. */
+export interface TreeItem {
   node: TreeNode;
   more?: number;
 }
 
-const PAGE = 200;
-/** Each level costs a request, and a stack can be a million deep. */
-const MOST_LEVELS = 500;
+const PAGE_SIZE = 200;
+/**
+ * `reveal` stops at this depth, since each level costs a request and a stack can be a million deep.
+ */
+const MAX_LEVELS = 500;
 
-/** The part of a view's call tree that has been opened. */
+/**
+ * The part of a view's call tree that the user has expanded. Children are fetched a page at a time
+ * when they are needed. Methods that fetch reject once the constructor's `signal` has aborted.
+ */
 export class CallTree {
-  /** What is not collapsed, in order, without the root. */
-  readonly lines = signal<TreeLine[]>([]);
+  /** The rows to show, in preorder, without the root and the descendants of collapsed nodes. */
+  readonly items = signal<TreeItem[]>([]);
   private readonly root: TreeNode;
 
   constructor(
@@ -40,15 +46,17 @@ export class CallTree {
     return { view: this.view, selection: { at: { depth: row.depth, offset: row.start } } };
   }
 
-  /** Opens the root, and the call paths that were open in the tree of the view before. */
+  /**
+   * Expands the root, and the call paths that are expanded in `other`, the previous view's tree.
+   */
   async openLike(other?: CallTree): Promise<void> {
-    let level = [{ node: this.root, twin: other?.root }];
+    let level = [{ node: this.root, counterpart: other?.root }];
     while (level.length) {
       await Promise.all(level.map(({ node }) => this.open(node)));
-      level = level.flatMap(({ node, twin }) =>
-        (twin?.children ?? []).flatMap((child) => {
+      level = level.flatMap(({ node, counterpart }) =>
+        (counterpart?.children ?? []).flatMap((child) => {
           const same = child.expanded && node.children.find(({ row }) => row.key === child.row.key);
-          return same ? [{ node: same, twin: child }] : [];
+          return same ? [{ node: same, counterpart: child }] : [];
         }),
       );
     }
@@ -67,14 +75,16 @@ export class CallTree {
   }
 
   collapseAll(): void {
-    for (const { node } of this.lines.peek()) node.expanded = node === this.root;
+    for (const { node } of this.items.peek()) node.expanded = node === this.root;
     this.update();
   }
 
-  /** Opens the way to a call path, and gives the last node of it that was found. */
+  /**
+   * Expands the nodes along a call path below `from`, and returns the deepest node that was found.
+   */
   async reveal(path: number[], from = this.root): Promise<TreeNode> {
     let node = from;
-    for (const key of path.slice(0, MOST_LEVELS)) {
+    for (const key of path.slice(0, MAX_LEVELS)) {
       await this.open(node);
       const find = () => node.children.find(({ row }) => row.key === key);
       while (!find() && node.children.length < (node.childCount ?? 0)) await this.fetchPage(node);
@@ -86,6 +96,7 @@ export class CallTree {
     return node;
   }
 
+  /** Expands the hot path below `from`, as the daemon finds it, and returns its last node. */
   async expandHotPath(from = this.root): Promise<TreeNode> {
     const { view, selection } = this.targetOf(from);
     const { rows } = await query("view/hotPath", { view, ...selection }, this.signal);
@@ -106,10 +117,10 @@ export class CallTree {
     const offset = node.children.length;
     const page = await query(
       "view/children",
-      { view, ...selection, offset, limit: PAGE },
+      { view, ...selection, offset, limit: PAGE_SIZE },
       this.signal,
     );
-    // Another request may have brought this page already.
+    // A concurrent request has already added this page.
     if (offset !== node.children.length) return;
     node.childCount = page.rowCount;
     node.children.push(
@@ -118,16 +129,16 @@ export class CallTree {
   }
 
   private update(): void {
-    const lines: TreeLine[] = [];
-    const waiting: TreeLine[] = [{ node: this.root }];
-    for (let line = waiting.pop(); line; line = waiting.pop()) {
-      const { node } = line;
-      if (node !== this.root || line.more) lines.push(line);
-      if (line.more || !node.expanded) continue;
+    const items: TreeItem[] = [];
+    const waiting: TreeItem[] = [{ node: this.root }];
+    for (let item = waiting.pop(); item; item = waiting.pop()) {
+      const { node } = item;
+      if (node !== this.root || item.more) items.push(item);
+      if (item.more || !node.expanded) continue;
       const more = (node.childCount ?? 0) - node.children.length;
       if (more > 0) waiting.push({ node, more });
       for (const child of node.children.toReversed()) waiting.push({ node: child });
     }
-    this.lines.value = lines;
+    this.items.value = items;
   }
 }

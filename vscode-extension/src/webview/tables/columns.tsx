@@ -1,11 +1,11 @@
-// The columns that the table of functions and the call tree share.
+// The columns that the functions table and the call tree share.
 import type { Row, SelfTotal } from "../../protocol";
-import { baseName, formatLocation, formatPercent } from "../../shared/format";
+import { baseName, formatLocation } from "../../shared/format";
 import type { Column } from "../components/grid";
-import { placeName, splitName } from "../flame/label";
 import type { Figures } from "../format/figures";
+import { placeName, splitName } from "../format/names";
 
-/** A cost and its share, over a bar as long as the share. */
+/** Shows a cost and its percentage, over a bar whose length is that percentage. */
 export function CostCell({ value, figures }: { value: number; figures: Figures }) {
   const share = Math.min(Math.abs(value) / (figures.summary.total || 1), 1);
   return (
@@ -19,12 +19,16 @@ export function CostCell({ value, figures }: { value: number; figures: Figures }
   );
 }
 
-/** `rowOf` gives nothing for a line of the grid that has no costs. */
-export function costColumns<Line>(
+/**
+ * Returns a column for each cost in `order`, preceded in a comparison by its before and after
+ * columns. In a narrow comparison, only the first cost is shown. `rowOf` returns undefined for an
+ * item without costs.
+ */
+export function costColumns<Item>(
   order: (keyof SelfTotal)[],
   figures: Figures,
-  rowOf: (line: Line) => Row | undefined,
-): Column<Line>[] {
+  rowOf: (item: Item) => Row | undefined,
+): Column<Item>[] {
   const { comparison } = figures.summary;
   return order.flatMap((of, rank) => {
     const title = of === "self" ? "Self" : "Total";
@@ -34,8 +38,8 @@ export function costColumns<Line>(
       track: "minmax(64px, 88px)",
       numeric: true,
       needs: rank ? 900 : 0,
-      cell(line: Line) {
-        const costs = rowOf(line)?.[side === "Before" ? "before" : "after"];
+      cell(item: Item) {
+        const costs = rowOf(item)?.[side === "Before" ? "before" : "after"];
         return costs && <span class={costs[of] ? "" : "muted"}>{figures.amount(costs[of])}</span>;
       },
     }));
@@ -45,8 +49,8 @@ export function costColumns<Line>(
       track: comparison ? "136px" : "120px",
       numeric: true,
       needs: comparison && rank ? 700 : 0,
-      cell(line: Line) {
-        const row = rowOf(line);
+      cell(item: Item) {
+        const row = rowOf(item);
         return row && <CostCell value={row[of]} figures={figures} />;
       },
     };
@@ -54,17 +58,17 @@ export function costColumns<Line>(
   });
 }
 
-export function fileColumn<Line>(
-  rowOf: (line: Line) => Row | undefined,
-  needs: number,
-): Column<Line> {
+export function fileColumn<Item>(
+  rowOf: (item: Item) => Row | undefined,
+  minGridWidth: number,
+): Column<Item> {
   return {
     id: "file",
     title: "File",
     track: "minmax(0, 1fr)",
-    needs,
-    cell(line) {
-      const row = rowOf(line);
+    minGridWidth,
+    cell(item) {
+      const row = rowOf(item);
       const text = row && formatLocation(row);
       return (
         <span class="path muted" title={text}>
@@ -75,7 +79,9 @@ export function fileColumn<Line>(
   };
 }
 
-/** Where room is short, the start of a name goes before the function's own name does. */
+/**
+ * Shows a row's name. If it does not fit, the qualifier is cut before the function's own name is.
+ */
 export function NameCell({ row }: { row: Row }) {
   const name = placeName(row);
   const folder = name.length - baseName(name).length;
@@ -94,34 +100,4 @@ export function NameCell({ row }: { row: Row }) {
       )}
     </span>
   );
-}
-
-/** Rows as tab-separated text with a header, and plain numbers that a spreadsheet can add up. */
-export function rowsAsText(
-  rows: Row[],
-  { summary }: Figures,
-  indent?: (index: number) => number,
-): string {
-  const { unit, scale, total, comparison } = summary;
-  const sides = comparison ? (["before", "after"] as const) : [];
-  const costs = ["self", "total"] as const;
-  // A name must neither split its cell nor run as a formula.
-  const text = (cell: string) => cell.replace(/[\t\r\n]/g, " ").replace(/^[=+@"-]/, "'$&");
-  const header = costs.flatMap((of) => [
-    `${of} (${unit})`,
-    `${of} %`,
-    ...sides.map((s) => `${of} ${s}`),
-  ]);
-  const lines = rows.map((row, index) => [
-    "  ".repeat(indent?.(index) ?? 0) + text(placeName(row)),
-    text(formatLocation(row)),
-    ...costs.flatMap((of) => [
-      row[of] / scale,
-      formatPercent(row[of], total),
-      ...sides.map((side) => (row[side]?.[of] ?? 0) / scale),
-    ]),
-  ]);
-  return [["name", "file", ...header.map(text)], ...lines]
-    .map((cells) => cells.join("\t"))
-    .join("\n");
 }

@@ -1,22 +1,24 @@
-import { signal, useSignal } from "@preact/signals";
+// The Functions panel: a sortable table of the view's rows, with their self and total costs.
+import { useSignal } from "@preact/signals";
 import { useCallback, useLayoutEffect } from "preact/hooks";
-import type { Granularity, Row, SortBy, Top, TopParams } from "../../protocol";
+import type { Granularity, Row, SortBy } from "../../protocol";
 import { countOf } from "../../shared/format";
 import { Failed, focusPanel, Notice, Select, ToolButton } from "../components/controls";
 import { type Column, type Cursor, Grid, selectedRange } from "../components/grid";
 import { GRANULARITIES } from "../filters/fields";
 import { Figures } from "../format/figures";
-import { copy, openFrameMenu } from "../navigation/frame-menu";
+import { copy } from "../navigation/copy";
+import { openFrameMenu } from "../navigation/frame-menu";
+import { selectAndJump } from "../navigation/jump";
 import { query } from "../requests/host";
 import { useQuery } from "../requests/use-query";
-import { SearchInput } from "../search/search-box";
-import { functionTarget, select, selectAndJump, selected } from "../state/selection";
-import { basis, changeView, persistent, report, search, view } from "../state/state";
-import { costColumns, fileColumn, NameCell, rowsAsText } from "./columns";
-
-const PAGE = 200;
-const KEPT_PAGES = 50;
-const LARGEST_PAGE = 10_000;
+import { SearchInput } from "../search/search-input";
+import { functionTarget, select, selected } from "../state/selection";
+import { basis, changeView, search, showError, view } from "../state/state";
+import { persistent } from "../state/stored";
+import { costColumns, fileColumn, NameCell } from "./columns";
+import { PAGE_SIZE, Pages } from "./pages";
+import { rowsAsText } from "./rows-as-text";
 
 const NOUNS: Record<Granularity, [string, string]> = {
   filefunctions: ["function", "functions"],
@@ -31,54 +33,6 @@ const order = persistent<{ sort: SortBy; reverse: boolean }>("order", {
   reverse: false,
 });
 
-/** The rows of one table, fetched a page at a time as they come into sight. */
-class Pages {
-  private readonly pages = signal<ReadonlyMap<number, Row[]>>(new Map());
-  private wanted: number[] = [];
-  private fetching = false;
-
-  constructor(
-    readonly top: Top,
-    private readonly params: Omit<TopParams, "profile">,
-    private readonly signal: AbortSignal,
-  ) {
-    this.pages.value = new Map([[0, top.rows]]);
-  }
-
-  readonly rowAt = (index: number): Row | undefined =>
-    this.pages.value.get(Math.floor(index / PAGE))?.[index % PAGE];
-
-  /** One request at a time, so that a drag of the scroll bar skips the pages that it passes. */
-  async show(first: number, end: number): Promise<void> {
-    const near = [first, end - 1, end + PAGE / 4, first - PAGE / 4];
-    this.wanted = near
-      .filter((i) => i >= 0 && i < this.top.rowCount)
-      .map((i) => Math.floor(i / PAGE));
-    if (this.fetching) return;
-    this.fetching = true;
-    try {
-      for (let page; (page = this.wanted.find((p) => !this.pages.peek().has(p))) !== undefined;) {
-        const rows = await this.fetch(page * PAGE, PAGE);
-        this.pages.value = new Map([...this.pages.peek()].slice(-KEPT_PAGES)).set(page, rows);
-      }
-    } finally {
-      this.fetching = false;
-    }
-  }
-
-  async range(first: number, end: number): Promise<Row[]> {
-    const parts = [];
-    for (let offset = first; offset < end; offset += LARGEST_PAGE) {
-      parts.push(await this.fetch(offset, Math.min(end - offset, LARGEST_PAGE)));
-    }
-    return parts.flat();
-  }
-
-  private async fetch(offset: number, limit: number): Promise<Row[]> {
-    return (await query("view/top", { ...this.params, offset, limit }, this.signal)).rows;
-  }
-}
-
 export function FunctionsPanel() {
   const cursor = useSignal<Cursor | undefined>(undefined);
   const { granularity = "filefunctions" } = view.value;
@@ -86,7 +40,11 @@ export function FunctionsPanel() {
   const { value: pages, failure } = useQuery(
     async (signal) => {
       const params = { view: view.value, search: search.value, sort, reverse };
-      return new Pages(await query("view/top", { ...params, limit: PAGE }, signal), params, signal);
+      return new Pages(
+        await query("view/top", { ...params, limit: PAGE_SIZE }, signal),
+        params,
+        signal,
+      );
     },
     [basis.value, search.value, order.value],
   );
@@ -97,7 +55,7 @@ export function FunctionsPanel() {
     cursor.value = at < 0 ? undefined : { at, anchor: at };
   }, [pages]);
   const onRange = useCallback(
-    (first: number, end: number) => void pages?.show(first, end).catch(report),
+    (first: number, end: number) => void pages?.show(first, end).catch(showError),
     [pages],
   );
 

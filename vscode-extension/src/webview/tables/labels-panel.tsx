@@ -1,13 +1,14 @@
+// The Labels panel: the cost of each value of each sample label, which the protocol calls a tag.
 import { useSignal } from "@preact/signals";
 import type { Tag, TagValue } from "../../protocol";
 import { countOf } from "../../shared/format";
 import { Failed, Notice, ToolButton } from "../components/controls";
 import { tidyView } from "../filters/fields";
 import { Figures } from "../format/figures";
+import { jump } from "../navigation/jump";
 import { query } from "../requests/host";
 import { useQuery } from "../requests/use-query";
-import { jump } from "../state/selection";
-import { basis, changeView, opened, panel, report, view } from "../state/state";
+import { basis, changeView, opened, panel, showError, view } from "../state/state";
 import { CostCell } from "./columns";
 
 const FIRST_VALUES = 10;
@@ -68,7 +69,7 @@ function Label({ tag, figures }: { tag: Tag; figures: Figures }) {
               <ToolButton
                 icon="go-to-file"
                 label={`Go to the hottest line with ${value.value}`}
-                onClick={() => void jumpToHottest(value).catch(report)}
+                onClick={() => void jumpToHottest(value).catch(showError)}
               />
             </li>
           );
@@ -81,7 +82,7 @@ function Label({ tag, figures }: { tag: Tag; figures: Figures }) {
       ) : (
         values.length < tag.valueCount && (
           <p class="muted">
-            {countOf(tag.valueCount - values.length, "lighter value")} not listed.
+            {countOf(tag.valueCount - values.length, "more value")} with less cost not listed.
           </p>
         )
       )}
@@ -89,7 +90,11 @@ function Label({ tag, figures }: { tag: Tag; figures: Figures }) {
   );
 }
 
-/** Regexes for one key add up. A range, or another key, can only replace the filter. */
+/**
+ * Returns the `tagIgnore` filter that also drops the samples that `filter` matches. Patterns for
+ * the same key are joined with a comma. A numeric range or another key cannot be joined, and
+ * replaces the filter.
+ */
 function alsoIgnoring(key: string, filter: string): string {
   const { tagIgnore = "" } = view.peek();
   const addsUp = [tagIgnore, filter].every((text) => text.startsWith(`${key}=^`));

@@ -1,22 +1,28 @@
+// The Call Tree panel: the view's call tree as an expandable table, top-down or bottom-up.
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { countOf } from "../../shared/format";
 import { Failed, focusPanel, Icon, ToolButton } from "../components/controls";
 import { type Column, type Cursor, Grid, selectedRange } from "../components/grid";
-import { copy, openFrameMenu } from "../navigation/frame-menu";
+import { copy } from "../navigation/copy";
+import { openFrameMenu } from "../navigation/frame-menu";
+import { selectAndJump } from "../navigation/jump";
 import { query } from "../requests/host";
 import { useQuery } from "../requests/use-query";
-import { Finder } from "../search/search-box";
-import { select, selectAndJump, selected } from "../state/selection";
-import { basis, changeView, report, view } from "../state/state";
+import { Finder } from "../search/finder";
+import { select, selected } from "../state/selection";
+import { basis, changeView, showError, view } from "../state/state";
 import { figures as currentFigures } from "../state/summary";
-import { CallTree, type TreeLine, type TreeNode } from "./call-tree";
-import { costColumns, fileColumn, NameCell, rowsAsText } from "./columns";
+import { CallTree, type TreeItem, type TreeNode } from "./call-tree";
+import { costColumns, fileColumn, NameCell } from "./columns";
+import { rowsAsText } from "./rows-as-text";
 
-/** Outlives the panel, so that what was open is open again. */
+/**
+ * The tree that was shown last. It outlives the panel, so that the same paths are expanded again.
+ */
 let lastTree: CallTree | undefined;
 
-const rowOf = ({ node, more }: TreeLine) => (more ? undefined : node.row);
+const rowOf = ({ node, more }: TreeItem) => (more ? undefined : node.row);
 
 export function TreePanel() {
   const cursor = useSignal<Cursor | undefined>(undefined);
@@ -34,12 +40,12 @@ export function TreePanel() {
     },
     [basis.value],
   );
-  const lines = tree?.lines.value ?? [];
+  const items = tree?.items.value ?? [];
   const figures = currentFigures.value;
   const choice = selected.value;
 
   function moveTo(node: TreeNode): void {
-    const at = tree?.lines.peek().findIndex((line) => line.node === node && !line.more) ?? -1;
+    const at = tree?.items.peek().findIndex((item) => item.node === node && !item.more) ?? -1;
     if (at !== cursor.value?.at) cursor.value = at < 0 ? undefined : { at, anchor: at };
   }
   function goTo(node: TreeNode): void {
@@ -49,21 +55,21 @@ export function TreePanel() {
   // Follows a selection that was made elsewhere: in another panel, or by the search.
   useLayoutEffect(() => {
     if (choice?.pivot === undefined && choice?.invert === !!tree?.view.invert) {
-      tree?.reveal(choice.path).then(moveTo, report);
+      tree?.reveal(choice.path).then(moveTo, showError);
     } else {
       cursor.value = undefined;
     }
   }, [tree, choice]);
 
   function setExpanded(node: TreeNode, expanded: boolean): void {
-    tree?.setExpanded(node, expanded).then(() => goTo(node), report);
+    tree?.setExpanded(node, expanded).then(() => goTo(node), showError);
   }
   function expandHotPath(from?: TreeNode): void {
-    tree?.expandHotPath(from).then(goTo, report);
+    tree?.expandHotPath(from).then(goTo, showError);
     focusPanel();
   }
   function copyRows(first: number, end: number): void {
-    const rows = lines.slice(first, end).flatMap((line) => rowOf(line) ?? []);
+    const rows = items.slice(first, end).flatMap((item) => rowOf(item) ?? []);
     const top = rows.reduce((least, row) => Math.min(least, row.depth), Infinity);
     if (figures)
       copy(
@@ -71,7 +77,7 @@ export function TreePanel() {
         rowsAsText(rows, figures, (i) => (rows[i]?.depth ?? top) - top),
       );
   }
-  function onKey(key: string, { node, more }: TreeLine): boolean {
+  function onKey(key: string, { node, more }: TreeItem): boolean {
     if (key === "ArrowLeft" && node.expanded && !more) setExpanded(node, false);
     else if (key === "ArrowLeft" && (more || node.row.depth > 1))
       goTo(more ? node : (node.parent ?? node));
@@ -83,7 +89,7 @@ export function TreePanel() {
     return true;
   }
 
-  const name: Column<TreeLine> = {
+  const name: Column<TreeItem> = {
     id: "name",
     title: invert ? "Function, and its callers" : "Function, and its callees",
     track: "minmax(0, 3fr)",
@@ -133,7 +139,7 @@ export function TreePanel() {
           icon="flame"
           label="Expand the hot path"
           keys="H"
-          onClick={() => expandHotPath(lines[cursor.value?.at ?? -1]?.node)}
+          onClick={() => expandHotPath(items[cursor.value?.at ?? -1]?.node)}
         >
           Hot path
         </ToolButton>
@@ -152,7 +158,8 @@ export function TreePanel() {
           name="Call tree"
           columns={[
             name,
-            // Bottom-up, a row's width is self cost of the function at the top: there is no other.
+            // In a bottom-up tree, a node's total is the part of the top-level function's self cost
+            // that came through that caller. It is the only cost, and is titled "Self".
             ...costColumns(tree.view.invert ? ["total"] : ["total", "self"], figures, rowOf).map(
               (column) =>
                 tree.view.invert
@@ -161,8 +168,8 @@ export function TreePanel() {
             ),
             fileColumn(rowOf, figures.summary.comparison ? 1200 : 800),
           ]}
-          rowCount={lines.length}
-          rowAt={(index) => lines[index]}
+          rowCount={items.length}
+          rowAt={(index) => items[index]}
           cursor={cursor}
           levelOf={({ node, more }) => ({
             level: node.row.depth + (more ? 1 : 0),
@@ -172,7 +179,7 @@ export function TreePanel() {
             if (!more) void select(tree.targetOf(node));
           }}
           onOpen={({ node, more }) =>
-            more ? void tree.showMore(node).catch(report) : selectAndJump(tree.targetOf(node))
+            more ? void tree.showMore(node).catch(showError) : selectAndJump(tree.targetOf(node))
           }
           onKey={onKey}
           onCopy={copyRows}

@@ -1,8 +1,12 @@
 import type { Span } from "../../protocol";
 import { ticksOf } from "../format/moments";
 
+/** The least distance between two ticks. */
 const TICK_PIXELS = 80;
 
+/**
+ * An axis for `span`, in nanoseconds, drawn `pixels` wide. A label that would overflow is left out.
+ */
 export function TimeAxis({ span, pixels }: { span: Span; pixels: number }) {
   return (
     <div class="axis" aria-hidden="true">

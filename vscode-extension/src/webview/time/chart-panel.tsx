@@ -1,4 +1,4 @@
-// One thread's stacks in order of time, in the flame graph's renderer.
+// The Flame Chart panel: one thread's stacks in order of time, drawn by the flame graph's renderer.
 import { computed, effect, untracked } from "@preact/signals";
 import type { Span } from "../../protocol";
 import { formatPercent, formatValue } from "../../shared/format";
@@ -6,54 +6,58 @@ import { Failed, ToolButton } from "../components/controls";
 import { tidyView } from "../filters/fields";
 import { FlameGraph, Legend } from "../flame/flame-graph";
 import { Gestures } from "../flame/gestures";
-import {
-  frameActions,
-  HistoryButtons,
-  PaletteButton,
-  zoomEntry,
-} from "../flame-panels/flame-panel";
+import { boxActions, zoomEntry } from "../flame-panels/box-actions";
+import { PaletteButton } from "../flame-panels/buttons";
+import { HistoryButtons } from "../flame-panels/buttons";
 import { toRange, toSpan } from "../format/moments";
+import { latestJump } from "../navigation/jump";
 import { query } from "../requests/host";
 import { useQuery } from "../requests/use-query";
-import { Finder, type Found, type Match } from "../search/search-box";
+import { Finder, type Found, type Match } from "../search/finder";
+import { currentStyle } from "../state/flame-style";
 import { History } from "../state/history";
-import { jumping, select, type Target } from "../state/selection";
+import { select, type Target } from "../state/selection";
 import * as state from "../state/state";
+import { recall, remember } from "../state/stored";
 import { duration, untimedView } from "../state/time";
-import { currentStyle, LayoutLoader } from "../zoom/layout-loader";
+import { LayoutLoader } from "../zoom/layout-loader";
 import { TimeAxis } from "./axis";
 
-// Time is in its own unit, whatever the metric's is printed in.
+// The chart's widths are times, so the view's unit and divisor, which are for the metric, do not
+// apply.
 export const chart = new LayoutLoader(() => ({
   ...currentStyle(),
   direction: "icicle",
   printing: {},
 }));
 
-/** The first of the threads that are picked; with none, the daemon takes the busiest. */
+/** The first thread in the view's filter. If there is none, the daemon picks the busiest thread. */
 const thread = computed(() => state.view.value.threads?.[0]);
-const onThread = () => ({ view: untimedView.peek(), thread: thread.peek() });
+const chartParams = () => ({ view: untimedView.peek(), thread: thread.peek() });
 
-const zooms = new History(state.recall("chartZoom") as Span | undefined);
-state.remember("chartZoom", () => zooms.current.value);
+/** The zoom history, in nanoseconds. Undefined stands for the whole chart. */
+const zooms = new History(recall("chartZoom") as Span | undefined);
+remember("chartZoom", () => zooms.current.value);
 
 function recordZoom(gradual = false): void {
-  const span = chart.view.span.peek();
+  const span = chart.renderer.span.peek();
   zooms.push(
-    span.width < chart.view.whole.width ? span : undefined,
+    span.width < chart.renderer.whole.width ? span : undefined,
     gradual ? "gradual" : undefined,
   );
 }
 
 export function stepChartZoom(way: "back" | "forward"): void {
   zooms[way]();
-  chart.view.moveTo(zooms.current.peek() ?? chart.view.whole, true);
+  chart.renderer.moveTo(zooms.current.peek() ?? chart.renderer.whole, true);
 }
 
-/** The same call path, in a view of only this box's thread and time. */
+/**
+ * Returns the target for a box: its call path, in a view of only the box's thread and time range.
+ */
 async function targetOf({ depth, start }: Match): Promise<Target> {
-  const { view } = onThread();
-  const box = await query("view/chartBox", { ...onThread(), at: { depth, offset: start } });
+  const { view } = chartParams();
+  const box = await query("view/chartBox", { ...chartParams(), at: { depth, offset: start } });
   const narrowed = tidyView({ ...view, threads: [box.thread], timeRange: toRange(box) });
   return { view: narrowed, selection: { path: box.path } };
 }
@@ -62,13 +66,13 @@ function keepTime(span: Span): void {
   state.changeView({ timeRange: toRange(span), baseRange: undefined });
 }
 
-const gestures: Gestures = new Gestures(chart.view, {
-  ...frameActions(chart, targetOf, (box) => [
+const gestures: Gestures = new Gestures(chart.renderer, {
+  ...boxActions(chart, targetOf, (box) => [
     zoomEntry(() => gestures.zoomTo(box)),
-    { label: "Keep only this stretch of time", run: () => keepTime(box) },
+    { label: "Keep only this time range", run: () => keepTime(box) },
   ]),
   zoomed({ gradual }) {
-    jumping.next();
+    latestJump.next();
     recordZoom(gradual);
   },
 });
@@ -82,11 +86,12 @@ effect(() => {
   }
   untracked(() => {
     const findZoom = () => Promise.resolve(zooms.current.value);
-    void chart.load(request, findZoom, () => (chart.view.selected.value = undefined));
+    void chart.load(request, findZoom, () => (chart.renderer.selected.value = undefined));
   });
 });
 
-// The chart goes to each range that is selected, and can then be zoomed on its own.
+// The chart zooms to each newly selected time range. The user can then zoom it without changing the
+// range.
 let followed = JSON.stringify(state.view.peek().timeRange);
 effect(() => {
   const { timeRange } = state.view.value;
@@ -94,14 +99,17 @@ effect(() => {
   followed = JSON.stringify(timeRange);
   untracked(() => {
     zooms.push(timeRange && toSpan(timeRange));
-    chart.view.moveTo(zooms.current.value ?? chart.view.whole, state.panel.value === "chart");
+    chart.renderer.moveTo(
+      zooms.current.value ?? chart.renderer.whole,
+      state.panel.value === "chart",
+    );
   });
 });
 
 async function findInChart(signal: AbortSignal): Promise<Found> {
   const found = await query(
     "view/chartSearch",
-    { ...onThread(), search: state.search.peek() },
+    { ...chartParams(), search: state.search.peek() },
     signal,
   );
   const time = formatValue(found.matched, { unit: "ns", scale: 1 });
@@ -109,16 +117,16 @@ async function findInChart(signal: AbortSignal): Promise<Found> {
 }
 
 function onMatch(box: Match): void {
-  chart.view.selected.value = box;
-  if (chart.view.bringIntoSight(box)) recordZoom(true);
-  targetOf(box).then(select, state.report);
+  chart.renderer.selected.value = box;
+  if (chart.renderer.revealBox(box)) recordZoom(true);
+  targetOf(box).then(select, state.showError);
 }
 
 export function ChartPanel() {
-  const inputs = [state.opened.value, untimedView.value, thread.value];
+  const dependencies = [state.opened.value, untimedView.value, thread.value];
   const { value: root } = useQuery(
-    (signal) => query("view/chartBox", { ...onThread(), at: { depth: 0, offset: 0 } }, signal),
-    inputs,
+    (signal) => query("view/chartBox", { ...chartParams(), at: { depth: 0, offset: 0 } }, signal),
+    dependencies,
   );
   const zoom = zooms.current.value;
   return (
@@ -132,10 +140,10 @@ export function ChartPanel() {
           <b>{root?.thread}</b>{" "}
           {root?.thread && !thread.value && <span class="muted">(the busiest thread)</span>}
         </span>
-        <Finder onMatch={onMatch} find={findInChart} inputs={inputs} />
+        <Finder onMatch={onMatch} find={findInChart} dependencies={dependencies} />
         <ToolButton
           icon="filter"
-          label="Keep only the time in sight"
+          label="Keep only the visible time range"
           disabled={!zoom}
           onClick={() => zoom && keepTime(zoom)}
         />
@@ -146,19 +154,19 @@ export function ChartPanel() {
       ) : (
         <>
           <ChartAxis />
-          <FlameGraph name="Flame chart" view={chart.view} gestures={gestures} />
+          <FlameGraph name="Flame chart" renderer={chart.renderer} gestures={gestures} />
         </>
       )}
-      <Legend view={chart.view} />
+      <Legend renderer={chart.renderer} />
     </>
   );
 }
 
 function ChartAxis() {
-  const { span, width } = chart.view.target.value;
+  const { span, width } = chart.renderer.target.value;
   return (
     <div class="chart-axis" style={{ width: `${width}px` }}>
-      {chart.view.layouts.value && <TimeAxis span={span} pixels={width} />}
+      {chart.renderer.layouts.value && <TimeAxis span={span} pixels={width} />}
     </div>
   );
 }

@@ -1,26 +1,34 @@
-// Selecting and comparing ranges of time with the pointer.
+// Selects and compares time ranges by dragging over the timeline.
 import { signal } from "@preact/signals";
 import type { Span, TimeRange } from "../../protocol";
 import { changeView, view } from "../state/state";
 
+/** A press this close to a range's edge grabs the edge, and a shorter movement is a click. */
 const GRIP_PIXELS = 5;
 
-/** The next drag is to be compared with the range that is selected now. */
+/** Whether the next drag selects an "after" range, making the selected range the baseline. */
 export const comparing = signal(false);
+/** The range that is being dragged. It enters the view only when the drag ends. */
 export const dragged = signal<{ field: "timeRange" | "baseRange"; range: TimeRange } | undefined>();
 
+/** Returns the ranges to draw: those of the view, with any drag in progress applied. */
 export function shownRanges(): { timeRange?: TimeRange; baseRange?: TimeRange } {
   const { timeRange, baseRange } = view.value;
   const ranges = comparing.value && timeRange ? { baseRange: timeRange } : { timeRange, baseRange };
   return dragged.value ? { ...ranges, [dragged.value.field]: dragged.value.range } : ranges;
 }
 
-/** Follows a drag that starts over the tracks. One that starts at a range's edge moves that edge. */
-export function startDrag(down: PointerEvent, tracks: DOMRect, sight: Span): void {
+/**
+ * Follows a drag until it ends. `tracks` is the area of the window that shows `visibleSpan`, and a
+ * press outside it is ignored. A drag from a range's edge moves that edge, and any other selects a
+ * new range.
+ */
+export function startDrag(down: PointerEvent, tracks: DOMRect, visibleSpan: Span): void {
   if (down.button !== 0 || down.clientX < tracks.left || down.clientX > tracks.right) return;
   const momentAt = (x: number) =>
     Math.round(
-      sight.start + sight.width * Math.min(Math.max((x - tracks.left) / tracks.width, 0), 1),
+      visibleSpan.start +
+        visibleSpan.width * Math.min(Math.max((x - tracks.left) / tracks.width, 0), 1),
     );
   const shown = shownRanges();
   const grips = (["timeRange", "baseRange"] as const).flatMap((field) => {
@@ -34,7 +42,7 @@ export function startDrag(down: PointerEvent, tracks: DOMRect, sight: Span): voi
   });
   const from = momentAt(down.clientX);
   const { field, anchor } = grips.find(
-    ({ edge }) => (Math.abs(edge - from) / sight.width) * tracks.width < GRIP_PIXELS,
+    ({ edge }) => (Math.abs(edge - from) / visibleSpan.width) * tracks.width < GRIP_PIXELS,
   ) ?? {
     field: "timeRange" as const,
     anchor: from,
@@ -52,7 +60,7 @@ export function startDrag(down: PointerEvent, tracks: DOMRect, sight: Span): voi
   };
   listen("pointermove", ({ clientX }) => {
     if (!dragged.value && Math.abs(clientX - down.clientX) < GRIP_PIXELS) return;
-    // The capture also keeps the click that follows from picking a thread.
+    // Capturing the pointer also stops the click that ends the drag from picking a thread.
     strip.setPointerCapture(down.pointerId);
     const to = momentAt(clientX);
     dragged.value = { field, range: { start: Math.min(anchor, to), end: Math.max(anchor, to) } };

@@ -1,4 +1,5 @@
-// Activity over time, a row to a thread. A drag selects a range, and a click picks a thread.
+// The timeline above the panels, which shows activity over time with one track for each thread. A
+// drag selects a time range, and a click picks a thread.
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Span, ThreadActivity, Timeline, TimeRange } from "../../protocol";
@@ -6,26 +7,35 @@ import { countOf } from "../../shared/format";
 import { ToolButton } from "../components/controls";
 import { Figures } from "../format/figures";
 import { formatRange, toRange, toSpan } from "../format/moments";
+import { threadName } from "../format/names";
 import { query } from "../requests/host";
 import { useQuery } from "../requests/use-query";
-import { changeView, opened, persistent, view } from "../state/state";
-import { duration, threadName, untimedView } from "../state/time";
+import { changeView, opened, view } from "../state/state";
+import { persistent } from "../state/stored";
+import { duration, untimedView } from "../state/time";
 import { TimeAxis } from "./axis";
 import { comparing, dragged, shownRanges, startDrag } from "./range-drag";
-import { isZoomed, onWheel, sight, zoomTo } from "./sight";
+import { isZoomed, onWheel, visibleSpan, zoomTo } from "./timeline-zoom";
 
 const ROW_HEIGHT = 20;
-const ROWS_IN_SIGHT = 4;
-/** Three pages are held: the one in sight and its neighbours. */
-const PAGE = 16;
+const VISIBLE_ROWS = 4;
+/** Threads are fetched three pages at a time: the visible page and its neighbours. */
+const PAGE_SIZE = 16;
 const SLICE_PIXELS = 3;
 
 const showsThreads = persistent("showsThreads", true);
 
-/** The slices cover `range`, which lags behind what is in sight during a zoom. */
+/**
+ * Draws one track as a histogram in which `peak` has the full height. The slices divide `range`
+ * evenly. During a zoom, `range` lags behind the visible span, and the old slices are stretched to
+ * match.
+ */
 function Activity({ slices, peak, range }: { slices: number[]; peak: number; range: Span }) {
   const perNano = slices.length / range.width;
-  const [start, width] = [(sight.value.start - range.start) * perNano, sight.value.width * perNano];
+  const [start, width] = [
+    (visibleSpan.value.start - range.start) * perNano,
+    visibleSpan.value.width * perNano,
+  ];
   const outline = slices
     .map((value) => (value ? Math.max(Math.abs(value) / peak, 0.08) : 0))
     .map((height) => `V${(1 - height).toFixed(2)}h1`)
@@ -42,6 +52,9 @@ function Activity({ slices, peak, range }: { slices: number[]; peak: number; ran
   );
 }
 
+/**
+ * Toggles a thread in the view's filter. Unless `adding`, the other threads are removed from it.
+ */
 function pick({ id, name }: ThreadActivity, adding: boolean): void {
   const { threads = [] } = view.peek();
   const others = threads.filter((thread) => thread !== id && thread !== name);
@@ -129,7 +142,7 @@ function Heading({ threadCount }: { threadCount: number }) {
         />
       )}
       {isZoomed.value && (
-        <ToolButton icon="zoom-out" label="Show all of the time" onClick={() => zoomTo()} />
+        <ToolButton icon="zoom-out" label="Show the whole timeline" onClick={() => zoomTo()} />
       )}
       {baseRange && (
         <ToolButton
@@ -169,16 +182,18 @@ export function TimelineStrip() {
     return () => resizing.disconnect();
   }, []);
 
-  // Slices much shorter than the time between samples would draw a comb.
-  const samplesInSight =
-    ((opened.value?.sampleCount ?? 0) * sight.value.width) / (duration.value || 1);
-  const fewest = Math.max(samplesInSight / 4, 10);
-  const width = Math.ceil(Math.min(Math.max(pixels.value / SLICE_PIXELS, 100), fewest) / 10) * 10;
-  const range = toSpan(toRange(sight.value));
-  const firstRow = Math.max(page.value - 1, 0) * PAGE;
+  // The number of slices is limited, because slices shorter than the time between samples would
+  // alternate between full and empty.
+  const visibleSamples =
+    ((opened.value?.sampleCount ?? 0) * visibleSpan.value.width) / (duration.value || 1);
+  const maxSlices = Math.max(visibleSamples / 4, 10);
+  const width =
+    Math.ceil(Math.min(Math.max(pixels.value / SLICE_PIXELS, 100), maxSlices) / 10) * 10;
+  const range = toSpan(toRange(visibleSpan.value));
+  const firstRow = Math.max(page.value - 1, 0) * PAGE_SIZE;
   const { value } = useQuery(
     async (abort) => {
-      const params = { view: untimedView.value, range, width, firstRow, rowCount: 3 * PAGE };
+      const params = { view: untimedView.value, range, width, firstRow, rowCount: 3 * PAGE_SIZE };
       return { ...(await query("view/timeline", params, abort)), range, firstRow };
     },
     [opened.value, untimedView.value, range.start, range.width, width, firstRow],
@@ -196,14 +211,15 @@ export function TimelineStrip() {
       <div
         class="timeline-rows"
         onPointerDown={(event) =>
-          tracks.current && startDrag(event, tracks.current.getBoundingClientRect(), sight.value)
+          tracks.current &&
+          startDrag(event, tracks.current.getBoundingClientRect(), visibleSpan.value)
         }
         onWheel={(event) =>
           tracks.current && onWheel(event, tracks.current.getBoundingClientRect())
         }
       >
         <div class="timeline-axis">
-          <TimeAxis span={sight.value} pixels={pixels.value} />
+          <TimeAxis span={visibleSpan.value} pixels={pixels.value} />
         </div>
         <button
           class="thread all-threads"
@@ -222,9 +238,9 @@ export function TimelineStrip() {
         {listsThreads && (
           <div
             class="threads"
-            style={{ height: `${Math.min(threadCount, ROWS_IN_SIGHT + 0.5) * ROW_HEIGHT}px` }}
+            style={{ height: `${Math.min(threadCount, VISIBLE_ROWS + 0.5) * ROW_HEIGHT}px` }}
             onScroll={(event) =>
-              (page.value = Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT / PAGE))
+              (page.value = Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT / PAGE_SIZE))
             }
           >
             <div style={{ height: `${threadCount * ROW_HEIGHT}px` }}>
@@ -240,7 +256,7 @@ export function TimelineStrip() {
           </div>
         )}
         <div class="tracks" ref={tracks}>
-          <Ranges span={sight.value} />
+          <Ranges span={visibleSpan.value} />
         </div>
       </div>
     </section>

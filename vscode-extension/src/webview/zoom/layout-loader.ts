@@ -1,46 +1,29 @@
+// Fetches flame graph layouts from the daemon. A layout has only the boxes that are wide enough to
+// draw at one zoom, so zooming in needs a finer one.
 import { batch, effect, signal, untracked } from "@preact/signals";
 import type { Span } from "../../protocol";
 import { type Failure, isCancelled, toFailure } from "../../shared/failure";
 import { forWidths } from "../filters/fields";
-import { FlameView, type Style } from "../flame/flame-view";
-import { type Box, endOf, Layout, type LayoutRequest, type Rows } from "../flame/layout";
+import { type Box, endOf, Layout, type LayoutRequest, type Levels } from "../flame/layout";
+import { FlameRenderer, type Style } from "../flame/renderer";
 import { Latest, query } from "../requests/host";
+import { currentStyle } from "../state/flame-style";
 import type { Target } from "../state/selection";
-import * as state from "../state/state";
 
-const FEWEST_ROWS = 128;
-/** On each side of what is in sight, so that a pan has something to show at once. */
+const MIN_LEVELS = 128;
+/**
+ * The share of the visible width that is also fetched on each side, so that a pan shows boxes at
+ * once.
+ */
 const MARGIN = 0.5;
 
-const ownFiles = signal<ReadonlySet<string>>(new Set());
-
-export function currentStyle(): Style {
-  const { fontSize, direction, palette } = state.settings.value;
-  return {
-    theme: state.theme.value,
-    fontSize,
-    direction: state.chosenDirection.value ?? direction,
-    palette: state.chosenPalette.value ?? palette,
-    printing: state.view.value,
-    ownFiles: ownFiles.value,
-  };
-}
-
-let ownFilesOf = "";
-effect(() => {
-  const opened = state.opened.value;
-  const wanted = JSON.stringify([opened?.profile, opened?.revision, state.sourcesVersion.value]);
-  if (!opened || currentStyle().palette !== "myCode" || wanted === ownFilesOf) return;
-  ownFilesOf = wanted;
-  query("source/ownFiles", {}).then(({ files }) => (ownFiles.value = new Set(files)), state.report);
-});
-
-/** The nearest range of whole units around `span`. */
+/** Returns the smallest span with integer ends that contains `span`, as the daemon requires. */
 export function wholeUnits(span: Span): Span {
   const start = Math.floor(span.start);
   return { start, width: Math.ceil(endOf(span)) - start };
 }
 
+/** Fetches one layout. A flame chart's widths are nanoseconds, whatever the metric is. */
 export async function fetchLayout(request: LayoutRequest, signal?: AbortSignal): Promise<Layout> {
   const { chart, ...params } = { ...request, view: forWidths(request.view) };
   if (!chart) return new Layout(await query("view/flame", params, signal), request);
@@ -48,28 +31,38 @@ export async function fetchLayout(request: LayoutRequest, signal?: AbortSignal):
   return new Layout({ ...flame, unit: "ns", scale: 1, total: flame.rootWidth }, request);
 }
 
-/** Keeps a flame graph supplied with layouts that are sharp for what it has in sight. */
+/**
+ * Owns a renderer and supplies it with layouts: an overview of the whole graph, and a detail layout
+ * whenever the visible part is zoomed or scrolled beyond what the overview has.
+ */
 export class LayoutLoader {
-  readonly view: FlameView;
+  readonly renderer: FlameRenderer;
+  /** Why the latest request failed. No detail is fetched after a failure until the next `load`. */
   readonly failure = signal<Failure | undefined>();
   private readonly latest = new Latest();
-  /** Absent while a request is under way: one at a time, and then another look. */
+  /**
+   * The abort signal of the current `load`, or undefined while a request is pending. Details are
+   * thus fetched one at a time, and the visible part is checked again after each.
+   */
   private readonly idle = signal<AbortSignal | undefined>();
 
   constructor(style: () => Style = currentStyle) {
-    this.view = new FlameView(style);
+    this.renderer = new FlameRenderer(style);
     effect(() => {
-      const { span, rows } = this.view.target.value;
-      const [signal, layouts] = [this.idle.value, this.view.layouts.value];
+      const { span, levels } = this.renderer.target.value;
+      const [signal, layouts] = [this.idle.value, this.renderer.layouts.value];
       if (!signal || !layouts) return;
       const { overview, detail } = layouts;
-      if (this.isSharp(overview, span, rows)) {
-        if (detail && !this.view.moving.value) this.view.layouts.value = { overview };
-      } else if (!detail || !this.isSharp(detail, span, rows)) {
+      if (this.isSharp(overview, span, levels)) {
+        if (detail && !this.renderer.moving.value) this.renderer.layouts.value = { overview };
+      } else if (!detail || !this.isSharp(detail, span, levels)) {
         untracked(() => {
           void this.run(signal, async () => {
-            const finer = await fetchLayout(this.detailRequest(overview.request, span), signal);
-            this.view.layouts.value = { overview, detail: finer };
+            const finerLayout = await fetchLayout(
+              this.detailRequest(overview.request, span),
+              signal,
+            );
+            this.renderer.layouts.value = { overview, detail: finerLayout };
           });
         });
       }
@@ -77,38 +70,41 @@ export class LayoutLoader {
   }
 
   /**
-   * Shows another tree, zoomed to what `findZoom` gives. The old picture stays until all of the new
-   * one is there, and `shown` is called in the same step.
+   * Shows another tree, zoomed to the span that `findZoom` returns. The old graph stays until the
+   * new one is complete, and `onShown` runs in the same batch as the swap. Cancels any earlier
+   * load. Never rejects: errors go to `failure`.
    */
   load(
     request: LayoutRequest,
     findZoom?: (signal: AbortSignal) => Promise<Span | undefined>,
-    shown?: () => void,
+    onShown?: () => void,
   ): Promise<void> {
     const signal = this.latest.next();
     return this.run(signal, async () => {
       const [overview, zoom] = await Promise.all([
-        fetchLayout({ ...request, width: this.pixels(), rowCount: FEWEST_ROWS }, signal),
+        fetchLayout({ ...request, width: this.pixels(), rowCount: MIN_LEVELS }, signal),
         findZoom?.(signal),
       ]);
       const detail = zoom && (await fetchLayout(this.detailRequest(request, zoom), signal));
       batch(() => {
-        this.view.layouts.value = { overview, detail };
-        this.view.moveTo(zoom ?? this.view.whole);
-        shown?.();
+        this.renderer.layouts.value = { overview, detail };
+        this.renderer.moveTo(zoom ?? this.renderer.whole);
+        onShown?.();
       });
     });
   }
 
-  /** Stops asking for layouts until the next `load`. */
+  /** Cancels pending requests, and makes no more until the next `load`. */
   stop(): void {
     this.latest.next();
     this.idle.value = undefined;
   }
 
-  /** Names a box of the picture that is shown. */
+  /**
+   * Returns the target for a box of the graph that is shown, whose view may not be the current one.
+   */
   targetOf(box: Pick<Box, "depth" | "start">): Target {
-    const { view = {}, pivot } = this.view.layouts.peek()?.overview.request ?? {};
+    const { view = {}, pivot } = this.renderer.layouts.peek()?.overview.request ?? {};
     return { view, selection: { pivot, at: { depth: box.depth, offset: box.start } } };
   }
 
@@ -124,18 +120,19 @@ export class LayoutLoader {
   }
 
   private pixels(): number {
-    return this.view.target.peek().width || innerWidth || 1000;
+    return this.renderer.target.peek().width || innerWidth || 1000;
   }
 
   private detailRequest(request: LayoutRequest, span: Span): LayoutRequest {
-    const { first, end } = this.view.target.peek().rows;
-    const rowCount = Math.max(3 * (end - first), FEWEST_ROWS);
+    const { first, end } = this.renderer.target.peek().levels;
+    const rowCount = Math.max(3 * (end - first), MIN_LEVELS);
     const firstRow = Math.max(Math.round((first + end - rowCount) / 2), 0);
     const range = wholeUnits(span);
     return { ...request, width: this.pixels(), range, margin: MARGIN, firstRow, rowCount };
   }
 
-  private isSharp(layout: Layout, span: Span, rows: Rows): boolean {
+  /** Whether `layout` covers the visible part, and was made for nearly this zoom and this width. */
+  private isSharp(layout: Layout, span: Span, levels: Levels): boolean {
     if (layout.flame.rootWidth === 0) return true;
     const { range = layout.span, width = 0 } = layout.request;
     const wanted = wholeUnits(span);
@@ -144,7 +141,7 @@ export class LayoutLoader {
       near(range.start, wanted.start) &&
       near(endOf(range), endOf(wanted)) &&
       this.pixels() <= width * 1.25 &&
-      layout.covers(span, rows)
+      layout.covers(span, levels)
     );
   }
 }

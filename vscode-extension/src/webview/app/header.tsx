@@ -1,0 +1,110 @@
+// The top bar of a tab: the panel tabs, the metric, and the filter, export and "more" buttons.
+import type { Opened } from "../../protocol";
+import { consume, focusPanel, Icon, Select, ToolButton } from "../components/controls";
+import { dropDown, type MenuEntry } from "../components/menu";
+import { exportEntries } from "../export/export-menu";
+import { chipsOf } from "../filters/fields";
+import { editing } from "../filters/filter-editor";
+import { call } from "../requests/host";
+import * as state from "../state/state";
+import { helpOpen } from "./help";
+import { panelNames, PANELS, showPanel } from "./panels";
+import { hostAction } from "./run-action";
+
+function moreEntries(opened: Opened): MenuEntry[] {
+  const saved = Object.entries(state.settings.peek().savedViews);
+  const { metrics } = opened;
+  return [
+    { label: "Compare with a baseline…", run: hostAction("compare") },
+    { label: "Load again", run: () => void call("load", {}).catch(state.showError) },
+    { heading: "Saved views" },
+    ...saved.map(([label, view]) => ({
+      label,
+      // If this profile lacks the saved view's metric, the current metric stays.
+      run: () =>
+        state.setView(
+          metrics.some(({ name }) => name === view.metric)
+            ? view
+            : { ...view, metric: state.view.peek().metric },
+        ),
+    })),
+    {
+      label: "Save this view…",
+      run: () => void call("saveView", { view: state.view.peek() }).catch(state.showError),
+    },
+    {
+      label: "Delete a saved view…",
+      disabled: !saved.length,
+      run: () => void call("deleteView", {}).catch(state.showError),
+    },
+    { heading: "" },
+    { label: "Settings", run: hostAction("settings") },
+    { label: "Help and keys", keys: "?", run: () => (helpOpen.value = true) },
+  ];
+}
+
+function onTabKey(event: KeyboardEvent): void {
+  const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!way) return;
+  consume(event);
+  const next =
+    panelNames.value.at(
+      (panelNames.value.indexOf(state.panel.value) + way) % panelNames.value.length,
+    ) ?? "flame";
+  showPanel(next);
+  document.getElementById(`tab-${next}`)?.focus();
+}
+
+export function Header({ opened }: { opened: Opened }) {
+  return (
+    <header class="bar header">
+      <div class="tabs" role="tablist" aria-label="Panels" onKeyDown={onTabKey}>
+        {panelNames.value.map((name, index) => {
+          const { title, icon } = PANELS[name];
+          const isCurrent = name === state.panel.value;
+          return (
+            <button
+              id={`tab-${name}`}
+              role="tab"
+              aria-label={title}
+              aria-selected={isCurrent}
+              tabIndex={isCurrent ? 0 : -1}
+              title={`${title} (${index + 1})`}
+              onClick={(event) => {
+                showPanel(name);
+                // A mouse click (`detail` is 0 for a key) moves the focus to the panel.
+                if (event.detail) requestAnimationFrame(focusPanel);
+              }}
+            >
+              <Icon name={name === "info" && opened.warnings.length ? "warning" : icon} />
+              <span class="tab-title">{title}</span>
+            </button>
+          );
+        })}
+      </div>
+      <Select
+        label="Metric"
+        value={state.view.value.metric ?? opened.defaultMetric}
+        choices={opened.metrics.map(({ name }) => [name, name])}
+        onChange={(metric) => state.changeView({ metric })}
+      />
+      <ToolButton
+        icon={chipsOf(state.view.value).length ? "filter-filled" : "filter"}
+        label="Filters"
+        keys="F"
+        pressed={!!editing.value}
+        onClick={() => (editing.value = editing.value ? undefined : { field: "focus" })}
+      />
+      <ToolButton
+        icon="export"
+        label="Export"
+        onClick={(event) => dropDown(event, exportEntries())}
+      />
+      <ToolButton
+        icon="ellipsis"
+        label="More actions"
+        onClick={(event) => dropDown(event, moreEntries(opened))}
+      />
+    </header>
+  );
+}

@@ -1,0 +1,12 @@
+// What the widgets share for handling the pointer and the keyboard.
+
+/** A position in CSS pixels. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Whether the key opens a context menu. */
+export function isMenuKey(event: KeyboardEvent): boolean {
+  return event.key === "ContextMenu" || (event.key === "F10" && event.shiftKey);
+}
