@@ -5,7 +5,7 @@ set(ZLIB_USE_STATIC_LIBS ON)
 set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
 
 find_package(Threads REQUIRED)
-find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS filesystem json program_options)
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS filesystem json url)
 find_package(EXPAT REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(Protobuf REQUIRED)
@@ -20,7 +20,6 @@ set(re2_needs ${RE2_STATIC_LIBRARIES})
 list(REMOVE_ITEM re2_needs re2)
 target_link_libraries(re2 INTERFACE "${RE2_ARCHIVE}" ${re2_needs})
 
-# spdlog's own targets pull in the shared fmt, so both are used as plain headers.
 find_package(fmt REQUIRED)
 
 file(GLOB llvm_folders /usr/lib/llvm-19 /usr/lib/llvm-2?)

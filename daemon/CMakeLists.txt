@@ -1,39 +1,54 @@
 add_library(emberline_daemon STATIC
   cli/help.cc
   cli/invocation.cc
+  cli/options.cc
   cli/page.cc
   cli/report.cc
+  cli/run.cc
+  cli/serve.cc
+  cli/terminal.cc
   cli/text_reports.cc
-  export/bind.cc
-  export/export.cc
+  editor/annotations.cc
+  editor/display_text.cc
+  editor/hover.cc
+  editor/inline_costs.cc
   fetch/connection.cc
   fetch/downloads.cc
   fetch/fetch.cc
+  fetch/proxy.cc
   fetch/reply.cc
   fetch/url.cc
-  handlers/profiles.cc
-  handlers/reports.cc
-  handlers/times.cc
-  handlers/views.cc
-  inputs.cc
-  log.cc
-  lsp/editor.cc
-  lsp/features.cc
-  native/disassembly.cc
-  pending_file.cc
-  profiles.cc
-  serve.cc
-  server/server.cc
-  source/annotations.cc
-  source/bind.cc
-  source/reload.cc
-  source/sources.cc
-  source/workspace.cc
-  source_text.cc
+  methods/annotation.cc
+  methods/commands.cc
+  methods/document.cc
+  methods/export.cc
+  methods/methods.cc
+  methods/native.cc
+  methods/profile.cc
+  methods/report.cc
+  methods/session.cc
+  methods/source.cc
+  methods/time.cc
+  methods/view.cc
+  operations/export.cc
+  operations/open.cc
+  operations/output.cc
+  rpc/log.cc
+  rpc/server.cc
+  rpc/thread_scheduler.cc
+  rpc/transport.cc
+  state/documents.cc
+  state/profile_store.cc
+  state/recorded_texts.cc
+  state/reloader.cc
+  state/snapshot.cc
+  state/source_search.cc
+  state/text_edits.cc
+  state/workspace.cc
 )
 target_link_libraries(emberline_daemon
-  PUBLIC emberline_protocol
-  PRIVATE Boost::program_options OpenSSL::SSL)
+  PUBLIC emberline_protocol Boost::url
+  PRIVATE OpenSSL::SSL)
 target_compile_definitions(emberline_daemon PUBLIC EMBERLINE_VERSION="${PROJECT_VERSION}")
 compile_by_folder(emberline_daemon)
 
@@ -41,7 +56,7 @@ add_executable(emberline main.cc)
 target_link_libraries(emberline PRIVATE emberline_daemon)
 if(EMBERLINE_STATIC)
   target_link_options(emberline PRIVATE -static)
-  # Not otherwise, so that sanitizers keep their own allocator.
-  target_sources(emberline PRIVATE memory.cc)
+  # The other builds leave this out, so that sanitizers keep their own allocator.
+  target_sources(emberline PRIVATE ../core/platform/allocator_linux.cc)
 endif()
 install(TARGETS emberline)

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/source/cells.h"
+#include "core/reports/code/cells.h"
 #include "protocol/source_methods.h"
 
 // What an editor shows beside the source. These requests, like LSP's own, carry no view: they use

@@ -21,8 +21,12 @@ std::string sketch(const Json& json) {
 
 }  // namespace
 
+Error malformed(const std::string& path, const std::string& problem) {
+  return bad_field(path, path + ": " + problem);
+}
+
 Error unexpected_value(const std::string& path, std::string_view expected, const Json& got) {
-  return bad_field(path.empty() ? "params" : path,
+  return malformed(path.empty() ? "params" : path,
                    "expected " + std::string(expected) + ", got " + sketch(got));
 }
 
@@ -58,7 +62,7 @@ void refuse_unknown(const boost::json::object& object, const std::string& path,
                     const std::vector<std::string>& known) {
   for (const auto& entry : object) {
     if (std::ranges::find(known, std::string_view(entry.key())) == known.end()) {
-      throw bad_field(member_path(path, entry.key()),
+      throw malformed(member_path(path, entry.key()),
                       "no such field; the fields are " + join(known, ", "));
     }
   }

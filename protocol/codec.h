@@ -17,6 +17,9 @@ using Json = boost::json::value;
 
 namespace codec {
 
+/// JSON of the wrong shape. The message starts with the field's path, because whoever reads it
+/// wrote that JSON: the author of a client, or a user who edits settings.
+Error malformed(const std::string& path, const std::string& problem);
 /// "`path`: expected a string, got 12".
 Error unexpected_value(const std::string& path, std::string_view expected, const Json& got);
 std::int64_t integer(const Json& json, const std::string& path, std::int64_t least,
@@ -47,7 +50,7 @@ void decode_struct(const Json& json, T& out, const std::string& path) {
     if (value != nullptr && !(optional && value->is_null())) {
       decode(*value, field, codec::member_path(path, name));
     } else if (!optional) {
-      throw bad_field(codec::member_path(path, name), "is missing");
+      throw codec::malformed(codec::member_path(path, name), "is missing");
     }
   });
   if (description<T>().fields == Fields::optional_and_closed) {

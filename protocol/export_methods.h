@@ -16,6 +16,13 @@ struct ExportOptions : GraphOptions {
   static constexpr std::uint32_t kByFormat = UINT32_MAX;
   ExportOptions() { node_count = kByFormat; }
 
+  /// These options with `kByFormat` replaced. Only a report that `is_graph` is trimmed by default.
+  GraphOptions trimming(bool is_graph) const {
+    GraphOptions options = static_cast<const GraphOptions&>(*this);
+    if (node_count == kByFormat) options.node_count = is_graph ? GraphOptions{}.node_count : 0;
+    return options;
+  }
+
   /// For `dot`: a legend of one line.
   bool compact_labels = false;
   /// For `weblist`: the functions to list; empty is all.

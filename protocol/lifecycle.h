@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/source/settings.h"
+#include "core/locate/path_settings.h"
 #include "protocol/codec.h"
 #include "protocol/source_methods.h"
 
@@ -78,5 +78,14 @@ struct FoldersChange {
 };
 EMBERLINE_STRUCT(FoldersChange, (), (event))
 EMBERLINE_NOTIFICATION(DidChangeFolders, "workspace/didChangeWorkspaceFolders", FoldersChange);
+
+struct MemoryUse {
+  /// Allocated and not yet freed. It is absent where the allocator does not count them.
+  std::optional<std::uint64_t> heap_bytes;
+};
+EMBERLINE_STRUCT(MemoryUse, (), (heap_bytes))
+EMBERLINE_REQUEST(MemoryMethod, "daemon/memory", Nothing, MemoryUse);
+
+using DaemonMethods = MethodList<MemoryMethod>;
 
 }  // namespace emberline

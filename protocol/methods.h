@@ -3,6 +3,7 @@
 
 #include "protocol/annotation_methods.h"
 #include "protocol/export_methods.h"
+#include "protocol/lifecycle.h"
 #include "protocol/lsp.h"
 #include "protocol/native_methods.h"
 #include "protocol/profile_methods.h"
@@ -14,8 +15,8 @@
 namespace emberline {
 
 /// What protocol.ts and docs/protocol.md must cover.
-using AllMethods =
-    boost::mp11::mp_append<BaseMethods, ProfileMethods, ViewMethods, ReportMethods, TimeMethods,
-                           SourceMethods, AnnotationMethods, ExportMethods, NativeMethods>;
+using AllMethods = boost::mp11::mp_append<BaseMethods, ProfileMethods, ViewMethods, ReportMethods,
+                                          TimeMethods, SourceMethods, AnnotationMethods,
+                                          ExportMethods, DaemonMethods, NativeMethods>;
 
 }  // namespace emberline

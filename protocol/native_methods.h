@@ -1,7 +1,7 @@
 #pragma once
 #include <vector>
 
-#include "core/native/disassembly.h"
+#include "core/reports/code/disassembly.h"
 #include "protocol/annotation_methods.h"
 #include "protocol/query.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 #include <string>
 
+#include "core/reports/code/listing.h"
 #include "core/reports/graph.h"
-#include "core/reports/listing.h"
 #include "core/reports/samples.h"
 #include "core/reports/tags.h"
 #include "protocol/query.h"

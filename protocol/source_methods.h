@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/source/cells.h"
-#include "core/source/settings.h"
+#include "core/locate/path_settings.h"
+#include "core/reports/code/cells.h"
 #include "protocol/query.h"
 
 // From a profile to local source files, and back. Lines are those of a file's current text.

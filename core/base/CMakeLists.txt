@@ -1,6 +1,6 @@
 target_sources(emberline_core PRIVATE
   cache.cc
-  posix.cc
+  limits.cc
   regex.cc
   text.cc
   warnings.cc

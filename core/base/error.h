@@ -31,8 +31,10 @@ class Error : public std::runtime_error {
 
 inline Error bad_input(const std::string& message) { return {ErrorKind::bad_input, message}; }
 
-inline Error bad_field(const std::string& field, const std::string& problem) {
-  return {ErrorKind::bad_argument, field + ": " + problem, field};
+/// A mistake in one field of a request. Users never see field names, so `message` must make sense
+/// without it. A client may put its own name for the field in front, such as `--show-from`.
+inline Error bad_field(const std::string& field, const std::string& message) {
+  return {ErrorKind::bad_argument, message, field};
 }
 
 inline void throw_if_stopped(const std::stop_token& stop) {

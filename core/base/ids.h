@@ -10,7 +10,7 @@ namespace emberline {
 
 /// The row that a typed id names.
 template <class Id>
-constexpr std::uint32_t row(Id id) {
+constexpr std::uint32_t index_of(Id id) {
   return static_cast<std::uint32_t>(id);
 }
 
@@ -20,8 +20,8 @@ class Column : public std::vector<T> {
  public:
   using std::vector<T>::vector;
 
-  decltype(auto) operator[](Id id) { return std::vector<T>::operator[](row(id)); }
-  decltype(auto) operator[](Id id) const { return std::vector<T>::operator[](row(id)); }
+  decltype(auto) operator[](Id id) { return std::vector<T>::operator[](index_of(id)); }
+  decltype(auto) operator[](Id id) const { return std::vector<T>::operator[](index_of(id)); }
 
   Id add(T value) {
     append(*this, std::move(value));

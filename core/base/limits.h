@@ -6,7 +6,7 @@
 
 namespace emberline {
 
-/// Half of the machine's memory.
+/// Half of the machine's memory, or of the container's limit if that is lower.
 std::uint64_t default_memory_limit();
 
 /// What one load may use. Passing a limit is an `ErrorKind::over_limit`.

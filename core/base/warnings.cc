@@ -2,36 +2,53 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 namespace emberline {
 namespace {
 
-// A file can be damaged in more ways than anyone would read.
-constexpr std::size_t kMostKinds = 100;
+/// A file can be damaged in more ways than anyone would read about.
+constexpr std::size_t kMostWarningsOfAKind = 100;
+
+template <class Item>
+bool is_full(const std::vector<Item>& items, Warning::Kind kind) {
+  return static_cast<std::size_t>(std::ranges::count(items, kind, &Item::kind)) >=
+         kMostWarningsOfAKind;
+}
 
 }  // namespace
 
-void Warnings::note(std::string text) {
-  if (notes_.size() < kMostKinds && std::ranges::find(notes_, text) == notes_.end()) {
-    notes_.push_back(std::move(text));
+std::vector<std::string> texts_of(const std::vector<Warning>& warnings) {
+  std::vector<std::string> texts;
+  texts.reserve(warnings.size());
+  for (const Warning& warning : warnings) texts.push_back(warning.text);
+  return texts;
+}
+
+void Warnings::add(Warning warning) {
+  if (std::ranges::find(sentences_, warning) == sentences_.end() &&
+      !is_full(sentences_, warning.kind)) {
+    sentences_.push_back(std::move(warning));
   }
 }
 
-void Warnings::skipped(std::string_view why, std::string_view place, std::uint64_t position) {
-  if (skips_.size() >= kMostKinds) why = "damaged in other ways";
-  auto kind = std::ranges::find(skips_, why, &Skips::why);
-  if (kind == skips_.end()) {
-    kind = skips_.insert(
-        kind, {std::string(why), std::string(place).append(" ").append(std::to_string(position))});
+void Warnings::skipped(std::string_view why, std::string_view place, std::uint64_t position,
+                       Warning::Kind kind) {
+  if (is_full(skips_, kind)) why = "damaged in other ways";
+  auto alike = std::ranges::find_if(
+      skips_, [&](const Skips& skips) { return skips.why == why && skips.kind == kind; });
+  if (alike == skips_.end()) {
+    alike = skips_.insert(alike, {kind, std::string(why), fmt::format("{} {}", place, position)});
   }
-  ++kind->count;
+  ++alike->count;
 }
 
-std::vector<std::string> Warnings::list() const {
-  std::vector<std::string> all = notes_;
-  for (const Skips& kind : skips_) {
-    all.push_back(kind.count == 1 ? "skipped 1 record: " + kind.why + " (at " + kind.first + ")"
-                                  : "skipped " + std::to_string(kind.count) +
-                                        " records: " + kind.why + " (first at " + kind.first + ")");
+std::vector<Warning> Warnings::list() const {
+  std::vector<Warning> all = sentences_;
+  for (const auto& [kind, why, first, count] : skips_) {
+    all.push_back({kind, count == 1 ? fmt::format("skipped 1 record: {} (at {})", why, first)
+                                    : fmt::format("skipped {} records: {} (first at {})", count,
+                                                  why, first)});
   }
   return all;
 }

@@ -5,6 +5,9 @@ target_sources(emberline_core PRIVATE
   gzip.cc
   input.cc
   json.cc
+  pending_file.cc
+  text_file.cc
   unwrap.cc
+  uri.cc
   zip.cc
 )

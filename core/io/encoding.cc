@@ -11,9 +11,9 @@ namespace {
 using namespace std::string_view_literals;
 
 template <class Unit>
-class WideTextSource : public ByteSource {
+class WideTextStream : public ByteStream {
  public:
-  WideTextSource(std::unique_ptr<Input> text, std::endian order)
+  WideTextStream(std::unique_ptr<Input> text, std::endian order)
       : in_(std::move(text)), order_(order) {}
 
   std::size_t read(std::span<char> into) override {
@@ -74,18 +74,18 @@ std::optional<Encoding> encoding_of(std::string_view head) {
 
 bool has_byte_order_mark(std::string_view head) { return encoding_of(head).has_value(); }
 
-SourcePtr decode_text(std::unique_ptr<Input> text) {
+StreamPtr decode_text(std::unique_ptr<Input> text) {
   const Encoding encoding = encoding_of(text->peek(4)).value();
   text->skip(encoding.mark.size());
   if (encoding.width == 1) return text;
   if (encoding.width == 2) {
-    return std::make_unique<WideTextSource<char16_t>>(std::move(text), encoding.order);
+    return std::make_unique<WideTextStream<char16_t>>(std::move(text), encoding.order);
   }
-  return std::make_unique<WideTextSource<char32_t>>(std::move(text), encoding.order);
+  return std::make_unique<WideTextStream<char32_t>>(std::move(text), encoding.order);
 }
 
-std::unique_ptr<Input> open_text(SourcePtr source, const std::stop_token& stop) {
-  auto text = std::make_unique<Input>(std::move(source), stop);
+std::unique_ptr<Input> open_text(StreamPtr stream, const std::stop_token& stop) {
+  auto text = std::make_unique<Input>(std::move(stream), stop);
   if (!has_byte_order_mark(text->peek(4))) return text;
   return std::make_unique<Input>(decode_text(std::move(text)), stop);
 }

@@ -4,21 +4,21 @@
 #include <zlib.h>
 
 #include "core/base/error.h"
-#include "core/io/byte_source.h"
+#include "core/io/byte_stream.h"
 #include "core/model/units.h"
 
 namespace emberline {
 namespace {
 
-class GzipSource : public ByteSource {
+class GzipStream : public ByteStream {
  public:
-  GzipSource(SourcePtr compressed, std::uint64_t limit)
+  GzipStream(StreamPtr compressed, std::uint64_t limit)
       : compressed_(std::move(compressed)), limit_(limit) {
     if (inflateInit2(&stream_, 16 + MAX_WBITS) != Z_OK) throw std::bad_alloc();
   }
-  GzipSource(const GzipSource&) = delete;
-  GzipSource& operator=(const GzipSource&) = delete;
-  ~GzipSource() override { inflateEnd(&stream_); }
+  GzipStream(const GzipStream&) = delete;
+  GzipStream& operator=(const GzipStream&) = delete;
+  ~GzipStream() override { inflateEnd(&stream_); }
 
   std::size_t read(std::span<char> into) override {
     const auto room = static_cast<uInt>(std::min<std::size_t>(into.size(), 1U << 30));
@@ -65,7 +65,7 @@ class GzipSource : public ByteSource {
     damage_ = std::move(damage);
   }
 
-  SourcePtr compressed_;
+  StreamPtr compressed_;
   std::uint64_t limit_;
   z_stream stream_{};
   std::vector<char> buffer_ = std::vector<char>(std::size_t{128} << 10);
@@ -78,8 +78,8 @@ class GzipSource : public ByteSource {
 
 }  // namespace
 
-SourcePtr gunzip(SourcePtr compressed, std::uint64_t limit) {
-  return std::make_unique<GzipSource>(std::move(compressed), limit);
+StreamPtr gunzip(StreamPtr compressed, std::uint64_t limit) {
+  return std::make_unique<GzipStream>(std::move(compressed), limit);
 }
 
 }  // namespace emberline

@@ -19,9 +19,9 @@ std::size_t take(std::string_view bytes, std::size_t& at, std::span<char> into) 
   return count;
 }
 
-class BytesSource : public ByteSource {
+class BytesStream : public ByteStream {
  public:
-  explicit BytesSource(std::string bytes) : bytes_(std::move(bytes)) {}
+  explicit BytesStream(std::string bytes) : bytes_(std::move(bytes)) {}
   std::size_t read(std::span<char> into) override { return take(bytes_, at_, into); }
 
  private:
@@ -29,12 +29,12 @@ class BytesSource : public ByteSource {
   std::size_t at_ = 0;
 };
 
-class ReadAhead : public ByteSource {
+class ReadAhead : public ByteStream {
  public:
-  explicit ReadAhead(SourcePtr source)
-      : source_(std::move(source)), chunks_([this](std::string& chunk) {
+  explicit ReadAhead(StreamPtr stream)
+      : stream_(std::move(stream)), chunks_([this](std::string& chunk) {
           chunk.resize(kChunk);
-          chunk.resize(source_->read(chunk));
+          chunk.resize(stream_->read(chunk));
           return !chunk.empty();
         }) {}
 
@@ -47,11 +47,11 @@ class ReadAhead : public ByteSource {
     return take(chunk_, at_, into);
   }
 
-  // Until the end, the source belongs to the other thread.
-  std::string damage() const override { return ended_ ? source_->damage() : std::string(); }
+  // Until the end, the stream belongs to the other thread.
+  std::string damage() const override { return ended_ ? stream_->damage() : std::string(); }
 
  private:
-  SourcePtr source_;
+  StreamPtr stream_;
   std::string chunk_;
   std::size_t at_ = 0;
   bool ended_ = false;
@@ -60,12 +60,12 @@ class ReadAhead : public ByteSource {
 
 }  // namespace
 
-SourcePtr open_bytes(std::string bytes) { return std::make_unique<BytesSource>(std::move(bytes)); }
+StreamPtr open_bytes(std::string bytes) { return std::make_unique<BytesStream>(std::move(bytes)); }
 
-SourcePtr read_ahead(SourcePtr source) { return std::make_unique<ReadAhead>(std::move(source)); }
+StreamPtr read_ahead(StreamPtr stream) { return std::make_unique<ReadAhead>(std::move(stream)); }
 
-Input::Input(SourcePtr source, std::stop_token stop)
-    : source_(std::move(source)),
+Input::Input(StreamPtr stream, std::stop_token stop)
+    : stream_(std::move(stream)),
       stop_(std::move(stop)),
       buffer_(std::make_unique_for_overwrite<char[]>(kChunk)),
       capacity_(kChunk) {}
@@ -87,7 +87,7 @@ void Input::fill(std::size_t count) {
     }
     // After one long line, the rest still comes a chunk at a time.
     const std::size_t most = std::min(capacity_ - end_, std::max(count - end_, kChunk));
-    const std::size_t got = source_->read({buffer_.get() + end_, most});
+    const std::size_t got = stream_->read({buffer_.get() + end_, most});
     exhausted_ = got == 0;
     end_ += got;
   }
@@ -96,7 +96,7 @@ void Input::fill(std::size_t count) {
 std::size_t Input::read(std::span<char> into) {
   if (begin_ < end_ || exhausted_) return take({buffer_.get(), end_}, begin_, into);
   throw_if_stopped(stop_);
-  const std::size_t count = source_->read(into);
+  const std::size_t count = stream_->read(into);
   exhausted_ = count == 0 && !into.empty();
   dropped_ += count;
   return count;

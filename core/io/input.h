@@ -5,17 +5,17 @@
 #include <stop_token>
 #include <string_view>
 
-#include "core/io/byte_source.h"
+#include "core/io/byte_stream.h"
 
 namespace emberline {
 
-/// A window on a source, for parsing in place. It checks `stop` whenever it reads more, so readers
-/// need not. It is itself a source, so that one can look at the first bytes and then wrap it.
-class Input : public ByteSource {
+/// A window on a stream, for parsing in place. It checks `stop` whenever it reads more, so readers
+/// need not. It is itself a stream, so that one can look at the first bytes and then wrap it.
+class Input : public ByteStream {
  public:
-  Input(SourcePtr source, std::stop_token stop);
+  Input(StreamPtr stream, std::stop_token stop);
 
-  /// All that is buffered: at least `count` bytes unless the source ends first. The view lasts
+  /// All that is buffered: at least `count` bytes unless the stream ends first. The view lasts
   /// until the next `peek` or `read`.
   std::string_view peek(std::size_t count) {
     if (end_ - begin_ < count) fill(count);
@@ -30,12 +30,12 @@ class Input : public ByteSource {
   void on_refill(std::function<void()> check) { on_refill_ = std::move(check); }
 
   std::size_t read(std::span<char> into) override;
-  std::string damage() const override { return source_->damage(); }
+  std::string damage() const override { return stream_->damage(); }
 
  private:
   void fill(std::size_t count);
 
-  SourcePtr source_;
+  StreamPtr stream_;
   std::stop_token stop_;
   std::function<void()> on_refill_;
   /// Not a vector, which would clear pages that a small file never needs.

@@ -12,20 +12,20 @@ namespace {
 constexpr int kMostWrappers = 4;
 
 /// Tells `watch` how many bytes have passed so far.
-class MeteredSource : public ByteSource {
+class MeteredStream : public ByteStream {
  public:
-  MeteredSource(SourcePtr source, std::function<void(std::uint64_t)> watch)
-      : source_(std::move(source)), watch_(std::move(watch)) {}
+  MeteredStream(StreamPtr stream, std::function<void(std::uint64_t)> watch)
+      : stream_(std::move(stream)), watch_(std::move(watch)) {}
 
   std::size_t read(std::span<char> into) override {
-    const std::size_t count = source_->read(into);
+    const std::size_t count = stream_->read(into);
     watch_(passed_ += count);
     return count;
   }
-  std::string damage() const override { return source_->damage(); }
+  std::string damage() const override { return stream_->damage(); }
 
  private:
-  SourcePtr source_;
+  StreamPtr stream_;
   std::function<void(std::uint64_t)> watch_;
   std::uint64_t passed_ = 0;
 };
@@ -42,24 +42,24 @@ void refuse_nested_bomb(std::uint64_t inner_archive, std::uint64_t file) {
 
 }  // namespace
 
-std::unique_ptr<Input> unwrap(SourcePtr source, std::uint64_t limit, const std::stop_token& stop) {
+std::unique_ptr<Input> unwrap(StreamPtr stream, std::uint64_t limit, const std::stop_token& stop) {
   // Each archive is read on a thread of its own.
   const auto file = std::make_shared<std::atomic<std::uint64_t>>();
-  source = std::make_unique<MeteredSource>(std::move(source),
+  stream = std::make_unique<MeteredStream>(std::move(stream),
                                            [file](std::uint64_t read) { *file = read; });
   for (int depth = 0; depth <= kMostWrappers; ++depth) {
-    auto in = std::make_unique<Input>(std::move(source), stop);
+    auto in = std::make_unique<Input>(std::move(stream), stop);
     const std::string_view magic = in->peek(4);
     if (has_byte_order_mark(magic)) {
-      source = decode_text(std::move(in));
+      stream = decode_text(std::move(in));
       continue;
     }
     const bool is_gzip = magic.starts_with("\x1f\x8b");
     if (!is_gzip && !is_zip(magic)) return in;
-    source = std::make_unique<MeteredSource>(
+    stream = std::make_unique<MeteredStream>(
         std::move(in), [file](std::uint64_t read) { refuse_nested_bomb(read, *file); });
-    source = read_ahead(is_gzip ? gunzip(std::move(source), limit)
-                                : unzip(std::make_unique<Input>(std::move(source), stop), limit));
+    stream = read_ahead(is_gzip ? gunzip(std::move(stream), limit)
+                                : unzip(std::make_unique<Input>(std::move(stream), stop), limit));
   }
   throw bad_input("it is an archive within an archive, many times over; unpack it first");
 }

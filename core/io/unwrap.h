@@ -7,19 +7,19 @@
 
 namespace emberline {
 
-/// What is inside any archives and text encodings around `source`. An archive may inflate to
+/// What is inside any archives and text encodings around `stream`. An archive may inflate to
 /// `limit` bytes.
-std::unique_ptr<Input> unwrap(SourcePtr source, std::uint64_t limit, const std::stop_token& stop);
+std::unique_ptr<Input> unwrap(StreamPtr stream, std::uint64_t limit, const std::stop_token& stop);
 
 bool is_zip(std::string_view head);
 /// The first file of a zip archive, as a stream. More than `limit` bytes is an error; a second
 /// file counts as damage, so that it is not passed over in silence.
-SourcePtr unzip(std::unique_ptr<Input> archive, std::uint64_t limit);
+StreamPtr unzip(std::unique_ptr<Input> archive, std::uint64_t limit);
 
 bool has_byte_order_mark(std::string_view head);
 /// Text that starts with a byte-order mark of UTF-8, UTF-16 or UTF-32, as UTF-8 without it.
-SourcePtr decode_text(std::unique_ptr<Input> text);
+StreamPtr decode_text(std::unique_ptr<Input> text);
 /// Any text, decoded if it has such a mark.
-std::unique_ptr<Input> open_text(SourcePtr source, const std::stop_token& stop);
+std::unique_ptr<Input> open_text(StreamPtr stream, const std::stop_token& stop);
 
 }  // namespace emberline

@@ -12,15 +12,15 @@
 namespace emberline {
 namespace {
 
-class ZipSource : public ByteSource {
+class ZipStream : public ByteStream {
  public:
-  ZipSource(std::unique_ptr<Input> archive, std::uint64_t limit)
+  ZipStream(std::unique_ptr<Input> archive, std::uint64_t limit)
       : in_(std::move(archive)), limit_(limit) {
     if (inflateInit2(&stream_, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
   }
-  ZipSource(const ZipSource&) = delete;
-  ZipSource& operator=(const ZipSource&) = delete;
-  ~ZipSource() override { inflateEnd(&stream_); }
+  ZipStream(const ZipStream&) = delete;
+  ZipStream& operator=(const ZipStream&) = delete;
+  ~ZipStream() override { inflateEnd(&stream_); }
 
   void open() {
     if (!find_file()) throw bad_input(damage_.empty() ? "the zip archive holds no file" : damage_);
@@ -185,10 +185,10 @@ class ZipSource : public ByteSource {
 
 bool is_zip(std::string_view head) { return head.starts_with("PK\3\4"); }
 
-SourcePtr unzip(std::unique_ptr<Input> archive, std::uint64_t limit) {
-  auto source = std::make_unique<ZipSource>(std::move(archive), limit);
-  source->open();
-  return source;
+StreamPtr unzip(std::unique_ptr<Input> archive, std::uint64_t limit) {
+  auto stream = std::make_unique<ZipStream>(std::move(archive), limit);
+  stream->open();
+  return stream;
 }
 
 }  // namespace emberline

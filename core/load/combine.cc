@@ -7,8 +7,8 @@
 
 #include "core/base/error.h"
 #include "core/base/hash.h"
+#include "core/base/intern_table.h"
 #include "core/base/parallel.h"
-#include "core/base/row_index.h"
 #include "core/load/reconcile.h"
 #include "core/model/profile_builder.h"
 
@@ -138,7 +138,8 @@ class Merger {
         labels.push_back(base);
       }
       const LabelSetId set = sets[sets.add(out_.label_set(labels))];
-      if (row(set) >= is_base_.size()) is_base_.resize(row(set) + 1, role == Role::diff_base);
+      if (index_of(set) >= is_base_.size())
+        is_base_.resize(index_of(set) + 1, role == Role::diff_base);
     }
     return sets;
   }
@@ -148,17 +149,18 @@ class Merger {
     SampleTable& to = out_.samples();
     const auto fresh = static_cast<SampleNumber>(to.size() + 1);
     // The two sides of a diff have the same stacks, and never the same labels.
-    const std::size_t hint = 2 * std::size_t{row(stack)} + (is_base_[row(labels)] ? 1 : 0);
+    const std::size_t hint =
+        2 * std::size_t{index_of(stack)} + (is_base_[index_of(labels)] ? 1 : 0);
     const SampleNumber number = rows_.find_or_add(
         fresh, hint, [&] { return hash_of(stack, labels); },
         [&](SampleNumber other) {
-          return to.labels[row(other) - 1] == labels && to.stack[row(other) - 1] == stack;
+          return to.labels[index_of(other) - 1] == labels && to.stack[index_of(other) - 1] == stack;
         });
     if (number == fresh) {
       to.stack.push_back(stack);
       to.labels.push_back(labels);
     }
-    return row(number) - 1;
+    return index_of(number) - 1;
   }
 
   void add_samples(const SampleTable& from, Role role, const Column<StackId, StackId>& stacks,
@@ -199,7 +201,7 @@ class Merger {
   Column<StringId, StringId> strings_;
   std::map<std::tuple<StringId, std::uint64_t, std::uint64_t>, MappingId> mappings_;
   std::size_t most_samples_ = 0;
-  RowIndex<SampleNumber> rows_;
+  InternTable<SampleNumber> rows_;
   /// Of each label set: whether the baseline of a diff was the first to have it.
   std::vector<bool> is_base_;
 };

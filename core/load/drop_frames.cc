@@ -29,7 +29,7 @@ Column<LocationId, Fate> clip_locations(Symbols& symbols, const Regex& drop,
     for (const FrameId frame : frames) {
       if (hit[symbols.frames[frame].function] == 0) continue;
       fates[id] = frame == frames.front() ? Fate::doomed : Fate::clipped;
-      if (fates[id] == Fate::clipped) frames.last = row(frame);
+      if (fates[id] == Fate::clipped) frames.last = index_of(frame);
       break;
     }
   }
@@ -45,7 +45,8 @@ void drop_frames(Profile& profile, Warnings& warnings) {
     fates = clip_locations(profile.symbols, Regex(profile.metadata.drop_frames, "drop_frames"),
                            Regex::unless_empty(profile.metadata.keep_frames, "keep_frames"));
   } catch (const Error& error) {
-    return warnings.note(std::string("no frames are dropped, since the profile's ") + error.what());
+    return warnings.note(std::string("no frames are dropped, since the profile's pattern ") +
+                         error.what());
   }
 
   // Frames at the root are spared until one that is kept has been seen.

@@ -12,9 +12,9 @@
 #include "core/load/combine.h"
 #include "core/load/drop_frames.h"
 #include "core/model/metrics.h"
-#include "core/native/perf_data.h"
 #include "core/native/symbolize.h"
 #include "core/readers/formats.h"
+#include "core/readers/perf/perf_data.h"
 
 namespace emberline {
 namespace {
@@ -60,8 +60,8 @@ void read_one(Reading& input, const ByteProgress& progress, const LoadRequest& r
   const auto read = [&] {
     if (input.is_stdin())
       return read_profile(open_stdin(), {}, input.warnings, request.limits, stop);
-    if (native::is_perf_data(input.path)) {
-      return native::read_perf_data(input.path, request, input.warnings, stop);
+    if (is_perf_data(input.path)) {
+      return read_perf_data(input.path, request.options, request.limits, input.warnings, stop);
     }
     return read_profile(open_file(input.path, progress), input.path, input.warnings, request.limits,
                         stop);
@@ -83,9 +83,8 @@ void read_one(Reading& input, const ByteProgress& progress, const LoadRequest& r
 
 std::vector<Reading> read_all(const LoadRequest& request, const std::stop_token& stop) {
   std::vector<Reading> inputs;
-  for (const auto* side : {&request.sources, &request.base}) {
-    for (const auto& path : *side)
-      inputs.push_back({.path = path, .memory = MemoryClaim(request.limits)});
+  for (const auto& path : request.inputs()) {
+    inputs.push_back({.path = path, .memory = MemoryClaim(request.limits)});
   }
   Progress progress(request, inputs.size());
   std::atomic<std::size_t> next = 0;
@@ -109,16 +108,16 @@ std::vector<Reading> read_all(const LoadRequest& request, const std::stop_token&
 }
 
 /// An input that failed is left out with a warning, as long as another on its side was read.
-std::vector<NamedProfile> usable(std::span<Reading> side, std::vector<std::string>& warnings) {
+std::vector<NamedProfile> usable(std::span<Reading> side, std::vector<Warning>& warnings) {
   std::vector<NamedProfile> profiles;
   for (Reading& input : side) {
     if (input.failure) {
-      warnings.push_back("left out " + std::string(input.failure->what()));
+      warnings.push_back(left_out(*input.failure));
       continue;
     }
     const std::string name(base_name(input.name()));
-    for (const std::string& text : input.warnings.list()) {
-      warnings.push_back(std::string(name).append(": ").append(text));
+    for (const auto& [kind, text] : input.warnings.list()) {
+      warnings.push_back({kind, std::string(name).append(": ").append(text)});
     }
     profiles.push_back({name, std::move(*input.profile), std::move(input.memory)});
   }
@@ -150,13 +149,24 @@ void avoid_empty_default(Profile& profile, Warnings& warnings) {
 
 }  // namespace
 
+std::vector<std::filesystem::path> LoadRequest::inputs() const {
+  std::vector<std::filesystem::path> all = sources;
+  all.insert(all.end(), base.begin(), base.end());
+  return all;
+}
+
+Warning left_out(const Error& failure) {
+  return {Warning::Kind::incomplete, std::string("left out ") + failure.what()};
+}
+
 Loaded load(LoadRequest request, const std::stop_token& stop) {
   request.limits.memory_in_use = std::make_shared<std::atomic<std::uint64_t>>();
   if (request.sources.empty()) throw bad_field("sources", "name at least one profile");
   if (request.options.normalize && request.base.empty()) {
-    throw bad_field("normalize", "it needs a base to scale to");
+    throw bad_field("normalize", "normalizing needs a baseline profile to scale to");
   }
-  if (!(request.options.tool_timeout > 0)) throw bad_field("toolTimeout", "it must be above 0");
+  if (!(request.options.tool_timeout > 0))
+    throw bad_field("toolTimeout", "the timeout for tools must be above 0 seconds");
   std::vector<Reading> inputs = read_all(request, stop);
   Loaded loaded;
   auto sources = usable(std::span(inputs).first(request.sources.size()), loaded.warnings);
@@ -165,7 +175,7 @@ Loaded load(LoadRequest request, const std::stop_token& stop) {
   Warnings warnings;
   Profile profile = combine(std::move(sources), std::move(base), request, warnings, stop);
   if (request.options.symbolize) {
-    loaded.missing_binaries = native::symbolize(profile, request, warnings, stop);
+    loaded.missing_binaries = native::symbolize(profile, request.binary_search(), warnings, stop);
     demangle_functions(profile.symbols, request.options.demangle);
   }
   if (const std::string& comment = request.options.add_comment; !comment.empty()) {
@@ -173,7 +183,8 @@ Loaded load(LoadRequest request, const std::stop_token& stop) {
   }
   if (!request.options.all_frames) drop_frames(profile, warnings);
   avoid_empty_default(profile, warnings);
-  for (std::string& text : warnings.list()) loaded.warnings.push_back(std::move(text));
+  for (Warning& warning : warnings.list()) loaded.warnings.push_back(std::move(warning));
+  profile.memory_limit = request.limits.memory;
   loaded.profile = std::make_shared<const Profile>(std::move(profile));
   return loaded;
 }

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/base/warnings.h"
 #include "core/model/profile.h"
 #include "core/native/options.h"
 #include "core/symbols/demangle.h"
@@ -37,14 +39,21 @@ struct LoadRequest {
   std::function<void(double)> progress;
   /// The workspace, where binaries are sought.
   std::vector<std::filesystem::path> folders;
+
+  /// `sources` and then `base`.
+  std::vector<std::filesystem::path> inputs() const;
+  BinarySearch binary_search() const { return {options, inputs(), folders}; }
 };
 
 struct Loaded {
   std::shared_ptr<const Profile> profile;
-  std::vector<std::string> warnings;
+  std::vector<Warning> warnings;
   /// The recorded paths of the binaries for lack of which some frames have no names.
   std::vector<std::string> missing_binaries;
 };
+
+/// The warning for an input that could not be used, while others could.
+Warning left_out(const Error& failure);
 
 /// Reads the inputs in parallel, then merges, compares, symbolizes, demangles and applies
 /// `drop_frames`.

@@ -5,6 +5,6 @@ target_sources(emberline_core PRIVATE
   stack_builder.cc
   string_pool.cc
   symbol_builder.cc
-  units.cc
   times.cc
+  units.cc
 )

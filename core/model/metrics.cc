@@ -11,7 +11,7 @@
 namespace emberline {
 namespace {
 
-std::size_t index_of(const Profile& profile, std::string_view name) {
+std::size_t metric_named(const Profile& profile, std::string_view name) {
   return static_cast<std::size_t>(std::ranges::find(profile.metrics, name, &Metric::name) -
                                   profile.metrics.begin());
 }
@@ -33,14 +33,14 @@ Column<LabelSetId, std::uint8_t> base_sets(const Profile& profile) {
 std::size_t default_metric(const Profile& profile) {
   const std::string& name = profile.metadata.default_metric;
   const std::size_t last = profile.metrics.size() - 1;
-  return name.empty() ? last : std::min(index_of(profile, name), last);
+  return name.empty() ? last : std::min(metric_named(profile, name), last);
 }
 
 std::size_t find_metric(const Profile& profile, const std::string& name) {
   if (name.empty()) return default_metric(profile);
   const std::size_t count = profile.metrics.size();
-  std::size_t index = index_of(profile, name);
-  if (index == count && name.starts_with("inuse_")) index = index_of(profile, name.substr(6));
+  std::size_t index = metric_named(profile, name);
+  if (index == count && name.starts_with("inuse_")) index = metric_named(profile, name.substr(6));
   if (index == count && std::ranges::all_of(name, [](char c) { return c >= '0' && c <= '9'; })) {
     std::from_chars(name.data(), name.data() + name.size(), index);
   }

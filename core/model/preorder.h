@@ -14,15 +14,15 @@ void place_in_preorder(std::uint32_t size, ParentOf parent_of, ScratchOf scratch
   // First each subtree's size; then, once a row is placed, where its next child goes.
   for (std::uint32_t i = size - 1; i > 0; --i) {
     Id& sum = scratch_of(parent_of(Id{i}));
-    sum = Id{row(sum) + row(scratch_of(Id{i}))};
+    sum = Id{index_of(sum) + index_of(scratch_of(Id{i}))};
   }
   scratch_of(Id{}) = Id{1};
   place_of(Id{}) = Id{};
   for (const Id id : IdRange<Id>{1, size}) {
     Id& next_child = scratch_of(parent_of(id));
     const Id place = place_of(id) = next_child;
-    next_child = Id{row(place) + row(scratch_of(id))};
-    scratch_of(id) = Id{row(place) + 1};
+    next_child = Id{index_of(place) + index_of(scratch_of(id))};
+    scratch_of(id) = Id{index_of(place) + 1};
   }
 }
 

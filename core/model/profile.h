@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/ids.h"
+#include "core/base/limits.h"
 #include "core/model/string_pool.h"
 
 namespace emberline {
@@ -106,7 +107,7 @@ struct LabelSets {
   std::vector<std::uint32_t> starts{0, 0};
 
   std::span<const Label> operator[](LabelSetId id) const {
-    return {labels.data() + starts[row(id)], labels.data() + starts[row(id) + 1]};
+    return {labels.data() + starts[index_of(id)], labels.data() + starts[index_of(id) + 1]};
   }
   IdRange<LabelSetId> all() const { return {0, static_cast<std::uint32_t>(starts.size() - 1)}; }
 };
@@ -170,6 +171,8 @@ struct Profile {
   StackTable stacks;
   LabelSets label_sets;
   SampleTable samples;
+  /// The memory limit that the profile was loaded under. What views build from it obeys it too.
+  std::uint64_t memory_limit = default_memory_limit();
 
   bool is_comparison() const { return !samples.before.empty(); }
   std::size_t bytes() const;

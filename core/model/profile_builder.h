@@ -2,8 +2,8 @@
 #include <cstdint>
 #include <span>
 
+#include "core/base/intern_table.h"
 #include "core/base/limits.h"
-#include "core/base/row_index.h"
 #include "core/model/memory_claim.h"
 #include "core/model/profile.h"
 #include "core/model/stack_builder.h"
@@ -53,7 +53,7 @@ class ProfileBuilder {
   Profile profile_;
   SymbolBuilder symbols_;
   StackBuilder stacks_;
-  RowIndex<LabelSetId> label_index_;
+  InternTable<LabelSetId> label_index_;
 };
 
 }  // namespace emberline

@@ -18,7 +18,7 @@ constexpr auto kWide = StackId{UINT32_MAX};
 constexpr int kLongestScan = 12;
 
 std::uint64_t edge(StackId caller, LocationId location) {
-  return std::uint64_t{row(caller)} << 32 | row(location);
+  return std::uint64_t{index_of(caller)} << 32 | index_of(location);
 }
 
 }  // namespace
@@ -37,7 +37,7 @@ StackBuilder& StackBuilder::operator=(StackBuilder&&) noexcept = default;
 StackBuilder::~StackBuilder() = default;
 
 StackId StackBuilder::append(StackId caller, LocationId location, StackId next_sibling) {
-  if (nodes_.size() == row(kWide)) {
+  if (nodes_.size() == index_of(kWide)) {
     throw Error(ErrorKind::over_limit, "it has more than 4 billion distinct stacks");
   }
   return nodes_.add({location, next_sibling, StackId::empty, caller});
@@ -121,7 +121,7 @@ StackTable StackBuilder::finish(std::span<StackId> references) && {
   const auto scratch = [&](StackId stack) -> StackId& { return nodes_[stack].next_sibling; };
   place(StackId::empty) = StackId{0};
   for (const StackId stack : ids(nodes_, 1)) {
-    const std::uint32_t depth = row(place(caller(stack))) + 1;
+    const std::uint32_t depth = index_of(place(caller(stack))) + 1;
     check_depth(depth);
     place(stack) = StackId{depth};
     scratch(stack) = StackId{1};

@@ -6,7 +6,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "core/base/hash.h"
-#include "core/base/row_index.h"
+#include "core/base/intern_table.h"
 
 namespace emberline {
 namespace {
@@ -35,8 +35,8 @@ bool same_location(const Symbols& symbols, const Location& a, const Location& b)
 
 struct SymbolBuilder::Indexes {
   boost::unordered_flat_map<std::uint32_t, MappingId> modules;
-  RowIndex<FunctionId> functions;
-  RowIndex<LocationId> locations;
+  InternTable<FunctionId> functions;
+  InternTable<LocationId> locations;
 };
 
 SymbolBuilder::SymbolBuilder(Symbols& symbols)
@@ -46,7 +46,7 @@ SymbolBuilder::~SymbolBuilder() = default;
 MappingId SymbolBuilder::module(std::string_view file) {
   if (file.empty()) return MappingId::none;
   const StringId name = string(file);
-  const auto [entry, is_new] = indexes_->modules.try_emplace(row(name));
+  const auto [entry, is_new] = indexes_->modules.try_emplace(index_of(name));
   if (is_new) entry->second = mapping({.file = name, .has_functions = true});
   return entry->second;
 }
@@ -55,7 +55,7 @@ FunctionId SymbolBuilder::function(const Function& f) {
   if (f == Function{}) return FunctionId::unknown;
   const FunctionId fresh{ids(symbols_.functions).last};
   const FunctionId id = indexes_->functions.find_or_add(
-      fresh, row(f.name), [&] { return hash_of(f.name, f.file, f.start_line, f.system_name); },
+      fresh, index_of(f.name), [&] { return hash_of(f.name, f.file, f.start_line, f.system_name); },
       [&](FunctionId other) { return symbols_.functions[other] == f; });
   return id == fresh ? symbols_.functions.add(f) : id;
 }
@@ -78,7 +78,7 @@ LocationId SymbolBuilder::location(std::span<const Frame> frames, MappingId mapp
   }
   const Location& added = symbols_.locations[id];
   const LocationId known = indexes_->locations.find_or_add(
-      id, row(frames.front().function), [&] { return hash_location(symbols_, added); },
+      id, index_of(frames.front().function), [&] { return hash_location(symbols_, added); },
       [&](LocationId other) { return same_location(symbols_, symbols_.locations[other], added); });
   if (known != id) {
     symbols_.locations.pop_back();

@@ -15,7 +15,9 @@ double step_nanos(const Metric& metric) {
 }
 
 void require_times(const Profile& profile, const std::string& field) {
-  if (profile.samples.time.empty()) throw bad_field(field, "this profile's samples have no times");
+  if (profile.samples.time.empty())
+    throw bad_field(field,
+                    "this profile's samples have no times, so it has no timeline or time ranges");
 }
 
 std::int64_t end_time(const Profile& profile) {

@@ -1,14 +1,14 @@
 #include "core/native/binaries.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/source/uri.h"
+#include "core/io/uri.h"
+#include "core/platform/environment.h"
 
 namespace emberline::native {
 namespace {
@@ -20,10 +20,8 @@ const char* const kSystemDebug = "/usr/lib/debug";
 
 void append(Paths& to, const Paths& more) { to.insert(to.end(), more.begin(), more.end()); }
 
-fs::path home() {
-  const char* folder = std::getenv("HOME");
-  return folder == nullptr ? "/" : folder;
-}
+/// Never relative, which would lead into the current folder.
+fs::path home() { return "/" / platform::home_folder(); }
 
 /// A recorded build id; empty if it is not one of ELF's, since it becomes part of paths.
 std::string build_id_of(const Symbols& symbols, MappingId id) {
@@ -76,9 +74,9 @@ bool is_on_disk(std::string_view file) {
          !name.starts_with("linux-vdso") && !name.ends_with(".map") && file.find('\0') == file.npos;
 }
 
-BinaryFinder::BinaryFinder(const Symbols& symbols, const LoadRequest& request, std::stop_token stop)
-    : symbols_(symbols), request_(request), stop_(std::move(stop)) {
-  for (const std::string& given : request.options.binaries) {
+BinaryFinder::BinaryFinder(const Symbols& symbols, const BinarySearch& search, std::stop_token stop)
+    : symbols_(symbols), search_(search), stop_(std::move(stop)) {
+  for (const std::string& given : search.options.binaries) {
     const fs::path path = uri_to_path(given);
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) {
@@ -89,9 +87,8 @@ BinaryFinder::BinaryFinder(const Symbols& symbols, const LoadRequest& request, s
       unusable_.push_back(path.string());
     }
   }
-  const char* variable = std::getenv("PPROF_BINARY_PATH");
-  for (const std::string_view folder : split(variable == nullptr ? "" : variable, ':')) {
-    if (!folder.empty()) usual_folders_.emplace_back(folder);
+  for (std::string& folder : platform::split_path_list(platform::variable("PPROF_BINARY_PATH"))) {
+    usual_folders_.emplace_back(std::move(folder));
   }
   if (usual_folders_.empty()) usual_folders_.push_back(home() / "pprof/binaries");
 }
@@ -105,7 +102,7 @@ Paths BinaryFinder::given_for(MappingId id) const {
       return is_same_id(elf.build_id, build_id_of(symbols_, mapping)) ||
              elf.path.filename() == name || elf.path.filename() == name + ".debug";
     };
-    bool is_stray = row(id) == 1;
+    bool is_stray = index_of(id) == 1;
     for (const MappingId other : ids(symbols_.mappings, 2)) is_stray = is_stray && !fits(other);
     if (is_stray || fits(id)) paths.push_back(elf.path);
   }
@@ -119,8 +116,8 @@ Paths BinaryFinder::in_workspace(const std::string& name) {
       names.insert(to_lower(base_name(symbols_.strings[mapping.file])));
     }
     std::vector<SearchRoot> roots;
-    roots.reserve(request_.folders.size());
-    for (const fs::path& folder : request_.folders) roots.push_back({folder});
+    roots.reserve(search_.folders.size());
+    for (const fs::path& folder : search_.folders) roots.push_back({folder});
     workspace_ = search_files(roots, names, false, stop_);
   }
   Paths paths;
@@ -190,10 +187,8 @@ std::optional<Binary> BinaryFinder::find(MappingId id, bool walk) {
       for (const fs::path& top : *folders) append(paths, below(top, recorded, build_id));
     }
     paths.emplace_back(recorded);
-    for (const auto* side : {&request_.sources, &request_.base}) {
-      for (const fs::path& profile : *side) {
-        append(paths, {profile.parent_path() / name, profile.parent_path() / recorded});
-      }
+    for (const fs::path& input : search_.inputs) {
+      append(paths, {input.parent_path() / name, input.parent_path() / recorded});
     }
     append(paths, by_build_id(build_id));
     if (!is_among(paths) && walk) is_among(in_workspace(name));

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "core/load/load.h"
+#include "core/locate/file_search.h"
 #include "core/native/elf.h"
-#include "core/source/file_search.h"
+#include "core/native/options.h"
 
 namespace emberline::native {
 
@@ -25,13 +25,13 @@ bool is_on_disk(std::string_view mapping_file);
 /// Finds binaries in the order that docs/native.md gives. It only ever reads them.
 class BinaryFinder {
  public:
-  BinaryFinder(const Symbols& symbols, const LoadRequest& request, std::stop_token stop);
+  BinaryFinder(const Symbols& symbols, const BinarySearch& search, std::stop_token stop);
 
   /// `in_workspace` walks the workspace's folders as a last resort.
   std::optional<Binary> find(MappingId id, bool in_workspace = true);
   /// Why the last `find` found nothing, starting with the binary's name.
   const std::string& failure() const { return failure_; }
-  /// Those of the request's `binaries` that are neither a folder nor an ELF file.
+  /// Those of the options' `binaries` that are neither a folder nor an ELF file.
   const std::vector<std::string>& unusable() const { return unusable_; }
 
  private:
@@ -42,7 +42,7 @@ class BinaryFinder {
   Elf debug_file(const Elf& code, const Paths& candidates) const;
 
   const Symbols& symbols_;
-  const LoadRequest& request_;
+  const BinarySearch& search_;
   std::stop_token stop_;
   std::vector<Elf> given_;
   Paths given_folders_;

@@ -1,19 +1,25 @@
 #pragma once
+#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "core/tools/options.h"
+
 namespace emberline {
 
-/// How a profile of native code is joined with its binaries.
-struct NativeOptions {
+/// What the user has said about the binaries of a profile of native code.
+struct NativeOptions : ToolOptions {
   /// Programs, libraries and debug files, or folders that hold them.
   std::vector<std::string> binaries;
-  /// False starts no other program, for a workspace that is not trusted.
-  bool run_tools = true;
-  /// Folders in which tools are sought before those of PATH.
-  std::vector<std::string> tools;
-  /// A tool that prints nothing for this many seconds is ended.
-  double tool_timeout = 120;
+};
+
+/// Everything that decides where a profile's binaries are looked for.
+struct BinarySearch {
+  NativeOptions options;
+  /// The profile's own files. A binary may lie beside one of them.
+  std::vector<std::filesystem::path> inputs;
+  /// The workspace, which is searched last.
+  std::vector<std::filesystem::path> folders;
 };
 
 }  // namespace emberline

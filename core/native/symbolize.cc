@@ -7,10 +7,10 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/text_file.h"
 #include "core/model/symbol_builder.h"
 #include "core/native/binaries.h"
 #include "core/native/tool_output.h"
-#include "core/source/text_file.h"
 
 namespace emberline::native {
 namespace {
@@ -35,13 +35,13 @@ struct Batch {
 
 class Symbolizer {
  public:
-  Symbolizer(Profile& profile, const LoadRequest& request, Warnings& warnings, std::stop_token stop)
+  Symbolizer(Profile& profile, const BinarySearch& search, Warnings& warnings, std::stop_token stop)
       : symbols_(profile.symbols),
         base_(address_base(profile.metadata)),
-        request_(request),
+        search_(search),
         warnings_(warnings),
         stop_(std::move(stop)),
-        finder_(symbols_, request, stop_),
+        finder_(symbols_, search, stop_),
         builder_(symbols_) {}
 
   std::vector<std::string> run() {
@@ -69,7 +69,7 @@ class Symbolizer {
     for (const LocationId id : ids(symbols_.locations, 1)) {
       const Location& location = symbols_.locations[id];
       const Mapping& mapping = symbols_.mappings[location.mapping];
-      if (location.mapping == MappingId::none || row(location.mapping) > kMostMappings ||
+      if (location.mapping == MappingId::none || index_of(location.mapping) > kMostMappings ||
           location.address == 0 || mapping.has_functions || mapping.has_filenames ||
           mapping.has_line_numbers) {
         continue;
@@ -85,7 +85,7 @@ class Symbolizer {
   void plan(MappingId id, const std::vector<LocationId>& locations) {
     Mapping& mapping = symbols_.mappings[id];
     const std::string recorded(symbols_.strings[mapping.file]);
-    const bool is_unnamed_program = recorded.empty() && row(id) == 1;
+    const bool is_unnamed_program = recorded.empty() && index_of(id) == 1;
     if (!is_on_disk(recorded) && !is_unnamed_program) return;
     const bool lacks_names =
         std::ranges::any_of(locations, [&](LocationId at) { return name_of(at).empty(); });
@@ -134,8 +134,7 @@ class Symbolizer {
       const std::optional<FileStamp> written = stamp_of(input);
       return built && written && written->modified + kCopyTime < built->modified;
     };
-    const bool is_newer = std::ranges::any_of(request_.sources, is_older) ||
-                          std::ranges::any_of(request_.base, is_older);
+    const bool is_newer = std::ranges::any_of(search_.inputs, is_older);
     if (has_same_layout(elf, mapping) && !is_newer) return;
     warnings_.note(fmt::format(
         "names and lines from {} may be wrong: the profile has no build id for it, and {}",
@@ -148,7 +147,7 @@ class Symbolizer {
     std::vector<std::uint64_t> addresses;
     addresses.reserve(batch.wanted.size());
     for (const Wanted& one : batch.wanted) addresses.push_back(one.address);
-    const std::optional<Tool> tool = find_symbolizer(request_.options);
+    const std::optional<Tool> tool = find_symbolizer(search_.options);
     try {
       if (tool && (file.has_lines || !file.debug_link.empty())) {
         return look_up(*tool, file, addresses, stop_);
@@ -160,7 +159,7 @@ class Symbolizer {
     }
     if (!tool && file.has_lines) {
       warnings_.note("lines and inlined frames need llvm-symbolizer or addr2line, but " +
-                     why_no_tool(kToolPackages, request_.options));
+                     why_no_tool(kToolPackages, search_.options));
     }
     return std::vector<InlineChain>(addresses.size());
   }
@@ -180,7 +179,7 @@ class Symbolizer {
       if (!chain.empty()) set_frames(id, chain);
     }
     const bool is_program = std::ranges::any_of(batch.wanted, [&](const Wanted& one) {
-      return row(symbols_.locations[one.location].mapping) == 1 &&
+      return index_of(symbols_.locations[one.location].mapping) == 1 &&
              frame_of(one.location).file == StringId::empty;
     });
     if (is_program && !batch.binary.debug.has_lines &&
@@ -214,7 +213,7 @@ class Symbolizer {
 
   Symbols& symbols_;
   AddressBase base_;
-  const LoadRequest& request_;
+  const BinarySearch& search_;
   Warnings& warnings_;
   std::stop_token stop_;
   BinaryFinder finder_;
@@ -225,9 +224,9 @@ class Symbolizer {
 
 }  // namespace
 
-std::vector<std::string> symbolize(Profile& profile, const LoadRequest& request, Warnings& warnings,
+std::vector<std::string> symbolize(Profile& profile, const BinarySearch& search, Warnings& warnings,
                                    const std::stop_token& stop) {
-  return Symbolizer(profile, request, warnings, stop).run();
+  return Symbolizer(profile, search, warnings, stop).run();
 }
 
 }  // namespace emberline::native

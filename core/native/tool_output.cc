@@ -16,7 +16,7 @@ constexpr std::size_t kLongestChain = 256;
 template <class Visit>
 void for_each_line(const Tool& tool, const std::vector<std::string>& arguments,
                    std::string_view input, const std::stop_token& stop, Visit visit) {
-  Input in(std::make_unique<ToolRun>(tool, arguments, input, stop), stop);
+  Input in(std::make_unique<ToolRun>(tool, arguments, std::string(input), stop), stop);
   Lines lines(in);
   for (std::string_view line; lines.next(line);) visit(line);
   if (!in.damage().empty()) throw bad_input(in.damage());
@@ -64,7 +64,7 @@ std::string aligned(std::string_view text) {
 
 }  // namespace
 
-std::optional<Tool> find_symbolizer(const NativeOptions& options) {
+std::optional<Tool> find_symbolizer(const ToolOptions& options) {
   return find_tool({"llvm-symbolizer", "addr2line"}, options);
 }
 
@@ -116,7 +116,7 @@ std::vector<InlineChain> look_up(const Tool& symbolizer, const Elf& file,
   return chains;
 }
 
-std::optional<Tool> find_disassembler(const NativeOptions& options) {
+std::optional<Tool> find_disassembler(const ToolOptions& options) {
   return find_tool({"llvm-objdump", "objdump"}, options);
 }
 

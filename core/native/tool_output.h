@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/native/elf.h"
-#include "core/native/tool.h"
+#include "core/tools/tool.h"
 
 // What the symbolizers and disassemblers of LLVM and binutils are asked, and what they answer.
 namespace emberline::native {
@@ -28,7 +28,7 @@ struct SourceFrame {
 /// The calls that were inlined at an address, outermost first; empty without debug information.
 using InlineChain = std::vector<SourceFrame>;
 
-std::optional<Tool> find_symbolizer(const NativeOptions& options);
+std::optional<Tool> find_symbolizer(const ToolOptions& options);
 /// One process answers for all the addresses, in their order.
 std::vector<InlineChain> look_up(const Tool& symbolizer, const Elf& file,
                                  std::span<const std::uint64_t> addresses,
@@ -39,7 +39,7 @@ struct MachineInstruction {
   std::string text;
 };
 
-std::optional<Tool> find_disassembler(const NativeOptions& options);
+std::optional<Tool> find_disassembler(const ToolOptions& options);
 /// In the order of their addresses. `intel` matters only for x86.
 std::vector<MachineInstruction> decode(const Tool& disassembler, const Elf& file,
                                        const SymbolTable::Symbol& function, bool intel,

@@ -15,6 +15,7 @@ target_sources(emberline_core PRIVATE
   json/firefox.cc
   json/firefox_tables.cc
   json/scripts.cc
+  json/source_map.cc
   json/speedscope.cc
   json/trace.cc
   json/v8_profile.cc
@@ -29,6 +30,7 @@ target_sources(emberline_core PRIVATE
   legacy/text.cc
   near_misses.cc
   perf/perf.cc
+  perf/perf_data.cc
   perf/places.cc
   perf/syntax.cc
   perfview.cc

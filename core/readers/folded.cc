@@ -102,7 +102,7 @@ FrameText parse_frame(std::string_view text) {
     // Some writers add a column.
     const std::optional<std::int32_t> before = line ? take_line(place) : std::nullopt;
     frame.name = name;
-    frame.file = place == "(unknown)" ? "" : path_of_url(place);
+    frame.file = place == "(unknown)" ? "" : uri_to_path_text(place);
     frame.line = before.value_or(line.value_or(0));
     return true;
   };
@@ -136,7 +136,9 @@ class FoldedReader {
     Lines lines = lines_of(context_);
     for (std::string_view line; lines.next(line);) {
       if (is_comment(line)) continue;
-      if (const char* problem = read_line(line, lines)) {
+      if (!lines.terminated() && is_cut(line)) {
+        context_.warnings.skipped_incomplete("it is cut short", "line", lines.number());
+      } else if (const char* problem = read_line(line, lines)) {
         context_.warnings.skipped(problem, "line", lines.number());
       }
     }
@@ -160,7 +162,6 @@ class FoldedReader {
 
   /// Returns what is wrong with the line, if anything is.
   const char* read_line(std::string_view line, const Lines& lines) {
-    if (!lines.terminated() && is_cut(line)) return "it is cut short";
     const std::optional<Decimal> count = take_count(line);
     if (!count) return "no count at its end";
     const std::optional<Decimal> before = is_diff_ ? take_count(line) : std::nullopt;

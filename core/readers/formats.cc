@@ -53,7 +53,7 @@ constexpr std::array kFormats{
 /// An archive's checksum comes after all that a reader needs.
 void note_damage(Input& in, Warnings& warnings) {
   while (!in.at_end()) in.skip(in.peek(1).size());
-  if (!in.damage().empty()) warnings.note(in.damage() + "; samples may be missing");
+  if (!in.damage().empty()) warnings.incomplete(in.damage() + "; samples may be missing");
 }
 
 Error unknown_format(Input& in) {
@@ -66,7 +66,7 @@ Error unknown_format(Input& in) {
 
 }  // namespace
 
-Profile read_profile(SourcePtr source, const std::filesystem::path& path, Warnings& warnings,
+Profile read_profile(StreamPtr source, const std::filesystem::path& path, Warnings& warnings,
                      const Limits& limits, const std::stop_token& stop) {
   const std::unique_ptr<Input> in = unwrap(std::move(source), limits.inflated_size, stop);
   const std::string_view head = head_of(*in);
@@ -80,7 +80,7 @@ Profile read_profile(SourcePtr source, const std::filesystem::path& path, Warnin
   format->read(context);
   note_damage(*in, warnings);
   if (out.samples().size() == 0 && !warnings.list().empty()) {
-    throw bad_input("it has no sample that can be used: " + join(warnings.list(), "; "));
+    throw bad_input("it has no sample that can be used: " + join(texts_of(warnings.list()), "; "));
   }
   if (out.metrics().empty()) throw bad_input("it has no samples; the run may have been too short");
   return std::move(out).finish();

@@ -108,7 +108,7 @@ class XmlReader {
     const std::string problem = last ? "cut short at line " + std::to_string(line())
                                      : "damaged at line " + std::to_string(line()) + " (" +
                                            XML_ErrorString(XML_GetErrorCode(parser_.get())) + ")";
-    context_.warnings.note("the XML is " + problem + "; the samples after that are missing");
+    context_.warnings.incomplete("the XML is " + problem + "; the samples after that are missing");
     return false;
   }
 

@@ -1,21 +1,28 @@
 target_sources(emberline_core PRIVATE
   boxes.cc
-  flame.cc
-  info.cc
-  lines.cc
-  match_index.cc
-  rows.cc
-  selected.cc
-  top.cc
   call_graph.cc
-  graph.cc
-  listing.cc
-  samples.cc
-  tags.cc
-  printed.cc
   chart.cc
+  code/cells.cc
+  code/disassembly.cc
+  code/disassembly_text.cc
+  code/file_report.cc
+  code/line_view.cc
+  code/lines.cc
+  code/listing.cc
+  code/placement.cc
+  code/source_text.cc
+  flame.cc
   flame_writer.cc
+  graph.cc
+  info.cc
+  match_index.cc
+  printed.cc
+  rows.cc
+  samples.cc
+  selected.cc
+  tags.cc
   thread_samples.cc
   timeline.cc
+  top.cc
   track.cc
 )

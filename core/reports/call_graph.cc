@@ -18,7 +18,7 @@ CallGraph CallGraph::of_rows(const Analysis& analysis) {
   CallGraph graph(analysis);
   const auto costs = row_costs(analysis);
   for (const RowId id : analysis.rows().all()) {
-    graph.nodes.push_back({id, (*costs)[id], costs->inlined[row(id)]});
+    graph.nodes.push_back({id, (*costs)[id], costs->inlined[index_of(id)]});
   }
   return graph;
 }
@@ -33,7 +33,7 @@ CallGraph CallGraph::of_paths(const Analysis& analysis, std::int64_t cutoff) {
     StackBuilder merged;
     for_each_weighed_node(weights, [&](NodeId node, const Weight& total) {
       const RowId id = analysis.rows().of(tree.frame[node]);
-      paths[node] = merged.push(paths[tree.parent[node]], LocationId{row(id)});
+      paths[node] = merged.push(paths[tree.parent[node]], LocationId{index_of(id)});
       totals.resize(merged.all().size());
       totals[paths[node]] += total.value();
     });
@@ -70,7 +70,7 @@ CallGraph CallGraph::of_paths(const Analysis& analysis, std::int64_t cutoff) {
 }
 
 std::uint32_t CallGraph::node_of(NodeId node) const {
-  return path_of_.empty() ? row(analysis_->rows().of(analysis_->tree().frame[node]))
+  return path_of_.empty() ? index_of(analysis_->rows().of(analysis_->tree().frame[node]))
                           : path_of_[node];
 }
 

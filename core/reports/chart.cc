@@ -32,7 +32,7 @@ std::shared_ptr<const TrackMatches> matches_on(const Analysis& analysis, const T
     TrackMatches found{matching_rows(analysis.rows(), search)};
     for (const Track::Path& path : track.paths()) {
       auto depths = path.depth == 0 ? std::pair(0U, 0U) : found.depths[path.caller];
-      if (found.rows[row(path.row)])
+      if (found.rows[index_of(path.row)])
         depths = {depths.first == 0 ? path.depth : depths.first, path.depth};
       found.depths.push_back(depths);
     }
@@ -92,7 +92,7 @@ class ChartLayout {
     if (!out_.wants(depth_)) return;
     const Track::Path& path = track_.paths()[track_.ancestor(track_.path_of(run.first), depth_)];
     out_.add_box({depth_, span.start, {span.width}}, path.row, path.flags,
-                 matches_ != nullptr && matches_->rows[row(path.row)]);
+                 matches_ != nullptr && matches_->rows[index_of(path.row)]);
   }
 
   void add_rest(const Run& run) {

@@ -16,13 +16,13 @@ constexpr std::size_t kMostBoxes = 1'000'000;
 
 void check(const FlameOptions& options) {
   if (options.width < 1 || options.width > kWidestScreen) {
-    throw bad_field("width", "it must be from 1 to 100,000 pixels");
+    throw bad_field("width", "the graph's width must be from 1 to 100,000 pixels");
   }
   if (options.margin < 0 || options.margin > 2) {
-    throw bad_field("margin", "it must be from 0 to 2");
+    throw bad_field("margin", "the graph's margin must be from 0 to 2");
   }
   if (options.range && options.range->width < 0) {
-    throw bad_field("range.width", "it cannot be negative");
+    throw bad_field("range.width", "the range cannot have a negative width");
   }
 }
 
@@ -80,7 +80,7 @@ bool FlameWriter::wants(std::uint32_t depth) {
 
 void FlameWriter::add_box(const Extent& extent, RowId id, std::uint8_t flags, bool matches) {
   const auto [entry, is_new] =
-      frames_.try_emplace(row(id), static_cast<std::int32_t>(flame_.frames.size()));
+      frames_.try_emplace(index_of(id), static_cast<std::int32_t>(flame_.frames.size()));
   if (is_new) flame_.frames.push_back(describe(analysis_.rows(), id));
   add(extent, entry->second,
       ((flags & kInlinedFrame) != 0 ? kBoxInlined : 0) | ((flags & kGcFrame) != 0 ? kBoxGc : 0) |

@@ -18,7 +18,8 @@ using Edge = CallGraph::Edge;
 using EdgeLists = std::vector<std::vector<const Edge*>>;
 
 std::int64_t cutoff(const Analysis& analysis, double fraction, const std::string& field) {
-  if (fraction < 0 || fraction > 1) throw bad_field(field, "it must be from 0 to 1");
+  if (fraction < 0 || fraction > 1)
+    throw bad_field(field, "a fraction to trim by must be from 0 to 1");
   const auto costs = row_costs(analysis);
   std::int64_t sum = 0;
   for (const RowId id : analysis.rows().all()) {

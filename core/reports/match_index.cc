@@ -24,8 +24,8 @@ MatchIndex::MatchIndex(const Analysis& analysis, const Search& search)
     if (inverted && reach_[tree.parent[node]] != 0) reach_[node] = reach_[tree.parent[node]] + 1;
     if (hits[tree.frame[node]] == 0 || analysis.weights().total(node).width() == 0) continue;
     const RowId id = analysis.rows().of(tree.frame[node]);
-    if (!counted[row(id)]) ++row_count_;
-    counted[row(id)] = true;
+    if (!counted[index_of(id)]) ++row_count_;
+    counted[index_of(id)] = true;
     for (NodeId up = node; reach_[up] == 0; up = inverted ? up : tree.parent[up]) reach_[up] = 1;
   }
 }

@@ -13,7 +13,7 @@ class MatchIndex {
  public:
   static std::shared_ptr<const MatchIndex> of(const Analysis& analysis, const Search& search);
 
-  bool matches(RowId id) const { return rows_[row(id)]; }
+  bool matches(RowId id) const { return rows_[index_of(id)]; }
   /// Whether one of the siblings `first` to `last`, or a box below them, matches.
   bool inside(const CallTree& tree, BoxId first, BoxId last) const;
   /// The width of the tree's samples that hold a match.

@@ -21,7 +21,7 @@ Place place_of(const Rows& rows, RowId id) {
               .name = rows.name(id),
               .file = std::string(rows.symbols().strings[rows.file(id)]),
               .line = identity.line,
-              .row_id = row(id)};
+              .row_id = index_of(id)};
   if (identity.column != 0) place.column = identity.column;
   if (identity.address != 0) place.address = hex(identity.address);
   return place;
@@ -47,15 +47,15 @@ std::shared_ptr<const RowCosts> row_costs(const Analysis& analysis) {
     std::vector<std::atomic<bool>> seen(tree.flags.size());
     RowCosts table{costs_by(analysis.weights(), rows.size(), [&](FrameId frame) {
       // Writing each time would pass the cache line back and forth between the threads.
-      std::atomic<bool>& mark = seen[row(frame)];
+      std::atomic<bool>& mark = seen[index_of(frame)];
       if (!mark.load(std::memory_order_relaxed)) mark.store(true, std::memory_order_relaxed);
-      return row(rows.of(frame));
+      return index_of(rows.of(frame));
     })};
     table.inlined.resize(rows.size());
     std::vector<bool> known(rows.size());
     for (const FrameId frame : ids(tree.flags)) {
-      if (!seen[row(frame)]) continue;
-      const std::uint32_t id = row(rows.of(frame));
+      if (!seen[index_of(frame)]) continue;
+      const std::uint32_t id = index_of(rows.of(frame));
       const bool inlined = (tree.flags[frame] & kInlinedFrame) != 0;
       const Inlining here = inlined ? Inlining::always : Inlining::never;
       table.inlined[id] = !known[id] || table.inlined[id] == here ? here : Inlining::sometimes;
@@ -66,7 +66,8 @@ std::shared_ptr<const RowCosts> row_costs(const Analysis& analysis) {
 }
 
 Row row_of(const Analysis& analysis, const RowCosts& costs, RowId id) {
-  return {place_of(analysis.rows(), id), costs_of(analysis, costs[id]), costs.inlined[row(id)]};
+  return {place_of(analysis.rows(), id), costs_of(analysis, costs[id]),
+          costs.inlined[index_of(id)]};
 }
 
 bool is_listed(const View& view, const Cost& cost) {
@@ -85,7 +86,7 @@ std::vector<bool> matching_rows(const Rows& rows, const Search& search) {
   std::vector<bool> matches(rows.size());
   for (const RowId id : rows.all()) {
     const Identity& identity = rows.identity(id);
-    matches[row(id)] = found(identity.name) || found(rows.file(id)) || found(identity.binary);
+    matches[index_of(id)] = found(identity.name) || found(rows.file(id)) || found(identity.binary);
   }
   return matches;
 }

@@ -22,7 +22,7 @@ struct RowCosts {
   std::vector<Cost> costs;
   std::vector<Inlining> inlined;
 
-  const Cost& operator[](RowId id) const { return costs[row(id)]; }
+  const Cost& operator[](RowId id) const { return costs[index_of(id)]; }
   std::size_t bytes() const { return bytes_of(costs) + bytes_of(inlined); }
 };
 

@@ -58,7 +58,7 @@ std::vector<SampleLabel> labels_of(const Analysis& analysis, const LabelUnits& u
 /// `frames` is innermost first, and its first names the location.
 RawLocation raw_location(const Symbols& symbols, std::span<const FrameId> frames) {
   const Location& location = symbols.location_of(frames[0]);
-  RawLocation out{row(frames[0]), hex(location.address), row(location.mapping)};
+  RawLocation out{index_of(frames[0]), hex(location.address), index_of(location.mapping)};
   const auto text = [&](StringId id) { return std::string(symbols.strings[id]); };
   for (const FrameId id : frames) {
     const Frame& frame = symbols.frames[id];
@@ -109,7 +109,7 @@ Raw raw(const Analysis& analysis, const PageOptions& options) {
              symbols.frames[frames[count]].location == symbols.frames[frames[0]].location) {
         ++count;
       }
-      sample.locations.push_back(row(frames[0]));
+      sample.locations.push_back(index_of(frames[0]));
       if (!locations.contains(frames[0])) {
         locations[frames[0]] = raw_location(symbols, frames.first(count));
       }

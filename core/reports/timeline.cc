@@ -64,10 +64,10 @@ struct Overview {
 
 Timeline timeline(const Analysis& analysis, const TimelineOptions& options) {
   if (options.width == 0 || options.width > kMostSlices) {
-    throw bad_field("width", "it must be from 1 to 10,000");
+    throw bad_field("width", "the timeline's width must be from 1 to 10,000");
   }
   if (options.range && (options.range->start < 0 || options.range->width <= 0)) {
-    throw bad_field("range", "its start cannot be negative, and its width must be above 0");
+    throw bad_field("range", "the range cannot start before 0, and its width must be above 0");
   }
   const auto samples = ThreadSamples::of(analysis);
   const Span range = options.range.value_or(Span{0, samples->duration});

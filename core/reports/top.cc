@@ -50,7 +50,7 @@ Order order_of(const Analysis& analysis, const RowCosts& costs, const TopOptions
   };
   std::vector<Ranked> listed;
   for (const RowId id : rows.all()) {
-    if (is_listed(analysis.view(), costs[id]) && (!searching || matches[row(id)])) {
+    if (is_listed(analysis.view(), costs[id]) && (!searching || matches[index_of(id)])) {
       append(listed, {rank(costs[id], sort), id});
     }
   }
@@ -84,7 +84,8 @@ Top top(const Analysis& analysis, const TopOptions& options) {
   const std::size_t end = std::size_t{options.offset} + std::min(options.limit, kLongestPage);
   // Few readers get past the first pages of a million rows.
   const bool is_near_top = !options.reverse && end <= kLongestPage;
-  const std::string name = (is_near_top ? "head" : "order") + std::to_string(row(options.sort)) +
+  const std::string name = (is_near_top ? "head" : "order") +
+                           std::to_string(index_of(options.sort)) +
                            (view.drop_negative ? "+" : "-") + (view.keep_unchanged ? "+" : "-") +
                            search_key(options.search);
   const auto order = analysis.cached<Order>(name, [&] {

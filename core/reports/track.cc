@@ -71,18 +71,18 @@ void Track::find_paths(const Analysis& analysis, const std::vector<std::uint32_t
     for (; !missing.empty(); missing.pop_back()) {
       const NodeId node = missing.back();
       const RowId id = analysis.rows().of(tree.frame[node]);
-      const std::uint32_t caller = row(known[tree.parent[node]]);
-      known[node] = merged.push(StackId{caller}, LocationId{row(id)});
-      if (row(known[node]) == paths_.size()) {
+      const std::uint32_t caller = index_of(known[tree.parent[node]]);
+      known[node] = merged.push(StackId{caller}, LocationId{index_of(id)});
+      if (index_of(known[node]) == paths_.size()) {
         // Skew-binary jumps: two of equal length join into one.
         const Path& up = paths_[caller];
         const Path& far = paths_[up.jump];
         const bool joins = up.depth - far.depth == far.depth - paths_[far.jump].depth;
         paths_.push_back({caller, joins ? far.jump : caller, up.depth + 1, id});
       }
-      paths_[row(known[node])].flags |= tree.flags[tree.frame[node]];
+      paths_[index_of(known[node])].flags |= tree.flags[tree.frame[node]];
     }
-    path_of_.push_back(row(known[leaf]));
+    path_of_.push_back(index_of(known[leaf]));
   }
 }
 

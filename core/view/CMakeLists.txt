@@ -5,9 +5,9 @@ target_sources(emberline_core PRIVATE
   frame_filters.cc
   identity.cc
   label_filter.cc
+  metric_values.cc
   sample_choice.cc
   stacks.cc
   transforms.cc
   weights.cc
-  metric_values.cc
 )

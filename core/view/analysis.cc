@@ -31,7 +31,7 @@ void append_key(std::string& key, const T& value) {
     const std::string_view text = value;
     key += fmt::format("{}:{}", text.size(), text);
   } else if constexpr (std::is_enum_v<T>) {
-    key += fmt::format("{},", row(value));
+    key += fmt::format("{},", index_of(value));
   } else if constexpr (std::is_arithmetic_v<T>) {
     key += fmt::format("{},", value);
   } else if constexpr (std::is_same_v<T, std::optional<TimeRange>>) {
@@ -50,15 +50,16 @@ std::string key_of(const Values&... values) {
 }
 
 void check(const View& view) {
-  if (view.divide_by == 0) throw bad_field("view.divideBy", "it cannot be 0");
+  if (view.divide_by == 0) throw bad_field("view.divideBy", "values cannot be divided by 0");
   if (view.fold_percent < 0 || view.fold_percent > 100) {
-    throw bad_field("view.foldPercent", "it must be from 0 to 100");
+    throw bad_field("view.foldPercent",
+                    "the share under which leaves are folded must be from 0 to 100 percent");
   }
 }
 
 FrameTree shape_tree(const Stacks& stacks, const View& view, const OwnFiles& own_files,
-                     const std::stop_token& stop) {
-  Draft draft = filter_frames(stacks, view);
+                     std::uint64_t memory_limit, const std::stop_token& stop) {
+  Draft draft = filter_frames(stacks, view, memory_limit);
   throw_if_stopped(stop);
   if (!view.collapse.empty()) collapse_callees(draft, view.collapse);
   if (view.only_my_code) keep_own_code(draft, own_files);
@@ -118,7 +119,7 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
   const auto shaped = cache.get<FrameTree>(tree_key, stop_, [&] {
     // Roughly: a tree has three columns to a stack table's two, and inlined frames besides.
     cache.make_room(4 * bytes_of(stacks->table->caller));
-    return shape_tree(*stacks, v, own_files, stop_);
+    return shape_tree(*stacks, v, own_files, profile().memory_limit, stop_);
   });
 
   // After the tree, which is then in use and cannot be evicted to make room.
@@ -178,7 +179,7 @@ std::int64_t Analysis::total_of(const Weights& weights) const {
   }
   const auto base_key = profile().symbols.strings.find(kBaseLabel);
   return metric_total(profile(), metric_,
-                      {view_.mean, &kept, !base_key || !choice_->hidden_keys[row(*base_key)]});
+                      {view_.mean, &kept, !base_key || !choice_->hidden_keys[index_of(*base_key)]});
 }
 
 bool Analysis::has_columns() const {
@@ -228,7 +229,7 @@ bool Analysis::keeps(std::size_t sample) const {
 std::vector<Label> Analysis::labels(LabelSetId set) const {
   std::vector<Label> visible;
   for (const Label& label : profile().label_sets[set]) {
-    if (!choice_->hidden_keys[row(label.key)]) visible.push_back(label);
+    if (!choice_->hidden_keys[index_of(label.key)]) visible.push_back(label);
   }
   return visible;
 }

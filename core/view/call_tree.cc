@@ -26,6 +26,7 @@ CallTree::CallTree(const Analysis& analysis, RowId pivot)
       rows_(analysis.shared_rows()),
       tree_(weights_->tree()),
       inverted_(analysis.view().invert),
+      most_bytes_(analysis.profile().memory_limit / 4),
       boxes_{Box{.row = pivot}},
       bucket_of_(rows_->size(), kNoBucket) {
   seed(pivot);
@@ -83,7 +84,7 @@ IdRange<std::uint32_t> CallTree::find_callees(const Box& box) {
       const Member member = subtree(child);
       if (weight(member).is_zero()) continue;
       append(members_, member);
-      append(found_, row(tree_.frame[child]));
+      append(found_, index_of(tree_.frame[child]));
     }
   }
   return {first, static_cast<std::uint32_t>(members_.size())};
@@ -109,7 +110,7 @@ IdRange<std::uint32_t> CallTree::find_callers(const Box& box) {
     __builtin_prefetch(&tree_.parent[soon]);
     __builtin_prefetch(&tree_.frame[soon]);
     const NodeId node = going_on[i].onward;
-    found_[i] = row(tree_.frame[node]);
+    found_[i] = index_of(tree_.frame[node]);
     going_on[i].onward = tree_.parent[node];
   }
   return {box.members.last - static_cast<std::uint32_t>(going_on.size()), box.members.last};
@@ -191,9 +192,10 @@ void CallTree::place_buckets(std::uint32_t first_box, std::int64_t start,
 
 void CallTree::expand(BoxId id, std::int64_t narrowest) {
   // A tree of callers can have as many boxes as the stacks have frames.
-  static const std::uint64_t most_bytes = default_memory_limit() / 4;
-  if (bytes_of(boxes_) > most_bytes) {
-    throw Error(ErrorKind::over_limit, "the graph needs too much memory this deep; set a focus");
+  if (bytes_of(boxes_) > most_bytes_) {
+    throw Error(ErrorKind::over_limit,
+                "the graph needs too much memory this deep; focus on a part of it, or raise the "
+                "memory limit");
   }
   const Box box = boxes_[id];
   const IdRange<std::uint32_t> found = inverted_ ? find_callers(box) : find_callees(box);
@@ -297,7 +299,7 @@ struct TreeLease::Shared {
 
 TreeLease::TreeLease(const Analysis& analysis, RowId pivot) {
   const std::string name =
-      (analysis.view().invert ? "callers" : "callees") + std::to_string(row(pivot));
+      (analysis.view().invert ? "callers" : "callees") + std::to_string(index_of(pivot));
   shared_ = analysis.cached<Shared>(
       name, [&] { return Shared{std::make_unique<Shared::State>(CallTree(analysis, pivot))}; });
   lock_ = std::unique_lock(shared_->state->mutex);

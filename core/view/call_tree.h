@@ -95,6 +95,7 @@ class CallTree {
   std::shared_ptr<const Rows> rows_;
   const FrameTree& tree_;
   bool inverted_;
+  std::uint64_t most_bytes_;
   Column<BoxId, Box> boxes_;
   std::vector<Member> members_;
 

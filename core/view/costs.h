@@ -19,7 +19,7 @@ struct Cost {
 template <class Visit>
 void for_each_weighed_node(const Weights& weights, IdRange<NodeId> nodes, Visit visit) {
   const FrameTree& tree = weights.tree();
-  for (NodeId node = nodes.front(); row(node) < nodes.last;) {
+  for (NodeId node = nodes.front(); index_of(node) < nodes.last;) {
     const Weight total = weights.total(node);
     if (total.is_zero()) {
       node = tree.end[node];

@@ -24,7 +24,7 @@ void number_slots(FrameTree& tree, const std::vector<NodeId>& sample_node) {
   tree.first_slot.within_block.resize(tree.size() + std::size_t{1});
   const std::span<std::uint8_t> counts = tree.first_slot.within_block;
   for (const NodeId node : sample_node) {
-    if (node != Draft::kDropped) counts[row(node)] = 1;
+    if (node != Draft::kDropped) counts[index_of(node)] = 1;
   }
   tree.slot_node.resize(std::min<std::size_t>(sample_node.size(), tree.size()) + 1);
   NodeId* const slot_node = tree.slot_node.data();

@@ -127,7 +127,8 @@ Column<FrameId, std::uint8_t> frame_flags(const Symbols& symbols) {
 /// Gives each stack a node for each frame that is left of its last location.
 class NodeLayout {
  public:
-  NodeLayout(const StackTable& table, const Column<LocationId, Edited>& edits)
+  NodeLayout(const StackTable& table, const Column<LocationId, Edited>& edits,
+             std::uint64_t memory_limit)
       : tip(table.caller.size()), table_(table), edits_(edits) {
     std::uint64_t nodes = 1;
     for (const StackId stack : ids(tip, 1)) {
@@ -138,10 +139,10 @@ class NodeLayout {
       nodes += count;
       tip[stack] = count == 0 ? caller : static_cast<NodeId>(nodes - 1);
     }
-    if (nodes >= UINT32_MAX || nodes * 16 > default_memory_limit()) {
-      throw Error(
-          ErrorKind::over_limit,
-          "the profile's stacks need too much memory with their inlined frames; set noInlines");
+    if (nodes >= UINT32_MAX || nodes * 16 > memory_limit) {
+      throw Error(ErrorKind::over_limit,
+                  "the profile's stacks need too much memory with their inlined frames; hide "
+                  "inlined frames, or raise the memory limit");
     }
     size_ = static_cast<std::uint32_t>(nodes);
   }
@@ -151,7 +152,7 @@ class NodeLayout {
 
   Column<NodeId, NodeId> parents() const {
     Column<NodeId, NodeId> parent(size_ + std::size_t{1});
-    for (const NodeId node : ids(parent, 1)) parent[node] = NodeId{row(node) - 1};
+    for (const NodeId node : ids(parent, 1)) parent[node] = NodeId{index_of(node) - 1};
     NodeId last = NodeId::root;
     for (const StackId stack : ids(tip, 1)) {
       parent[next(last)] = tip[table_.caller[stack]];
@@ -169,7 +170,7 @@ class NodeLayout {
     std::uint32_t last = 0;
     for (const StackId stack : ids(tip, 1)) {
       const FrameId* const from = left.data() + edits_[table_.location[stack]].first;
-      const std::uint32_t count = std::max(last, row(tip[stack])) - last;
+      const std::uint32_t count = std::max(last, index_of(tip[stack])) - last;
       std::memcpy(frame.data() + last + 1, from, kAtOnce * sizeof(FrameId));
       if (count > kAtOnce) std::copy_n(from, count, frame.data() + last + 1);
       last += count;
@@ -189,7 +190,7 @@ class NodeLayout {
 
 }  // namespace
 
-Draft filter_frames(const Stacks& stacks, const View& view) {
+Draft filter_frames(const Stacks& stacks, const View& view, std::uint64_t memory_limit) {
   const Symbols& symbols = *stacks.symbols;
   Draft draft{.symbols = stacks.symbols, .flags = frame_flags(symbols)};
   LocationEditor editor(symbols, view);
@@ -204,7 +205,7 @@ Draft filter_frames(const Stacks& stacks, const View& view) {
   draft.warnings = editor.warnings();
 
   const StackTable& table = *stacks.table;
-  NodeLayout layout(table, edits);
+  NodeLayout layout(table, edits, memory_limit);
   in_parallel(
       table.caller.size(), [&] { draft.parent = layout.parents(); },
       [&] { draft.frame = layout.frames(std::move(editor.frames)); });
@@ -215,9 +216,9 @@ Draft filter_frames(const Stacks& stacks, const View& view) {
     for (const StackId stack : ids(tip, 1)) {
       const StackId caller = table.caller[stack];
       if (edits[table.location[stack]].ends_stack && tip[stack] != tip[caller]) {
-        pruned[row(stack)] = true;
-      } else if (pruned[row(caller)]) {
-        pruned[row(stack)] = true;
+        pruned[index_of(stack)] = true;
+      } else if (pruned[index_of(caller)]) {
+        pruned[index_of(stack)] = true;
         tip[stack] = tip[caller];
       }
     }

@@ -18,7 +18,7 @@ struct SlotCounts {
   Column<NodeId, std::uint8_t> within_block;
 
   std::uint32_t operator[](NodeId node) const {
-    return before_block[row(node) / kBlock] + within_block[node];
+    return before_block[index_of(node) / kBlock] + within_block[node];
   }
 };
 
@@ -56,6 +56,6 @@ struct FrameTree {
   std::size_t bytes() const;
 };
 
-inline NodeId next(NodeId node) { return static_cast<NodeId>(row(node) + 1); }
+inline NodeId next(NodeId node) { return static_cast<NodeId>(index_of(node) + 1); }
 
 }  // namespace emberline

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/base/hash.h"
-#include "core/base/row_index.h"
+#include "core/base/intern_table.h"
 #include "core/base/text.h"
 
 namespace emberline {
@@ -72,7 +72,7 @@ Identity identity_of(const Symbols& symbols, FrameId id, Granularity granularity
 Rows::Rows(std::shared_ptr<const Symbols> symbols, Granularity granularity, bool columns)
     : symbols_(std::move(symbols)), row_of_{RowId::root}, identities_(1), examples_(1), files_(1) {
   Spellings spellings(symbols_->strings);
-  RowIndex<RowId> known;
+  InternTable<RowId> known;
   row_of_.reserve(symbols_->frames.size());
   for (const FrameId frame : ids(symbols_->frames, 1)) {
     const Identity identity = identity_of(*symbols_, frame, granularity, columns, spellings);
@@ -81,7 +81,7 @@ Rows::Rows(std::shared_ptr<const Symbols> symbols, Granularity granularity, bool
                               : identity.file;
     const RowId fresh{all().last};
     const RowId id = known.find_or_add(
-        fresh, row(identity.name), [&] { return hash_identity(identity); },
+        fresh, index_of(identity.name), [&] { return hash_identity(identity); },
         [&](RowId other) { return identities_[other] == identity; });
     if (id == fresh) {
       identities_.add(identity);

@@ -75,7 +75,7 @@ void hide_keys(const Profile& profile, const std::string& pattern, const std::st
   if (pattern.empty()) return;
   FrameMatcher matcher(profile.symbols, pattern, "view." + field);
   for (const Label& label : profile.label_sets.labels) {
-    if (matcher.text(label.key) == hide_matches) choice.hidden_keys[row(label.key)] = true;
+    if (matcher.text(label.key) == hide_matches) choice.hidden_keys[index_of(label.key)] = true;
   }
   if (!matcher.matched()) choice.warnings.push_back(matched_nothing(field));
 }

@@ -96,7 +96,7 @@ Stacks with_label_frames(const std::shared_ptr<const Profile>& profile, const Vi
   std::ranges::sort(jobs);
 
   // Each root gets its own copy of the stacks that it shares with others.
-  const std::uint64_t limit = default_memory_limit() / 4;
+  const std::uint64_t limit = profile->memory_limit / 4;
   auto of_sample = std::make_shared<std::vector<StackId>>(samples.size());
   Grafter grafter(profile->stacks, stacks);
   for (const Job& job : jobs) {
@@ -106,9 +106,11 @@ Stacks with_label_frames(const std::shared_ptr<const Profile>& profile, const Vi
     (*of_sample)[job.sample] = stack;
     throw_if_stopped(stop);
     if (stacks.bytes() > limit) {
-      throw Error(ErrorKind::over_limit,
-                  "view.tagRoot: splitting every stack by these labels needs too much memory",
-                  "view.tagRoot");
+      throw Error(
+          ErrorKind::over_limit,
+          "splitting every stack by these labels needs too much memory; choose a label with "
+          "fewer values, or raise the memory limit",
+          "view.tagRoot");
     }
   }
   auto table = std::make_shared<StackTable>(std::move(stacks).finish(*of_sample));

@@ -118,7 +118,7 @@ void keep_own_code(Draft& draft, std::span<const StringId> own_files) {
   const FrameId external = MadeUpFrames(draft).named(kExternalCode);
   const Symbols& symbols = *draft.symbols;
   std::vector<bool> own(symbols.strings.size());
-  for (const StringId file : own_files) own[row(file)] = true;
+  for (const StringId file : own_files) own[index_of(file)] = true;
   if (own_files.empty()) {
     draft.warnings.emplace_back("onlyMyCode found none of the profile's files in the workspace");
   }
@@ -128,7 +128,7 @@ void keep_own_code(Draft& draft, std::span<const StringId> own_files) {
   for (const NodeId node : draft.sample_node) had_frames.push_back(node != NodeId::root);
   rewrite(draft, [&](FrameId /*caller*/, FrameId frame) {
     const bool is_own =
-        own[row(symbols.frames[frame].file)] || own[row(symbols.function_of(frame).file)];
+        own[index_of(symbols.frames[frame].file)] || own[index_of(symbols.function_of(frame).file)];
     return is_own ? frame : FrameId::none;
   });
   const NodeId elsewhere = draft.add(NodeId::root, external);
@@ -221,12 +221,14 @@ void collapse_recursion(Draft& draft, Recursion which) {
 }
 
 FrameTree fold_small_leaves(const Weights& weights, const Rows& rows, double percent) {
-  const auto costs = costs_by(weights, rows.size(), [&](FrameId f) { return row(rows.of(f)); });
+  const auto costs =
+      costs_by(weights, rows.size(), [&](FrameId f) { return index_of(rows.of(f)); });
   const double least = static_cast<double>(weights.total(NodeId::root).width()) * percent / 100;
   Draft draft = reopen(weights.tree());
   Column<NodeId, NodeId> home(draft.parent.size());
   for (const NodeId node : ids(home, 1)) {
-    const auto total = static_cast<double>(costs[row(rows.of(draft.frame[node]))].total.width());
+    const auto total =
+        static_cast<double>(costs[index_of(rows.of(draft.frame[node]))].total.width());
     const NodeId caller = draft.parent[node];
     home[node] = total < least && caller != NodeId::root ? home[caller] : node;
   }

@@ -52,7 +52,7 @@ void MergedStacks::for_each(const Visit& visit) const {
     while (!path.empty() && path.back() != stacks_.caller[stack]) path.pop_back();
     frames.resize(path.size());
     path.push_back(stack);
-    frames.push_back(row(stacks_.location[stack]) - 1);
+    frames.push_back(index_of(stacks_.location[stack]) - 1);
 
     Weight weight;
     for (; pending != weights_.end() && pending->first == stack; ++pending)

@@ -32,7 +32,7 @@ class ProfileStream {
     return part_;
   }
 
-  std::int64_t string(std::string_view text) { return row(strings_.intern(text)); }
+  std::int64_t string(std::string_view text) { return index_of(strings_.intern(text)); }
 
   void set_type(pb::ValueType& type, const Metric& metric) {
     type.set_type(string(metric.name));
@@ -123,7 +123,7 @@ class Chains {
   void push(FrameId frame) {
     const auto outer = static_cast<std::uint32_t>(extends_top(frame) ? stack_.back() : 0);
     std::uint32_t& id =
-        outer == 0 ? alone_[frame] : inlined_[std::uint64_t{outer} << 32 | row(frame)];
+        outer == 0 ? alone_[frame] : inlined_[std::uint64_t{outer} << 32 | index_of(frame)];
     if (id == 0) {
       id = static_cast<std::uint32_t>(chains_.size());
       chains_.push_back({frame, outer});
@@ -242,8 +242,9 @@ class PprofWriter {
 
   /// In pprof a line has no file of its own, so a function has a row for each file it spans.
   std::uint64_t function_id(const Frame& frame, pb::Profile& part) {
-    const auto [entry, is_new] = functions_.try_emplace(
-        std::uint64_t{row(frame.function)} << 32 | row(frame.file), functions_.size() + 1);
+    const auto [entry, is_new] =
+        functions_.try_emplace(std::uint64_t{index_of(frame.function)} << 32 | index_of(frame.file),
+                               functions_.size() + 1);
     if (!is_new) return entry->second;
     const Function& from = symbols_.functions[frame.function];
     pb::Function& function = *part.add_function();
@@ -268,7 +269,7 @@ class PprofWriter {
       pb::Location& location = *part.add_location();
       const Location& from = symbols_.location_of(chains[id].innermost);
       location.set_id(id);
-      location.set_mapping_id(row(from.mapping));
+      location.set_mapping_id(index_of(from.mapping));
       location.set_address(from.address);
       for (std::uint32_t at = id; at != 0; at = chains[at].outer) {
         const Frame& frame = symbols_.frames[chains[at].innermost];
@@ -289,7 +290,7 @@ class PprofWriter {
     for (const MappingId id : ids(symbols_.mappings, 1)) {
       const Mapping& from = symbols_.mappings[id];
       pb::Mapping& mapping = *out_.part(8).add_mapping();
-      mapping.set_id(row(id));
+      mapping.set_id(index_of(id));
       mapping.set_memory_start(from.start);
       mapping.set_memory_limit(from.limit);
       mapping.set_file_offset(from.offset);

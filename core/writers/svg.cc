@@ -190,7 +190,8 @@ class SvgWriter {
 void write_svg(const Analysis& analysis, const std::string& title, std::uint32_t width,
                const Sink& sink) {
   if (width < kNarrowest || width > kWidest) {
-    throw bad_field("width", fmt::format("it must be from {} to {} pixels", kNarrowest, kWidest));
+    throw bad_field("width", fmt::format("the picture's width must be from {} to {} pixels",
+                                         kNarrowest, kWidest));
   }
   SvgWriter(analysis, width, sink).write(title);
 }

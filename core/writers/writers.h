@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/reports/code/listing.h"
 #include "core/reports/graph.h"
-#include "core/reports/listing.h"
 #include "core/view/analysis.h"
 
 // Each writer streams a view to a sink, and never holds its whole output. docs/export.md says what

@@ -105,7 +105,7 @@ Reading
   --run-tools=false      Start no other program
   --source-path FOLDERS  Where else to look for source, separated by :
   --trim-path PREFIXES   What to take off recorded paths, separated by :
-  --memory-limit SIZE    For one load (default: half of the machine's)
+  --memory-limit SIZE    For one load (default: half of the machine's or container's)
   --inflate-limit SIZE   For one compressed file (default 32GB)
 
 Writing

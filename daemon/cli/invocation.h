@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/source/settings.h"
+#include "core/locate/path_settings.h"
 #include "protocol/export_methods.h"
 #include "protocol/profile_methods.h"
 
@@ -52,10 +52,6 @@ struct Invocation {
 
 /// Takes pprof's spelling of options and the usual one. Bad usage is `ErrorKind::bad_argument`.
 Invocation parse_invocation(const std::vector<std::string>& arguments);
-
-/// The option that sets a field of the protocol, such as `--show-from` for `view.showFrom`; empty
-/// if there is none.
-std::string option_for(std::string_view field);
 
 extern const std::string_view kHelp;
 

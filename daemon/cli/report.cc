@@ -3,7 +3,6 @@
 #include <map>
 
 #include "daemon/cli/text_reports.h"
-#include "daemon/native/disassembly.h"
 #include "protocol/codec.h"
 #include "protocol/native_methods.h"
 #include "protocol/report_methods.h"
@@ -11,14 +10,6 @@
 
 namespace emberline {
 namespace {
-
-GraphOptions trimming(const Invocation& invocation) {
-  GraphOptions options = invocation.options;
-  if (options.node_count == ExportOptions::kByFormat) {
-    options.node_count = invocation.command == Command::top ? 0 : GraphOptions{}.node_count;
-  }
-  return options;
-}
 
 /// Like `view/top` it trims nothing, but for `node_count` rows if that was asked for.
 Top whole_top(const Analysis& analysis, const GraphOptions& trim) {
@@ -109,7 +100,7 @@ void write_report(const ReportJob& job, Output& out) {
   }
   const Analysis& analysis = *job.analysis;
   const std::string& pattern = invocation.options.pattern;
-  const GraphOptions trim = trimming(invocation);
+  const GraphOptions trim = invocation.options.trimming(invocation.command != Command::top);
   Page page(analysis, invocation, out, job.color);
   const auto write = [&](const auto& report, const auto& print) {
     invocation.json ? json.whole(report) : print(page, report);

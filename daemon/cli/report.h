@@ -2,8 +2,8 @@
 #include <string>
 #include <vector>
 
-#include "core/native/disassembly.h"
-#include "core/reports/listing.h"
+#include "core/reports/code/disassembly.h"
+#include "core/reports/code/listing.h"
 #include "core/view/analysis.h"
 #include "core/writers/output.h"
 #include "daemon/cli/invocation.h"

@@ -179,6 +179,29 @@ void print_listing(Page& page, const Listing& listing) {
   }
 }
 
+void print_disassembly(Page& page, const Disassembly& disassembly) {
+  page.line("Total: {}", page.value(disassembly.total));
+  for (const Routine& routine : disassembly.routines) {
+    page.line("{}", page.bold(fmt::format("ROUTINE ======================== {} in {}",
+                                          printable(routine.name), printable(routine.binary))));
+    page.line("{:>10} {:>10} (flat, cum) {} of Total", page.value(routine.self),
+              page.value(routine.total), page.percent(routine.total));
+    for (const InstructionRun& run : routine.runs) {
+      if (!run.file.empty()) {
+        std::string text = fmt::format("{}:{}", base_name(run.file), run.line);
+        if (!run.inlined.empty()) text += " (in " + run.inlined.back() + ")";
+        if (run.source) text.append("  ").append(trim(*run.source));
+        std::ranges::replace(text, '\t', ' ');
+        page.line("{:22}; {}", "", printable(text));
+      }
+      for (const Instruction& instruction : run.instructions) {
+        page.line("{} {} {:>10}: {}", page.cell(instruction.self), page.cell(instruction.total),
+                  instruction.address.substr(2), printable(instruction.text));
+      }
+    }
+  }
+}
+
 void print_tags(Page& page, const Tags& tags) {
   for (const Tag& tag : tags.tags) {
     page.line(" {}: Total {} of {} ({})", page.bold(printable(tag.key)), page.value(tag.total),

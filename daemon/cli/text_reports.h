@@ -1,6 +1,7 @@
 #pragma once
+#include "core/reports/code/disassembly.h"
+#include "core/reports/code/listing.h"
 #include "core/reports/info.h"
-#include "core/reports/listing.h"
 #include "core/reports/tags.h"
 #include "daemon/cli/page.h"
 
@@ -11,6 +12,7 @@ void print_top(Page& page, const CallTable& table);
 void print_calls(Page& page, const CallTable& table, std::size_t shown);
 void print_graph(Page& page, const Graph& graph);
 void print_listing(Page& page, const Listing& listing);
+void print_disassembly(Page& page, const Disassembly& disassembly);
 void print_tags(Page& page, const Tags& tags);
 void print_info(Printer& page, const Info& info);
 /// These two read the samples a page at a time.

@@ -1,6 +1,5 @@
 #include "daemon/fetch/connection.h"
 
-#include <cstdlib>
 #include <filesystem>
 #include <future>
 #include <optional>
@@ -11,11 +10,10 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ssl.hpp>
 #include <boost/asio/write.hpp>
-#ifdef __GLIBC__
-#include <nss.h>
-#endif
 
 #include "core/base/error.h"
+#include "core/platform/environment.h"
+#include "core/platform/network.h"
 
 namespace emberline {
 namespace {
@@ -26,18 +24,10 @@ using boost::system::error_code;
 
 constexpr std::chrono::milliseconds kTickEvery{100};
 
-/// A static binary must not load the host's name service plug-ins, which bring their own libc.
-void keep_to_built_in_lookup() {
-#ifdef __GLIBC__
-  static std::once_flag once;
-  std::call_once(once, [] { __nss_configure_lookup("hosts", "files dns"); });
-#endif
-}
-
 /// A look-up cannot be interrupted, so it gets a thread that can be left behind.
 std::vector<tcp::endpoint> resolve(const std::string& host, int port,
                                    const Connection::Tick& tick) {
-  keep_to_built_in_lookup();
+  platform::prepare_name_lookup();
   std::packaged_task<std::vector<tcp::endpoint>()> look_up([host, port] {
     asio::io_context io;
     error_code error;
@@ -55,11 +45,12 @@ std::vector<tcp::endpoint> resolve(const std::string& host, int port,
 /// OpenSSL knows only where the system that built it keeps its certificates.
 void trust_system_certificates(asio::ssl::context& context) {
   context.set_default_verify_paths();
-  if (std::getenv("SSL_CERT_FILE") != nullptr || std::getenv("SSL_CERT_DIR") != nullptr) return;
-  for (const char* bundle :
-       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-        "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
-    if (SSL_CTX_load_verify_locations(context.native_handle(), bundle, nullptr) == 1) return;
+  if (!platform::variable("SSL_CERT_FILE").empty() || !platform::variable("SSL_CERT_DIR").empty())
+    return;
+  for (const std::filesystem::path& bundle : platform::certificate_bundles()) {
+    if (SSL_CTX_load_verify_locations(context.native_handle(), bundle.string().c_str(), nullptr) ==
+        1)
+      return;
   }
 }
 

@@ -10,11 +10,12 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/decimal.h"
+#include "core/io/pending_file.h"
 #include "core/model/units.h"
 #include "daemon/fetch/downloads.h"
+#include "daemon/fetch/proxy.h"
 #include "daemon/fetch/reply.h"
 #include "daemon/fetch/url.h"
-#include "daemon/pending_file.h"
 
 namespace emberline {
 namespace {
@@ -27,7 +28,7 @@ constexpr std::uint64_t kLargestReply = std::uint64_t{4} << 30;
 /// Go's server profiles the CPU for this long unless it is told otherwise.
 constexpr double kGoCpuSeconds = 30;
 
-/// Empty if there are no credentials.
+/// A header line for HTTP's basic authentication. It is empty if there are no credentials.
 std::string authorization(std::string_view header, const std::string& credentials) {
   if (credentials.empty()) return {};
   std::vector<unsigned char> encoded(credentials.size() / 3 * 4 + 5);
@@ -38,7 +39,7 @@ std::string authorization(std::string_view header, const std::string& credential
                      std::string(encoded.begin(), encoded.begin() + size));
 }
 
-/// The start of the body; as much as there was, if it breaks off.
+/// Up to `size` bytes of the body. If the connection breaks, it gives what came before that.
 std::string read_start(HttpReply& reply, std::size_t size) {
   std::string text(size, '\0');
   std::size_t filled = 0;
@@ -53,6 +54,7 @@ std::string read_start(HttpReply& reply, std::size_t size) {
   return text;
 }
 
+/// The error for a reply with an unwanted status, with the start of its text if that is readable.
 Error refusal(std::string_view who, HttpReply& reply) {
   constexpr std::size_t kLongestQuote = 500;
   std::string message = fmt::format("the {} replied {}", who, reply.status_line());
@@ -65,26 +67,27 @@ Error refusal(std::string_view who, HttpReply& reply) {
   return bad_input(message);
 }
 
+/// One download, from the first request through any redirects to the file that is kept.
 class Download {
  public:
   Download(Url url, const FetchOptions& options, const FetchProgress& progress,
            std::stop_token stop)
       : url_(std::move(url)), progress_(progress), stop_(std::move(stop)) {
-    if (url_.path == "/") url_.path = "/debug/pprof/profile";
+    if (url_.path() == "/") url_.set_path("/debug/pprof/profile");
     if (options.seconds > 0) {
       url_.set_parameter("seconds", fmt::format("{:.0f}", std::ceil(options.seconds)));
     }
     const auto asked = parse_integer<std::uint32_t>(url_.parameter("seconds").value_or(""));
     duration_ = asked.value_or(0);
     timeout_ = options.timeout > 0 ? options.timeout : (duration_ > 0 ? 1.5 * duration_ : 60) + 5;
-    if (duration_ == 0 && url_.path.ends_with("/debug/pprof/profile")) duration_ = kGoCpuSeconds;
+    if (duration_ == 0 && url_.path().ends_with("/debug/pprof/profile")) duration_ = kGoCpuSeconds;
   }
 
-  /// The one last asked, which redirects change.
+  /// The address that was asked last. A redirect changes it.
   const Url& url() const { return url_; }
 
   fs::path run() {
-    // Before the server spends half a minute on a profile that could not be kept.
+    // The folder is made first, so that the server does not record a profile that cannot be kept.
     const fs::path folder = download_folder();
     for (int redirects = 0;; ++redirects) {
       const std::unique_ptr<Connection> connection = send_request();
@@ -96,7 +99,7 @@ class Download {
       const std::optional<Url> next = url_.follow(location);
       if (!next)
         throw bad_input("it redirects to the unusable address " + quoted_excerpt(location));
-      if (url_.tls && !next->tls) {
+      if (url_.uses_tls() && !next->uses_tls()) {
         throw bad_input("it redirects to " + next->text() + ", which is not encrypted");
       }
       url_ = *next;
@@ -110,21 +113,21 @@ class Download {
     stage_ = Stage::connecting;
     const std::optional<Url> proxy = proxy_for(url_);
     const Url& first = proxy ? *proxy : url_;
-    auto connection = std::make_unique<Connection>(first.host, first.port, [this] { tick(); });
+    auto connection = std::make_unique<Connection>(first.host(), first.port(), [this] { tick(); });
     const std::string for_proxy =
-        proxy ? authorization("Proxy-Authorization", proxy->credentials) : "";
-    if (proxy && url_.tls) {
+        proxy ? authorization("Proxy-Authorization", proxy->credentials()) : "";
+    if (proxy && url_.uses_tls()) {
       connection->write(fmt::format("CONNECT {0} HTTP/1.1\r\nHost: {0}\r\n{1}\r\n",
                                     url_.authority(true), for_proxy));
       if (HttpReply reply(*connection); reply.status() != 200) throw refusal("proxy", reply);
     }
-    if (url_.tls) connection->start_tls(url_.host, url_.check_certificate);
+    if (url_.uses_tls()) connection->start_tls(url_.host(), url_.checks_certificate());
 
-    const bool relayed = proxy && !url_.tls;
+    const bool relayed = proxy && !url_.uses_tls();
     connection->write(fmt::format(
         "GET {} HTTP/1.1\r\nHost: {}\r\nUser-Agent: Emberline\r\nConnection: close\r\n{}{}\r\n",
         relayed ? url_.text() : url_.target(), url_.authority(),
-        authorization("Authorization", url_.credentials), relayed ? for_proxy : ""));
+        authorization("Authorization", url_.credentials()), relayed ? for_proxy : ""));
     stage_ = Stage::waiting;
     return connection;
   }
@@ -144,7 +147,7 @@ class Download {
             trim(bytes).starts_with('<')) {
           throw bad_input("it is a web page; a profile's address ends like /debug/pprof/heap");
         }
-        path = download_path(folder, url_.host + "-" + std::string(base_name(url_.path)),
+        path = download_path(folder, url_.host() + "-" + std::string(base_name(url_.path())),
                              bytes.starts_with("\x1f\x8b"));
         file.emplace(path);
       }
@@ -164,6 +167,7 @@ class Download {
     return format_value(static_cast<double>(bytes), "bytes");
   }
 
+  /// Is called all through a download. It throws to cancel or time out, and reports progress.
   void tick() {
     throw_if_stopped(stop_);
     const double elapsed = std::chrono::duration<double>(Clock::now() - start_).count();
@@ -193,25 +197,27 @@ class Download {
   const FetchProgress& progress_;
   std::stop_token stop_;
   Clock::time_point start_ = Clock::now();
-  /// In seconds.
+  /// How long the server profiles for. This and the next two are in seconds.
   double duration_ = 0;
   double timeout_ = 0;
   double next_report_ = 0;
   Stage stage_ = Stage::connecting;
   std::uint64_t received_ = 0;
-  /// 0 if it is not known.
+  /// The size that the server announced, or 0 if it did not.
   std::uint64_t length_ = 0;
 };
 
 }  // namespace
 
+void FetchOptions::check() const {
+  for (const auto& [field, value] : {std::pair{"seconds", seconds}, {"timeout", timeout}}) {
+    const bool in_range = value >= 0 && value <= 1e9;
+    if (!in_range) throw bad_field(field, "a duration must be from 0 to a billion seconds");
+  }
+}
+
 fs::path download(const std::string& url, const FetchOptions& options,
                   const FetchProgress& progress, const std::stop_token& stop) {
-  for (const auto& [field, value] :
-       {std::pair{"seconds", options.seconds}, {"timeout", options.timeout}}) {
-    const bool in_range = value >= 0 && value <= 1e9;
-    if (!in_range) throw bad_field(field, "it must be from 0 to a billion seconds");
-  }
   std::optional<Url> parsed = Url::parse(url);
   if (!parsed) {
     const std::string_view without_password = std::string_view(url).substr(url.rfind('@') + 1);

@@ -14,16 +14,20 @@ bool is_url(std::string_view text);
 struct FetchOptions {
   /// How long the server should profile, rounded up to whole seconds. 0 leaves the URL as it is.
   double seconds = 0;
-  /// For the whole download, in seconds. 0 is 1.5 times the profile's duration, or else 60, plus 5.
+  /// The limit for the whole download, in seconds. With 0 it is 1.5 times the profile's duration
+  /// plus 5, or 65 if no duration is given.
   double timeout = 0;
+
+  /// Throws if a value is out of range.
+  void check() const;
 };
 
-/// Told a few times a second what is going on, such as "profiling, 12 of 30 s", and how far that
-/// has come, from 0 to 1. Called on the thread that downloads.
+/// Is told a few times a second what is going on, such as "profiling, 12 of 30 s", and how far that
+/// has come, from 0 to 1. It is called on the thread that downloads.
 using FetchProgress = std::function<void(const std::string& message, double share)>;
 
 /// Downloads a profile into a new file, which is kept, and returns its path. It blocks, and follows
-/// redirects. An error names the URL, less any password, and quotes the server's own text.
+/// redirects. An error names the URL without its password, and quotes the server's own text.
 std::filesystem::path download(const std::string& url, const FetchOptions& options,
                                const FetchProgress& progress = {},
                                const std::stop_token& stop = {});

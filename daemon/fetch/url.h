@@ -3,39 +3,46 @@
 #include <string>
 #include <string_view>
 
+#include <boost/url/url.hpp>
+
 namespace emberline {
 
-/// An HTTP address. Its parts hold no white space or control characters, so they are safe to send.
-struct Url {
-  bool tls = false;
-  /// False for `https+insecure://`.
-  bool check_certificate = true;
-  /// `user:password`, decoded; empty if there is none.
-  std::string credentials;
-  /// An IPv6 address has no brackets here.
-  std::string host;
-  int port = 80;
-  std::string path = "/";
-  /// Without its `?`.
-  std::string query;
-
-  /// With no scheme it is `http`. Nothing if it is malformed or of another scheme.
+/// An `http` or `https` address. Its authority and target hold no white space or control
+/// characters, so they are safe to put in a request.
+class Url {
+ public:
+  /// Reads an address as people type it for pprof: the scheme may be left out or be
+  /// `https+insecure`, `:6060` is on this machine, and nothing needs to be escaped. The result is
+  /// absent if the address is malformed or has another scheme.
   static std::optional<Url> parse(std::string_view text);
   /// Where a redirect leads. Credentials and `https+insecure` stay with their own server.
   std::optional<Url> follow(std::string_view location) const;
 
-  /// `host:port`, less a port that is the default unless `always_port`.
+  bool uses_tls() const { return url_.scheme() == "https"; }
+  bool checks_certificate() const { return checks_certificate_; }
+  /// `user:password`, decoded. It is empty if the address has none.
+  std::string credentials() const;
+  /// An IPv6 address has no brackets here.
+  std::string host() const { return url_.host_address(); }
+  int port() const;
+  /// `host:port`. The scheme's default port is left out, unless `always_port` is set.
   std::string authority(bool always_port = false) const;
-  std::string target() const { return query.empty() ? path : path + "?" + query; }
-  /// Without the credentials.
-  std::string text() const { return (tls ? "https://" : "http://") + authority() + target(); }
 
+  std::string path() const { return url_.encoded_path().empty() ? "/" : url_.path(); }
+  void set_path(std::string_view path) { url_.set_path(path); }
   std::optional<std::string> parameter(std::string_view name) const;
   void set_parameter(std::string_view name, std::string_view value);
-};
+  /// The path and the query, as a request line has them.
+  std::string target() const;
 
-/// The proxy that `https_proxy` or `http_proxy` names, unless `no_proxy` excepts the host or it is
-/// this machine.
-std::optional<Url> proxy_for(const Url& url);
+  /// The whole address without its credentials, for messages.
+  std::string text() const;
+
+ private:
+  static std::optional<Url> checked(boost::urls::url url);
+
+  boost::urls::url url_;
+  bool checks_certificate_ = true;
+};
 
 }  // namespace emberline

@@ -71,7 +71,7 @@ class Options(unittest.TestCase):
             (["top", "-show_from=(", CPU], 2, "--show-from: "),
             (["top", "-alloc_space", CPU], 2, "it has samples, cpu"),
             (["top", "-base", CPU, "-diff_base", CPU, CPU], 2, "exclude each other"),
-            (["top", "-normalize", CPU], 2, "--normalize: it needs a base"),
+            (["top", "-normalize", CPU], 2, "--normalize: normalizing needs a baseline"),
             (["top", "-time_range=1kb:", CPU], 2, "expected a time"),
             (["top", "-http=:8080", CPU], 2, "VS Code"),
             (["export", CPU], 2, "needs --format"),
@@ -126,6 +126,12 @@ class Output(unittest.TestCase):
             self.assertEqual(copy.read_bytes(), CPU.read_bytes())
             emberline("top", "-output=top.txt", copy, cwd=folder)
             self.assertEqual((Path(folder) / "top.txt").read_text(), emberline("top", CPU).stdout)
+
+    def test_a_closed_pipe_ends_it_quietly(self):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        with subprocess.Popen([BINARY, "traces", CPU], **pipes) as report:
+            report.stdout.close()
+            self.assertEqual((report.stderr.read(), report.wait(PATIENCE)), (b"", 141))
 
     def test_a_name_cannot_drive_the_terminal(self):
         for command in ["top", "tree", "graph", "traces", "raw", "list evil"]:

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import random
 import resource
 import struct
 import tempfile
@@ -155,6 +156,18 @@ class Files(CappedTest):
             with self.subTest(why):
                 self.assert_refused(self.write(bomb(head, unit, 1024 * MB)), "memory limit of 8MB")
 
+    def test_views_obey_the_memory_limit_too(self) -> None:
+        dice = random.Random(1)
+        stacks = (";".join(f"f{dice.randrange(50)}" for _ in range(100)) for _ in range(1000))
+        file = self.write("".join(f"{stack} 1\n" for stack in stacks).encode())
+        deep = {"view": {"invert": True}, "width": 9000, "rowCount": 200}
+        self.start()
+        self.daemon.call("view/flame", profile=self.daemon.open(file), **deep)
+        self.start("--memory-limit=8MB")
+        profile = self.daemon.open(file)
+        with self.assertRaisesRegex(RpcError, "raise the memory limit"):
+            self.daemon.call("view/flame", profile=profile, **deep)
+
     def test_long_names_count_as_they_come(self) -> None:
         self.start("--memory-limit=8MB")
         name = gzip.compress(b"x" * MB) * 4
@@ -268,6 +281,21 @@ class Messages(CappedTest):
                 self.daemon.write(sent)
                 self.assertIn(cause, self.daemon.wait_for(id=None, method=None)["error"]["message"])
                 self.assert_unharmed()
+
+    def test_many_edits_in_one_change_do_not_take_quadratic_time(self) -> None:
+        self.start()
+        lines = 60_000
+        text = "".join(f"value_{line} = compute({line})\n" for line in range(lines))
+        uri = self.write(text.encode(), "big.py").as_uri()
+        profile = self.daemon.open(self.write(b"f (big.py:%d) 1\n" % lines))
+        self.daemon.notify("textDocument/didOpen", textDocument={"uri": uri, "text": text})
+        starts = [{"line": line, "character": 0} for line in reversed(range(0, lines, 2))]
+        edits = [{"range": {"start": at, "end": at}, "text": "\n"} for at in starts]
+        self.daemon.notify(
+            "textDocument/didChange", textDocument={"uri": uri}, contentChanges=edits
+        )
+        costs = self.daemon.call("source/lineCosts", profile=profile, uri=uri)
+        self.assertEqual([cost["line"] for cost in costs["lines"]], [lines + len(edits)])
 
     def test_half_a_surrogate_pair_is_answered(self) -> None:
         self.start()

@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import re
+import subprocess
 import tempfile
 import unittest
 from pathlib import Path
@@ -20,6 +21,11 @@ def error_of(daemon, method, **params):
         return daemon.call(method, **params)
     except RpcError as error:
         return error.code, error.field, str(error)
+
+
+def framed_request(number, call):
+    body = json.dumps({"jsonrpc": "2.0", "id": number, "method": call[0], "params": call[1]})
+    return f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
 
 
 class Contract(unittest.TestCase):
@@ -97,6 +103,28 @@ class Lifecycle(unittest.TestCase):
             daemon.open(CPU)
             daemon.input.close()
             self.assertEqual(daemon.process.wait(PATIENCE), 0)
+
+    def test_it_ends_even_when_the_client_has_stopped_reading(self):
+        requests = [("initialize", {}), ("profile/open", {"sources": [str(CPU)]})]
+        endings = {0: lambda daemon: daemon.stdin.close(), 143: subprocess.Popen.terminate}
+        for status, end in endings.items():
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            daemon = self.enterContext(
+                subprocess.Popen([BINARY, "serve", "--log-level=off"], **pipes)
+            )
+            self.addCleanup(daemon.kill)
+            for request in enumerate(requests):
+                daemon.stdin.write(framed_request(*request))
+                daemon.stdin.flush()
+                length = int(daemon.stdout.readline().split()[1])
+                daemon.stdout.read(len("\r\n") + length)
+            for number in range(2, 20):
+                daemon.stdin.write(framed_request(number, ("view/traces", {"profile": 1})))
+            daemon.stdin.flush()
+            # One reply is more than a pipe holds, so from its first byte on the write is blocked.
+            self.assertGreater(int(daemon.stdout.readline().split()[1]), 1 << 16)
+            end(daemon)
+            self.assertEqual(daemon.wait(PATIENCE), status)
 
 
 class Errors(unittest.TestCase):

@@ -226,7 +226,7 @@ class EditorTest(SourceCase):
         self.command("open", self.write("cpu.folded", STACKS).name)
         self.configure(annotations={"threshold": 50})
         self.assertEqual(self.hints(), {2: "60.0%", 6: "90.0%"})
-        with self.assertRaisesRegex(RpcError, "view.focus"):
+        with self.assertRaisesRegex(RpcError, "is not a regular expression"):
             self.command("setView", {"focus": "("})
         self.configure()
         self.command("setView", {"focus": "rest"})

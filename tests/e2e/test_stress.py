@@ -12,21 +12,28 @@ from pathlib import Path
 from support import IS_SANITIZED, PATIENCE, TESTDATA, Daemon
 
 CANCELLED, UNKNOWN_PROFILE = -32800, 1003
-# In megabytes: the free pages that each thread's allocator holds on to. It does not grow with use.
-SLACK = 2 + (os.cpu_count() or 1) / 2
+# In megabytes: what the libraries make on first use and keep, and what may vary after that.
+FIRST_USE, SLACK = 0.25, 0.01
+# Blocks that a thread keeps at hand would count as in use, so there must be none.
+EXACT_HEAP = os.environ | {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
 
 
-def anonymous_megabytes(daemon):
+def heap_megabytes(daemon):
+    """What is allocated. Unlike the resident size, it does not depend on the number of threads."""
+    return daemon.call("daemon/memory")["heapBytes"] / 2**20
+
+
+def resident_megabytes(daemon):
     status = Path(f"/proc/{daemon.process.pid}/status").read_text()
     return int(status.split("RssAnon:")[1].split()[0]) / 1024
 
 
-def settled_megabytes(daemon, most):
-    """Work that was cancelled may hold its profile a little longer."""
+def settled(measure, daemon, most):
+    """The measure once it is at most `most`. Work that was cancelled may still hold its profile."""
     deadline = time.monotonic() + PATIENCE / 4
-    while anonymous_megabytes(daemon) > most and time.monotonic() < deadline:
+    while measure(daemon) > most and time.monotonic() < deadline:
         time.sleep(0.05)
-    return anonymous_megabytes(daemon)
+    return measure(daemon)
 
 
 def random_stacks(dice, count, depth, names):
@@ -156,18 +163,17 @@ class Stress(unittest.TestCase):
 
     def test_ten_thousand_mixed_steps_get_one_reply_each_and_leave_nothing_behind(self):
         shutil.copytree(TESTDATA / "go-search", self.folder, dirs_exist_ok=True)
-        with Daemon(self.folder, "--log-level=error") as daemon:
+        with Daemon(self.folder, "--log-level=error", env=EXACT_HEAP) as daemon:
             storm = Storm(daemon, self.folder)
-            # Each thread's stack and heap are paid for once.
             storm.run(1000)
-            began = anonymous_megabytes(daemon)
+            most = None if IS_SANITIZED else heap_megabytes(daemon) + SLACK
             storm.run(10_000)
             self.assertEqual(storm.faults, [])
             for kind in ["profile/close", "view/top", CANCELLED, UNKNOWN_PROFILE]:
                 self.assertGreater(storm.seen[kind], 100, kind)
             self.assertGreater(storm.seen["profile/changed"], 0)
             if not IS_SANITIZED:
-                self.assertLessEqual(settled_megabytes(daemon, began + SLACK), began + SLACK)
+                self.assertLessEqual(settled(heap_megabytes, daemon, most), most)
             daemon.call("shutdown")
             self.assertEqual([message for message in daemon.unread if "method" not in message], [])
 
@@ -200,14 +206,17 @@ class Stress(unittest.TestCase):
     @unittest.skipIf(IS_SANITIZED, "it measures memory")
     def test_ever_new_filters_stay_within_the_cache_and_closing_gives_all_back(self):
         file, _ = self.write_large()
-        with Daemon(self.folder, "--cache-size=16MB") as daemon:
-            empty = anonymous_megabytes(daemon)
+        with Daemon(self.folder, "--cache-size=16MB", env=EXACT_HEAP) as daemon:
+            most = heap_megabytes(daemon) + FIRST_USE
             profile = daemon.open(file)
-            opened = anonymous_megabytes(daemon)
+            opened = heap_megabytes(daemon)
             for n in range(200):
                 view = {["hide", "focus"][n % 2]: f"^f{n}$"}
                 daemon.call("view/flame", profile=profile, view=view, width=100)
             # Kept, the hundred trees would take 400 MB.
-            self.assertLess(anonymous_megabytes(daemon), opened + 3 * 16)
+            self.assertLess(heap_megabytes(daemon), opened + 16 + FIRST_USE)
+            half = resident_megabytes(daemon) / 2
             daemon.call("profile/close", profile=profile)
-            self.assertLessEqual(settled_megabytes(daemon, empty + SLACK), empty + SLACK)
+            self.assertLessEqual(settled(heap_megabytes, daemon, most), most)
+            # The pages go back to the system too.
+            self.assertLessEqual(settled(resident_megabytes, daemon, half), half)

@@ -57,6 +57,7 @@ class FaultyServer(socketserver.ThreadingTCPServer):
     """
 
     daemon_threads = True
+    request_queue_size = 64
 
     def __init__(self, tls: ssl.SSLContext | None = None) -> None:
         super().__init__(("127.0.0.1", 0), socketserver.BaseRequestHandler)
@@ -147,6 +148,36 @@ class FaultyServerTest(UrlTest):
         self.assert_downloads(self.server.url + "/whole?seconds=9&gc=1", seconds=1.5)
         self.assertIn("GET /whole?gc=1&seconds=2 ", self.server.requests[0])
 
+    def test_waiting_downloads_hold_up_nothing_else(self) -> None:
+        waiting = [
+            self.daemon.start("profile/open", sources=[self.server.url + "/wait"], timeout=1e6)
+            for _ in range(40)
+        ]
+        (self.folder / "a.py").write_text("spin()\n")
+        (self.folder / "local").write_text("f (a.py:1) 7\n")
+        profile = self.daemon.open(self.folder / "local")
+        uri = (self.folder / "a.py").as_uri()
+        costs = self.daemon.call("source/lineCosts", profile=profile, uri=uri)
+        self.assertEqual(costs["lines"][0]["total"], 7)
+        self.assertEqual([reply for reply in self.daemon.unread if reply.get("id") in waiting], [])
+
+    def test_the_open_command_takes_every_form_of_address(self) -> None:
+        port = self.server.port
+        for address in [self.server.url, f"127.0.0.1:{port}", f":{port}"]:
+            opened = self.daemon.call(
+                "workspace/executeCommand", command="emberline.open", arguments=[address + "/whole"]
+            )
+            self.assertEqual(Path(opened["sources"][0]).read_bytes(), PROFILE)
+
+    def test_ending_the_daemon_during_a_download_leaves_no_file(self) -> None:
+        self.daemon.start("profile/open", sources=[self.server.url + "/stall"], workDoneToken=1)
+        while "downloaded" not in str(self.daemon.wait_for(method="$/progress")):
+            pass
+        self.assertEqual(len(self.downloads()), 1)
+        self.daemon.process.terminate()
+        self.daemon.process.wait(PATIENCE)
+        self.assertEqual(self.downloads(), [])
+
     def test_timeout(self) -> None:
         with self.assertRaisesRegex(RpcError, "after 0.2 s"):
             self.fetch(self.server.url + "/wait", timeout=0.2)
@@ -161,13 +192,21 @@ class FaultyServerTest(UrlTest):
         self.assertEqual(caught.exception.code, CANCELLED)
         self.assertTrue(self.server.left.wait(PATIENCE))
 
-    def test_being_killed_leaves_no_part_of_a_file(self) -> None:
+    def test_the_part_that_a_killed_daemon_leaves_is_hidden_and_later_removed(self) -> None:
         self.daemon.start("profile/open", sources=[self.server.url + "/stall"], workDoneToken="t")
         while "downloaded" not in str(self.daemon.wait_for(method="$/progress")):
             pass
         self.daemon.process.kill()
         self.daemon.process.wait()
-        self.assertEqual(self.downloads(), [])
+        (part,) = self.downloads()
+        self.assertTrue(part.name.startswith("."))
+        self.daemon = self.start_daemon()
+        # Another daemon could still be writing a recent one.
+        self.assert_downloads(self.server.url + "/whole")
+        self.assertTrue(part.exists())
+        os.utime(part, (0, 0))
+        self.assert_downloads(self.server.url + "/whole")
+        self.assertFalse(part.exists())
 
     def test_a_password_reaches_only_its_server_and_no_message(self) -> None:
         other = self.enterContext(FaultyServer())

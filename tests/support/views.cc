@@ -13,6 +13,15 @@ View view_of(const std::string& fields) {
   return view;
 }
 
+std::string error_of(const std::function<void()>& act) try {
+  act();
+  return {};
+} catch (const Error& error) {
+  // The codec's messages are for a client's author, and name the field themselves.
+  const std::string message = error.what();
+  return message.starts_with(error.field()) ? message : error.field() + ": " + message;
+}
+
 std::vector<CurrentLineCost> line_costs(const Analysis& analysis,
                                         const std::vector<std::string>& paths) {
   std::map<StringId, Resolution> found;

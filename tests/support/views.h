@@ -1,9 +1,10 @@
 #pragma once
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "core/reports/code/file_report.h"
 #include "core/reports/flame.h"
-#include "core/source/file_report.h"
 #include "core/view/view.h"
 
 namespace emberline::test {
@@ -11,6 +12,9 @@ namespace emberline::test {
 /// From the inside of a JSON object: `"focus":"a","noInlines":true`. The granularity defaults to
 /// `functions`.
 View view_of(const std::string& fields);
+
+/// The error that `act` throws, as `field: message`. It is empty if there is none.
+std::string error_of(const std::function<void()>& act);
 
 /// The line costs of an unchanged file that has these recorded paths.
 std::vector<CurrentLineCost> line_costs(const Analysis& analysis,

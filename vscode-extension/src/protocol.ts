@@ -665,6 +665,10 @@ export interface ExportParams extends Query, ExportOptions {
   output: string;
 }
 
+export interface MemoryUse {
+  heapBytes?: number;
+}
+
 export interface DisassemblyOptions {
   pattern?: string;
   key?: number;
@@ -732,6 +736,7 @@ export interface Requests {
   "annotations/hotLines": { params: HotLinesParams; result: HotLines };
   "annotations/callPath": { params: LineParams; result: CallPath };
   "view/export": { params: ExportParams; result: null };
+  "daemon/memory": { params: null; result: MemoryUse };
   "view/disassembly": { params: DisassemblyParams; result: AnnotatedDisassembly & Revised };
 }
 

@@ -32,7 +32,7 @@ bool set_start(FrameText& frame, std::string_view place) {
   frame.start_column = line ? *last : 0;
   // Firefox lists the loaders that a script passed through.
   if (const std::size_t arrow = place.rfind(" -> "); arrow != npos) place.remove_prefix(arrow + 4);
-  frame.file = path_of_url(place);
+  frame.file = uri_to_path_text(place);
   return true;
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/base/url.h"
+#include "core/io/uri.h"
 #include "core/model/symbol_builder.h"
 
 // What the text of a frame means, where several formats agree.

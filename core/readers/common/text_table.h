@@ -21,7 +21,7 @@ class TextTable {
   /// The number of `text`, which is dense. `make()` gives its value if it is new.
   template <class Make>
   std::uint32_t number(std::string_view text, Make make) {
-    const std::uint32_t id = row(texts_.intern(text));
+    const std::uint32_t id = index_of(texts_.intern(text));
     if (id >= values_.size()) values_.resize(id + 1);
     if (!values_[id]) {
       held_.add(2 * text.size() + sizeof(T) + 32);

@@ -84,7 +84,7 @@ class Estimate {
 
   void send(const Path& path, Flows::Outlet& outlet, std::int64_t amount) {
     outlet.amount -= amount;
-    StackId stack = held_.push(stacks_, path.callers, row(outlet.location));
+    StackId stack = held_.push(stacks_, path.callers, index_of(outlet.location));
     if (outlet.to == Flows::kSelf) {
       std::vector<LocationId>& frames = held_.keep(finished_, {.amount = amount}).frames;
       for (; stack != StackId::empty; stack = stacks_.caller(stack))
@@ -95,7 +95,7 @@ class Estimate {
     std::uint32_t callee = outlet.to;
     while (outlet.goes_round && flows_.functions[callee].toward_head != nullptr) {
       const RecordedGraph::Call& call = *flows_.functions[callee].toward_head;
-      stack = held_.push(stacks_, stack, row(call.site));
+      stack = held_.push(stacks_, stack, index_of(call.site));
       callee = call.callee;
     }
     held_.keep(paths_[callee], {stack, amount});

@@ -61,10 +61,12 @@ class CallgrindReader {
     }
     if (columns_.empty()) throw bad_input("it has no `events:` line, so its costs have no meaning");
     if (expects_totals_) {
-      context_.warnings.note("the file is cut short at line " + std::to_string(lines_.number()) +
-                             ": its `totals:` line is missing");
+      context_.warnings.incomplete("the file is cut short at line " +
+                                   std::to_string(lines_.number()) +
+                                   ": its `totals:` line is missing");
     }
-    if (in_call_) skipped("a call is cut short");
+    if (in_call_)
+      context_.warnings.skipped_incomplete("a call is cut short", "line", lines_.number());
     adopt_undefined_callees();
     estimate_stacks(graph_, context_);
   }

@@ -227,7 +227,8 @@ void read_pstats(ReadContext& context) {
     file.read_all();
   } catch (const Damaged& damage) {
     if (file.objects.at(0).items.size() < 2) throw;
-    context.warnings.note(std::string(damage.what()) + "; the functions after that are missing");
+    context.warnings.incomplete(std::string(damage.what()) +
+                                "; the functions after that are missing");
   }
   PstatsReader(context, file, held).read();
 }

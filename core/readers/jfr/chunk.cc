@@ -75,7 +75,8 @@ void Chunk::for_each_record(const std::function<void(std::uint64_t, std::size_t)
         throw damaged("an event has an impossible size", start);
       }
     } catch (const Damaged& damage) {
-      context_.warnings.note(std::string(damage.what()) + "; the rest of its chunk is missing");
+      context_.warnings.incomplete(std::string(damage.what()) +
+                                   "; the rest of its chunk is missing");
       return;
     }
     visit(type, at);

@@ -86,7 +86,8 @@ class JfrReader {
       while (!context_.in.at_end()) read_chunk();
     } catch (const Damaged& damage) {
       if (context_.out.samples().size() == 0) throw;
-      context_.warnings.note(std::string(damage.what()) + "; the rest of the file is missing");
+      context_.warnings.incomplete(std::string(damage.what()) +
+                                   "; the rest of the file is missing");
     }
     if (context_.out.samples().size() == 0) {
       throw bad_input(

@@ -133,7 +133,7 @@ class DocumentReader {
       throw bad_input("it is JSON, but not a profile in a known format" +
                       (keys_.empty() ? "" : "; its first keys are " + join(keys_, ", ")));
     }
-    if (!whole) context_.read.warnings.note(json_.damage() + "; what follows was not read");
+    if (!whole) context_.read.warnings.incomplete(json_.damage() + "; what follows was not read");
     (*format)->build();
   }
 

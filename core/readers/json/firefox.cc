@@ -25,7 +25,7 @@ std::string source_path(std::string_view name) {
   const std::vector<std::string_view> parts = split(name, ':');
   const bool versioned =
       parts.size() == 4 && (parts[0] == "git" || parts[0] == "hg" || parts[0] == "cargo");
-  return versioned ? std::string(parts[parts[0] == "cargo" ? 3 : 2]) : path_of_url(name);
+  return versioned ? std::string(parts[parts[0] == "cargo" ? 3 : 2]) : uri_to_path_text(name);
 }
 
 /// Since version 32 of the Gecko format, a script's place can end in `[7]`.

@@ -66,7 +66,7 @@ std::vector<fs::path> candidates(const std::string& recorded, const fs::path& pr
 
 /// The path of `url`, as seen from the file `base`.
 std::string resolve(std::string_view url, const std::string& base) {
-  if (url.starts_with("file://")) return path_of_url(url);
+  if (url.starts_with("file://")) return uri_to_path_text(url);
   // A bundler's `webpack://app/./src/a.ts` is relative to a root that it does not name.
   const fs::path path = path_part(url);
   const bool alone = has_scheme(url) || is_absolute(url);
@@ -87,7 +87,7 @@ std::optional<std::string_view> map_comment(std::string_view line) {
 }  // namespace
 
 Script::Script(std::string_view url, ReadContext& context, Holdings& held)
-    : path_(path_of_url(url)) {
+    : path_(uri_to_path_text(url)) {
   for (const fs::path& file : candidates(path_, context.path)) {
     const fs::path beside = file.string() + ".map";
     if (!is_readable(file) && !is_readable(beside)) continue;
@@ -129,7 +129,7 @@ void Script::read(const fs::path& file, ReadContext& context, Holdings& held) {
   }
 }
 
-void Script::load_map(SourcePtr source, std::string_view url, ReadContext& context,
+void Script::load_map(StreamPtr source, std::string_view url, ReadContext& context,
                       Holdings& held) {
   SourceMap map(*open_text(std::move(source), context.stop), kLargestFile);
   held.add(map.bytes());

@@ -5,8 +5,8 @@
 
 #include "core/readers/common/frames.h"
 #include "core/readers/common/samples.h"
+#include "core/readers/json/source_map.h"
 #include "core/readers/reader.h"
-#include "core/source/source_map.h"
 
 namespace emberline {
 
@@ -36,7 +36,7 @@ class Script {
 
  private:
   void read(const std::filesystem::path& file, ReadContext& context, Holdings& held);
-  void load_map(SourcePtr source, std::string_view url, ReadContext& context, Holdings& held);
+  void load_map(StreamPtr source, std::string_view url, ReadContext& context, Holdings& held);
   const SourceMap::Segment* segment_at(std::int32_t line, std::int32_t column) const;
 
   std::string path_;

@@ -58,7 +58,8 @@ class SpeedscopeFormat : public JsonFormat {
     stacks_.assign(numbered_.all().size(), StackId::empty);
     for (const StackId stack : numbered_.all()) {
       if (stack == StackId::empty) continue;
-      stacks_[stack] = push(stacks_[numbered_.caller(stack)], row(numbered_.location(stack)) - 1);
+      stacks_[stack] =
+          push(stacks_[numbered_.caller(stack)], index_of(numbered_.location(stack)) - 1);
     }
     for (Track& track : tracks_) {
       const LabelSetId labels = context_.samples.thread(track.name);
@@ -89,7 +90,7 @@ class SpeedscopeFormat : public JsonFormat {
     FrameText& frame = held_.keep(frames_, {});
     json_.members([&](std::string_view key) {
       if (key == "name") frame.name = held_.text(json_.text());
-      if (key == "file") frame.file = path_of_url(held_.text(json_.text()));
+      if (key == "file") frame.file = uri_to_path_text(held_.text(json_.text()));
       if (key == "line") frame.line = line_number(json_.integer());
       if (key == "col") frame.column = line_number(json_.integer());
     });

@@ -62,7 +62,7 @@ StackId CallTree::stack_of(Node leaf) {
       stack = known->second;
       break;
     }
-    steps.push_back({key, location_of(row(nodes_.location(node)), below)});
+    steps.push_back({key, location_of(index_of(nodes_.location(node)), below)});
   }
   held_.add(steps.size() * 2 * sizeof(Step));
   for (; !steps.empty(); steps.pop_back()) {

@@ -96,7 +96,7 @@ class JlprofReader {
       words.clear();
     }
     if (!words.empty())
-      context_.warnings.skipped("a sample is cut short", "byte", context_.in.offset());
+      context_.warnings.skipped_incomplete("a sample is cut short", "byte", context_.in.offset());
     if (asleep > 0) {
       context_.warnings.note("left out " + std::to_string(asleep) + " samples of sleeping threads");
     }
@@ -135,7 +135,7 @@ class JlprofReader {
       if (site != sites_.end()) tree_.define(site->second, std::move(frames));
     }
   } catch (const Damaged& damage) {
-    context_.warnings.note(
+    context_.warnings.incomplete(
         std::string(damage.what()) +
         "; the frames after that have no names, and are hidden with the C frames");
   }
@@ -155,8 +155,8 @@ class JlprofReader {
       } while (counts.depth() > 0);
     } catch (const Damaged& damage) {
       if (counts.depth() < 2) throw;
-      context_.warnings.note(std::string(damage.what()) +
-                             "; the calls after that count as their callers' own cost");
+      context_.warnings.incomplete(std::string(damage.what()) +
+                                   "; the calls after that count as their callers' own cost");
       counts.close_to(0);
     }
   }

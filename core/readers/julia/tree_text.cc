@@ -124,7 +124,7 @@ class TreeReader {
     }
     counts_.close_to(0);
     if (!has_footer_) {
-      context_.warnings.note(
+      context_.warnings.incomplete(
           "no `Total snapshots` line follows the tree, so it may be cut short "
           "at line " +
           std::to_string(lines.number()));

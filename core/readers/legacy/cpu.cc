@@ -56,8 +56,8 @@ std::vector<CpuRecord> read_records(ReadContext& context, const Layout& layout) 
     const std::size_t size = (2 + std::min(depth, kMaxStackDepth)) * layout.word_size;
     bytes = in.peek(size);
     if (depth > kMaxStackDepth || bytes.size() < size) {
-      context.warnings.note("the records are cut short or damaged at byte " +
-                            std::to_string(in.offset()) + "; the rest is left out");
+      context.warnings.incomplete("the records are cut short or damaged at byte " +
+                                  std::to_string(in.offset()) + "; the rest is left out");
       break;
     }
     const std::uint64_t count = layout.word(bytes, 0);
@@ -131,7 +131,8 @@ void read_gperftools_cpu(ReadContext& context) {
     book.finish_native(lines);
   }
   if (!lines.terminated()) {
-    context.warnings.note("the list that ends the file is cut short, so frames may lack names");
+    context.warnings.incomplete(
+        "the list that ends the file is cut short, so frames may lack names");
   }
 }
 

@@ -155,7 +155,7 @@ class TextReader {
         is_closed = is_closed || line_.empty();
       }
       if (usable && !more_ && !is_closed && comments_.lack_outer_frames(record.leaf_first)) {
-        warnings_.skipped("its frames are cut short", "line", lines_.number());
+        warnings_.skipped_incomplete("its frames are cut short", "line", lines_.number());
       } else if (usable) {
         add_sample(record);
       }
@@ -226,7 +226,8 @@ class TextReader {
   /// These formats have no end mark, so this is how a cut shows.
   void check_count(std::int64_t promised, std::int64_t found) {
     if (found >= promised) return;
-    warnings_.note(fmt::format("the header counts {} but the records only {}", promised, found));
+    warnings_.incomplete(
+        fmt::format("the header counts {} but the records only {}", promised, found));
   }
 
   /// `goroutine profile: total 7`

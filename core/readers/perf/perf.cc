@@ -85,14 +85,14 @@ class PerfReader {
   void read() {
     for (std::string_view line; lines_.next(line);) {
       if (!lines_.terminated() && is_cut(line)) {
-        skipped("its sample is cut short");
+        skip_incomplete_sample();
         if (is_indented(line) && (line.starts_with('\t') || !sample_.has_own_frame)) open_ = false;
       } else if (lines_.terminated() || !trim(line).empty()) {
         read_line(line);
       }
     }
     if (open_ && !after_blank_ && lacks_outer_frames()) {
-      skipped("its sample is cut short");
+      skip_incomplete_sample();
       open_ = false;
     }
     end_sample();
@@ -238,6 +238,9 @@ class PerfReader {
     return samples_.metric(event, is_clock && sample_.period ? "nanoseconds" : "count");
   }
 
+  void skip_incomplete_sample() {
+    context_.warnings.skipped_incomplete("its sample is cut short", "line", lines_.number());
+  }
   void skipped(std::string_view why) { context_.warnings.skipped(why, "line", lines_.number()); }
 
   ReadContext& context_;

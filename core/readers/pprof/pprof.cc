@@ -60,7 +60,7 @@ class Resolver {
     read_labels();
     read_samples();
     if (!records_.damage.empty() && context_.in.damage().empty()) {
-      context_.warnings.note(records_.damage + "; what follows is missing");
+      context_.warnings.incomplete(records_.damage + "; what follows is missing");
     }
   }
 
@@ -208,8 +208,8 @@ class Resolver {
     const StackBuilder& stacks = out_.stacks();
     std::vector<bool> broken(stacks.all().size());
     for (const StackId stack : IdRange<StackId>{1, stacks.all().last}) {
-      broken[row(stack)] =
-          stacks.location(stack) == LocationId::none || broken[row(stacks.caller(stack))];
+      broken[index_of(stack)] =
+          stacks.location(stack) == LocationId::none || broken[index_of(stacks.caller(stack))];
     }
     return broken;
   }
@@ -220,7 +220,7 @@ class Resolver {
     std::size_t with_values = 0;
     for (std::size_t i = 0; i < samples.size(); ++i) {
       const bool has_values = records_.value_counts[i] == samples.values.size();
-      if (broken[row(samples.stack[i])]) {
+      if (broken[index_of(samples.stack[i])]) {
         skip("a sample names an unknown location", "sample", i);
       } else if (!has_values) {
         skip("a sample has not one value for each metric", "sample", i);
@@ -255,11 +255,11 @@ class Resolver {
       samples.before = samples.values;
       for (auto& column : samples.before) {
         for (std::size_t s = 0; s < column.size(); ++s) {
-          column[s] = is_base_[row(samples.labels[s])] ? -std::max(column[s], -INT64_MAX) : 0;
+          column[s] = is_base_[index_of(samples.labels[s])] ? -std::max(column[s], -INT64_MAX) : 0;
         }
       }
     }
-    for (LabelSetId& labels : samples.labels) labels = label_sets_[row(labels)];
+    for (LabelSetId& labels : samples.labels) labels = label_sets_[index_of(labels)];
   }
 
   ReadContext& context_;

@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/growth.h"
+#include "core/base/intern_table.h"
 #include "core/base/pipeline.h"
-#include "core/base/row_index.h"
 #include "core/readers/pprof/pprof.h"
 #include "core/readers/pprof/stack_decoder.h"
 #include "core/readers/pprof/wire.h"
@@ -183,9 +183,9 @@ class Decoder {
     if (labels_.empty()) return LabelSetId::empty;
     Messages& lists = records_.label_lists;
     const auto fresh = static_cast<LabelSetId>(lists.size());
-    const LabelSetId id =
-        label_lists_.find_or_add(fresh, std::hash<std::string>()(labels_),
-                                 [&](LabelSetId other) { return lists[row(other)] == labels_; });
+    const LabelSetId id = label_lists_.find_or_add(
+        fresh, std::hash<std::string>()(labels_),
+        [&](LabelSetId other) { return lists[index_of(other)] == labels_; });
     if (id == fresh) lists.add(labels_);
     return id;
   }
@@ -204,7 +204,7 @@ class Decoder {
   Warnings& warnings_;
   Records& records_;
   StackDecoder stacks_;
-  RowIndex<LabelSetId> label_lists_;
+  InternTable<LabelSetId> label_lists_;
   std::size_t value_bytes_ = 0;
   // Of the current sample.
   std::string locations_;

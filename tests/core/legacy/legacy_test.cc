@@ -56,7 +56,7 @@ string read(const string& bytes) {
     }
     text += "]";
   }
-  for (const string& warning : warnings.list()) text += " ! " + warning;
+  for (const string& warning : texts_of(warnings.list())) text += " ! " + warning;
   return text;
 }
 

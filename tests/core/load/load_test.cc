@@ -103,7 +103,7 @@ TEST_CASE("inputs that do not fit together say what differs") {
                     "the profiles differ in their units: new0 has cpu in ms, old has cpu in bytes");
   const Loaded partly = load_bytes({"", cpu});
   CHECK(table_of(partly) == "A=1/1 of 1ms");
-  CHECK_THAT(partly.warnings.at(0), Catch::Contains("left out") && Catch::Contains("new0"));
+  CHECK_THAT(partly.warnings.at(0).text, Catch::Contains("left out") && Catch::Contains("new0"));
 }
 
 TEST_CASE("drop_frames spares the root, and moves cost to the caller") {
@@ -121,7 +121,7 @@ TEST_CASE("a default metric that is all zero gives way") {
   file.add_metric("inuse_space", "bytes");
   const Loaded loaded = load_bytes({file.bytes()});
   CHECK(table_of(loaded) == "A=3/3 of 3bytes");
-  CHECK_THAT(loaded.warnings.at(0), Catch::Contains("inuse_space is 0 everywhere"));
+  CHECK_THAT(loaded.warnings.at(0).text, Catch::Contains("inuse_space is 0 everywhere"));
 }
 
 TEST_CASE("a damaged sample is skipped with a warning") {
@@ -130,7 +130,7 @@ TEST_CASE("a damaged sample is skipped with a warning") {
   file.message.mutable_sample(2)->add_value(1);
   const Loaded loaded = load_bytes({file.bytes()});
   CHECK(table_of(loaded) == "D=8/8 A=1/1 of 9ms");
-  CHECK(loaded.warnings ==
+  CHECK(texts_of(loaded.warnings) ==
         std::vector<std::string>{
             "new0: skipped 1 record: a sample names an unknown location (at sample 2)",
             "new0: skipped 1 record: a sample has not one value for each metric (at sample 3)"});
@@ -211,7 +211,7 @@ TEST_CASE("a real profile cut anywhere gives an error or a warning") {
     CAPTURE(length);
     std::string told;
     try {
-      told = join(load_bytes({whole.substr(0, length)}).warnings, " ");
+      told = join(texts_of(load_bytes({whole.substr(0, length)}).warnings), " ");
     } catch (const std::exception& error) {
       told = error.what();
     }

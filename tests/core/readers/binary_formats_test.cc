@@ -118,7 +118,7 @@ Recording recording_of(const Profile& profile) {
     std::vector<std::uint32_t> stack;
     for (StackId at = profile.samples.stack[s]; at != StackId::empty;
          at = profile.stacks.caller[at]) {
-      stack.insert(stack.begin(), row(profile.stacks.location[at]) - 1);
+      stack.insert(stack.begin(), index_of(profile.stacks.location[at]) - 1);
     }
     recording.add(stack, profile.samples.values[0][s]);
   }

@@ -74,7 +74,7 @@ std::string deflated(std::string_view bytes, int window) {
 Read read_bytes(std::string bytes, const std::filesystem::path& path, const Limits& limits) {
   Warnings warnings;
   Profile profile = read_profile(open_bytes(std::move(bytes)), path, warnings, limits);
-  return {std::move(profile), join(warnings.list(), "; ")};
+  return {std::move(profile), join(texts_of(warnings.list()), "; ")};
 }
 
 std::string stacks_of(const Profile& profile, std::string_view metric) {

@@ -82,8 +82,8 @@ TEST_CASE("a bad field of the view is named") {
       {R"("showFrom":"a[")", R"(view.showFrom: "a[" is not a regular expression (missing ])"},
       {R"("tagFocus":"k=a,*")", "view.tagFocus: \"*\" is not a regular expression"},
       {R"("groups":["a","b->\\2"])", "view.groups[1]: "},
-      {R"("divideBy":0)", "view.divideBy: it cannot be 0"},
-      {R"("foldPercent":101)", "view.foldPercent: it must be from 0 to 100"},
+      {R"("divideBy":0)", "view.divideBy: values cannot be divided by 0"},
+      {R"("foldPercent":101)", "view.foldPercent: the share under which"},
       {R"("timeRange":{"start":0,"end":1})",
        "view.timeRange: this profile's samples have no times"},
       {R"("granularity":"line")", "view.granularity: expected one of functions, filefunctions,"},
@@ -91,7 +91,7 @@ TEST_CASE("a bad field of the view is named") {
       {R"("fokus":"a")", "view.fokus: no such field; the fields are metric,"},
   }));
   const Analyzer analyzer(profile_of("a 1"));
-  CHECK_THROWS_WITH(Analysis(analyzer, view_of(view)), Catch::StartsWith(expected));
+  CHECK_THAT(error_of([&] { Analysis(analyzer, view_of(view)); }), Catch::StartsWith(expected));
 }
 
 TEST_CASE("many different views keep the cache within its budget") {

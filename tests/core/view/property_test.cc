@@ -6,8 +6,8 @@
 #include <rapidcheck/catch.h>
 
 #include "core/reports/boxes.h"
+#include "core/reports/code/lines.h"
 #include "core/reports/graph.h"
-#include "core/reports/lines.h"
 #include "protocol/codec.h"
 #include "tests/core/view/naive.h"
 #include "tests/support/profiles.h"

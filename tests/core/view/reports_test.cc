@@ -4,9 +4,9 @@
 #include "core/base/text.h"
 #include "core/model/units.h"
 #include "core/reports/boxes.h"
+#include "core/reports/code/lines.h"
+#include "core/reports/code/listing.h"
 #include "core/reports/graph.h"
-#include "core/reports/lines.h"
-#include "core/reports/listing.h"
 #include "core/reports/samples.h"
 #include "core/reports/tags.h"
 #include "tests/support/profiles.h"
@@ -99,7 +99,8 @@ TEST_CASE("a pivot counts a stack once, at its first occurrence") {
   const FrameKey f = key_of({analyzer, {}}, "f");
   CHECK(boxes_as_text(flame({analyzer, {}}, {.pivot = f})) == "f@0+6 / g@2+4 / f@2+4 / h@2+4");
   CHECK(boxes_as_text(flame({analyzer, {.invert = true}}, {.pivot = f})) == "f@0+6 / m@0+4 n@4+2");
-  CHECK_THROWS_WITH(flame({analyzer, {}}, {.pivot = f + 1}), Catch::StartsWith("pivot: "));
+  CHECK_THAT(error_of([&] { flame({analyzer, {}}, {.pivot = f + 1}); }),
+             Catch::StartsWith("pivot: "));
 }
 
 TEST_CASE("a box is found by place, and again by path under another view") {
@@ -115,7 +116,7 @@ TEST_CASE("a box is found by place, and again by path under another view") {
   CHECK(names(box_details({analyzer, {.focus = "big"}}, by_path).path) == "m=0/9");
   CHECK(names(children(whole, {.path = {box.path[0].key}}, {.offset = 1}).rows) == "f=1/4");
   CHECK(names(hot_path(whole, {}).rows) == "m=0/13 big=9/9");
-  CHECK_THROWS_WITH(box_details(whole, {.at = BoxAt{3, 0}}), Catch::StartsWith("at: "));
+  CHECK_THAT(error_of([&] { box_details(whole, {.at = BoxAt{3, 0}}); }), Catch::StartsWith("at: "));
 }
 
 TEST_CASE("a search counts each sample once") {

@@ -88,7 +88,7 @@ TEST_CASE("the timeline has the busiest thread first, and spreads long samples")
   CHECK(zoomed({8, 16}) == std::vector<std::int64_t>{2, 1, 4, 4});
   CHECK(zoomed({20, 4}) == std::vector<std::int64_t>{1, 1, 1, 1});
   CHECK(zoomed({38, 16}) == std::vector<std::int64_t>{2, 0, 0, 0});
-  CHECK_THROWS_WITH(zoomed({0, 0}), Catch::StartsWith("range: "));
+  CHECK_THAT(error_of([&] { zoomed({0, 0}); }), Catch::StartsWith("range: "));
   const Analyzer untimed(profile_of("a 1"));
   CHECK_THROWS_WITH(timeline({untimed, {}}, {}), Catch::Contains("no times"));
 }
@@ -105,8 +105,8 @@ TEST_CASE("the flame chart keeps the order of time") {
   const ChartBox box = chart_box(analysis, {}, {2, 17});
   CHECK(std::tuple(box.start, box.width, box.path.size()) == std::tuple(15, 5, 2));
   CHECK(chart_matches(analysis, {}, {"a"}).matched == 20);
-  CHECK_THROWS_WITH(chart_box(analysis, {}, {1, 25}), Catch::StartsWith("at: "));
-  CHECK_THROWS_WITH(chart(analysis, {"nobody"}, {}), Catch::StartsWith("thread: "));
+  CHECK_THAT(error_of([&] { chart_box(analysis, {}, {1, 25}); }), Catch::StartsWith("at: "));
+  CHECK_THAT(error_of([&] { chart(analysis, {"nobody"}, {}); }), Catch::StartsWith("thread: "));
 }
 
 TEST_CASE("time") {

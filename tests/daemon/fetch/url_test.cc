@@ -6,6 +6,7 @@
 #include <catch2/catch.hpp>
 
 #include "daemon/fetch/fetch.h"
+#include "daemon/fetch/proxy.h"
 
 // tests/e2e/test_urls.py downloads from real servers.
 namespace emberline {
@@ -15,8 +16,8 @@ using std::string;
 
 string text_of(const std::optional<Url>& url) {
   if (!url) return "none";
-  return url->text() + (url->credentials.empty() ? "" : " as " + url->credentials) +
-         (url->check_certificate ? "" : " unchecked");
+  return url->text() + (url->credentials().empty() ? "" : " as " + url->credentials()) +
+         (url->checks_certificate() ? "" : " unchecked");
 }
 
 TEST_CASE("URLs are told from paths") {
@@ -36,16 +37,39 @@ TEST_CASE("a URL is taken apart, and nothing in it can break a request") {
       {":6060/a", "http://localhost:6060/a"},
       {"https+insecure://u:p%40@[::1]:443/a@b", "https://[::1]/a@b as u:p@ unchecked"},
       {"http://h/a b\r\nX: y", "http://h/a%20b%0D%0AX:%20y"},
+      {"http://u:p@s[s]%@h/a?b[0]=100%", "http://h/a?b%5B0%5D=100%25 as u:p@s[s]%"},
       {"http://h\r\nX/", "none"},
+      {"http://h%0D%0AX/", "none"},
+      {"http://h:0/", "none"},
+      {"http://h:/", "none"},
+      {"http://h:65616/", "none"},
       {"http://h:65536/", "none"},
       {"http:///a", "none"},
   }));
   CHECK(text_of(Url::parse(text)) == expected);
 }
 
+TEST_CASE("a path can be added") {
+  Url url = *Url::parse(GENERATE("h:1?a=b", "h:1/?a=b"));
+  url.set_path("/debug/pprof/profile");
+  CHECK(url.target() == "/debug/pprof/profile?a=b");
+}
+
+TEST_CASE("a parameter is replaced, and the others stay as they were written") {
+  Url url = *Url::parse("h:1/p?seconds=1&name=a%26b+c&seconds=2");
+  CHECK(url.parameter("seconds") == "1");
+  url.set_parameter("seconds", "5");
+  CHECK(url.target() == "/p?name=a%26b+c&seconds=5");
+  url = *Url::parse("h:1/p?seconds=1");
+  url.set_parameter("seconds", "5");
+  CHECK(url.target() == "/p?seconds=5");
+}
+
 TEST_CASE("a redirect takes credentials and trust only to the same server") {
   const auto [location, expected] = GENERATE(table<string, string>({
       {"../c?x=1", "https://h/c?x=1 as u:p unchecked"},
+      {"?x=a b", "https://h/a/b?x=a%20b as u:p unchecked"},
+      {"c", "https://h/a/c as u:p unchecked"},
       {"https://h/c", "https://h/c as u:p unchecked"},
       {"https://h:8/c", "https://h:8/c unchecked"},
       {"//other/c", "https://other/c"},

@@ -1,0 +1,3 @@
+target_sources(emberline_core PRIVATE
+  line_map.cc
+)

@@ -1,0 +1,24 @@
+#pragma once
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+// Between paths and `file:` URIs, which is how editors and many profilers name files.
+namespace emberline {
+
+/// `/src/a b.c` as `file:///src/a%20b.c`. Everything but letters, digits and `/-._~` is escaped, so
+/// the result is safe as the target of a Markdown link.
+std::string path_to_uri(const std::filesystem::path& path);
+
+/// The path that a `file:` URI names, without any query. Other text is returned as it is.
+/// `file:///C:/a` gives `C:/a`, and `file://host/a` gives `//host/a`.
+std::string uri_to_path_text(std::string_view uri);
+inline std::filesystem::path uri_to_path(std::string_view uri) { return uri_to_path_text(uri); }
+
+/// Writes each `%` that does not start an escape as `%25`. People and profilers do leave these in
+/// URLs, and a strict parser refuses them.
+std::string escape_stray_percents(std::string_view text);
+/// Replaces each escape, such as `%41`, with its byte. Any other `%` stays.
+std::string percent_decoded(std::string_view text);
+
+}  // namespace emberline

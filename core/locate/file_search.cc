@@ -1,0 +1,135 @@
+#include "core/locate/file_search.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace emberline {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Someone has opened their home or the whole disk. The search is breadth first, so it is the
+/// deepest files that are missed.
+constexpr std::size_t kMostEntries = 3'000'000;
+
+class FolderWalk {
+ public:
+  FolderWalk(const std::vector<SearchRoot>& roots, const std::set<std::string, std::less<>>& names,
+             bool in_node_modules)
+      : roots_(roots), names_(names), in_node_modules_(in_node_modules) {}
+
+  FilesByName run(const std::stop_token& stop) {
+    for (const SearchRoot& root : roots_) {
+      if (entered_.insert(real_path(root.folder)).second) folders_.push_back(root.folder);
+    }
+    // Links come last, so that a file is known by its own path if it has one.
+    while ((!folders_.empty() || !links_.empty()) && entries_ < kMostEntries) {
+      throw_if_stopped(stop);
+      std::deque<fs::path>& queue = folders_.empty() ? links_ : folders_;
+      const fs::path folder = std::move(queue.front());
+      queue.pop_front();
+      if (&queue == &folders_ || leads_somewhere_new(folder)) list(folder);
+    }
+    return std::move(found_);
+  }
+
+ private:
+  bool leads_somewhere_new(const fs::path& link) {
+    const fs::path target = real_path(link);
+    const bool seen = std::ranges::any_of(entered_, [&](const fs::path& folder) {
+      return is_within(target, folder) || is_within(folder, target);
+    });
+    return !seen && entered_.insert(target).second;
+  }
+
+  bool is_skipped(std::string_view name) const {
+    return name == ".git" || name == ".hg" || name == ".svn" || name == ".jj" ||
+           name == "__pycache__" || (name == "node_modules" && !in_node_modules_);
+  }
+
+  void list(const fs::path& folder) {
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
+      ++entries_;
+      const std::string name = entry->path().filename().string();
+      std::error_code ignored;
+      if (!entry->is_directory(ignored)) {
+        std::string key = to_lower(name);
+        if (names_.contains(key) && entry->is_regular_file(ignored)) {
+          found_[std::move(key)].push_back(local_file(entry->path(), roots_));
+        }
+      } else if (is_skipped(name)) {
+        continue;
+      } else if (!entry->is_symlink(ignored)) {
+        folders_.push_back(entry->path());
+      } else if (!name.starts_with("bazel-")) {  // These hold a copy of the workspace.
+        links_.push_back(entry->path());
+      }
+    }
+  }
+
+  const std::vector<SearchRoot>& roots_;
+  const std::set<std::string, std::less<>>& names_;
+  bool in_node_modules_;
+  std::deque<fs::path> folders_;
+  std::deque<fs::path> links_;
+  std::set<fs::path> entered_;
+  std::size_t entries_ = 0;
+  FilesByName found_;
+};
+
+PathParts parts_of(const fs::path& path) {
+  PathParts parts;
+  for (const fs::path& part : path.relative_path()) parts.push_back(part.string());
+  return parts;
+}
+
+}  // namespace
+
+FilesByName search_files(const std::vector<SearchRoot>& roots,
+                         const std::set<std::string, std::less<>>& names, bool in_node_modules,
+                         const std::stop_token& stop) {
+  return names.empty() ? FilesByName{} : FolderWalk(roots, names, in_node_modules).run(stop);
+}
+
+LocalFile local_file(const fs::path& path, const std::vector<SearchRoot>& roots) {
+  LocalFile file{.path = path.lexically_normal(), .real = real_path(path)};
+  for (const SearchRoot& root : roots) {
+    if (!is_within(file.path, root.folder)) {
+      // An editor that has the folder open through a link must be given the same spelling.
+      const fs::path real_root = real_path(root.folder);
+      if (!is_within(file.real, real_root)) continue;
+      file.path = root.folder / file.real.lexically_relative(real_root);
+    }
+    RecordedPath below{.parts = parts_of(file.path.lexically_relative(root.folder))};
+    classify_by_folder(below);
+    file.depth = below.parts.size();
+    file.inner = below.inner;
+    file.in_workspace = root.own;
+    break;
+  }
+  file.parts = parts_of(file.path);
+  return file;
+}
+
+fs::path real_path(const fs::path& path) {
+  std::error_code error;
+  fs::path real = fs::weakly_canonical(path, error);
+  return error ? path : real;
+}
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
+         folder.end();
+}
+
+}  // namespace emberline

@@ -1,0 +1,265 @@
+#include "core/locate/matching.h"
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <tuple>
+
+#include "core/base/text.h"
+#include "core/locate/toolchains.h"
+
+namespace emberline {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A recorded folder and the local folder that it would be, if a match is right.
+struct Roots {
+  std::string recorded;
+  fs::path local;
+
+  auto operator<=>(const Roots&) const = default;
+};
+
+struct Match {
+  const LocalFile* file = nullptr;
+  /// How many of the last parts the two paths share.
+  std::size_t length = 0;
+  Roots roots;
+
+  /// The same, not counting what the folders above the workspace happen to be called.
+  std::size_t length_in_root() const { return std::min(length, file->depth); }
+};
+
+/// How well the paths of a profile bear out one pair of roots.
+struct Support {
+  /// Without extensions, since `util.h` and `util.c` are one coincidence.
+  std::set<fs::path> files;
+  std::size_t longest = 0;
+
+  auto strength() const { return std::pair(files.size(), longest); }
+};
+
+/// The base names count as equal, since a class's is not its file's.
+std::size_t common_length(const RecordedPath& path, const LocalFile& file) {
+  const auto same = [&](const std::string& part, const std::string& name) {
+    return path.same_name(part, name) ||
+           (part.ends_with("-packages") && name.ends_with("-packages"));
+  };
+  const auto differs = std::mismatch(path.parts.rbegin() + 1, path.parts.rend(),
+                                     file.parts.rbegin() + 1, file.parts.rend(), same);
+  return static_cast<std::size_t>(differs.first - path.parts.rbegin());
+}
+
+Match match(const RecordedPath& path, const LocalFile& file) {
+  Match found{&file, common_length(path, file)};
+  RecordedPath above = path;
+  above.parts.resize(path.parts.size() - found.length_in_root());
+  found.roots = {path.any_case ? to_lower(above.text()) : above.text(), file.path};
+  for (std::size_t up = 0; up < found.length_in_root(); ++up) {
+    found.roots.local = found.roots.local.parent_path();
+  }
+  return found;
+}
+
+/// Whether enough of the two paths is alike for them to be one file.
+bool is_plausible(const RecordedPath& path, const Match& found) {
+  const LocalFile& file = *found.file;
+  if (is_class_path(path)) return is_in_package(file, path);
+  // A library that is kept in the workspace is only ever named in full.
+  if (found.length < file.inner) return false;
+  const bool from_root = found.length >= file.depth;
+  if (file.inner > 0 && found.length == 1 && path.parts.size() > 1) return false;
+  if (path.origin == Origin::python_package && file.own()) {
+    return found.length >= path.least_match && (from_root || is_python_root(found.roots.local));
+  }
+  // A module beside the script takes the place of the standard one.
+  const bool shadows = path.origin == Origin::python_standard && !path.absolute;
+  if (from_root && (shadows || !file.in_workspace) && found.length >= path.inner) return true;
+  return found.length >= path.least_match;
+}
+
+using Candidates = std::vector<const LocalFile*>;
+
+/// The plausible matches of the greatest length, one for each file.
+std::vector<Match> best_matches(const RecordedPath& path, const Candidates& candidates) {
+  using Rank = std::tuple<std::size_t, bool, bool>;
+  std::map<Rank, Candidates, std::greater<>> ranked;
+  for (const LocalFile* file : candidates) {
+    const bool same_case = file->parts.back() == path.parts.back();
+    if (!same_case && !path.any_case && !is_class_path(path)) continue;
+    ranked[{common_length(path, *file), same_case, file->in_workspace}].push_back(file);
+  }
+  // Nobody could choose among more than this.
+  constexpr std::size_t kLargestTie = 200;
+  std::vector<Match> best;
+  for (auto rank = ranked.begin(); rank != ranked.end() && best.empty(); ++rank) {
+    if (std::get<0>(rank->first) < std::min(path.least_match, path.inner)) break;
+    std::set<std::string_view> seen;
+    for (const LocalFile* file : rank->second) {
+      Match found = match(path, *file);
+      if (is_plausible(path, found) && seen.insert(file->real.native()).second) {
+        best.push_back(std::move(found));
+      }
+      if (best.size() > kLargestTie) return {};
+    }
+  }
+  return best;
+}
+
+/// A workspace may have thousands of `index.js`, so files are looked up with their folder first.
+class FileIndex {
+ public:
+  explicit FileIndex(const FilesByName& files) {
+    for (const auto& [name, named] : files) {
+      for (const LocalFile& file : named) {
+        files_[name].push_back(&file);
+        if (file.parts.size() > 1) files_[with_folder(file.parts)].push_back(&file);
+      }
+    }
+  }
+
+  std::vector<Match> find(const RecordedPath& path) const {
+    if (is_class_path(path)) return best_matches(path, named(class_file_names(path)));
+    std::vector<Match> best = best_matches(path, named({with_folder(path.parts)}));
+    if (!best.empty() && best.front().length > 1) return best;
+    return best_matches(path, named({path.parts.back()}));
+  }
+
+ private:
+  static std::string with_folder(const PathParts& parts) {
+    return to_lower(join_parts(std::span(parts).last(std::min<std::size_t>(parts.size(), 2))));
+  }
+
+  Candidates named(const std::vector<std::string>& names) const {
+    Candidates all;
+    for (const std::string& name : names) {
+      const auto found = files_.find(to_lower(name));
+      if (found != files_.end()) all.insert(all.end(), found->second.begin(), found->second.end());
+    }
+    return all;
+  }
+
+  std::map<std::string, Candidates> files_;
+};
+
+class Matcher {
+ public:
+  Matcher(std::vector<Wanted>& wanted, const FileIndex& files)
+      : wanted_(wanted), matches_(wanted.size()) {
+    for (std::size_t at = 0; at < wanted.size(); ++at) {
+      const Wanted& one = wanted[at];
+      if (one.path.parts.empty()) continue;
+      if (!one.certain) {
+        matches_[at] = files.find(one.path);
+      } else if (one.files.size() == 1) {
+        matches_[at] = {match(one.path, one.files.front())};
+      }
+      for (const Match& found : matches_[at]) {
+        if (!found.file->own()) continue;
+        Support& support = support_[found.roots];
+        support.files.insert(fs::path(found.file->real).replace_extension());
+        support.longest = std::max(support.longest, found.length);
+      }
+    }
+  }
+
+  void run() {
+    std::map<fs::path, std::vector<std::size_t>> claims;
+    for (std::size_t at = 0; at < wanted_.size(); ++at) {
+      break_tie(wanted_[at].path, matches_[at]);
+      if (matches_[at].size() != 1) continue;
+      const Match& found = matches_[at].front();
+      if (found.file->own()) settled_.insert(found.roots);
+      claims[found.file->real].push_back(at);
+    }
+    for (const auto& [file, claimants] : claims) settle(claimants);
+    for (std::size_t at = 0; at < wanted_.size(); ++at) {
+      if (wanted_[at].certain) continue;
+      for (const Match& found : matches_[at]) wanted_[at].files.push_back(*found.file);
+    }
+  }
+
+ private:
+  std::pair<std::size_t, std::size_t> strength(const Roots& roots) const {
+    const auto support = support_.find(roots);
+    return support == support_.end() ? Support{}.strength() : support->second.strength();
+  }
+
+  void break_tie(const RecordedPath& path, std::vector<Match>& tied) const {
+    // A base name alone says nothing of its neighbours, except that Python's are in one folder.
+    if (tied.size() < 2 || (path.parts.size() == 1 && !path.has_extension(".py"))) return;
+    const auto rank = [&](const Match& found) {
+      return std::pair(strength(found.roots).first,
+                       found.length > 1 && found.length >= found.file->depth);
+    };
+    const auto best = rank(std::ranges::max(tied, {}, rank));
+    std::erase_if(tied, [&](const Match& found) { return rank(found) < best; });
+  }
+
+  /// A short match that nothing bears out, to a file whose neighbours came from elsewhere.
+  bool is_stranger(const Wanted& one, const Match& found) const {
+    const auto own = strength(found.roots);
+    if (own.first > 1 || found.length > 2 || found.length == one.path.parts.size()) return false;
+    if (one.exists_elsewhere) return true;
+    if (one.path.origin != Origin::project || is_class_path(one.path)) return false;
+    return std::ranges::any_of(settled_, [&](const Roots& other) {
+      if (strength(other) <= own || !is_within(found.file->path, other.local)) return false;
+      // Relative and absolute paths mix in one build, and images are copied from several folders.
+      if (other.recorded.empty()) return found.roots.local != other.local && found.length == 1;
+      return found.length == 1 || other.recorded != found.roots.recorded;
+    });
+  }
+
+  static bool is_same_file(const Wanted& one, const Wanted& other) {
+    const auto abbreviates = [](const RecordedPath& part, const RecordedPath& whole) {
+      return !part.absolute && part.parts.size() <= whole.parts.size() &&
+             std::equal(part.parts.rbegin(), part.parts.rend(), whole.parts.rbegin());
+    };
+    return abbreviates(one.path, other.path) || abbreviates(other.path, one.path) ||
+           (one.path.any_case && to_lower(one.path.text()) == to_lower(other.path.text())) ||
+           one.path.text() == other.path.text();
+  }
+
+  /// Two builds in different folders, as in a comparison, have the same functions in a file.
+  bool is_other_build(std::size_t one, std::size_t other) const {
+    return matches_[one].front().length_in_root() >= matches_[other].front().length_in_root() &&
+           std::ranges::any_of(wanted_[one].functions, [&](StringId name) {
+             return wanted_[other].functions.contains(name);
+           });
+  }
+
+  /// A local file takes only its best recorded path, and other spellings of that.
+  void settle(const std::vector<std::size_t>& claimants) {
+    const auto rank = [&](std::size_t at) {
+      const Match& found = matches_[at].front();
+      return std::tuple(wanted_[at].certain, found.length_in_root(), strength(found.roots));
+    };
+    const std::size_t best = std::ranges::max(claimants, {}, rank);
+    const auto agrees = [&](std::size_t at) {
+      return wanted_[at].certain || is_same_file(wanted_[at], wanted_[best]) ||
+             is_other_build(at, best);
+    };
+    const bool contested = std::ranges::any_of(
+        claimants, [&](std::size_t at) { return rank(at) == rank(best) && !agrees(at); });
+    const bool refused =
+        !wanted_[best].certain && (contested || is_stranger(wanted_[best], matches_[best].front()));
+    for (const std::size_t at : claimants) {
+      if (!wanted_[at].certain) wanted_[at].doubtful = refused || !agrees(at);
+    }
+  }
+
+  std::vector<Wanted>& wanted_;
+  std::vector<std::vector<Match>> matches_;
+  std::map<Roots, Support> support_;
+  /// The roots of matches that have no rival.
+  std::set<Roots> settled_;
+};
+
+}  // namespace
+
+void match_by_suffix(std::vector<Wanted>& wanted, const FilesByName& files) {
+  Matcher(wanted, FileIndex(files)).run();
+}
+
+}  // namespace emberline

@@ -1,0 +1,277 @@
+#include "core/locate/source_files.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/locate/file_search.h"
+#include "core/locate/matching.h"
+#include "core/platform/environment.h"
+
+namespace emberline {
+namespace {
+
+namespace fs = std::filesystem;
+using Paths = std::vector<fs::path>;
+
+/// Absolute, and without a last `/`.
+fs::path plain_folder(const fs::path& folder) {
+  std::error_code ignored;
+  const fs::path plain = fs::absolute(folder, ignored).lexically_normal();
+  return plain.has_filename() ? plain : plain.parent_path();
+}
+
+/// The places that a folder in a setting may mean.
+Paths expand(const std::string& setting, const Paths& folders) {
+  constexpr std::string_view kWorkspace = "${workspaceFolder}";
+  const fs::path home = platform::home_folder();
+  if (setting.starts_with("~/") && !home.empty())
+    return {plain_folder(home.string() + setting.substr(1))};
+  const fs::path path =
+      setting.starts_with(kWorkspace) ? "." + setting.substr(kWorkspace.size()) : setting;
+  if (path.is_absolute() || folders.empty()) return {plain_folder(path)};
+  Paths places;
+  for (const fs::path& folder : folders) places.push_back(plain_folder(folder / path));
+  return places;
+}
+
+std::map<StringId, Wanted> recorded_files(const Symbols& symbols) {
+  std::map<StringId, Wanted> files;
+  for (const Function& function : symbols.functions) {
+    if (function.file != StringId::empty) files[function.file].functions.insert(function.name);
+  }
+  for (const Frame& frame : symbols.frames) {
+    const Function& function = symbols.functions[frame.function];
+    if (frame.file != function.file) files[frame.file].functions.insert(function.name);
+  }
+  files.erase(StringId::empty);
+  return files;
+}
+
+class Finder {
+ public:
+  Finder(const Paths& folders, const PathSettings& settings, const Toolchains& toolchains)
+      : folders_(folders), settings_(settings), toolchains_(toolchains) {
+    for (const fs::path& folder : folders) roots_.push_back({plain_folder(folder), true});
+    for (const std::string& setting : settings.source_path) {
+      for (const fs::path& folder : expand(setting, folders)) roots_.push_back({folder, false});
+    }
+  }
+
+  void find(std::vector<Wanted>& wanted, const std::stop_token& stop) const {
+    const FilesByName files = search(wanted, stop);
+    const auto go_mods = files.find("go.mod");
+    const GoModules modules(go_mods == files.end() ? std::vector<LocalFile>{} : go_mods->second);
+    for (Wanted& one : wanted) {
+      throw_if_stopped(stop);
+      if (one.path.parts.empty()) continue;
+      one.certain = take(one, mapped(one.path)) || take(one, trimmed(one.path)) ||
+                    take_as_written(one) || take(one, modules.find(one.path));
+      if (modules.is_foreign(one.path)) one.path.least_match = one.path.parts.size();
+    }
+    match_by_suffix(wanted, files);
+    for (Wanted& one : wanted) {
+      throw_if_stopped(stop);
+      if (!one.path.parts.empty() && (one.files.empty() || one.doubtful)) look_outside(one);
+    }
+  }
+
+ private:
+  FilesByName search(const std::vector<Wanted>& wanted, const std::stop_token& stop) const {
+    std::set<std::string, std::less<>> names;
+    bool in_node_modules = false;
+    for (const Wanted& one : wanted) {
+      const RecordedPath& path = one.path;
+      if (path.parts.empty()) continue;
+      names.insert(to_lower(path.parts.back()));
+      if (path.has_extension(".go")) names.insert("go.mod");
+      if (is_class_path(path)) {
+        for (const std::string& name : class_file_names(path)) names.insert(to_lower(name));
+      }
+      in_node_modules |= std::ranges::count(path.parts, "node_modules") > 0;
+    }
+    return search_files(roots_, names, in_node_modules, stop);
+  }
+
+  /// Gives `one` those of the paths that exist, if any does.
+  bool take(Wanted& one, const Paths& paths) const {
+    std::vector<LocalFile> files;
+    for (const fs::path& path : paths) {
+      if (!is_file(path)) continue;
+      LocalFile file = local_file(path, roots_);
+      if (std::ranges::count(files, file.real, &LocalFile::real) == 0) files.push_back(file);
+    }
+    if (files.empty()) return false;
+    one.files = std::move(files);
+    one.doubtful = false;
+    return true;
+  }
+
+  /// The file below `folder` that the parts of `path` from `first` on name, in any case if need be.
+  static fs::path below(fs::path folder, const RecordedPath& path, std::size_t first) {
+    for (const std::string& part : std::span(path.parts).subspan(first)) {
+      fs::path next = folder / part;
+      std::error_code error;
+      if (path.any_case && !fs::exists(next, error)) {
+        for (fs::directory_iterator entry(folder, error);
+             !error && entry != fs::directory_iterator(); entry.increment(error)) {
+          if (path.same_name(part, entry->path().filename().string())) next = entry->path();
+        }
+      }
+      folder = std::move(next);
+    }
+    return folder;
+  }
+
+  /// By the mapping with the longest `from` that leads to a file; of equals, the last.
+  Paths mapped(const RecordedPath& path) const {
+    Paths best;
+    std::size_t longest = 0;
+    for (const PathMapping& mapping : settings_.path_mappings) {
+      const RecordedPath from = parse_path(mapping.from);
+      if (!path.starts_with(from) || from.parts.size() < longest) continue;
+      Paths files;
+      for (const fs::path& to : expand(mapping.to, folders_)) {
+        fs::path file = below(to, path, from.parts.size());
+        if (is_file(file)) files.push_back(std::move(file));
+      }
+      if (files.empty()) continue;
+      best = std::move(files);
+      longest = from.parts.size();
+    }
+    return best;
+  }
+
+  Paths trimmed(const RecordedPath& path) const {
+    for (const std::string& setting : settings_.trim_path) {
+      const RecordedPath prefix = parse_path(setting);
+      if (prefix.parts.empty() || !path.starts_with(prefix)) continue;
+      for (const SearchRoot& root : roots_) {
+        const fs::path file = below(root.folder, path, prefix.parts.size());
+        if (is_file(file)) return {file};
+      }
+    }
+    return {};
+  }
+
+  /// A path that exists here is that file, unless the workspace is another copy of its project.
+  bool take_as_written(Wanted& one) const {
+    if (!one.path.absolute || !take(one, {one.path.text()})) return false;
+    const bool installed_copy = one.path.origin == Origin::python_package;
+    if (one.files.front().depth > 0 || (one.path.origin != Origin::project && !installed_copy)) {
+      return true;
+    }
+    one.files.clear();
+    one.exists_elsewhere = !installed_copy;
+    return false;
+  }
+
+  void look_outside(Wanted& one) const {
+    const RecordedPath& path = one.path;
+    if (path.absolute && take(one, {path.text()})) return;
+    const LibraryFiles installed = find_in_toolchains(path, toolchains_);
+    if (take(one, installed.files)) {
+      one.doubtful = installed.other_version;
+    } else if (!path.absolute && path.parts.size() > 1) {
+      // The search does not follow Bazel's links to generated and external files.
+      for (const SearchRoot& root : roots_) {
+        const fs::path links = root.folder / ("bazel-" + root.folder.filename().string());
+        if (path.parts.front() == "bazel-out") take(one, {root.folder / path.text()});
+        if (path.parts.front() == "external") take(one, {links / path.text()});
+      }
+    }
+  }
+
+  const Paths& folders_;
+  const PathSettings& settings_;
+  const Toolchains& toolchains_;
+  std::vector<SearchRoot> roots_;
+};
+
+Resolution resolution_of(const Wanted& one, bool has_workspace) {
+  Resolution resolution;
+  if (one.files.size() == 1 && !one.doubtful) {
+    const LocalFile& file = one.files.front();
+    resolution.file = file.real;
+    resolution.shown = file.path;
+    const bool external = !one.path.absolute && one.path.parts.front() == "external";
+    resolution.own = has_workspace ? file.own() && !external : one.path.origin == Origin::project;
+  } else {
+    for (const LocalFile& file : one.files) resolution.candidates.push_back(file.path);
+    std::ranges::sort(resolution.candidates);
+  }
+  return resolution;
+}
+
+}  // namespace
+
+SourceFiles::SourceFiles(std::map<StringId, Resolution> resolutions)
+    : resolutions_(std::move(resolutions)) {
+  static std::atomic<std::uint64_t> searches = 0;
+  serial_ = ++searches;
+  for (const auto& [recorded, resolution] : resolutions_) {
+    if (!resolution.file.empty()) found_[resolution.file].push_back(recorded);
+  }
+}
+
+const Resolution& SourceFiles::resolution(StringId recorded) const {
+  static const Resolution none;
+  const auto found = resolutions_.find(recorded);
+  return found == resolutions_.end() ? none : found->second;
+}
+
+std::vector<StringId> SourceFiles::recorded_paths(const fs::path& local) const {
+  const auto found = found_.find(real_path(local));
+  return found == found_.end() ? std::vector<StringId>{} : found->second;
+}
+
+std::vector<StringId> SourceFiles::own_files() const {
+  std::vector<StringId> own;
+  for (const auto& [recorded, resolution] : resolutions_) {
+    if (resolution.own) own.push_back(recorded);
+  }
+  return own;
+}
+
+SourceFiles find_sources(const Symbols& symbols, const Paths& folders, const PathSettings& settings,
+                         const std::stop_token& stop, const Toolchains& toolchains) {
+  std::map<StringId, Wanted> files = recorded_files(symbols);
+  std::vector<RecordedPath> paths;
+  paths.reserve(files.size());
+  for (const auto& [id, one] : files) paths.push_back(parse_path(symbols.strings[id]));
+  classify(paths);
+  std::vector<Wanted> wanted;
+  for (auto& [id, one] : files) {
+    one.path = std::move(paths[wanted.size()]);
+    wanted.push_back(std::move(one));
+  }
+
+  Finder(folders, settings, toolchains).find(wanted, stop);
+
+  std::map<StringId, Resolution> resolutions;
+  for (const auto& [id, unused] : files) {
+    resolutions.emplace(id, resolution_of(wanted[resolutions.size()], !folders.empty()));
+  }
+  return SourceFiles(std::move(resolutions));
+}
+
+PathMapping infer_mapping(std::string_view recorded, const fs::path& local, const Paths& folders) {
+  RecordedPath from = parse_path(recorded);
+  if (from.parts.empty())
+    throw bad_field("recorded", quoted_excerpt(recorded) + " does not name a file");
+  fs::path to = local.lexically_normal();
+  const auto is_folder = [&](const fs::path& folder) { return plain_folder(folder) == to; };
+  while (!from.parts.empty() && from.same_name(from.parts.back(), to.filename().string()) &&
+         std::ranges::none_of(folders, is_folder)) {
+    from.parts.pop_back();
+    to = to.parent_path();
+  }
+  // A relative folder holds for others who share the workspace's settings.
+  if (folders.size() == 1 && is_within(to, plain_folder(folders.front()))) {
+    to = to.lexically_relative(plain_folder(folders.front()));
+  }
+  return {from.text(), to.generic_string()};
+}
+
+}  // namespace emberline

@@ -1,0 +1,157 @@
+#include "core/readers/json/source_map.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/error.h"
+#include "core/io/json.h"
+
+namespace emberline {
+namespace {
+
+/// -1 if it is not a digit.
+int base64_digit(char c) {
+  if (c >= 'A' && c <= 'Z') return c - 'A';
+  if (c >= 'a' && c <= 'z') return c - 'a' + 26;
+  if (is_digit(c)) return c - '0' + 52;
+  if (c == '+') return 62;
+  return c == '/' ? 63 : -1;
+}
+
+Error damaged() { return bad_input("its mappings are damaged"); }
+
+std::int64_t take_vlq(std::string_view& text) {
+  std::int64_t bits = 0;
+  for (int shift = 0; shift <= 30 && !text.empty(); shift += 5) {
+    const int digit = base64_digit(text[0]);
+    if (digit < 0) break;
+    text.remove_prefix(1);
+    bits |= std::int64_t{digit & 31} << shift;
+    if (digit < 32) return (bits & 1) != 0 ? -(bits >> 1) : bits >> 1;
+  }
+  throw damaged();
+}
+
+std::int32_t position(std::int64_t number) {
+  if (number < 0 || number >= INT32_MAX / 2) throw damaged();
+  return static_cast<std::int32_t>(number);
+}
+
+std::uint32_t index(std::int64_t number, std::size_t first, std::size_t size) {
+  const std::size_t at = first + static_cast<std::size_t>(position(number));
+  return at < size ? static_cast<std::uint32_t>(at) : SourceMap::kNone;
+}
+
+}  // namespace
+
+SourceMap::SourceMap(Input& in, std::size_t memory) : memory_(memory) {
+  // A server may put this in front, so that a browser does not run the map as a script.
+  if (const std::string_view head = in.peek(8); head.starts_with(")]}")) {
+    in.skip(std::min(head.find('\n'), head.size()));
+  }
+  JsonReader json(in);
+  read(json, false);
+  if (!json.damage().empty()) throw bad_input(json.damage());
+  if (segments_.empty()) throw bad_input("it has no mappings");
+  std::ranges::stable_sort(segments_, {}, [](const Segment& segment) {
+    return std::pair(segment.line, segment.column);
+  });
+}
+
+void SourceMap::read(JsonReader& json, bool is_section) {
+  const std::size_t first_source = sources.size();
+  const std::size_t first_name = names.size();
+  std::string root;
+  std::string mappings;
+  json.members([&](std::string_view key) {
+    if (key == "sourceRoot") root = json.text();
+    if (key == "mappings") mappings = json.text();
+    if (key == "sections" && !is_section) json.items([&] { read_section(json); });
+    if (key != "sources" && key != "names") return;
+    json.items([&] {
+      charge(sizeof(std::string) +
+             (key == "names" ? names : sources).emplace_back(json.text()).size());
+    });
+  });
+  if (!root.empty() && !root.ends_with('/')) root += '/';
+  for (std::size_t i = first_source; i < sources.size(); ++i) {
+    if (sources[i].starts_with('/') || sources[i].find("://") != std::string::npos) continue;
+    charge(root.size());
+    sources[i].insert(0, root);
+  }
+  decode(mappings, first_source, first_name);
+}
+
+void SourceMap::read_section(JsonReader& json) {
+  const std::size_t first = segments_.size();
+  std::int32_t line = 0;
+  std::int32_t column = 0;
+  json.members([&](std::string_view key) {
+    if (key == "map") read(json, true);
+    if (key != "offset") return;
+    json.members([&](std::string_view part) {
+      (part == "line" ? line : column) = position(json.integer().value_or(0));
+    });
+  });
+  for (Segment& segment : std::span(segments_).subspan(first)) {
+    if (segment.line == 0) segment.column += column;
+    segment.line += line;
+  }
+}
+
+void SourceMap::decode(std::string_view mappings, std::size_t first_source,
+                       std::size_t first_name) {
+  // Each field is relative to the same field of the segment before.
+  std::array<std::int64_t, 5> fields{};
+  std::int32_t line = 0;
+  const auto at_separator = [&] { return mappings[0] == ';' || mappings[0] == ','; };
+  while (!mappings.empty()) {
+    if (mappings[0] == ';') {
+      ++line;
+      fields[0] = 0;
+    }
+    if (at_separator()) {
+      mappings.remove_prefix(1);
+      continue;
+    }
+    std::size_t count = 0;
+    while (!mappings.empty() && !at_separator()) {
+      if (count == fields.size()) throw damaged();
+      fields[count++] += take_vlq(mappings);
+    }
+    charge(sizeof(Segment));
+    Segment& segment = segments_.emplace_back(Segment{line, position(fields[0])});
+    if (count < 4) continue;
+    segment.source = index(fields[1], first_source, sources.size());
+    segment.source_line = position(fields[2]);
+    segment.source_column = position(fields[3]);
+    if (count == 5) segment.name = index(fields[4], first_name, names.size());
+  }
+}
+
+void SourceMap::charge(std::size_t bytes) {
+  bytes_ += bytes;
+  if (bytes_ > memory_) throw bad_input("it is too large");
+}
+
+std::span<const SourceMap::Segment> SourceMap::on_line(std::int32_t line) const {
+  return std::ranges::equal_range(segments_, line, {}, &Segment::line);
+}
+
+std::optional<std::string> decode_base64(std::string_view text) {
+  std::string bytes;
+  unsigned bits = 0;
+  unsigned count = 0;
+  for (const char c : text.substr(0, text.find('='))) {
+    const int digit = base64_digit(c);
+    if (digit < 0) return std::nullopt;
+    bits = bits << 6U | static_cast<unsigned>(digit);
+    count += 6;
+    if (count < 8) continue;
+    count -= 8;
+    bytes += static_cast<char>(bits >> count);
+  }
+  return bytes;
+}
+
+}  // namespace emberline

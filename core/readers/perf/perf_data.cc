@@ -1,0 +1,242 @@
+#include "core/readers/perf/perf_data.h"
+
+#include <array>
+#include <map>
+
+#include "core/base/text.h"
+#include "core/native/binaries.h"
+#include "core/readers/common/frames.h"
+#include "core/readers/common/text_table.h"
+#include "core/readers/perf/syntax.h"
+#include "core/tools/tool.h"
+
+namespace emberline {
+namespace {
+
+constexpr std::uint64_t kKernelStart = std::uint64_t{1} << 63;
+/// No file has code this far in, so such an address is not an offset.
+constexpr std::uint64_t kLargestOffset = std::uint64_t{1} << 32;
+
+using BuildIds = std::map<std::string, std::string, std::less<>>;
+
+BuildIds read_build_ids(const Tool& perf, const std::string& input, const std::stop_token& stop) {
+  Input in(
+      std::make_unique<ToolRun>(perf, std::vector<std::string>{"buildid-list", input}, "", stop),
+      stop);
+  Lines lines(in);
+  BuildIds by_path;
+  for (std::string_view line; lines.next(line);) {
+    const std::string_view id = take_word(line);
+    by_path.emplace(trim(line), id);
+  }
+  return by_path;
+}
+
+/// Removes the text up to `end`, and reads it as hex.
+std::uint64_t take_hex(std::string_view& text, std::string_view end) {
+  const std::size_t size = std::min(text.find(end), text.size());
+  std::string_view digits = text.substr(0, size);
+  text.remove_prefix(std::min(size + end.size(), text.size()));
+  if (digits.starts_with("0x")) digits.remove_prefix(2);
+  return parse_integer<std::uint64_t>(digits, 16).value_or(0);
+}
+
+class PerfDataReader {
+ public:
+  PerfDataReader(ProfileBuilder& out, BuildIds build_ids)
+      : out_(out), build_ids_(std::move(build_ids)), samples_(out), held_(out) {
+    samples_.count_metric();
+  }
+
+  void read(Input& in, Warnings& warnings) {
+    Lines lines(in);
+    for (std::string_view line; lines.next(line);) {
+      if (line.starts_with('\t')) {
+        add_frame(line);
+      } else if (const std::size_t mark = line.find("PERF_RECORD_MMAP"); mark != npos) {
+        add_region(line.substr(mark));
+      } else if (const std::optional<perf::Header> header = perf::parse_header(line)) {
+        end_sample();
+        if (header->is_certain()) start_sample(*header);
+        if (!open_) warnings.skipped("perf printed no sample's header", "line", lines.number());
+      }
+    }
+    end_sample();
+  }
+
+ private:
+  struct Region {
+    std::uint64_t size = 0;
+    std::uint64_t offset = 0;
+  };
+  struct KnownFrame {
+    bool in_kernel = false;
+    LocationId as_leaf{};
+    LocationId as_caller{};
+  };
+
+  MappingId mapping_of(std::string_view object) {
+    SymbolBuilder& symbols = out_.symbols();
+    if (!native::is_on_disk(object)) return symbols.module(object);
+    return mappings_.get(object, [&] {
+      const auto id = build_ids_.find(object);
+      return symbols.mapping({.file = symbols.string(object),
+                              .build_id = symbols.string(id == build_ids_.end() ? "" : id->second),
+                              .limit = native::kFileOffsets});
+    });
+  }
+
+  /// `PERF_RECORD_MMAP2 PID/TID: [START(SIZE) @ OFFSET DEVICE INODE GENERATION]: r-xp PATH`
+  void add_region(std::string_view text) {
+    take_word(text);
+    const std::string_view ids = take_word(text);
+    const std::size_t close = text.find("]: ");
+    if (!text.starts_with(" [") || close == npos) return;
+    std::string_view path = text.substr(close + 3);
+    const bool is_code = take_word(path).find('x') != npos;
+    if (!is_code || !native::is_on_disk(trim(path)) || ids.starts_with('-')) return;
+    const std::string range = std::string(text.substr(2, close - 2)) + " ";
+    text = range;
+    const std::uint64_t start = take_hex(text, "(");
+    const Region region{take_hex(text, ") @ "), take_hex(text, " ")};
+    // The program is mapped first, and so becomes the first mapping.
+    const MappingId mapping = mapping_of(trim(path));
+    regions_[{mapping, std::string(ids.substr(0, ids.find('/'))), start}] = region;
+    regions_[{mapping, "", start}] = region;
+    held_.add(256);
+  }
+
+  /// A forked process has no regions of its own, so any process's will do for it.
+  std::uint64_t offset_of(MappingId mapping, std::uint64_t address) const {
+    for (const std::string& process : {process_, std::string()}) {
+      const auto after = regions_.upper_bound({mapping, process, address});
+      if (after == regions_.begin()) continue;
+      const auto& [key, region] = *std::prev(after);
+      const auto& [file, owner, start] = key;
+      if (file == mapping && owner == process && address - start < region.size) {
+        return address - start + region.offset;
+      }
+    }
+    return address;
+  }
+
+  LocationId location_of(const perf::FrameLine& frame, bool is_absolute, bool is_caller) {
+    const MappingId mapping = mapping_of(frame.object);
+    std::uint64_t address = frame.address;
+    if (is_absolute || address >= kLargestOffset) address = offset_of(mapping, address);
+    // A return address is after its call. DWARF stacks are already one byte back, and a second byte
+    // is still within the shortest call.
+    if (is_caller && address > 0) --address;
+    held_.add(sizeof(Location));
+    if (frame.symbol.empty()) return out_.symbols().location({}, mapping, address);
+    const std::string_view name = frame.symbol.substr(0, frame.symbol.find("@@"));
+    const FrameText text = parse_jit_symbol(name).value_or(FrameText{std::string(name)});
+    return intern_location(out_.symbols(), text, mapping, address);
+  }
+
+  void add_frame(std::string_view line) {
+    if (!open_) return;
+    if (std::exchange(has_own_frame_, false)) stack_.clear();
+    KnownFrame& known = frames_.get(line, [&] {
+      return KnownFrame{perf::parse_frame(line).value_or(perf::FrameLine{}).address >=
+                        kKernelStart};
+    });
+    // The first frame below the kernel's is where the program was interrupted, and made no call.
+    const bool is_caller = !stack_.empty() && known.in_kernel == in_kernel_;
+    in_kernel_ = known.in_kernel;
+    LocationId& location = is_caller ? known.as_caller : known.as_leaf;
+    if (location == LocationId::none) {
+      const std::optional<perf::FrameLine> frame = perf::parse_frame(line);
+      if (!frame) return;
+      location = location_of(*frame, false, is_caller);
+    }
+    stack_.push_back(location);
+    check_depth(stack_.size());
+  }
+
+  void start_sample(const perf::Header& header) {
+    if (header.period.value_or(0) < 0) refuse_overflow();
+    open_ = true;
+    process_ = header.process;
+    time_ = header.time_nanos;
+    labels_ = threads_.get(std::string(header.command).append("/").append(header.thread), [&] {
+      return samples_.thread(header.command, header.process, header.thread);
+    });
+    const bool is_time = header.period && header.event.find("-clock") != npos;
+    const std::size_t metric = samples_.metric(header.event, is_time ? "nanoseconds" : "count");
+    if (!first_event_) first_event_ = samples_.prefer(metric);
+    if (metric == first_event_) samples_.set(samples_.count_metric(), 1);
+    samples_.set(metric, header.period.value_or(1));
+    const std::optional<perf::FrameLine> own = perf::parse_frame(perf::frame_in(header.rest));
+    has_own_frame_ = own.has_value();
+    if (own) stack_.push_back(location_of(*own, true, false));
+  }
+
+  void end_sample() {
+    if (std::exchange(open_, false)) samples_.add(out_.stacks().from_leaf(stack_), labels_, time_);
+    stack_.clear();
+  }
+
+  ProfileBuilder& out_;
+  BuildIds build_ids_;
+  SampleWriter samples_;
+  Holdings held_;
+  TextTable<MappingId> mappings_{held_};
+  TextTable<KnownFrame> frames_{held_};
+  TextTable<LabelSetId> threads_{held_};
+  /// By file, process and start.
+  std::map<std::tuple<MappingId, std::string, std::uint64_t>, Region> regions_;
+  std::optional<std::size_t> first_event_;
+
+  bool open_ = false;
+  bool has_own_frame_ = false;
+  bool in_kernel_ = false;
+  std::string process_;
+  std::optional<std::int64_t> time_;
+  LabelSetId labels_{};
+  std::vector<LocationId> stack_;
+};
+
+}  // namespace
+
+bool is_perf_data(const std::filesystem::path& path) {
+  std::array<char, 8> magic{};
+  return is_file(path) && open_file(path)->read(magic) == magic.size() &&
+         std::string_view(magic.data(), magic.size()) == "PERFILE2";
+}
+
+Profile read_perf_data(const std::filesystem::path& path, const ToolOptions& options,
+                       const Limits& limits, Warnings& warnings, const std::stop_token& stop) {
+  const std::optional<Tool> perf = find_tool({"perf"}, options);
+  if (!perf) {
+    throw bad_input("perf's data needs perf to be read, but " +
+                    why_no_tool("linux-perf or linux-tools", options) +
+                    ". The text of `perf script -F +srcline --full-source-path` opens anywhere");
+  }
+  const std::string input = "--input=" + std::filesystem::absolute(path).string();
+  ProfileBuilder out(limits);
+  out.metadata().format = "perf.data";
+  PerfDataReader reader(out, read_build_ids(*perf, input, stop));
+  const std::vector<std::string> arguments{
+      "script",      input,           "--fields=+pid",     "--ns",
+      "--no-inline", "--no-demangle", "--show-mmap-events"};
+  auto run = std::make_unique<ToolRun>(*perf, arguments, "", stop);
+  const ToolRun& script = *run;
+  Input in(std::move(run), stop);
+  reader.read(in, warnings);
+
+  const std::string failure = in.damage();
+  if (out.samples().size() == 0) {
+    throw bad_input(failure.empty() ? "it has no samples; the run may have been too short, or perf "
+                                      "may not have finished writing it"
+                                    : failure);
+  }
+  if (!failure.empty()) warnings.incomplete(failure + "; samples may be missing");
+  const std::string complaints = script.complaints();
+  for (const std::string_view line : split(complaints, '\n')) {
+    if (line.find(" lost ") != npos) warnings.note("perf says: " + std::string(trim(line)));
+  }
+  return std::move(out).finish();
+}
+
+}  // namespace emberline

@@ -1,0 +1,103 @@
+#include "core/reports/code/cells.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/model/units.h"
+#include "core/view/view.h"
+
+namespace emberline {
+namespace {
+
+std::string whole(double size) { return fmt::format("{}", fmt::group_digits(std::llround(size))); }
+
+std::string three_digits(double size) {
+  if (size >= 99.95) return whole(size);
+  if (size < 1) return fmt::format("{:.2g}", size);
+  return fmt::format("{:.{}f}", size, size >= 9.995 ? 1 : 2);
+}
+
+std::string count_text(double size) {
+  if (size < 100'000) return size == std::floor(size) ? whole(size) : three_digits(size);
+  const std::string_view suffixes = "kMGTPE";
+  std::size_t power = 0;
+  for (size /= 1000; size >= 999.5 && power + 1 < suffixes.size(); size /= 1000) ++power;
+  return three_digits(size) + suffixes[power];
+}
+
+double share(std::int64_t cost, std::int64_t total) {
+  return total == 0 ? 0 : std::abs(100 * static_cast<double>(cost) / static_cast<double>(total));
+}
+
+std::int32_t heat_of(std::int64_t cost, std::int64_t in_view) {
+  constexpr std::array kSteps = {0.0, 1.0, 5.0, 15.0, 40.0};
+  const auto heat = std::ranges::upper_bound(kSteps, share(cost, in_view)) - kSteps.begin();
+  return static_cast<std::int32_t>(cost < 0 ? -heat : heat);
+}
+
+}  // namespace
+
+CostText::CostText(Summary summary, const View& view)
+    : summary_(std::move(summary)),
+      unit_(view.unit.empty() ? "auto" : view.unit),
+      divide_by_(view.divide_by) {}
+
+std::string CostText::sign(std::int64_t cost) const {
+  if (cost < 0) return "-";
+  return cost > 0 && summary_.comparison ? "+" : "";
+}
+
+std::string CostText::amount(std::int64_t cost) const {
+  if (cost == 0) return "0";
+  const double size =
+      std::abs(static_cast<double>(cost) / static_cast<double>(summary_.scale) / divide_by_);
+  if (!find_unit(summary_.unit)) return count_text(size);
+  const Scaled scaled = scale_value(size, summary_.unit, unit_);
+  const bool exact = (scaled.unit == "B" || scaled.unit == "ns") && size == std::floor(size);
+  return (exact ? whole(scaled.value) : three_digits(scaled.value)) + " " +
+         (scaled.unit == "us" ? "µs" : scaled.unit);
+}
+
+std::string CostText::value(std::int64_t cost) const { return sign(cost) + amount(cost); }
+
+std::string CostText::percent(std::int64_t cost, bool one_decimal) const {
+  const double size = share(cost, summary_.total);
+  if (size == 0) return "0%";
+  if (size < (one_decimal ? 0.05 : 0.01)) return sign(cost) + (one_decimal ? "<0.1%" : "<0.01%");
+  // Only all of it is 100%.
+  if (size >= 99.95 && size < 100) return sign(cost) + "99.9%";
+  const int decimals = one_decimal || size >= 0.995 ? 1 : 2;
+  return fmt::format("{}{:.{}f}%", sign(cost), size, size >= 100 ? 0 : decimals);
+}
+
+std::string CostText::both(std::int64_t cost) const {
+  return cost == 0 ? "0" : fmt::format("{} ({})", value(cost), percent(cost));
+}
+
+std::string CostText::self_and_total(const SelfTotal& costs) const {
+  return fmt::format("self {}, total {}", both(costs.self), both(costs.total));
+}
+
+bool CostText::is_under(std::int64_t cost, double threshold) const {
+  return share(cost, summary_.total) < threshold;
+}
+
+std::vector<Cell> cells_of(std::span<const CurrentLineCost> lines, const CostText& text,
+                           const AnnotationSettings& settings, std::int64_t in_view) {
+  const auto figure = [&](std::int64_t cost) {
+    return settings.format == CostFormat::percent ? text.percent(cost, true) : text.value(cost);
+  };
+  std::vector<Cell> cells;
+  for (const CurrentLineCost& line : lines) {
+    const std::int64_t cost = settings.cost == CostKind::self ? line.self : line.total;
+    if (cost == 0 || text.is_under(cost, settings.threshold)) continue;
+    cells.push_back({line.line, (line.uncertain ? "≈" : "") + figure(cost), heat_of(cost, in_view),
+                     line.stale});
+  }
+  return cells;
+}
+
+}  // namespace emberline

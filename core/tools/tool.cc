@@ -1,0 +1,186 @@
+#include "core/tools/tool.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <mutex>
+#include <utility>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/readable_pipe.hpp>
+#include <boost/asio/writable_pipe.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/process/v2/environment.hpp>
+#include <boost/process/v2/process.hpp>
+#include <boost/process/v2/stdio.hpp>
+#include <fmt/format.h>
+// Boost 1.81's own headers forget this part of the library.
+#if __has_include(<boost/process/v2/impl/environment.ipp>)
+#include <boost/process/v2/impl/environment.ipp>
+#endif
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/platform/environment.h"
+
+namespace emberline {
+namespace {
+
+namespace asio = boost::asio;
+namespace fs = std::filesystem;
+namespace process = boost::process::v2;
+using boost::system::error_code;
+
+constexpr int kNewestLlvm = 40;
+constexpr int kOldestLlvm = 11;
+constexpr std::chrono::milliseconds kCheckStopEvery{20};
+constexpr std::size_t kKeptComplaints = 2048;
+
+std::optional<Tool> find_in(const std::vector<fs::path>& folders, std::string_view name) {
+  Tool tool{std::string(name)};
+  std::vector<std::string> files{tool.name};
+  for (int version = kNewestLlvm; tool.is_llvm() && version >= kOldestLlvm; --version) {
+    files.push_back(fmt::format("{}-{}", name, version));
+  }
+  for (const std::string& file : files) {
+    for (const fs::path& folder : folders) {
+      const std::vector<process::environment::key_value_pair> only_there{{"PATH", folder.string()}};
+      tool.path = process::environment::find_executable(file, only_there).string();
+      if (!tool.path.empty()) return tool;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Our own environment, without what would send a tool to a symbol server or change its output.
+std::vector<process::environment::key_value_pair> tool_environment() {
+  std::vector<process::environment::key_value_pair> entries{"LC_ALL=C", "DEBUGINFOD_URLS="};
+  for (const auto& entry : process::environment::current()) {
+    const std::string name = entry.key().string();
+    if (!name.starts_with("DEBUGINFOD_") && name != "LLVM_SYMBOLIZER_OPTS" && name != "LC_ALL") {
+      entries.emplace_back(entry);
+    }
+  }
+  return entries;
+}
+
+}  // namespace
+
+std::optional<Tool> find_tool(std::initializer_list<std::string_view> names,
+                              const ToolOptions& options) {
+  if (!options.run_tools) return std::nullopt;
+  std::vector<fs::path> chosen;
+  for (const std::string& folder : options.tools) {
+    if (!folder.empty()) chosen.push_back(fs::absolute(folder));
+  }
+  std::vector<fs::path> usual;
+  const std::string path = platform::variable("PATH");
+  for (const fs::path folder : platform::split_path_list(path.empty() ? "/usr/bin:/bin" : path)) {
+    if (folder.is_absolute()) usual.push_back(folder);
+  }
+  for (const auto* folders : {&chosen, &usual}) {
+    for (const std::string_view name : names) {
+      if (std::optional<Tool> tool = find_in(*folders, name)) {
+        tool->timeout = options.tool_timeout;
+        return tool;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::string why_no_tool(std::string_view packages, const ToolOptions& options) {
+  return options.run_tools ? fmt::format("it was not found; install {}", packages)
+                           : "no tool is run in a workspace that is not trusted";
+}
+
+/// The process and its three pipes. All three are served whenever `context` runs, so the tool can
+/// never block on one pipe while we wait on another.
+struct ToolRun::Child {
+  void collect_complaints() {
+    errors.async_read_some(asio::buffer(error_chunk), [this](error_code ended, std::size_t count) {
+      complaints.append(error_chunk.data(), std::min(count, kKeptComplaints - complaints.size()));
+      if (!ended) collect_complaints();
+    });
+  }
+
+  asio::io_context context;
+  std::string input_text;
+  asio::writable_pipe input{context};
+  asio::readable_pipe output{context};
+  asio::readable_pipe errors{context};
+  std::array<char, kKeptComplaints> error_chunk{};
+  std::string complaints;
+  std::optional<process::process> running;
+  /// Set once the latest read of `output` has finished.
+  std::optional<std::size_t> count_read;
+  /// Set once the tool has exited.
+  std::optional<int> status;
+};
+
+ToolRun::ToolRun(const Tool& tool, const std::vector<std::string>& arguments, std::string input,
+                 std::stop_token stop)
+    : tool_(tool), stop_(std::move(stop)), child_(std::make_unique<Child>()) {
+  Child& child = *child_;
+  const auto environment = tool_environment();
+  try {
+    // A tool that another thread started now would inherit these pipes, and hold them open.
+    static std::mutex starting;
+    const std::scoped_lock lock(starting);
+    child.running.emplace(child.context.get_executor(), tool.path.string(), arguments,
+                          process::process_stdio{child.input, child.output, child.errors},
+                          process::process_environment(environment));
+  } catch (const boost::system::system_error& error) {
+    throw bad_input(tool.path.string() + " could not be started: " + error.code().message());
+  }
+  child.input_text = std::move(input);
+  asio::async_write(child.input, asio::buffer(child.input_text),
+                    [&child](error_code ignored, std::size_t) { child.input.close(ignored); });
+  child.collect_complaints();
+  child.running->async_wait([&child](error_code, int status) { child.status = status; });
+}
+
+ToolRun::~ToolRun() = default;
+
+std::size_t ToolRun::read(std::span<char> into) {
+  const auto started = std::chrono::steady_clock::now();
+  const auto run_until = [&](const auto& is_done) {
+    while (!is_done()) {
+      throw_if_stopped(stop_);
+      const std::chrono::duration<double> silence = std::chrono::steady_clock::now() - started;
+      if (silence.count() > tool_.timeout) {
+        // The pending read must not write to `into` once we have returned.
+        child_->output.close();
+        throw Error(ErrorKind::over_limit,
+                    fmt::format("{} printed nothing for {} s and was ended; --tool-timeout or the "
+                                "setting emberline.toolTimeout gives it longer",
+                                tool_.name, tool_.timeout));
+      }
+      child_->context.restart();
+      child_->context.run_one_for(kCheckStopEvery);
+    }
+  };
+  std::optional<std::size_t>& count = child_->count_read;
+  count.reset();
+  child_->output.async_read_some(asio::buffer(into.data(), into.size()),
+                                 [&count](error_code, std::size_t bytes) { count = bytes; });
+  run_until([&] { return count.has_value(); });
+  if (*count > 0) return *count;
+  // A tool may close its output and go on, so its exit is awaited under the same timeout.
+  run_until([&] { return child_->status.has_value(); });
+  child_->context.restart();
+  while (child_->complaints.size() < kKeptComplaints && child_->context.poll_one() > 0) {
+  }
+  return 0;
+}
+
+std::string ToolRun::complaints() const { return repair_utf8(trim(child_->complaints)); }
+
+std::string ToolRun::damage() const {
+  if (child_->status.value_or(0) == 0) return {};
+  std::string said = complaints().substr(0, 400);
+  std::ranges::replace(said, '\n', ' ');
+  return tool_.name + " failed" + (said.empty() ? "" : ": " + repair_utf8(said));
+}
+
+}  // namespace emberline

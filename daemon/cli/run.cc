@@ -1,0 +1,125 @@
+#include "daemon/cli/run.h"
+
+#include <cstdio>
+
+#include <fmt/format.h>
+
+#include "core/io/pending_file.h"
+#include "core/locate/source_files.h"
+#include "core/platform/signals.h"
+#include "core/reports/code/source_text.h"
+#include "daemon/cli/option_values.h"
+#include "daemon/cli/options.h"
+#include "daemon/cli/report.h"
+#include "daemon/cli/serve.h"
+#include "daemon/cli/terminal.h"
+#include "daemon/operations/disassemble.h"
+#include "daemon/operations/export.h"
+#include "daemon/operations/open.h"
+#include "daemon/operations/output.h"
+
+namespace emberline {
+namespace {
+
+constexpr int kBadInput = 1;
+constexpr int kBadUsage = 2;
+/// What a shell reports for a program that SIGPIPE ended.
+constexpr int kBrokenPipe = 141;
+
+LoadedInputs open_with_progress(const Invocation& invocation) {
+  ProgressBar bar;
+  return open_inputs(invocation.open, invocation.limits, {std::filesystem::current_path()},
+                     std::bind_front(&ProgressBar::show, &bar), {});
+}
+
+/// The format to export in. It is absent if the command is not `export`.
+std::optional<ExportFormat> export_format(const Invocation& invocation) {
+  if (invocation.command != Command::export_) return std::nullopt;
+  const auto format = invocation.format ? invocation.format : export_format_of(invocation.output);
+  if (format) return format;
+  throw bad_usage("export needs --format, or an --output whose ending tells it, such as flame.svg");
+}
+
+void run_report(const Invocation& invocation) {
+  // A mistake in the format is found before the load, which may take long.
+  const std::optional<ExportFormat> format = export_format(invocation);
+  const LoadedInputs opened = open_with_progress(invocation);
+  for (const std::filesystem::path& kept : opened.downloads) tell_user("saved ", kept.string());
+
+  const std::vector<std::filesystem::path>& folders = opened.request.folders;
+  const bool needs_files = invocation.view.only_my_code || invocation.command == Command::list ||
+                           format == ExportFormat::weblist;
+  const SourceFiles files = needs_files
+                                ? find_sources(opened.profile->symbols, folders, invocation.paths)
+                                : SourceFiles();
+  const Analyzer analyzer(opened.profile);
+  std::optional<Analysis> analysis;
+  if (invocation.command != Command::info) {
+    analysis.emplace(analyzer, invocation.view, std::stop_token(), files.own_files());
+  }
+
+  ReportJob job{invocation,           analyzer.profile(),        analysis ? &*analysis : nullptr,
+                source_reader(files), texts_of(opened.warnings), wants_color(invocation)};
+  if (invocation.command == Command::disasm) {
+    job.disassembly = disassemble_with_source(
+        *analysis, {invocation.options.pattern, {}, invocation.intel_syntax}, opened.request,
+        invocation.paths);
+  }
+  if (analysis) {
+    const auto& more = job.disassembly ? job.disassembly->warnings : analysis->warnings();
+    job.warnings.insert(job.warnings.end(), more.begin(), more.end());
+  }
+  for (const std::string& warning : job.warnings) tell_user("warning: ", warning);
+  if (format) {
+    return export_view(*analysis, {*format, invocation.options, invocation.output,
+                                   opened.request.inputs(), folders, invocation.paths, &files});
+  }
+  write_output(invocation.output, opened.request.inputs(), [&](const Sink& sink) {
+    Output out(sink, {});
+    write_report(job, out);
+    out.flush();
+  });
+}
+
+void run_invocation(const Invocation& invocation) {
+  if (invocation.command == Command::help) return fmt::print("{}", kHelp);
+  if (invocation.command == Command::version) {
+    return fmt::print("emberline {}\n", EMBERLINE_VERSION);
+  }
+  if (invocation.command == Command::serve) serve(invocation);
+  platform::on_termination_request([](int signal) {
+    PendingFile::abandon_all();
+    platform::end_by_signal(signal);
+  });
+  run_report(invocation);
+}
+
+/// Prints the error after the option that it is about, and returns the exit status.
+int report_error(const Error& error) {
+  // The reader has closed the pipe because it has all that it wants, as `head` does.
+  if (error.kind() == ErrorKind::cancelled) return kBrokenPipe;
+  const std::string option = option_for(error.field());
+  tell_user(option.empty() ? "" : option + ": ", error.what());
+  if (error.kind() != ErrorKind::bad_argument) return kBadInput;
+  if (error.field().empty()) std::fputs("Run `emberline --help` for usage.\n", stderr);
+  return kBadUsage;
+}
+
+}  // namespace
+
+int run_command_line(const std::vector<std::string>& arguments) {
+  platform::report_failed_writes_as_errors();
+  try {
+    run_invocation(parse_invocation(arguments));
+    return 0;
+  } catch (const Error& error) {
+    return report_error(error);
+  } catch (const std::bad_alloc&) {
+    tell_user("", "there is not enough memory");
+  } catch (const std::exception& error) {
+    tell_user("", error.what());
+  }
+  return kBadInput;
+}
+
+}  // namespace emberline

@@ -1,0 +1,26 @@
+#pragma once
+#include <optional>
+#include <stop_token>
+
+#include "daemon/state/snapshot.h"
+#include "protocol/annotation_methods.h"
+#include "protocol/editor_methods.h"
+
+// The cost column and its companions, for an editor that draws them itself. These functions may
+// wait for the search for source files.
+namespace emberline {
+
+/// The cost column of one file, with warnings about how far its lines can be trusted.
+FileAnnotations annotate(const ShownProfile& from, const LineView& view, const TrackedFile& file);
+/// The file that an LSP request is about. It is absent if the user has turned the costs off.
+std::optional<TrackedFile> annotated_file(const ShownProfile& from, const DocumentParams& params,
+                                          const std::stop_token& stop);
+
+// The answers to the `annotations/` methods.
+FileAnnotations file_annotations(const ShownProfile& from, const FileParams& params,
+                                 const std::stop_token& stop);
+HotLines hot_lines(const ShownProfile& from, const HotLinesParams& params,
+                   const std::stop_token& stop);
+CallPath call_path(const ShownProfile& from, const LineParams& params, const std::stop_token& stop);
+
+}  // namespace emberline

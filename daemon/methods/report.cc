@@ -1,0 +1,18 @@
+#include "daemon/methods/methods.h"
+#include "daemon/methods/queries.h"
+#include "protocol/report_methods.h"
+
+namespace emberline {
+
+void bind_report_methods(State& state) {
+  bind_view_query<GraphMethod>(state, graph);
+  bind_view_query<TreeMethod>(state, tree);
+  bind_view_query<PeekMethod>(state, [](const Analysis& analysis, const PatternParams& params) {
+    return peek(analysis, params.pattern);
+  });
+  bind_view_query<TagsMethod>(state, tags);
+  bind_view_query<TracesMethod>(state, traces);
+  bind_view_query<RawMethod>(state, raw);
+}
+
+}  // namespace emberline

@@ -1,0 +1,103 @@
+#include "daemon/operations/export.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/locate/file_search.h"
+#include "core/platform/files.h"
+#include "core/reports/code/source_text.h"
+#include "daemon/operations/output.h"
+
+namespace emberline {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Embeds only files from the workspace and the source path. The page may be passed on to others,
+/// so a profile must not be able to put any file that it names into it.
+void write_listing(const Analysis& analysis, const ExportRequest& request, const std::string& title,
+                   const Sink& sink) {
+  std::vector<fs::path> allowed = request.folders;
+  for (const fs::path folder : request.paths.source_path) {
+    if (folder.is_absolute()) allowed.push_back(folder);
+    for (const fs::path& base : request.folders) allowed.push_back(base / folder);
+  }
+  const SourceFiles& files = *request.files;
+  const auto read_allowed = [&, read = source_reader(files)](StringId recorded) {
+    const fs::path& file = files.local_file(recorded);
+    refuse_to_overwrite(request.output, {file});
+    const auto holds_file = [&](const fs::path& folder) {
+      std::error_code error;
+      const fs::path root = fs::canonical(folder, error);
+      return !error && is_within(file, root);
+    };
+    return std::ranges::any_of(allowed, holds_file) ? read(recorded) : std::nullopt;
+  };
+  write_weblist(analysis, title, request.options.pattern, read_allowed, sink);
+}
+
+void write_format(const Analysis& analysis, const ExportRequest& request, const Sink& sink) {
+  const bool has_name = !request.inputs.empty() && request.inputs[0] != "-";
+  const std::string title =
+      has_name ? repair_utf8(request.inputs[0].filename().string()) : "Profile";
+  const GraphOptions graph = request.options.trimming(request.format == ExportFormat::dot);
+  switch (request.format) {
+    case ExportFormat::pprof:
+      return write_pprof(analysis, sink);
+    case ExportFormat::topproto:
+      return write_topproto(analysis, graph, sink);
+    case ExportFormat::folded:
+      return write_folded(analysis, sink);
+    case ExportFormat::speedscope:
+      return write_speedscope(analysis, title, sink);
+    case ExportFormat::callgrind:
+      return write_callgrind(analysis, sink);
+    case ExportFormat::dot:
+      return write_dot(analysis, {graph, request.options.compact_labels, title}, sink);
+    case ExportFormat::svg:
+      return write_svg(analysis, title, request.options.width, sink);
+    case ExportFormat::weblist:
+      return write_listing(analysis, request, title, sink);
+  }
+}
+
+}  // namespace
+
+std::optional<ExportFormat> export_format_of(const fs::path& output) {
+  using enum ExportFormat;
+  constexpr std::array<std::pair<std::string_view, ExportFormat>, 13> kEndings{{
+      {".pb.gz", pprof},
+      {".pb", pprof},
+      {".pprof", pprof},
+      {".prof", pprof},
+      {".pgo", pprof},
+      {".folded", folded},
+      {".collapsed", folded},
+      {".json", speedscope},
+      {".callgrind", callgrind},
+      {".dot", dot},
+      {".gv", dot},
+      {".svg", svg},
+      {".html", weblist},
+  }};
+  const std::string name = to_lower(output.filename().string());
+  for (const auto& [ending, format] : kEndings) {
+    if (name.ends_with(ending)) return format;
+  }
+  return name.starts_with("callgrind.out") ? std::optional(callgrind) : std::nullopt;
+}
+
+void export_view(const Analysis& analysis, const ExportRequest& request) {
+  const bool is_binary =
+      request.format == ExportFormat::pprof || request.format == ExportFormat::topproto;
+  if (is_binary && is_standard_output(request.output) &&
+      platform::File::standard_output().is_terminal()) {
+    throw bad_field("output", "this format is binary; name a file, or redirect standard output");
+  }
+  write_output(request.output, request.inputs,
+               [&](const Sink& sink) { write_format(analysis, request, sink); });
+}
+
+}  // namespace emberline

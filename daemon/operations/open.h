@@ -1,0 +1,39 @@
+#pragma once
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "core/io/text_file.h"
+#include "protocol/profile_methods.h"
+
+namespace emberline {
+
+/// One stamp for each of a request's inputs, absent for a file that does not exist.
+using InputStamps = std::vector<std::optional<FileStamp>>;
+InputStamps stamps_of(const LoadRequest& request);
+
+/// A profile, and how it was loaded.
+struct LoadedInputs : Loaded {
+  /// Loads the profile again. Each URL is replaced by the file that it was saved as.
+  LoadRequest request;
+  /// Taken before the inputs were read, so a file that changed during the load no longer matches.
+  InputStamps stamps;
+  /// The inputs that were downloaded.
+  std::vector<std::filesystem::path> downloads;
+};
+
+LoadedInputs load_inputs(LoadRequest request, const std::stop_token& stop);
+
+/// Is told what is going on, and how far that has come, from 0 to 1. Calls never overlap.
+using OpenProgress = std::function<void(const std::string& message, double share)>;
+
+/// Downloads the inputs that are URLs, all at once, and loads them together with the others.
+/// `folders` is the workspace, where binaries are looked for.
+LoadedInputs open_inputs(const OpenParams& params, const Limits& limits,
+                         const std::vector<std::filesystem::path>& folders,
+                         const OpenProgress& progress, const std::stop_token& stop);
+
+}  // namespace emberline

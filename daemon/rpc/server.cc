@@ -1,0 +1,165 @@
+#include "daemon/rpc/server.h"
+
+#include "core/base/text.h"
+#include "daemon/rpc/log.h"
+
+namespace emberline {
+namespace {
+
+/// How long requests may go on after the end of the input.
+constexpr std::chrono::milliseconds kTimeToFinish{1000};
+
+void log_failure_of(const std::function<void()>& task) {
+  try {
+    task();
+  } catch (const std::exception&) {
+    const RpcError error = to_rpc_error(std::current_exception());
+    if (error.code != RpcCode::cancelled) log::warn(error.message);
+  }
+}
+
+}  // namespace
+
+Server::Server(Scheduler& scheduler, ClientChannel& client)
+    : scheduler_(scheduler), client_(client) {
+  router_.notification<CancelRequest>([this](const CancelParams& params) { cancel(params.id); });
+}
+
+void Server::receive(Message message) {
+  post([this, message = std::move(message)] { handle(message); });
+}
+
+void Server::end_of_input() {
+  post([this] {
+    input_ended_ = true;
+    if (pending_.empty()) end_now(0);
+    post_after(kTimeToFinish, [this] { end_now(0); });
+  });
+}
+
+void Server::end(int status) {
+  post([this, status] { end_now(status); });
+}
+
+void Server::post(std::function<void()> task) {
+  scheduler_.post(Lane::loop, [this, task = std::move(task)] {
+    if (stage_ != Stage::ended) log_failure_of(task);
+  });
+}
+
+void Server::post_after(std::chrono::milliseconds delay, std::function<void()> task) {
+  scheduler_.post_after(delay, [this, task = std::move(task)] {
+    if (stage_ != Stage::ended) log_failure_of(task);
+  });
+}
+
+void Server::spawn(std::function<void(const std::stop_token&)> task) {
+  scheduler_.post(Lane::background, [task = std::move(task), stop = ending_.get_token()] {
+    log_failure_of([&] { task(stop); });
+  });
+}
+
+void Server::send(std::string_view method, Json params, bool is_request) {
+  post([this, method = std::string(method), params = std::move(params), is_request] {
+    const auto id = is_request ? std::optional<RequestId>(++last_id_) : std::nullopt;
+    client_.send(call_message(id, method, params));
+  });
+}
+
+void Server::handle(const Message& message) {
+  if (message.error) return refuse(message.id, *message.error);
+  // The client's answer to a request of ours.
+  if (message.method.empty()) return;
+  if (message.method == "exit") return end_now(stage_ == Stage::shut_down ? 0 : 1);
+  if (message.id) return handle_request(*message.id, message.method, message.params);
+  const auto* handler = router_.find_notification(message.method);
+  if (handler != nullptr && stage_ == Stage::serving) (*handler)(message.params);
+}
+
+void Server::handle_request(const RequestId& id, const std::string& method, const Json& params) {
+  if (const auto error = check_turn(id, method)) return refuse(id, *error);
+  if (method == "shutdown") {
+    stage_ = Stage::shut_down;
+    return client_.send(result_message(id, nullptr));
+  }
+  const Router::RequestHandler* handler = router_.find_request(method);
+  if (handler == nullptr) {
+    return refuse(id, {RpcCode::method_not_found, "there is no method " + quoted_excerpt(method)});
+  }
+  log::debug("request " + method);
+  try {
+    Router::Job job = (*handler)(params);
+    stage_ = Stage::serving;
+    start(id, std::move(job));
+  } catch (const std::exception&) {
+    refuse(id, to_rpc_error(std::current_exception()));
+  }
+}
+
+/// The error for a request that LSP does not allow at this point.
+std::optional<RpcError> Server::check_turn(const RequestId& id, const std::string& method) const {
+  if (pending_.contains(id)) return RpcError{RpcCode::invalid_request, "that id is still in use"};
+  if (stage_ == Stage::shut_down) {
+    return RpcError{RpcCode::invalid_request, "the daemon has been shut down; send exit"};
+  }
+  if (stage_ == Stage::starting && method != "initialize") {
+    return RpcError{RpcCode::not_initialized, "send initialize first"};
+  }
+  if (stage_ == Stage::serving && method == "initialize") {
+    return RpcError{RpcCode::invalid_request, "initialize has been sent already"};
+  }
+  return std::nullopt;
+}
+
+void Server::start(const RequestId& id, Router::Job job) {
+  const std::stop_token stop = pending_[id].get_token();
+  auto work = [run = std::move(job.run), stop]() -> Router::Finish {
+    try {
+      throw_if_stopped(stop);
+      return run(stop);
+    } catch (const std::exception&) {
+      return [thrown = std::current_exception()]() -> Json { std::rethrow_exception(thrown); };
+    }
+  };
+  if (job.lane == Lane::loop) return complete(id, work());
+  scheduler_.post(job.lane, [this, id, stop, work = std::move(work)] {
+    log_failure_of([&] {
+      post([this, id, stop, finish = work()] {
+        // A cancelled request has had its reply.
+        if (!stop.stop_requested()) complete(id, finish);
+      });
+    });
+  });
+}
+
+void Server::complete(const RequestId& id, const Router::Finish& finish) {
+  pending_.erase(id);
+  try {
+    client_.send(result_message(id, finish()));
+  } catch (const std::exception&) {
+    refuse(id, to_rpc_error(std::current_exception()));
+  }
+  if (input_ended_ && pending_.empty()) end_now(0);
+}
+
+void Server::cancel(const RequestId& id) {
+  const auto request = pending_.find(id);
+  if (request == pending_.end()) return;
+  request->second.request_stop();
+  pending_.erase(request);
+  refuse(id, {RpcCode::cancelled, "cancelled"});
+}
+
+void Server::refuse(const std::optional<RequestId>& id, const RpcError& error) {
+  (error.code == RpcCode::internal_error ? log::error : log::debug)(error.message);
+  client_.send(error_message(id, error));
+}
+
+void Server::end_now(int status) {
+  stage_ = Stage::ended;
+  ending_.request_stop();
+  while (!pending_.empty()) cancel(RequestId(pending_.begin()->first));
+  client_.close(status);
+}
+
+}  // namespace emberline

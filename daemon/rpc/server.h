@@ -1,0 +1,90 @@
+#pragma once
+#include <chrono>
+#include <functional>
+#include <map>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "daemon/rpc/router.h"
+#include "daemon/rpc/scheduler.h"
+#include "protocol/message.h"
+
+namespace emberline {
+
+/// The server's way back to its client. Its functions are called on the event loop, and must not
+/// wait.
+class ClientChannel {
+ public:
+  virtual ~ClientChannel() = default;
+  /// `body` is one JSON-RPC message.
+  virtual void send(std::string_view body) = 0;
+  /// The server has ended, and will send nothing more. `status` is the process's exit status.
+  virtual void close(int status) = 0;
+};
+
+/// JSON-RPC with LSP's lifecycle and cancellation. Each request gets exactly one reply. The server
+/// has no streams or threads of its own: it is given messages, and runs its work on a `Scheduler`.
+class Server {
+ public:
+  /// Both must outlive the server, and the server must outlive the tasks that it has posted.
+  Server(Scheduler& scheduler, ClientChannel& client);
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+
+  /// Handlers are added before the first message is received.
+  Router& router() { return router_; }
+
+  // The rest may be called on any thread.
+
+  void receive(Message message);
+  /// No more messages will come. Requests that are running get a moment to finish.
+  void end_of_input();
+  /// Cancels all requests and tasks, and closes the channel.
+  void end(int status);
+
+  template <class Method>
+  void notify(const typename Method::Params& params) {
+    send(Method::kMethod, to_json(params), false);
+  }
+  /// Sends the client a request whose answer does not matter, such as one to refresh its lenses.
+  template <class Method>
+  void ask(const typename Method::Params& params) {
+    send(Method::kMethod, to_json(params), true);
+  }
+
+  /// These run `task` on the event loop. An exception from any task is logged.
+  void post(std::function<void()> task);
+  void post_after(std::chrono::milliseconds delay, std::function<void()> task);
+  /// Runs `task` in the background lane. Its token is stopped when the server ends.
+  void spawn(std::function<void(const std::stop_token&)> task);
+
+ private:
+  enum class Stage { starting, serving, shut_down, ended };
+
+  void send(std::string_view method, Json params, bool is_request);
+
+  // These run on the event loop.
+  void handle(const Message& message);
+  void handle_request(const RequestId& id, const std::string& method, const Json& params);
+  std::optional<RpcError> check_turn(const RequestId& id, const std::string& method) const;
+  void start(const RequestId& id, Router::Job job);
+  void complete(const RequestId& id, const Router::Finish& finish);
+  void cancel(const RequestId& id);
+  void refuse(const std::optional<RequestId>& id, const RpcError& error);
+  void end_now(int status);
+
+  Scheduler& scheduler_;
+  ClientChannel& client_;
+  Router router_;
+  Stage stage_ = Stage::starting;
+  /// The requests that have had no reply yet.
+  std::map<RequestId, std::stop_source> pending_;
+  std::stop_source ending_;
+  bool input_ended_ = false;
+  /// Of the requests that we send.
+  std::int64_t last_id_ = 0;
+};
+
+}  // namespace emberline

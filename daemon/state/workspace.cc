@@ -1,0 +1,136 @@
+#include "daemon/state/workspace.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "daemon/rpc/log.h"
+
+namespace emberline {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Whether the profile has a path with the base name of `file` for which no local file exists.
+bool lacks_file_named_like(const Profile& profile, const SourceFiles& files, const fs::path& file) {
+  const std::string name = file.filename().string();
+  return std::ranges::any_of(profile.symbols.functions, [&](const Function& function) {
+    return base_name(profile.symbols.strings[function.file]) == name &&
+           !is_file(files.local_file(function.file));
+  });
+}
+
+}  // namespace
+
+Workspace::Workspace(Server& server, ProfileStore& profiles)
+    : server_(server), profiles_(profiles) {
+  profiles.listen(std::bind_front(&Workspace::profile_changed, this));
+}
+
+void Workspace::set_folders(std::vector<fs::path> folders) {
+  folders_ = std::move(folders);
+  search_all_again();
+}
+
+void Workspace::set_settings(Settings settings) {
+  const bool same_paths = PathSettings(settings) == settings_;
+  settings_ = std::move(settings);
+  if (same_paths) return costs_changed();
+  search_all_again();
+}
+
+void Workspace::open_document(const TextDocument& document) {
+  const fs::path real = edit_documents().open(document).real;
+  // The file may have been created or moved since the search.
+  for (auto& [id, sources] : sources_) {
+    const SourceFiles* files = sources.search->result();
+    if (files != nullptr && !files->found().contains(real) &&
+        sources.searched_for.insert(real).second &&
+        lacks_file_named_like(profiles_.get(id)->analyzer.profile(), *files, real)) {
+      start_search(id);
+      server_.notify<SourcesChanged>({id});
+      costs_changed();
+    }
+  }
+}
+
+void Workspace::change_document(const DocumentChange& change) { edit_documents().change(change); }
+void Workspace::close_document(const TextDocument& document) { edit_documents().close(document); }
+
+Documents& Workspace::edit_documents() {
+  documents_ = std::make_shared<Documents>(*documents_);
+  return *documents_;
+}
+
+Snapshot Workspace::snapshot(ProfileId id) const {
+  ProfilePtr profile = profiles_.get(id);
+  const ProfileSources& sources = sources_.at(id);
+  return {std::move(profile), sources.search, sources.recorded_texts, documents_};
+}
+
+void Workspace::set_context(AnnotationContext context) {
+  // This throws if the profile is not open.
+  if (context.profile) profiles_.get(*context.profile);
+  context_ = std::move(context);
+  context_was_set_ = true;
+  costs_changed();
+}
+
+std::optional<ShownProfile> Workspace::shown_profile() const {
+  if (!context_.profile) return std::nullopt;
+  return ShownProfile{snapshot(*context_.profile), context_.view, context_.context,
+                      settings_.annotations};
+}
+
+void Workspace::profile_changed(ProfileId id, const ProfilePtr& profile) {
+  const bool was_shown = context_.profile == id;
+  if (profile) {
+    const bool is_new = !sources_.contains(id);
+    ProfileSources& sources = sources_[id];
+    sources.recorded_texts = std::make_shared<RecordedTexts>(*profile);
+    sources.searched_for.clear();
+    start_search(id);
+    if (is_new && !context_was_set_) context_ = {id};
+  } else {
+    sources_.at(id).stop.request_stop();
+    sources_.erase(id);
+    if (was_shown) context_ = {};
+    if (was_shown && !context_was_set_ && !sources_.empty()) context_ = {sources_.rbegin()->first};
+  }
+  if (was_shown || context_.profile == id) costs_changed();
+}
+
+void Workspace::start_search(ProfileId id) {
+  ProfileSources& sources = sources_.at(id);
+  // An earlier search runs on, because requests may be waiting for it.
+  sources.search = std::make_shared<SourceSearch>();
+  server_.spawn([profile = profiles_.get(id), folders = folders_,
+                 settings = PathSettings(settings_), texts = sources.recorded_texts,
+                 search = sources.search,
+                 stop = sources.stop](const std::stop_token& ending) mutable {
+    const std::stop_callback on_ending(ending, [&] { stop.request_stop(); });
+    SourceFiles files;
+    try {
+      files = find_profile_sources(*profile, folders, settings, stop.get_token());
+      texts->capture(files, stop.get_token());
+    } catch (const std::exception& error) {
+      if (!stop.stop_requested()) {
+        log::warn(std::string("the search for source files failed: ") + error.what());
+      }
+    }
+    search->finish(std::move(files));
+  });
+}
+
+void Workspace::search_all_again() {
+  for (const auto& [id, sources] : sources_) {
+    start_search(id);
+    server_.notify<SourcesChanged>({id});
+  }
+  costs_changed();
+}
+
+void Workspace::costs_changed() const {
+  for (const auto& listener : listeners_) listener();
+}
+
+}  // namespace emberline

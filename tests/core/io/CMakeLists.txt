@@ -1,0 +1,1 @@
+target_sources(emberline_tests PRIVATE files_test.cc)
