@@ -19,10 +19,11 @@ namespace {
 
 using namespace native;
 
-/// Each takes a run of the disassembler.
+/// Limits the time of a request, since each routine takes one run of the disassembler.
 constexpr std::size_t kMostRoutines = 50;
 constexpr std::uint64_t kLargestRoutine = 1 << 20;
 
+/// A binary that was found on this machine, with its symbol table.
 struct Module {
   explicit Module(Binary found) : binary(std::move(found)), table(binary.debug) {}
 
@@ -30,16 +31,18 @@ struct Module {
   SymbolTable table;
 };
 
-/// A routine before its costs are summed.
+/// A routine that has not been disassembled yet.
 struct DraftRoutine {
   const Module* module = nullptr;
   const SymbolTable::Symbol* symbol = nullptr;
-  /// Whether a chosen function has a cost in it.
+  /// Whether one of the requested functions has a cost in this routine.
   bool chosen = false;
+  /// The profile's locations in this routine, each with its address in the binary.
   std::vector<std::pair<LocationId, std::uint64_t>> locations;
   Cost cost;
 };
 
+/// Recognises the call instructions of x86 and AArch64.
 bool is_call(std::string_view text) {
   return text.starts_with("call") || text.starts_with("bl ") || text.starts_with("blr ");
 }
@@ -67,8 +70,8 @@ class Disassembler {
     if (drafts.empty())
       throw bad_input("there is no code to show: " + join(texts_of(problems_.list()), "; "));
     if (drafts.size() > kMostRoutines) {
-      problems_.note(fmt::format("only the heaviest {} of {} functions are shown", kMostRoutines,
-                                 drafts.size()));
+      problems_.note(fmt::format("only the heaviest {} of {} functions are demangled",
+                                 kMostRoutines, drafts.size()));
       drafts.resize(kMostRoutines);
     }
     Disassembly result{summarize(analysis_)};
@@ -78,13 +81,15 @@ class Disassembler {
   }
 
  private:
-  /// `key_of(LocationId)` is below `count`.
+  /// Like `costs_by`, but `key_of` takes a `LocationId`.
   template <class KeyOf>
   std::vector<Cost> costs(std::size_t count, KeyOf key_of) const {
     return costs_by(analysis_.weights(), count,
                     [&](FrameId frame) { return key_of(symbols_.frames[frame].location); });
   }
 
+  /// Returns the locations that have a cost and a frame of a requested function. Throws if there
+  /// are none.
   std::set<LocationId> chosen_locations() const {
     const Rows& rows = analysis_.rows();
     Column<RowId, bool> has_key(rows.size());
@@ -104,6 +109,7 @@ class Disassembler {
                     "no function with a cost matches " + quoted_excerpt(options_.pattern));
   }
 
+  /// Fills `module_of_` for the mappings of the chosen locations, and notes why any cannot be used.
   void open_modules(const std::set<LocationId>& chosen) {
     BinaryFinder finder(symbols_, search_, analysis_.stop());
     for (const LocationId id : chosen) {
@@ -123,6 +129,8 @@ class Disassembler {
     }
   }
 
+  /// Returns the routines that contain a chosen location, heaviest first. A routine's cost includes
+  /// all its locations, chosen or not.
   std::vector<DraftRoutine> drafts_for(const std::set<LocationId>& chosen) {
     open_modules(chosen);
     const AddressBase base = address_base(analysis_.profile().metadata);
@@ -159,14 +167,16 @@ class Disassembler {
     return drafts;
   }
 
-  /// One more than there are instructions.
+  /// Returns the cost of each instruction. An extra last element collects all code outside the
+  /// routine.
   std::vector<Cost> instruction_costs(const DraftRoutine& draft,
                                       const std::vector<MachineInstruction>& code) const {
     Column<LocationId, std::size_t> instruction_of(symbols_.locations.size(), code.size());
     for (const auto& [id, address] : draft.locations) {
       auto at = std::ranges::upper_bound(code, address, {}, &MachineInstruction::address);
       if (at != code.begin()) --at;
-      // Some formats give a caller's return address, which is the instruction after its call.
+      // Some formats record a caller's return address, which is the instruction after the call.
+      // Such a location has no self cost, and its cost belongs to the call.
       if (at != code.begin() && at->address == address && !is_call(at->text) &&
           is_call(std::prev(at)->text) && location_costs_[index_of(id)].self.is_zero()) {
         --at;
@@ -176,6 +186,8 @@ class Disassembler {
     return costs(code.size() + 1, [&](LocationId id) { return instruction_of[id]; });
   }
 
+  /// Returns each instruction's source position and inlined calls. The chains are empty if no
+  /// symbolizer is installed.
   std::vector<InlineChain> chains_of(const DraftRoutine& draft,
                                      const std::vector<MachineInstruction>& code) {
     std::vector<std::uint64_t> addresses;
@@ -188,8 +200,8 @@ class Disassembler {
     return std::vector<InlineChain>(code.size());
   }
 
-  /// As the profile's own names are written.
-  const std::string& shown(std::string_view linkage_name) {
+  /// Demangles a name in the same way as the profile's own names, and remembers the result.
+  const std::string& demangled(std::string_view linkage_name) {
     const auto [entry, is_new] = names_.try_emplace(std::string(linkage_name));
     if (is_new) {
       Symbols one;
@@ -206,7 +218,7 @@ class Disassembler {
     const auto code = decode(tool, file, *draft.symbol, options_.intel_syntax, analysis_.stop());
     const std::vector<Cost> sums = instruction_costs(draft, code);
     const std::vector<InlineChain> chains = chains_of(draft, code);
-    Routine result{costs_of(analysis_, draft.cost), shown(draft.symbol->name),
+    Routine result{costs_of(analysis_, draft.cost), demangled(draft.symbol->name),
                    repair_utf8(file.path.string())};
     const auto place = [](const InstructionRun& run) {
       return std::tie(run.file, run.line, run.inlined);
@@ -215,7 +227,7 @@ class Disassembler {
       InstructionRun run;
       if (!chains[i].empty()) run = {repair_utf8(chains[i].back().file), chains[i].back().line};
       for (std::size_t depth = 1; depth < chains[i].size(); ++depth) {
-        run.inlined.push_back(shown(chains[i][depth].name));
+        run.inlined.push_back(demangled(chains[i][depth].name));
       }
       if (result.runs.empty() || place(result.runs.back()) != place(run)) {
         result.runs.push_back(std::move(run));
@@ -233,7 +245,7 @@ class Disassembler {
   DemangleMode demangle_;
   std::vector<Cost> location_costs_;
   std::map<std::filesystem::path, Module> modules_;
-  /// Null where the binary is missing.
+  /// The value is null if the mapping's binary is missing or has no code.
   std::map<MappingId, const Module*> module_of_;
   std::map<std::string, std::string> names_;
   Warnings problems_;

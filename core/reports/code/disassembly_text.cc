@@ -10,7 +10,7 @@
 namespace emberline {
 namespace {
 
-/// A checkout writes its files in any order, so times that are this close say nothing.
+/// A checkout writes its files in any order, so a smaller difference in time does not show an edit.
 constexpr std::chrono::seconds kCheckoutTime{5};
 
 bool is_newer(const std::string& source, const std::string& binary) {
@@ -23,7 +23,8 @@ bool is_newer(const std::string& source, const std::string& binary) {
 
 void add_source_lines(Disassembly& code, const std::vector<std::filesystem::path>& folders,
                       const PathSettings& paths, const std::stop_token& stop) {
-  // Instructions without samples name files that the profile does not.
+  // Instructions without samples can come from files that the profile never mentions. So the search
+  // for local files runs on a symbol table made from the disassembly's own paths.
   Symbols named;
   SymbolBuilder builder(named);
   for (const Routine& routine : code.routines) {

@@ -11,7 +11,7 @@
 namespace emberline {
 
 /// Fills in the local file and the source line of each run of instructions whose file can be found
-/// from the workspace `folders`. It adds a warning for a file that is newer than its binary.
+/// from the workspace `folders`. Adds a warning for each source file that is newer than its binary.
 void add_source_lines(Disassembly& code, const std::vector<std::filesystem::path>& folders,
                       const PathSettings& paths, const std::stop_token& stop);
 

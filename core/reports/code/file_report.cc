@@ -22,8 +22,9 @@ struct Group {
   Cost cost;
 };
 
-/// Groups the frames by `key_of(frame)`, an optional, and gives each group's cost. Frames without a
-/// key, and groups without a cost, are left out. Each group must be a union of those of `shared`.
+/// Groups the frames by `key_of(frame)`, an optional, and returns each group's cost. Frames without
+/// a key and groups without a cost are left out. Each group must be a union of groups of `shared`.
+/// If each is exactly one such group, its cost is copied and the tree is not walked.
 template <class Key, class KeyOf>
 std::map<Key, Group> group_costs(const LineView& view, const GroupCosts& shared, KeyOf key_of) {
   std::map<Key, Group> groups;
@@ -37,7 +38,8 @@ std::map<Key, Group> group_costs(const LineView& view, const GroupCosts& shared,
     joins_any |= shared.group_of[id] != shared.group_of[group.frames.front()];
   }
   if (joins_any) {
-    // Such as lines that a formatter has joined. Totals do not add up, so they are counted again.
+    // This happens, for example, when a formatter has joined two lines. Their totals cannot be
+    // added, since a sample may pass through both, so the costs are computed again.
     Column<FrameId, std::uint32_t> number(shared.group_of.size());
     std::uint32_t count = 0;
     for (const auto& [key, group] : groups) {
@@ -71,8 +73,10 @@ FunctionIdentity identify_function(const LineView& view, FrameId id) {
   return {function.name, function.file, view.weights->has_before() ? 0 : function.start_line};
 }
 
-/// Sums the calls for which `end_of(caller's frame, callee's frame)` gives a frame, by that frame's
-/// function. A sample counts once for each.
+/// Sums the cost of calls by function, heaviest first. For each call in the tree,
+/// `end_of(caller, callee)` returns the frame whose function is charged, or `FrameId::none` to skip
+/// the call. A sample counts once for each function. With `to_call_site`, a result points at the
+/// line of the function's heaviest frame, and otherwise at the function's start.
 template <class EndOf>
 std::vector<CallEnd> sum_calls(const LineView& view, bool to_call_site, EndOf end_of) {
   struct Sum {
@@ -111,6 +115,7 @@ std::vector<CallEnd> sum_calls(const LineView& view, bool to_call_site, EndOf en
   return ends;
 }
 
+/// Whether `word` occurs in `text` other than as part of a longer identifier.
 bool has_word(std::string_view text, std::string_view word) {
   const auto is_letter = [&](std::size_t at) {
     return at < text.size() &&
@@ -122,8 +127,10 @@ bool has_word(std::string_view text, std::string_view word) {
   return false;
 }
 
-/// Many formats do not say where a function starts. It is on the nearest line above its first
-/// sampled one that names it and encloses that line, going by indentation.
+/// Guesses the line where a function is declared, since many formats do not record it. `sampled` is
+/// the function's first line in the profile. The search goes up through lines of ever smaller
+/// indentation and stops at the first that contains the function's name. It falls back on
+/// `sampled`.
 std::int32_t find_declaration(std::span<const std::string_view> lines, std::int32_t sampled,
                               const std::string& name) {
   const std::vector<std::string> shorter = short_names(name);
@@ -133,6 +140,7 @@ std::int32_t find_declaration(std::span<const std::string_view> lines, std::int3
   for (std::int32_t line = sampled; line >= 1; --line) {
     const std::string_view text = lines[static_cast<std::size_t>(line - 1)];
     const std::size_t indent = text.find_first_not_of(" \t");
+    // Preprocessor lines, `#` comments and the tail of a long signature do not enclose the code.
     if (indent >= least_indent || text[indent] == '#' || text[indent] == ')' || text[indent] == '{')
       continue;
     least_indent = indent;
@@ -144,7 +152,8 @@ std::int32_t find_declaration(std::span<const std::string_view> lines, std::int3
   return found;
 }
 
-/// The node of the heaviest call path to any of some frames, or the root.
+/// Returns a node of the heaviest call path that ends in a `wanted` frame, or the root if no such
+/// path has a cost. `wanted` is indexed by `FrameId`.
 NodeId heaviest_node(const LineView& view, const std::vector<bool>& wanted) {
   struct Path {
     std::int64_t width = 0;
@@ -153,12 +162,12 @@ NodeId heaviest_node(const LineView& view, const std::vector<bool>& wanted) {
   const FrameTree& tree = view.analysis.tree();
   // Several nodes may stand for one path, so paths are told apart by a hash of their rows.
   std::map<std::size_t, Path> paths;
-  std::vector<std::pair<NodeId, std::size_t>> above = {{NodeId::root, 0}};
+  std::vector<std::pair<NodeId, std::size_t>> ancestors = {{NodeId::root, 0}};
   for_each_weighed_node(*view.weights, [&](NodeId node, const Weight& total) {
-    while (above.back().first != tree.parent[node]) above.pop_back();
-    std::size_t hash = above.back().second;
+    while (ancestors.back().first != tree.parent[node]) ancestors.pop_back();
+    std::size_t hash = ancestors.back().second;
     boost::hash_combine(hash, index_of(view.analysis.rows().of(tree.frame[node])));
-    above.emplace_back(node, hash);
+    ancestors.emplace_back(node, hash);
     if (!wanted[index_of(tree.frame[node])]) return;
     paths.try_emplace(hash, Path{0, node}).first->second.width += total.width();
   });
@@ -169,18 +178,18 @@ NodeId heaviest_node(const LineView& view, const std::vector<bool>& wanted) {
   return best.node;
 }
 
-/// Charges each sample to the innermost of its frames that `counts`.
+/// Charges each sample to the innermost of its frames for which `counts(FrameId)` is true.
 template <class Counts>
 Column<FrameId, Weight> charge_to_innermost(const LineView& view, Counts counts) {
   const FrameTree& tree = view.analysis.tree();
   Column<FrameId, Weight> charged(view.analysis.symbols().frames.size());
   std::vector<bool> counted;
   for (const FrameId id : ids(charged)) counted.push_back(counts(id));
-  std::vector<NodeId> above;
+  std::vector<NodeId> ancestors;
   for_each_weighed_node(*view.weights, [&](NodeId node, const Weight& /*total*/) {
-    while (!above.empty() && node >= tree.end[above.back()]) above.pop_back();
-    if (counted[index_of(tree.frame[node])]) above.push_back(node);
-    if (!above.empty()) charged[tree.frame[above.back()]] += view.weights->self(node);
+    while (!ancestors.empty() && node >= tree.end[ancestors.back()]) ancestors.pop_back();
+    if (counted[index_of(tree.frame[node])]) ancestors.push_back(node);
+    if (!ancestors.empty()) charged[tree.frame[ancestors.back()]] += view.weights->self(node);
   });
   return charged;
 }
@@ -227,7 +236,8 @@ std::vector<CurrentLineCost> FileReport::lines() const {
 }
 
 std::vector<FunctionCost> FileReport::functions() const {
-  // Overloads have one name, and one function may have frames in other files.
+  // A function is identified by its name and start line, since overloads share a name. It belongs
+  // to the file where it is defined, even if some of its frames lie in other files.
   using Key = std::pair<StringId, std::int32_t>;
   const auto groups =
       group_costs<Key>(view_, *view_.by_function(), [&](FrameId id) -> std::optional<Key> {
@@ -270,7 +280,7 @@ std::vector<CallEnd> FileReport::callees(std::int32_t line) const {
   });
 }
 
-/// The frames of the innermost function whose known lines reach from above `line` to below it.
+/// Marks, by `FrameId`, the frames of the innermost function whose known lines span `line`.
 std::vector<bool> FileReport::frames_of_function_at(std::int32_t line) const {
   std::string_view name;
   const std::vector<FunctionCost> all = functions();
@@ -299,7 +309,8 @@ std::vector<FrameKey> FileReport::call_path(std::int32_t line) const {
   const FrameTree& tree = view_.analysis.tree();
   const bool inverted = view_.analysis.view().invert;
   NodeId leaf = target;
-  // An inverted graph starts where samples end: here if any do, or else in the heaviest callee.
+  // An inverted graph starts from the leaves. If no sample ends at the target, the path starts from
+  // the descendant with the largest self cost.
   if (inverted && view_.weights->self(target).width() == 0) {
     for (NodeId node = target; node < tree.end[target]; node = next(node)) {
       if (view_.weights->self(node).width() > view_.weights->self(leaf).width()) leaf = node;
@@ -325,23 +336,23 @@ std::vector<CallEnd> callers_of(const LineView& view, FrameKey key) {
 std::vector<RankedLine> rank_lines(const LineView& view, const SourceFiles& files) {
   const Symbols& symbols = view.analysis.symbols();
   const bool any_own = !files.own_files().empty();
-  // One spelling stands for all those of a file.
-  std::map<StringId, StringId> spelling;
+  // Maps each recorded path of a ranked file to the first recorded path of that file.
+  std::map<StringId, StringId> canonical_path;
   for (const auto& [file, recorded] : files.found()) {
     for (const StringId id : recorded) {
-      if (files.resolution(id).own || !any_own) spelling[id] = recorded.front();
+      if (files.resolution(id).own || !any_own) canonical_path[id] = recorded.front();
     }
   }
   using Key = std::pair<StringId, std::int32_t>;
   const auto groups =
       group_costs<Key>(view, *view.by_line(), [&](FrameId id) -> std::optional<Key> {
-        const auto file = spelling.find(symbols.frames[id].file);
+        const auto file = canonical_path.find(symbols.frames[id].file);
         const std::int32_t line = view.place(id).line;
-        if (file == spelling.end() || line <= 0) return std::nullopt;
+        if (file == canonical_path.end() || line <= 0) return std::nullopt;
         return Key{file->second, line};
       });
   const auto charged = charge_to_innermost(view, [&](FrameId id) {
-    return spelling.contains(symbols.frames[id].file) && view.place(id).line > 0;
+    return canonical_path.contains(symbols.frames[id].file) && view.place(id).line > 0;
   });
   std::vector<RankedLine> lines;
   for (const auto& [key, group] : groups) {

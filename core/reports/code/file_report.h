@@ -11,59 +11,71 @@
 #include "core/reports/code/cells.h"
 #include "core/reports/code/line_view.h"
 
+// The reports that an editor shows in source files: the costs of lines and functions, the callers
+// and callees of a line, and the hottest lines of the workspace.
 namespace emberline {
 
-/// A profiled file as it is now, and how it got there from the text that was measured.
+/// A local file that the profile refers to, with its current text.
 struct TrackedFile {
+  /// The recorded paths that name this file.
   std::vector<StringId> recorded;
   std::shared_ptr<const std::string> text;
+  /// Maps the lines of the recorded text to the lines of `text`.
   LineMap moves;
-  /// Of the open document; absent for the file on disk.
+  /// The editor's version of the open document. It is absent if `text` was read from disk.
   std::optional<std::int64_t> version;
-  /// The file had been written since the profile was recorded, so even its baseline may be wrong.
+  /// The file is the user's own and was modified after the profile was recorded, so the text that
+  /// `moves` starts from may not be the text that ran.
   bool newer_than_profile = false;
 };
 
 struct FunctionCost : Costs {
   std::string name;
-  /// Under the view's granularity.
+  /// The key of the function's row. If the view's granularity splits the function into several
+  /// rows, this is the heaviest of them.
   FrameKey key = 0;
-  /// Where it is declared.
+  /// The line of the function's declaration. It is guessed from the text if the profile lacks it.
   std::int32_t line = 0;
-  /// The last of its lines that has samples.
+  /// The last line of the function that the profile mentions.
   std::int32_t last_line = 0;
 };
 
-/// A function at the other end of some calls.
+/// A caller or a callee, with the cost of the calls.
 struct CallEnd {
   std::string name;
-  /// As recorded. Of a caller, the line of the call; of a callee, where it starts.
+  /// For a caller, the line of the call. For a callee, the line where the function starts. The path
+  /// and the line number are the recorded ones, so they do not follow edits.
   SourceLine place;
   std::int64_t cost = 0;
 };
 
-/// What a view says of one file. Lines are those of its current text.
+/// The costs that one view attributes to one file. Line numbers in arguments and results refer to
+/// the file's current text, except in `CallEnd`.
 class FileReport {
  public:
-  /// Both must outlive it.
+  /// `view` and `file` must outlive the report.
   FileReport(const LineView& view, const TrackedFile& file);
 
-  /// A sample counts once for a line.
+  /// Returns the lines that have a cost, in order. A sample counts once towards a line's total,
+  /// even under recursion.
   std::vector<CurrentLineCost> lines() const;
-  /// In the file's order.
+  /// Returns the file's functions that have a cost, in order of declaration.
   std::vector<FunctionCost> functions() const;
-  /// The heaviest come first.
+  /// These return the functions that call the code on `line`, and those that it calls, heaviest
+  /// first.
   std::vector<CallEnd> callers(std::int32_t line) const;
   std::vector<CallEnd> callees(std::int32_t line) const;
-  /// The heaviest call path to the line, or failing that to the function around it, as the view's
-  /// flame graph has it. Empty if there is none.
+  /// Returns the `Selection::path` of the widest box that covers `line` in the view's flame graph.
+  /// If the line has no cost, the function around it is used. The path is empty if neither has a
+  /// cost.
   std::vector<FrameKey> call_path(std::int32_t line) const;
 
-  /// Whether any frame of the profile is on one of its lines, in the context or not.
+  /// Whether any frame of the profile, in the context or not, lies on a line of this file.
   bool has_lines() const;
-  /// Whether the profile has lines that its text did not have, so that it is not what was run.
+  /// Whether the profile refers to lines past the end of the recorded text, which shows that a
+  /// different text ran. It is always false in a comparison.
   bool has_lines_past_end() const { return past_end_; }
-  /// Whether any of the baseline's lines were moved to fit the other run's.
+  /// Whether any of the baseline's lines were renumbered to match the other run. See `Placement`.
   bool has_shifted_lines() const { return shifted_; }
 
  private:
@@ -73,25 +85,28 @@ class FileReport {
   const LineView& view_;
   const TrackedFile& file_;
   const Symbols& symbols_;
-  /// 0 for frames that are not on a line of this file.
+  /// Each frame's line in the current text. It is 0 if the frame is in another file, has no line,
+  /// or is on a line that was deleted.
   Column<FrameId, std::int32_t> line_of_;
   bool past_end_ = false;
   bool shifted_ = false;
 };
 
-/// The callers of a row, over all of its call paths, the heaviest first.
+/// Returns the callers of the row `key` over all its call paths, heaviest first. Throws if the view
+/// has no such row.
 std::vector<CallEnd> callers_of(const LineView& view, FrameKey key);
 
 struct RankedLine : Costs {
-  /// As recorded.
+  /// The recorded path and line number.
   SourceLine place;
   std::string function;
-  /// Its self cost, and that of the code outside the ranked files that it calls.
+  /// The line's self cost, plus the cost of the code that it calls outside the ranked files.
   std::int64_t with_libraries = 0;
 };
 
-/// The lines of the user's own files, or if there are none of all that were found, by
-/// `with_libraries` and then by total. A line that spends all in `malloc` is hot; `main` is not.
+/// Ranks the lines of the user's own files by `with_libraries` and then by total cost. If no file
+/// is the user's own, all local files are ranked. By this measure a line that spends all its time
+/// in `malloc` is hot, while a line of `main` that only calls the user's other functions is not.
 std::vector<RankedLine> rank_lines(const LineView& view, const SourceFiles& files);
 
 }  // namespace emberline

@@ -11,7 +11,7 @@
 namespace emberline {
 namespace {
 
-/// A file, and a line or a function in it. Without a file it is no group.
+/// Identifies a line as (file, line, empty), or a function as (file, start line, name).
 using GroupKey = std::tuple<StringId, std::int32_t, StringId>;
 
 }  // namespace
@@ -37,21 +37,25 @@ std::int64_t LineView::in_view() const {
   return figure_of({.after = std::max(all.after, all.before), .count = all.count});
 }
 
+/// Groups the frames by `key_of(FrameId)`, a `GroupKey`, and caches the groups' costs under `name`.
 template <class KeyOf>
 std::shared_ptr<const GroupCosts> LineView::grouped(const std::string& name, KeyOf key_of) const {
   return analysis.cached<GroupCosts>(name + key_, [&] {
-    // One spelling stands for all those of a file: a sample may hold two of them.
-    Column<StringId, StringId> spelling(analysis.symbols().strings.size());
+    // Several recorded paths may name one local file, even within one stack. The first stands for
+    // them all, so that such a sample counts once. Paths with no local file map to the empty
+    // string.
+    Column<StringId, StringId> canonical_path(analysis.symbols().strings.size());
     for (const auto& [file, recorded] : files_->found()) {
-      for (const StringId id : recorded) spelling[id] = recorded.front();
+      for (const StringId id : recorded) canonical_path[id] = recorded.front();
     }
     GroupCosts groups;
     boost::unordered_flat_map<GroupKey, std::uint32_t> known;
     for (const FrameId id : ids(analysis.symbols().frames)) {
       GroupKey key = key_of(id);
-      const StringId file = std::get<0>(key) = spelling[std::get<0>(key)];
-      const auto fresh = static_cast<std::uint32_t>(known.size() + 1);
-      groups.group_of.add(file == StringId::empty ? 0 : known.emplace(key, fresh).first->second);
+      const StringId file = std::get<0>(key) = canonical_path[std::get<0>(key)];
+      const auto next_group = static_cast<std::uint32_t>(known.size() + 1);
+      groups.group_of.add(file == StringId::empty ? 0
+                                                  : known.emplace(key, next_group).first->second);
     }
     groups.costs =
         costs_by(*weights, known.size() + 1, [&](FrameId id) { return groups.group_of[id]; });

@@ -10,35 +10,40 @@
 
 namespace emberline {
 
-/// Frames in groups, and the cost of each group. Group 0 holds the frames that are in none.
+/// A partition of the frames into groups, such as source lines, with the cost of each group. Group
+/// 0 holds the frames whose source file was not found.
 struct GroupCosts {
   Column<FrameId, std::uint32_t> group_of;
+  /// Indexed by group.
   std::vector<Cost> costs;
 
   std::size_t bytes() const { return bytes_of(group_of) + bytes_of(costs); }
 };
 
-/// A view in a context, with its frames placed on lines: what the reports of all files share.
+/// An analysis narrowed to a context, with a source line for each frame. It holds the work that the
+/// `FileReport`s of all files share. Like an `Analysis`, it serves one request.
 class LineView {
  public:
-  /// `files` must outlive it.
+  /// `files` must outlive this object. See `place_frames` for `align_runs`.
   LineView(Analysis analysis, const Selection& context, const SourceFiles& files,
            bool align_runs = true);
 
   Analysis analysis;
-  /// Of the samples in the context.
+  /// The weights of only those samples that pass through the context.
   std::shared_ptr<const Weights> weights;
 
   const Placement::Place& place(FrameId id) const { return placement_->frames[id]; }
-  /// Tells overloads apart: where the frame's function starts, in whichever file.
+  /// Returns the line where the frame's function starts, or 0 if that is unknown. Unlike
+  /// `Place::start_line`, it is also given when the frame lies in another file than its function.
+  /// It tells overloads apart.
   std::int32_t function_start(FrameId id) const;
   const SourceFiles& files() const { return *files_; }
-  /// The cost of all of the context; in a comparison, of its heavier side.
+  /// Returns the total cost of the context. In a comparison, it is the cost of the heavier side.
   std::int64_t in_view() const;
   LineQuality quality() const { return analysis.profile().metadata.line_quality; }
 
-  /// Of every measured line, and every function, of every file that was found. Each takes one pass
-  /// over the tree, and is kept for the next file.
+  /// These return the cost of every line, and of every function, in all local files. Each takes one
+  /// pass over the frame tree and is cached, so a report on a second file needs no further pass.
   std::shared_ptr<const GroupCosts> by_line() const;
   std::shared_ptr<const GroupCosts> by_function() const;
 
@@ -47,7 +52,7 @@ class LineView {
   std::shared_ptr<const GroupCosts> grouped(const std::string& name, KeyOf key_of) const;
 
   const SourceFiles* files_;
-  /// For the cache: all that the costs depend on beyond the analysis.
+  /// The part of a cache key that names the placement and the context.
   std::string key_;
   std::shared_ptr<const Placement> placement_;
 };

@@ -19,6 +19,7 @@ SourceLine hottest_line(const Analysis& analysis, const Selection& selection) {
   struct Heat {
     std::int64_t self = 0;
     std::int64_t total = 0;
+    /// The end of the last subtree added to `total`. Nodes before it are recursive calls.
     NodeId counted_until{};
   };
   std::map<std::pair<StringId, std::int32_t>, Heat> lines;
@@ -27,6 +28,8 @@ SourceLine hottest_line(const Analysis& analysis, const Selection& selection) {
     const Frame& frame = symbols.frames[example = frames.frame[node]];
     return lines[{frame.file, frame.line}];
   };
+  // The root box of a pivot holds only the outermost call in each stack, so the whole tree is
+  // searched to include the lines of recursive calls.
   if (selected.box == BoxId::root) {
     for_each_weighed_node(analysis.weights(), [&](NodeId node, const Weight& total) {
       if (analysis.rows().of(frames.frame[node]) != function) return;
@@ -40,6 +43,7 @@ SourceLine hottest_line(const Analysis& analysis, const Selection& selection) {
     for (const CallTree::Member& member : tree.members(selected.box)) {
       Heat& heat = heat_of(tree.node_in(selected.box, member));
       heat.total += tree.weight(member).width();
+      // Further up a tree of callers, the origin's self cost belongs to a callee.
       if (tree.distance(selected.box) == 0)
         heat.self += analysis.weights().self(member.origin).width();
     }

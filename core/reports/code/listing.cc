@@ -11,17 +11,22 @@
 namespace emberline {
 namespace {
 
+/// How many lines are shown after a function's last cost, and before its first if its start is
+/// unknown.
 constexpr std::int64_t kMargin = 5;
 constexpr std::size_t kMostLines = 2'000'000;
 
 /// The rows, at line granularity, of one function in one file.
 struct Block {
+  /// An index into `Lister::block_costs_`.
   std::uint32_t index = 0;
   StringId file{};
   std::int32_t start_line = 0;
+  /// Maps a line number to an index into `Lister::line_costs_`.
   std::map<std::int32_t, std::uint32_t> lines;
 };
 
+/// Sums the costs of the matching functions and of their lines, then joins them with source text.
 class Lister {
  public:
   Lister(const Analysis& analysis, const std::string& pattern)
@@ -31,7 +36,7 @@ class Lister {
     const Rows& rows = analysis_.rows();
     const Symbols& symbols = rows.symbols();
     FrameMatcher matcher(symbols, pattern, "pattern");
-    // Index 0 gathers all that is not listed.
+    // In both tables of costs, index 0 collects the rows that do not match.
     std::uint32_t lines = 1;
     for (const RowId id : rows.all()) {
       const Identity& identity = rows.identity(id);
@@ -72,8 +77,7 @@ class Lister {
       count += listed.back().lines.size();
       if (count > kMostLines) {
         throw Error(ErrorKind::over_limit,
-                    "pattern: the listing has more than 2 million lines; match fewer functions",
-                    "pattern");
+                    "the listing has more than 2 million lines; match fewer functions", "pattern");
       }
     }
     return listed;
@@ -104,6 +108,7 @@ class Lister {
   }
 
   Analysis analysis_;
+  /// Keyed by function name and recorded path, which is the order of the listing.
   std::map<std::pair<std::string_view, std::string_view>, Block> blocks_;
   Column<RowId, std::uint32_t> block_of_;
   Column<RowId, std::uint32_t> line_of_;

@@ -13,6 +13,7 @@ namespace {
 /// Each line's share of a function's cost in one run.
 using Shares = std::map<std::int32_t, double>;
 
+/// Scales the lines' costs so that they sum to 1.
 Shares shares_of(Shares lines) {
   double sum = 0;
   for (const auto& [line, cost] : lines) sum += cost;
@@ -20,6 +21,8 @@ Shares shares_of(Shares lines) {
   return lines;
 }
 
+/// Returns how much of the cost, from 0 to 1, lies on the same lines in both runs once the
+/// baseline's lines are moved down by `shift`.
 double overlap(const Shares& before, const Shares& after, std::int64_t shift) {
   double shared = 0;
   for (const auto& [line, share] : before) {
@@ -29,23 +32,26 @@ double overlap(const Shares& before, const Shares& after, std::int64_t shift) {
   return shared;
 }
 
-/// Whether the runs' costs lie on different lines.
+/// Guesses whether a function's lines are numbered differently in the two runs. They are if each
+/// run has a significant line that the other lacks, or if a shift makes the runs agree much better.
 bool seems_moved(const Shares& before, const Shares& after) {
-  constexpr double kTelling = 0.1;
+  constexpr double kSignificantShare = 0.1;
   const auto has_lone_line = [&](const Shares& side, const Shares& other) {
     return std::ranges::any_of(side, [&](const auto& line) {
-      return line.second >= kTelling && !other.contains(line.first);
+      return line.second >= kSignificantShare && !other.contains(line.first);
     });
   };
   if (has_lone_line(before, after) && has_lone_line(after, before)) return true;
-  // In a run of hot lines that all moved by one, each still has samples on both sides.
+  // If adjacent hot lines all moved by one, most still have samples in both runs and the test above
+  // misses the move. So try the shift that lines up the two hottest lines.
   const auto hottest = [](const Shares& side) {
     return std::ranges::max_element(side, {}, &Shares::value_type::second)->first;
   };
   const std::int64_t shift = std::int64_t{hottest(after)} - hottest(before);
-  return overlap(before, after, shift) > overlap(before, after, 0) + 2 * kTelling;
+  return overlap(before, after, shift) > overlap(before, after, 0) + 2 * kSignificantShare;
 }
 
+/// Aligns the lines of a comparison's two runs, by editing a `Placement`.
 class Comparison {
  public:
   Comparison(const Analysis& analysis, const SourceFiles& files, Placement& placement)
@@ -63,6 +69,10 @@ class Comparison {
     }
   }
 
+  /// Shifts the functions that start on different lines, if `move` is true, and marks the uncertain
+  /// ones. Sampling noise can look like a move, so functions are judged by their costs only in a
+  /// file with firm evidence of a change: a moved start, or a well-sampled function that seems
+  /// moved.
   void align(bool move) {
     for (const auto& [file, functions] : files_) {
       bool file_changed = false;
@@ -83,7 +93,9 @@ class Comparison {
 
   const Weight& weight(FrameId id) const { return costs_[index_of(id)].total; }
 
-  /// Whether the function starts on different lines in the two runs. Overloads pair up in order.
+  /// Returns whether the function with these frames starts on different lines in the two runs, and
+  /// with `move` renumbers the frames that only the baseline has. Overloads share a name, so their
+  /// start lines are paired in order. If the runs have different numbers of them, nothing is done.
   bool shift(const Frames& frames, bool move) {
     std::set<std::int32_t> before;
     std::set<std::int32_t> after;
@@ -108,7 +120,8 @@ class Comparison {
     return true;
   }
 
-  /// A few samples fall on different lines in each run by chance alone.
+  /// Whether the function's hottest frame in each run has about 10 samples, or 2% of the run. Fewer
+  /// samples can fall on different lines in each run by chance alone.
   bool is_well_sampled(const Frames& frames) const {
     constexpr std::int64_t kManySamples = 10;
     constexpr std::int64_t kLargePart = 50;
@@ -128,7 +141,7 @@ class Comparison {
       if (weight(id).before > 0) before[places_[id].line] += static_cast<double>(weight(id).before);
       if (weight(id).after > 0) after[places_[id].line] += static_cast<double>(weight(id).after);
     }
-    // Nothing tells where a function has gone that only the baseline ran.
+    // If only the baseline ran the function, nothing shows where it lies in a changed file.
     if (after.empty()) return file_changed;
     return !before.empty() && seems_moved(shares_of(before), shares_of(after));
   }
@@ -136,9 +149,10 @@ class Comparison {
   const Symbols& symbols_;
   Column<FrameId, Placement::Place>& places_;
   Weight whole_;
-  /// About the weight of one sample.
+  /// The smallest weight of any frame, as an estimate of the weight of one sample.
   std::int64_t lightest_ = INT64_MAX;
   std::vector<Cost> costs_;
+  /// The frames that have a cost, by local file and then by the function's name and system name.
   std::map<std::filesystem::path, std::map<std::pair<StringId, StringId>, Frames>> files_;
 };
 

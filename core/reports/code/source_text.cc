@@ -13,7 +13,7 @@ ReadSource source_reader(const SourceFiles& files) {
     SourceText source{path.string()};
     for (const std::string_view line : split_lines(*text))
       source.lines.push_back(repair_utf8(line));
-    // What follows the last line's end is no line.
+    // A final line end does not start another line.
     if (source.lines.back().empty()) source.lines.pop_back();
     return source;
   };

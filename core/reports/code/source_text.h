@@ -4,7 +4,8 @@
 
 namespace emberline {
 
-/// Reads the local file that `files` has found for a recorded path. `files` must outlive it.
+/// Returns a function that reads from disk the local file that `files` found for a recorded path.
+/// Invalid UTF-8 is repaired. `files` must outlive the function.
 ReadSource source_reader(const SourceFiles& files);
 
 }  // namespace emberline
