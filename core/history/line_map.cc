@@ -15,15 +15,17 @@ namespace {
 
 using Numbers = std::vector<int>;
 constexpr int kNone = -1;
-/// The diff is quadratic, so a larger stretch of changes counts as written anew.
-constexpr std::size_t kLongestDiff = 6000;
+/// The diff below takes quadratic time and memory. If its two inputs together are longer than this,
+/// they are treated as having nothing in common.
+constexpr std::size_t kMostItemsToDiff = 6000;
 
+/// Whether the byte can be part of an identifier or a number. Every non-ASCII byte can.
 bool is_word(char letter) {
   const auto byte = static_cast<unsigned char>(letter);
   return std::isalnum(byte) != 0 || letter == '_' || byte >= 0x80;
 }
 
-/// Gives equal texts equal numbers.
+/// Gives each distinct string a small id, counting from 0, so that the diff compares integers.
 class Numbering {
  public:
   int operator()(std::string text) {
@@ -35,11 +37,14 @@ class Numbering {
   std::unordered_map<std::string, int> numbers_;
 };
 
-/// The positions of a longest common subsequence. Debian's diff library, dtl, fails with clang 19.
-std::vector<std::pair<std::size_t, std::size_t>> common(const Numbers& left, const Numbers& right) {
+/// Returns the pairs (index in `left`, index in `right`) of a longest common subsequence, in
+/// increasing order. It is written here because dtl, the diff library that Debian has, does not
+/// compile with clang 19.
+std::vector<std::pair<std::size_t, std::size_t>> longest_common_subsequence(const Numbers& left,
+                                                                            const Numbers& right) {
   std::vector<std::pair<std::size_t, std::size_t>> pairs;
-  if (left.empty() || right.empty() || left.size() + right.size() > kLongestDiff) return pairs;
-  // The length for each pair of suffixes.
+  if (left.empty() || right.empty() || left.size() + right.size() > kMostItemsToDiff) return pairs;
+  // `length(i, j)` is the length of the longest common subsequence of left[i..] and right[j..].
   std::vector<std::uint16_t> lengths((left.size() + 1) * (right.size() + 1));
   const auto length = [&](std::size_t i, std::size_t j) -> std::uint16_t& {
     return lengths[i * (right.size() + 1) + j];
@@ -60,7 +65,7 @@ std::vector<std::pair<std::size_t, std::size_t>> common(const Numbers& left, con
   return pairs;
 }
 
-/// One of the two texts.
+/// The recorded or the current text, split into lines. In this file lines count from 0.
 struct Side {
   Side(std::string_view text, bool ascii_only, Numbering& number) : lines(split_lines(text)) {
     if (lines.back().empty()) lines.pop_back();
@@ -70,43 +75,46 @@ struct Side {
         return std::isspace(byte) != 0 || (ascii_only && byte >= 0x80);
       });
       blank.push_back(code.empty());
-      codes.push_back(number(std::move(code)));
+      ids.push_back(number(std::move(code)));
     }
     partner.assign(lines.size(), kNone);
   }
 
   int size() const { return static_cast<int>(lines.size()); }
-  bool is_free(int line) const { return line >= 0 && line < size() && partner[line] == kNone; }
-  /// The lines of code from `first` up to `last` that have no partner.
-  Numbers free_lines(int first, int last) const {
-    Numbers free;
+  /// False for a line that is out of range, so that a scan stops at either end of the text.
+  bool is_unpaired(int line) const { return line >= 0 && line < size() && partner[line] == kNone; }
+  /// Returns the lines in [first, last) that have no partner and are not blank.
+  Numbers unpaired_lines(int first, int last) const {
+    Numbers unpaired;
     for (int line = first; line < last; ++line) {
-      if (is_free(line) && !blank[line]) free.push_back(line);
+      if (is_unpaired(line) && !blank[line]) unpaired.push_back(line);
     }
-    return free;
+    return unpaired;
   }
-  Numbers codes_of(const Numbers& some) const {
+  Numbers ids_of(const Numbers& line_indices) const {
     Numbers found;
-    for (const int line : some) found.push_back(codes[line]);
+    for (const int line : line_indices) found.push_back(ids[line]);
     return found;
   }
 
   std::vector<std::string_view> lines;
-  /// Equal for lines that differ only in white space.
-  Numbers codes;
+  /// An id for each line's content. Lines that differ only in white space have the same id.
+  Numbers ids;
   std::vector<bool> blank;
+  /// For each line, the line of the other text that it is paired with, or `kNone`.
   Numbers partner;
 };
 
-/// The words and operators of some lines. What formatters add and remove is left out.
+/// The words and operator characters of some lines, in order. Punctuation that formatters add and
+/// remove (commas, semicolons, braces, parentheses, quotes, backslashes) is left out.
 struct Tokens {
-  Tokens(const Side& side, const Numbers& some, Numbering& number) {
-    for (const int line : some) {
+  Tokens(const Side& side, const Numbers& line_indices, Numbering& number) {
+    for (const int line : line_indices) {
       const std::string_view text = side.lines[line];
       for (std::size_t at = 0, end = 1; at < text.size(); at = end++) {
         while (is_word(text[at]) && end < text.size() && is_word(text[end])) ++end;
         if (std::string_view(" \t\f\v,;{}()'\"\\").find(text[at]) != std::string::npos) continue;
-        codes.push_back(number(std::string(text.substr(at, end - at))));
+        ids.push_back(number(std::string(text.substr(at, end - at))));
         lines.push_back(line);
         weights.push_back(is_word(text[at]) ? 3 : 1);
         weight_of_line[line] += weights.back();
@@ -114,19 +122,26 @@ struct Tokens {
     }
   }
 
-  Numbers codes;
+  // These three have an element for each token. A word weighs more than an operator, because it
+  // says more about which line this is.
+  Numbers ids;
   Numbers lines;
   Numbers weights;
+  /// The sum of the weights of each line's tokens.
   std::map<int, int> weight_of_line;
 };
 
-/// Pairs lines that occur once in each text, wherever they are, and then their neighbours, as in
-/// Heckel's diff. That follows a moved block, which a plain diff calls deleted. What is left
-/// between the pairs is compared by line and then by token.
+/// Pairs the lines of the recorded text (`old_`) with those of the current text (`new_`).
+///
+/// It starts like Heckel's diff: lines that occur exactly once in each text are paired wherever
+/// they are, and each pair is extended to equal neighbours. That follows a moved block, which an
+/// ordinary diff reports as deleted and added. The runs of lines left between the pairs, called
+/// gaps, are then compared by line and by token. Each pass sees only the lines that are still
+/// unpaired, so the surest passes come first.
 class Aligner {
  public:
-  Aligner(std::string_view baseline, std::string_view current, bool ascii_only)
-      : old_(baseline, ascii_only, number_),
+  Aligner(std::string_view recorded, std::string_view current, bool ascii_only)
+      : old_(recorded, ascii_only, number_),
         new_(current, ascii_only, number_),
         edited_(old_.lines.size()) {}
 
@@ -134,11 +149,12 @@ class Aligner {
     pair_unique_lines();
     pair_neighbours();
     for_each_gap(&Aligner::pair_equal_lines);
+    // A repeated line may be unique among the lines that are left.
     pair_unique_lines();
     for_each_gap(&Aligner::pair_similar_lines);
     pair_moved_and_edited_lines();
     for_each_gap(&Aligner::pair_rewritten_lines);
-    doubt_strays();
+    mark_doubtful_moves();
     std::vector<LineMap::Target> targets;
     targets.reserve(old_.lines.size());
     for (int line = 0; line < old_.size(); ++line) {
@@ -147,7 +163,7 @@ class Aligner {
     return targets;
   }
   int current_lines() const { return new_.size(); }
-  bool differs() const { return old_.codes != new_.codes; }
+  bool differs() const { return old_.ids != new_.ids; }
 
  private:
   void pair(int before, int after, bool edited = false) {
@@ -156,80 +172,92 @@ class Aligner {
     edited_[before] = edited;
   }
 
+  /// Pairs each line whose content occurs exactly once among the unpaired lines of each text.
   void pair_unique_lines() {
     constexpr int kMany = -2;
     const auto only_line = [&](const Side& side) {
       Numbers lines(number_.size(), kNone);
-      for (const int line : side.free_lines(0, side.size())) {
-        int& only = lines[side.codes[line]];
+      for (const int line : side.unpaired_lines(0, side.size())) {
+        int& only = lines[side.ids[line]];
         only = only == kNone ? line : kMany;
       }
       return lines;
     };
     const Numbers before = only_line(old_);
     const Numbers after = only_line(new_);
-    for (std::size_t code = 0; code < before.size(); ++code) {
-      if (before[code] >= 0 && after[code] >= 0) pair(before[code], after[code]);
+    for (std::size_t id = 0; id < before.size(); ++id) {
+      if (before[id] >= 0 && after[id] >= 0) pair(before[id], after[id]);
     }
   }
 
+  /// Extends every pair downwards and then upwards while the lines are equal. The starts of the two
+  /// texts count as a pair, and so do their ends. This places repeated lines such as `}`.
   void pair_neighbours() {
     const auto extend = [&](int before, int after) {
-      if (old_.is_free(before) && new_.is_free(after) && old_.codes[before] == new_.codes[after]) {
+      if (old_.is_unpaired(before) && new_.is_unpaired(after) &&
+          old_.ids[before] == new_.ids[after]) {
         pair(before, after);
       }
     };
     extend(0, 0);
     for (int line = 0; line < old_.size(); ++line) {
-      if (!old_.is_free(line)) extend(line + 1, old_.partner[line] + 1);
+      if (!old_.is_unpaired(line)) extend(line + 1, old_.partner[line] + 1);
     }
     extend(old_.size() - 1, new_.size() - 1);
     for (int line = old_.size() - 1; line >= 0; --line) {
-      if (!old_.is_free(line)) extend(line - 1, old_.partner[line] - 1);
+      if (!old_.is_unpaired(line)) extend(line - 1, old_.partner[line] - 1);
     }
   }
 
-  /// Offers each run of old lines without a partner the new lines that took its place.
+  /// Calls `compare` with each run of unpaired old lines and the unpaired new lines that stand in
+  /// its place, which are those between the partners of the lines above and below the run.
   void for_each_gap(void (Aligner::*compare)(const Numbers&, const Numbers&)) {
     for (int first = 0, last = 0; first < old_.size(); first = ++last) {
-      while (old_.is_free(last)) ++last;
+      while (old_.is_unpaired(last)) ++last;
       if (first == last) continue;
       const int from = first == 0 ? 0 : old_.partner[first - 1] + 1;
       const int to = last == old_.size() ? new_.size() : old_.partner[last];
-      const auto offer = [&](int begin, int end) {
-        (this->*compare)(old_.free_lines(first, last), new_.free_lines(begin, end));
+      const auto compare_with = [&](int begin, int end) {
+        (this->*compare)(old_.unpaired_lines(first, last), new_.unpaired_lines(begin, end));
       };
-      int after_above = from;
-      while (new_.is_free(after_above)) ++after_above;
-      offer(from, after_above);
-      if (after_above == to) continue;
-      // A block was moved in or out here, so that its two ends are apart.
-      int before_below = to;
-      while (new_.is_free(before_below - 1)) --before_below;
-      offer(before_below, to);
+      int run_end = from;
+      while (new_.is_unpaired(run_end)) ++run_end;
+      compare_with(from, run_end);
+      if (run_end == to) continue;
+      // The two partners do not enclose a single run, because a block was moved in or out here. The
+      // old lines may have stayed with either neighbour, so try the run above `to` as well.
+      int run_begin = to;
+      while (new_.is_unpaired(run_begin - 1)) --run_begin;
+      compare_with(run_begin, to);
     }
   }
 
+  /// An ordinary line diff within one gap.
   void pair_equal_lines(const Numbers& before, const Numbers& after) {
-    for (const auto& [left, right] : common(old_.codes_of(before), new_.codes_of(after))) {
+    for (const auto& [left, right] :
+         longest_common_subsequence(old_.ids_of(before), new_.ids_of(after))) {
       pair(before[left], after[right]);
     }
   }
 
-  /// A line goes where most of its tokens went. If all did, and nothing was added to them, it was
-  /// only split or joined.
+  /// Diffs the tokens of one gap, ignoring line breaks. An old line whose tokens all survive, on
+  /// new lines that gained no token, was only reformatted and is not marked as edited. Otherwise,
+  /// if at least half of its weight survives, it is paired as edited with the line that got the
+  /// most.
   void pair_similar_lines(const Numbers& before, const Numbers& after) {
     if (before.empty() || after.empty()) return;
     Numbering number;
     const Tokens left(old_, before, number);
     Tokens right(new_, after, number);
-    std::map<int, std::map<int, int>> went;
+    // `weight_moved[a][b]` is the weight of the tokens of old line `a` that are on new line `b`.
+    std::map<int, std::map<int, int>> weight_moved;
+    // After the loop, this is the weight of each new line's tokens that came from no old line.
     std::map<int, int>& added = right.weight_of_line;
-    for (const auto& [from, to] : common(left.codes, right.codes)) {
-      went[left.lines[from]][right.lines[to]] += left.weights[from];
+    for (const auto& [from, to] : longest_common_subsequence(left.ids, right.ids)) {
+      weight_moved[left.lines[from]][right.lines[to]] += left.weights[from];
       added[right.lines[to]] -= left.weights[from];
     }
-    for (const auto& [line, targets] : went) {
+    for (const auto& [line, targets] : weight_moved) {
       int kept = 0;
       bool untouched = true;
       for (const auto& [target, weight] : targets) {
@@ -246,23 +274,25 @@ class Aligner {
     }
   }
 
-  /// Away from its place, a line must be much like the old one, and more so than any other is.
+  /// Pairs the remaining lines across the whole file, the most similar first. Position is no
+  /// evidence here, so two lines must share most of their tokens (by the Dice coefficient). The
+  /// pass is skipped if there are too many combinations to try.
   void pair_moved_and_edited_lines() {
     constexpr std::size_t kMostPairs = 100'000;
     constexpr std::size_t kFewestTokens = 3;
-    constexpr double kAlike = 0.7;
-    const Numbers before = old_.free_lines(0, old_.size());
-    const Numbers after = new_.free_lines(0, new_.size());
+    constexpr double kLeastLikeness = 0.7;
+    const Numbers before = old_.unpaired_lines(0, old_.size());
+    const Numbers after = new_.unpaired_lines(0, new_.size());
     if (before.empty() || before.size() * after.size() > kMostPairs) return;
     Numbering number;
     const auto tokens_of = [&](const Side& side, int line) {
-      Numbers tokens = Tokens(side, {line}, number).codes;
+      Numbers tokens = Tokens(side, {line}, number).ids;
       std::ranges::sort(tokens);
       return tokens;
     };
     std::vector<Numbers> candidates;
     for (const int line : after) candidates.push_back(tokens_of(new_, line));
-    // By how unlike they are, and then how far apart.
+    // (-likeness, distance, old line, new line), which sorts the most similar and closest first.
     std::vector<std::tuple<double, int, int, int>> alike;
     for (const int line : before) {
       const Numbers tokens = tokens_of(old_, line);
@@ -271,35 +301,38 @@ class Aligner {
         std::ranges::set_intersection(tokens, candidates[at], std::back_inserter(shared));
         const double likeness = 2 * static_cast<double>(shared.size()) /
                                 static_cast<double>(tokens.size() + candidates[at].size());
-        if (likeness >= kAlike)
+        if (likeness >= kLeastLikeness)
           alike.emplace_back(-likeness, std::abs(line - after[at]), line, after[at]);
       }
     }
     std::ranges::sort(alike);
     for (const auto& [unlikeness, distance, from, to] : alike) {
-      if (old_.is_free(from) && new_.is_free(to)) pair(from, to, true);
+      if (old_.is_unpaired(from) && new_.is_unpaired(to)) pair(from, to, true);
     }
   }
 
+  /// If exactly one line replaced exactly one line, it counts as an edit however much they differ.
   void pair_rewritten_lines(const Numbers& before, const Numbers& after) {
     if (before.size() == 1 && after.size() == 1) pair(before.front(), after.front(), true);
   }
 
-  /// A short line that turns up alone and far away, such as `return nil`, may well be another one.
-  void doubt_strays() {
+  /// Marks a short line as edited if its partner is far from the partners of both its neighbours. A
+  /// `return nil` that was deleted here and added elsewhere is probably not the same statement.
+  void mark_doubtful_moves() {
     constexpr int kNear = 20;
-    constexpr std::ptrdiff_t kTellingLetters = 20;
+    constexpr std::ptrdiff_t kDistinctiveLength = 20;
     const Numbers& partner = old_.partner;
     int above = kNone;
     for (int line = 0; line < old_.size(); ++line) {
-      if (old_.is_free(line) || old_.blank[line]) continue;
+      if (old_.is_unpaired(line) || old_.blank[line]) continue;
       int below = line + 1;
-      while (below < old_.size() && (old_.is_free(below) || old_.blank[below])) ++below;
+      while (below < old_.size() && (old_.is_unpaired(below) || old_.blank[below])) ++below;
       const int from = above == kNone ? 0 : partner[above];
       const int to = below == old_.size() ? new_.size() : partner[below];
-      const bool astray =
+      const bool far_from_neighbours =
           partner[line] < std::min(from, to) - kNear || partner[line] > std::max(from, to) + kNear;
-      if (astray && std::ranges::count_if(old_.lines[line], is_word) < kTellingLetters) {
+      if (far_from_neighbours &&
+          std::ranges::count_if(old_.lines[line], is_word) < kDistinctiveLength) {
         edited_[line] = true;
       }
       above = line;
@@ -314,9 +347,10 @@ class Aligner {
 
 }  // namespace
 
-LineMap::LineMap(std::string_view baseline, std::string_view current) {
-  // An editor has decoded such a file in its own way, so only the ASCII can be compared.
-  Aligner aligner(baseline, current, !is_utf8(baseline));
+LineMap::LineMap(std::string_view recorded, std::string_view current) {
+  // If the file is not UTF-8, the editor has decoded it with an encoding that is unknown here, so
+  // only the ASCII characters of the two texts can be compared.
+  Aligner aligner(recorded, current, !is_utf8(recorded));
   current_lines_ = aligner.current_lines();
   differs_ = aligner.differs();
   targets_ = aligner.align();

@@ -5,26 +5,43 @@
 
 namespace emberline {
 
-/// Where the lines of a file's text went in a later text. It knows only the two texts, so typing,
-/// undo, a formatter and a change of branch are all one case. Lines count from 1.
+/// Maps each line of a source file's recorded text to its line in the current text, so that a cost
+/// stays beside its code while the file is edited. The map is made from the two texts alone, so
+/// typing, undo, a formatter and a change of branch all work alike. Lines count from 1.
+///
+///     recorded text             current text              current()  is_edited()  nearest()
+///     1  int sum = 0;           1  // Adds the items.     1 -> 2     false        2
+///     2  log("start");          2  int sum = 0;           2 -> 0     false        3
+///     3  for (x : items) {      3  for (x : items) {      3 -> 3     false        3
+///     4    sum += x;            4    sum += 2 * x;        4 -> 4     true         4
+///     5  }                      5  }                      5 -> 5     false        5
+///
+/// A line is also followed when it is moved, indented, split or joined. A LineMap is immutable and
+/// keeps no reference to either text.
 class LineMap {
  public:
-  LineMap(std::string_view baseline, std::string_view current);
+  LineMap(std::string_view recorded, std::string_view current);
 
-  /// 0 for a line that was deleted, or that the baseline does not have. Lines that a formatter
-  /// joined share one.
+  /// Returns the line of the current text that the recorded `line` became, or 0 if the line was
+  /// deleted or is out of range. Lines that a formatter joined all map to the joined line, and a
+  /// line that was split maps to its first piece.
   std::int32_t current(std::int32_t line) const { return has(line) ? at(line).line : 0; }
-  /// Whether the line's code was changed. White space and line breaks do not count.
+  /// Whether the line's code was changed, so that its cost may be out of date. Changes to white
+  /// space and line breaks do not count. It is also true where the match is only a guess.
   bool is_edited(std::int32_t line) const { return has(line) && at(line).edited; }
-  /// The same as `current`, but for a deleted line it is the place where that was.
+  /// Like `current`, but gives a place to jump to even for a line that was deleted or lies past the
+  /// end: the line after the closest surviving line above it, or at most the last line. Returns 0
+  /// if `line` is below 1 or the current text is empty.
   std::int32_t nearest(std::int32_t line) const;
 
+  /// Whether the recorded text has a line with this number.
   bool has(std::int32_t line) const {
     return line >= 1 && static_cast<std::size_t>(line) <= targets_.size();
   }
-  /// Whether any line was edited, moved, added or deleted.
+  /// Whether any line was edited, moved, added or deleted. White space within a line is ignored.
   bool differs() const { return differs_; }
 
+  /// What became of one recorded line. `line` is 0 if it was deleted.
   struct Target {
     std::int32_t line = 0;
     bool edited = false;
