@@ -11,10 +11,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Someone has opened their home or the whole disk. The search is breadth first, so it is the
-/// deepest files that are missed.
+/// Bounds the walk when the workspace is a home folder or a whole disk. The walk is breadth first,
+/// so the files that it misses are the deepest.
 constexpr std::size_t kMostEntries = 3'000'000;
 
+/// One run of `search_files`.
 class FolderWalk {
  public:
   FolderWalk(const std::vector<SearchRoot>& roots, const std::set<std::string, std::less<>>& names,
@@ -25,7 +26,8 @@ class FolderWalk {
     for (const SearchRoot& root : roots_) {
       if (entered_.insert(real_path(root.folder)).second) folders_.push_back(root.folder);
     }
-    // Links come last, so that a file is known by its own path if it has one.
+    // Linked folders are visited last, so that a file that can also be reached without a link is
+    // found under that path.
     while ((!folders_.empty() || !links_.empty()) && entries_ < kMostEntries) {
       throw_if_stopped(stop);
       std::deque<fs::path>& queue = folders_.empty() ? links_ : folders_;
@@ -37,6 +39,8 @@ class FolderWalk {
   }
 
  private:
+  /// Whether the link's target neither contains nor lies in a tree that the walk has entered. If
+  /// so, the target is recorded as entered. This prevents cycles and duplicates.
   bool leads_somewhere_new(const fs::path& link) {
     const fs::path target = real_path(link);
     const bool seen = std::ranges::any_of(entered_, [&](const fs::path& folder) {
@@ -66,7 +70,7 @@ class FolderWalk {
         continue;
       } else if (!entry->is_symlink(ignored)) {
         folders_.push_back(entry->path());
-      } else if (!name.starts_with("bazel-")) {  // These hold a copy of the workspace.
+      } else if (!name.starts_with("bazel-")) {  // Bazel's links mirror the workspace.
         links_.push_back(entry->path());
       }
     }
@@ -77,6 +81,7 @@ class FolderWalk {
   bool in_node_modules_;
   std::deque<fs::path> folders_;
   std::deque<fs::path> links_;
+  /// The real paths of the roots and of the links that were followed.
   std::set<fs::path> entered_;
   std::size_t entries_ = 0;
   FilesByName found_;
@@ -100,7 +105,8 @@ LocalFile local_file(const fs::path& path, const std::vector<SearchRoot>& roots)
   LocalFile file{.path = path.lexically_normal(), .real = real_path(path)};
   for (const SearchRoot& root : roots) {
     if (!is_within(file.path, root.folder)) {
-      // An editor that has the folder open through a link must be given the same spelling.
+      // The root may be a symbolic link. Spell the path by way of the root, as the editor does, or
+      // the editor would open the file a second time under another name.
       const fs::path real_root = real_path(root.folder);
       if (!is_within(file.real, real_root)) continue;
       file.path = root.folder / file.real.lexically_relative(real_root);

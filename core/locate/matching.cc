@@ -13,7 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A recorded folder and the local folder that it would be, if a match is right.
+/// The recorded folder and the local folder that a match implies are the same. A match of
+/// `/build/src/a.c` with `/ws/src/a.c` implies that `/build` is `/ws`.
 struct Roots {
   std::string recorded;
   fs::path local;
@@ -21,26 +22,31 @@ struct Roots {
   auto operator<=>(const Roots&) const = default;
 };
 
+/// A local file that a recorded path may name.
 struct Match {
   const LocalFile* file = nullptr;
-  /// How many of the last parts the two paths share.
+  /// How many trailing components the two paths share.
   std::size_t length = 0;
   Roots roots;
 
-  /// The same, not counting what the folders above the workspace happen to be called.
+  /// Like `length`, but without the search root and the folders above it, whose names can agree
+  /// only by chance.
   std::size_t length_in_root() const { return std::min(length, file->depth); }
 };
 
-/// How well the paths of a profile bear out one pair of roots.
+/// The evidence for one `Roots`: the matches to the user's own files that imply it.
 struct Support {
-  /// Without extensions, since `util.h` and `util.c` are one coincidence.
+  /// The matched files without their extensions, so that `util.h` and `util.c` count once.
   std::set<fs::path> files;
+  /// The greatest `Match::length` among those matches.
   std::size_t longest = 0;
 
   auto strength() const { return std::pair(files.size(), longest); }
 };
 
-/// The base names count as equal, since a class's is not its file's.
+/// Counts the trailing components that the paths share. The base names are taken to be equal: the
+/// caller looked the file up by name, and a JVM class's file may have another extension. Python's
+/// `site-packages` and `dist-packages` count as equal too.
 std::size_t common_length(const RecordedPath& path, const LocalFile& file) {
   const auto same = [&](const std::string& part, const std::string& name) {
     return path.same_name(part, name) ||
@@ -62,18 +68,19 @@ Match match(const RecordedPath& path, const LocalFile& file) {
   return found;
 }
 
-/// Whether enough of the two paths is alike for them to be one file.
+/// Whether the two paths share enough components to name the same file, given their origins.
 bool is_plausible(const RecordedPath& path, const Match& found) {
   const LocalFile& file = *found.file;
   if (is_class_path(path)) return is_in_package(file, path);
-  // A library that is kept in the workspace is only ever named in full.
+  // A library's file in the workspace must be matched at least from the library's name on.
   if (found.length < file.inner) return false;
   const bool from_root = found.length >= file.depth;
   if (file.inner > 0 && found.length == 1 && path.parts.size() > 1) return false;
+  // An installed package may be a copy of the user's code, if it lies where Python imports from.
   if (path.origin == Origin::python_package && file.own()) {
     return found.length >= path.least_match && (from_root || is_python_root(found.roots.local));
   }
-  // A module beside the script takes the place of the standard one.
+  // A module beside a Python script hides the standard module of the same name.
   const bool shadows = path.origin == Origin::python_standard && !path.absolute;
   if (from_root && (shadows || !file.in_workspace) && found.length >= path.inner) return true;
   return found.length >= path.least_match;
@@ -81,7 +88,8 @@ bool is_plausible(const RecordedPath& path, const Match& found) {
 
 using Candidates = std::vector<const LocalFile*>;
 
-/// The plausible matches of the greatest length, one for each file.
+/// Returns the plausible matches of the best rank, with one match for each real file. A longer
+/// suffix ranks first, then a base name in the same letter case, then a file in the workspace.
 std::vector<Match> best_matches(const RecordedPath& path, const Candidates& candidates) {
   using Rank = std::tuple<std::size_t, bool, bool>;
   std::map<Rank, Candidates, std::greater<>> ranked;
@@ -90,7 +98,7 @@ std::vector<Match> best_matches(const RecordedPath& path, const Candidates& cand
     if (!same_case && !path.any_case && !is_class_path(path)) continue;
     ranked[{common_length(path, *file), same_case, file->in_workspace}].push_back(file);
   }
-  // Nobody could choose among more than this.
+  // A larger tie counts as no match, since no user could choose among so many files.
   constexpr std::size_t kLargestTie = 200;
   std::vector<Match> best;
   for (auto rank = ranked.begin(); rank != ranked.end() && best.empty(); ++rank) {
@@ -107,7 +115,8 @@ std::vector<Match> best_matches(const RecordedPath& path, const Candidates& cand
   return best;
 }
 
-/// A workspace may have thousands of `index.js`, so files are looked up with their folder first.
+/// Finds the best matches for a recorded path. A workspace may have thousands of files named
+/// `index.js`, so each file is also indexed as `folder/name`, and that key is tried first.
 class FileIndex {
  public:
   explicit FileIndex(const FilesByName& files) {
@@ -143,6 +152,8 @@ class FileIndex {
   std::map<std::string, Candidates> files_;
 };
 
+/// One run of `match_by_suffix`. The constructor finds each path's matches and gathers the evidence
+/// for their roots. `run` then uses the evidence to break ties and to reject weak matches.
 class Matcher {
  public:
   Matcher(std::vector<Wanted>& wanted, const FileIndex& files)
@@ -165,15 +176,16 @@ class Matcher {
   }
 
   void run() {
+    // For each local file, the indices of the recorded paths whose only match it is.
     std::map<fs::path, std::vector<std::size_t>> claims;
     for (std::size_t at = 0; at < wanted_.size(); ++at) {
       break_tie(wanted_[at].path, matches_[at]);
       if (matches_[at].size() != 1) continue;
       const Match& found = matches_[at].front();
-      if (found.file->own()) settled_.insert(found.roots);
+      if (found.file->own()) unambiguous_roots_.insert(found.roots);
       claims[found.file->real].push_back(at);
     }
-    for (const auto& [file, claimants] : claims) settle(claimants);
+    for (const auto& [file, claimants] : claims) choose_among_claimants(claimants);
     for (std::size_t at = 0; at < wanted_.size(); ++at) {
       if (wanted_[at].certain) continue;
       for (const Match& found : matches_[at]) wanted_[at].files.push_back(*found.file);
@@ -186,8 +198,11 @@ class Matcher {
     return support == support_.end() ? Support{}.strength() : support->second.strength();
   }
 
+  /// Keeps the matches whose roots have the most supporting files and, among those, prefers a match
+  /// that covers the file's whole path below its search root.
   void break_tie(const RecordedPath& path, std::vector<Match>& tied) const {
-    // A base name alone says nothing of its neighbours, except that Python's are in one folder.
+    // Two bare file names need not come from one folder, so they are no evidence for each other.
+    // Python is the exception: its bare names are the modules beside the script.
     if (tied.size() < 2 || (path.parts.size() == 1 && !path.has_extension(".py"))) return;
     const auto rank = [&](const Match& found) {
       return std::pair(strength(found.roots).first,
@@ -197,20 +212,25 @@ class Matcher {
     std::erase_if(tied, [&](const Match& found) { return rank(found) < best; });
   }
 
-  /// A short match that nothing bears out, to a file whose neighbours came from elsewhere.
-  bool is_stranger(const Wanted& one, const Match& found) const {
+  /// Whether a weak match is probably an unrelated file of the same name. A match is weak if it has
+  /// at most two components, covers only part of the recorded path, and no other file supports its
+  /// roots. It is rejected if the recorded path exists elsewhere on this machine, or if better
+  /// evidence says that the local file's folder corresponds to another recorded folder.
+  bool is_coincidence(const Wanted& one, const Match& found) const {
     const auto own = strength(found.roots);
     if (own.first > 1 || found.length > 2 || found.length == one.path.parts.size()) return false;
     if (one.exists_elsewhere) return true;
     if (one.path.origin != Origin::project || is_class_path(one.path)) return false;
-    return std::ranges::any_of(settled_, [&](const Roots& other) {
+    return std::ranges::any_of(unambiguous_roots_, [&](const Roots& other) {
       if (strength(other) <= own || !is_within(found.file->path, other.local)) return false;
-      // Relative and absolute paths mix in one build, and images are copied from several folders.
+      // Two cases are no contradiction. One build can record both relative and absolute paths, and
+      // a container image can hold one recorded folder that was copied from several local ones.
       if (other.recorded.empty()) return found.roots.local != other.local && found.length == 1;
       return found.length == 1 || other.recorded != found.roots.recorded;
     });
   }
 
+  /// Whether the two recorded paths are spellings of one path, such as `src/a.c` and `/p/src/a.c`.
   static bool is_same_file(const Wanted& one, const Wanted& other) {
     const auto abbreviates = [](const RecordedPath& part, const RecordedPath& whole) {
       return !part.absolute && part.parts.size() <= whole.parts.size() &&
@@ -221,7 +241,8 @@ class Matcher {
            one.path.text() == other.path.text();
   }
 
-  /// Two builds in different folders, as in a comparison, have the same functions in a file.
+  /// Whether `one` is the same file as `other` in a build made in another folder, as happens in a
+  /// comparison. It must match at least as well, and the two must have a function in common.
   bool is_other_build(std::size_t one, std::size_t other) const {
     return matches_[one].front().length_in_root() >= matches_[other].front().length_in_root() &&
            std::ranges::any_of(wanted_[one].functions, [&](StringId name) {
@@ -229,8 +250,10 @@ class Matcher {
            });
   }
 
-  /// A local file takes only its best recorded path, and other spellings of that.
-  void settle(const std::vector<std::size_t>& claimants) {
+  /// Decides among the recorded paths that all match one local file. The best path keeps the file,
+  /// as do its other spellings and builds, and the rest become doubtful. If the best path ties with
+  /// an unrelated path or is a coincidence, all that are not certain become doubtful.
+  void choose_among_claimants(const std::vector<std::size_t>& claimants) {
     const auto rank = [&](std::size_t at) {
       const Match& found = matches_[at].front();
       return std::tuple(wanted_[at].certain, found.length_in_root(), strength(found.roots));
@@ -242,18 +265,19 @@ class Matcher {
     };
     const bool contested = std::ranges::any_of(
         claimants, [&](std::size_t at) { return rank(at) == rank(best) && !agrees(at); });
-    const bool refused =
-        !wanted_[best].certain && (contested || is_stranger(wanted_[best], matches_[best].front()));
+    const bool refused = !wanted_[best].certain &&
+                         (contested || is_coincidence(wanted_[best], matches_[best].front()));
     for (const std::size_t at : claimants) {
       if (!wanted_[at].certain) wanted_[at].doubtful = refused || !agrees(at);
     }
   }
 
   std::vector<Wanted>& wanted_;
+  /// The remaining matches of each element of `wanted_`.
   std::vector<std::vector<Match>> matches_;
   std::map<Roots, Support> support_;
-  /// The roots of matches that have no rival.
-  std::set<Roots> settled_;
+  /// The roots implied by the paths that match exactly one file, where that is the user's own.
+  std::set<Roots> unambiguous_roots_;
 };
 
 }  // namespace

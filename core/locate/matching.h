@@ -8,24 +8,30 @@
 
 namespace emberline {
 
-/// One recorded path on its way to a local file.
+/// A recorded path, and the state of the search for its local file.
 struct Wanted {
   RecordedPath path;
-  /// The names of the functions that have frames in it. Two spellings of one file share some.
+  /// The names of the functions that have frames in this file. If two recorded paths share a
+  /// function, they are probably the same file in two builds.
   std::set<StringId> functions;
-  /// One is the answer; several are a tie.
+  /// The result so far: empty if nothing was found, and several files if they match equally well.
   std::vector<LocalFile> files;
-  /// `files` came from a setting, a toolchain or the path itself, and not from a likeness.
+  /// `files` came from a setting, a `go.mod` or the path as written, so suffix matching must leave
+  /// it alone.
   bool certain = false;
-  /// The one file in `files` is not good enough to paint, but worth offering.
+  /// `files` may be offered to the user as candidates, but is too unsure to show costs in.
   bool doubtful = false;
-  /// The path names a file on this machine, outside the workspace.
+  /// The path as written names a file on this machine outside the searched folders. That file is
+  /// used unless the workspace has a convincing match.
   bool exists_elsewhere = false;
 };
 
-/// Fills in `files` for the paths that are not yet certain, by their longest common suffix with a
-/// local file. The paths are judged together: they mostly come from one folder on the machine that
-/// built the program, which settles ties and shows up strangers.
+/// Sets `files` and `doubtful` for each path that is not `certain`, choosing the local files that
+/// share the most trailing components with it.
+///
+/// The paths are judged together, because most come from one folder on the build machine. If
+/// `/build/src/main.c` matches `/ws/src/main.c`, that is evidence that `/build` is `/ws`. Such
+/// evidence breaks ties, and shows that `/other/util.h` is probably not `/ws/src/util.h`.
 void match_by_suffix(std::vector<Wanted>& wanted, const FilesByName& files);
 
 }  // namespace emberline

@@ -4,21 +4,22 @@
 
 namespace emberline {
 
-/// Recorded paths that start with the folder (or are the file) `from` are under `to` instead.
-/// An empty `from` stands for every relative path.
+/// Replaces the prefix `from` of a recorded path with the local path `to`. The prefix is matched by
+/// whole components and may name a single file. An empty `from` matches every relative path.
 struct PathMapping {
   std::string from;
-  /// A relative one is tried in each workspace folder.
+  /// May start with `~/` or `${workspaceFolder}`. A relative path is tried in each workspace
+  /// folder.
   std::string to;
 
   bool operator==(const PathMapping&) const = default;
 };
 
-/// What the user has said about where sources are.
+/// The user's settings for finding source files. docs/source.md describes them.
 struct PathSettings {
-  /// Folders to search beside the workspace's. Their files do not count as the user's own.
+  /// Folders to search in addition to the workspace. Their files are not the user's own code.
   std::vector<std::string> source_path;
-  /// Prefixes to take off recorded paths.
+  /// Prefixes to remove from recorded paths. The rest is looked up in each folder that is searched.
   std::vector<std::string> trim_path;
   std::vector<PathMapping> path_mappings;
 

@@ -10,14 +10,18 @@
 namespace emberline {
 namespace {
 
+// Each list below is words separated by spaces, for `is_one_of`.
+
+/// Top-level folders of Go's standard library.
 constexpr std::string_view kGoStandard =
     "archive bufio bytes cmp compress context crypto embed encoding errors expvar flag fmt hash "
     "html image io iter log maps math mime net os path plugin reflect regexp runtime slices sort "
     "strconv strings sync syscall testing time unicode unique weak";
-/// Projects have folders of these names too.
+/// Top-level folders of Go's standard library whose names are also common in projects.
 constexpr std::string_view kGoStandardOrOwn =
     "cmd container database debug go index internal text vendor";
-/// py-spy cuts paths down to these.
+/// Modules of Python's standard library. py-spy records their paths without the library's folder,
+/// as in `json/decoder.py`, so only the name identifies them.
 constexpr std::string_view kPythonStandard =
     "_collections_abc _weakrefset abc argparse ast asyncio base64 bisect calendar codecs "
     "collections concurrent configparser contextlib copy csv ctypes dataclasses datetime decimal "
@@ -27,10 +31,11 @@ constexpr std::string_view kPythonStandard =
     "selectors shutil signal site socket socketserver sqlite3 ssl statistics string subprocess "
     "tarfile tempfile textwrap threading tokenize traceback types typing unittest urllib uuid "
     "warnings weakref xml zipfile";
+/// Top-level folders of glibc's source tree, to which its debug information is relative.
 constexpr std::string_view kGlibcFolders =
     "csu ctype dirent dlfcn elf gmon iconv intl io libio locale malloc math misc nptl nss posix "
     "resolv setjmp signal socket stdio-common stdlib string sysdeps time wcsmbs";
-/// All that lies under one of these is a library's, and its path from there names it.
+/// Folders that hold only libraries.
 constexpr std::string_view kLibraryFolders =
     "vendor third_party third-party thirdparty 3rdparty _deps .conan .conan2 vcpkg_installed "
     "gems .m2 .gradle .nuget .julia Cellar";
@@ -51,7 +56,8 @@ bool has_drive(std::string_view text) {
          text[1] == ':' && (text.size() == 2 || text[2] == '/');
 }
 
-/// The path in a URL. Of `webpack://app/./src/a.ts` and the like, it is relative.
+/// Returns the path of a URL, and any other text unchanged. Except for a `file:` URL, the result is
+/// relative: `webpack://app/./src/a.ts` gives `./src/a.ts`.
 std::string without_scheme(std::string_view text) {
   if (text.starts_with("file:")) return uri_to_path(text).string();
   const std::size_t scheme = text.find("://");
@@ -62,7 +68,9 @@ std::string without_scheme(std::string_view text) {
   return percent_decoded(text.substr(0, text.find_first_of("?#")));
 }
 
-/// Bazel runs compilers and programs in folders of its own, which mirror the workspace.
+/// Makes a path relative to the workspace if it lies in one of the mirrors of the workspace in
+/// which Bazel runs compilers and programs: `/proc/self/cwd`, `execroot/NAME` or
+/// `X.runfiles/_main`.
 void leave_bazel_sandbox(RecordedPath& path) {
   PathParts& parts = path.parts;
   std::size_t root = path.text().starts_with("/proc/self/cwd/") ? 3 : 0;
@@ -77,18 +85,21 @@ void leave_bazel_sandbox(RecordedPath& path) {
   path.absolute = false;
 }
 
-/// The file's name within its library starts at `first`. A base name alone never proves a match.
-void mark(RecordedPath& path, Origin origin, std::size_t first, std::size_t also_needed = 0) {
+/// Marks `path` as a library's file whose name within the library starts at component `first`. A
+/// local file must match that name and `folders_above` more components. It must always match at
+/// least two, because a base name alone proves nothing.
+void mark(RecordedPath& path, Origin origin, std::size_t first, std::size_t folders_above = 0) {
   path.origin = origin;
   path.inner = path.parts.size() - first;
-  path.least_match = std::max<std::size_t>(path.inner + also_needed, 2);
+  path.least_match = std::max<std::size_t>(path.inner + folders_above, 2);
 }
 
 bool is_python_version(std::string_view part) {
   return part.starts_with("python2.") || part.starts_with("python3") || part.starts_with("Python3");
 }
 
-/// Marks a path whose folder `at` is the home of a package manager or a toolchain.
+/// Marks the path and returns true if component `at` is a folder in which a package manager or a
+/// toolchain keeps libraries. `at` must not be the last component.
 bool classify_at(RecordedPath& path, std::size_t at) {
   const PathParts& parts = path.parts;
   const std::string& part = parts[at];
@@ -117,13 +128,14 @@ bool classify_at(RecordedPath& path, std::size_t at) {
   return true;
 }
 
+/// Classifies an absolute path that lies in a folder of the operating system, such as `/usr`.
 void classify_system(RecordedPath& path) {
   const PathParts& parts = path.parts;
   if (parts.size() < 2) return;
   const std::string text = path.text();
   const auto include = std::ranges::find(parts, "include");
   const bool installed = parts[0] == "usr" || parts[0] == "opt" || parts[0] == "nix";
-  // Container images keep the application in /usr/src/app.
+  // Container images often keep the user's application in these folders.
   if (text.starts_with("/usr/src/app/") || text.starts_with("/usr/app/")) return;
   if (text.starts_with("/usr/src/") && parts[2] != "debug") {
     path.least_match = 2;
@@ -136,11 +148,13 @@ void classify_system(RecordedPath& path) {
   }
 }
 
-/// What the paths of one profile say together.
+/// Facts gathered from all the paths of a profile, which help to classify each single path.
 struct Hints {
-  /// Each `$GOROOT/src`.
+  /// Each `$GOROOT/src`, recognized by the files of Go's runtime under it.
   std::set<std::string> go_roots;
+  /// The program was built with `go build -trimpath`, so its paths start with an import path.
   bool go_trimpath = false;
+  /// Some Julia path is absolute, so a bare name such as `array.jl` belongs to Julia's own library.
   bool absolute_julia = false;
 };
 
@@ -161,6 +175,7 @@ Hints gather_hints(std::span<const RecordedPath> paths) {
   return hints;
 }
 
+/// Marks the path and returns true if it is in Go's standard library or in a versioned module.
 bool classify_go(RecordedPath& path, const Hints& hints) {
   if (!path.has_extension(".go") && !path.has_extension(".s")) return false;
   PathParts& parts = path.parts;
@@ -170,10 +185,10 @@ bool classify_go(RecordedPath& path, const Hints& hints) {
   };
   for (std::size_t at = 1; at + 2 < parts.size(); ++at) {
     if (parts[at] != "src") continue;
-    const std::string& home = parts[at - 1];
-    const bool named = is_one_of(home, "go Go GOROOT $GOROOT libexec") ||
-                       home.starts_with("go1.") || home.starts_with("go-1.") ||
-                       home.starts_with("toolchain@");
+    const std::string& parent = parts[at - 1];
+    const bool named = is_one_of(parent, "go Go GOROOT $GOROOT libexec") ||
+                       parent.starts_with("go1.") || parent.starts_with("go-1.") ||
+                       parent.starts_with("toolchain@");
     if (hints.go_roots.contains(join_parts(std::span(parts).first(at + 1))) ||
         (named && (is_one_of(parts[at + 1], kGoStandard) || parts[at + 1] == "internal"))) {
       return standard(at + 1);
@@ -193,6 +208,8 @@ bool classify_go(RecordedPath& path, const Hints& hints) {
          standard(0);
 }
 
+/// Classifies a relative path by its first component: Julia's `@Package`, a standard module of
+/// Python, Bazel's `external`, or a folder of the source tree of Rust's library or of glibc.
 void classify_relative(RecordedPath& path, const Hints& hints) {
   std::string& top = path.parts.front();
   const bool bare = path.parts.size() == 1;
@@ -242,6 +259,7 @@ RecordedPath parse_path(std::string_view text) {
   std::string plain = without_scheme(text);
   path.any_case = plain.find('\\') != std::string::npos;
   std::ranges::replace(plain, '\\', '/');
+  // Windows writes long paths as `\\?\C:\dir`, and a `file:` URL gives `/C:/dir`.
   if (plain.starts_with("//?/")) plain.erase(0, 4);
   if (plain.starts_with('/') && has_drive(std::string_view(plain).substr(1))) plain.erase(0, 1);
   path.any_case |= has_drive(plain);
@@ -260,7 +278,7 @@ RecordedPath parse_path(std::string_view text) {
 }
 
 void classify_by_folder(RecordedPath& path) {
-  // The innermost counts: packages lie within toolchains, and within each other.
+  // The innermost folder decides, because packages lie within toolchains and within each other.
   for (std::size_t below = 2; below <= path.parts.size(); ++below) {
     if (classify_at(path, path.parts.size() - below)) return;
   }

@@ -7,12 +7,14 @@
 
 namespace emberline {
 
+/// The components of a path: its folders, and then its base name.
 using PathParts = std::vector<std::string>;
 
-/// Where a library's file comes from, as far as that helps to find it.
+/// The kind of code that a recorded path names, judged from its spelling. The origin decides how
+/// closely a local file must match, and which toolchain's folders are searched.
 enum class Origin {
-  project,  ///< Nothing says that it is a library's.
-  library,
+  project,  ///< Nothing in the path marks it as a library's file.
+  library,  ///< A library for which no toolchain's folder is searched.
   go_standard,
   go_module,
   cargo_crate,
@@ -21,42 +23,53 @@ enum class Origin {
   python_standard,
 };
 
-/// A path from a profile, whichever system and toolchain wrote it.
+/// A source file's path from a profile, in a form that is the same for every operating system and
+/// toolchain. For `/app/node_modules/lodash/map.js`, `classify` sets `origin` to `library`, `inner`
+/// to 2 (`lodash/map.js`) and `least_match` to 3 (`node_modules/lodash/map.js`).
 struct RecordedPath {
-  /// Without `.` and `..`; none if the text names no file, like `<string>` or `node:fs`.
+  /// The components, with `.` and `..` resolved. Empty if the text names no file, as with
+  /// `<string>` or `node:fs`.
   PathParts parts;
   bool absolute = false;
-  /// From Windows, so that letter case does not count.
+  /// The path comes from Windows, so letter case is ignored when it is compared.
   bool any_case = false;
-  /// Its spelling was one that only a toolchain's own build leaves, such as `./elf/./rtld.c`.
+  /// The path was spelled in a way that is typical of glibc's or Julia's own build, such as
+  /// `./elf/./rtld.c` or `./array.jl`.
   bool built_in_place = false;
 
   Origin origin = Origin::project;
-  /// How many of the last parts name the file within its library.
+  /// For a library's file, how many trailing components name it wherever the library is installed.
+  /// It is 0 for a project's file.
   std::size_t inner = 0;
-  /// How many of the last parts a local file must share to be the same file.
+  /// How many trailing components a local file must share with this path to count as the same file.
   std::size_t least_match = 1;
 
-  /// The parts with `/` between them.
+  /// Returns the normalized path, with `/` as its separator.
   std::string text() const;
   std::span<const std::string> inner_parts() const { return std::span(parts).last(inner); }
   bool has_extension(std::string_view extension) const {
     return !parts.empty() && parts.back().ends_with(extension);
   }
+  /// Compares whole components. An absolute path never starts with a relative one, or the reverse.
   bool starts_with(const RecordedPath& prefix) const;
-  /// Whether one of its parts and a local file's or folder's name are the same.
+  /// Compares two components, ignoring letter case if `any_case` is set.
   bool same_name(std::string_view part, std::string_view name) const;
 };
 
-/// Reads paths of POSIX and Windows, and URLs. It leaves the origin alone.
+/// Parses a POSIX path, a Windows path or a URL, without looking at the disk. A path in a Bazel
+/// sandbox becomes relative to the workspace. The origin is left for `classify` to set.
 RecordedPath parse_path(std::string_view text);
 
-/// Sets the origin of a path that lies in a folder such as `site-packages` or `vendor`.
+/// Sets `origin`, `inner` and `least_match` if the path passes through a folder that holds
+/// libraries, such as `site-packages` or `vendor`. Any other path is left unchanged.
 void classify_by_folder(RecordedPath& path);
 
-/// Sets the origins of all the paths of one profile: some show only beside the others.
+/// Sets `origin`, `inner` and `least_match` for all the paths of one profile. They are classified
+/// together because one path can explain others: `/x/src/runtime/proc.go` shows that everything
+/// under `/x/src` is Go's standard library.
 void classify(std::span<RecordedPath> paths);
 
+/// Joins components with `/`.
 std::string join_parts(std::span<const std::string> parts);
 
 }  // namespace emberline

@@ -15,15 +15,16 @@ namespace {
 namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
 
-/// Absolute, and without a last `/`.
+/// Returns the folder as a normalized absolute path with no trailing separator.
 fs::path plain_folder(const fs::path& folder) {
   std::error_code ignored;
   const fs::path plain = fs::absolute(folder, ignored).lexically_normal();
   return plain.has_filename() ? plain : plain.parent_path();
 }
 
-/// The places that a folder in a setting may mean.
-Paths expand(const std::string& setting, const Paths& folders) {
+/// Returns the absolute paths that a path in a setting may mean. A relative path, or a path that
+/// starts with `${workspaceFolder}`, has one meaning for each of the workspace `folders`.
+Paths expand_setting(const std::string& setting, const Paths& folders) {
   constexpr std::string_view kWorkspace = "${workspaceFolder}";
   const fs::path home = platform::home_folder();
   if (setting.starts_with("~/") && !home.empty())
@@ -36,6 +37,7 @@ Paths expand(const std::string& setting, const Paths& folders) {
   return places;
 }
 
+/// Collects every recorded path of the profile, with only `Wanted::functions` filled in.
 std::map<StringId, Wanted> recorded_files(const Symbols& symbols) {
   std::map<StringId, Wanted> files;
   for (const Function& function : symbols.functions) {
@@ -49,13 +51,16 @@ std::map<StringId, Wanted> recorded_files(const Symbols& symbols) {
   return files;
 }
 
+/// Applies the rules of "How files are found" in docs/source.md, in their order.
 class Finder {
  public:
   Finder(const Paths& folders, const PathSettings& settings, const Toolchains& toolchains)
       : folders_(folders), settings_(settings), toolchains_(toolchains) {
     for (const fs::path& folder : folders) roots_.push_back({plain_folder(folder), true});
     for (const std::string& setting : settings.source_path) {
-      for (const fs::path& folder : expand(setting, folders)) roots_.push_back({folder, false});
+      for (const fs::path& folder : expand_setting(setting, folders)) {
+        roots_.push_back({folder, false});
+      }
     }
   }
 
@@ -66,18 +71,21 @@ class Finder {
     for (Wanted& one : wanted) {
       throw_if_stopped(stop);
       if (one.path.parts.empty()) continue;
-      one.certain = take(one, mapped(one.path)) || take(one, trimmed(one.path)) ||
-                    take_as_written(one) || take(one, modules.find(one.path));
+      one.certain = accept_existing(one, mapped(one.path)) ||
+                    accept_existing(one, trimmed(one.path)) || accept_as_written(one) ||
+                    accept_existing(one, modules.find(one.path));
+      // Another Go module's file must not match a workspace file that merely ends the same way.
       if (modules.is_foreign(one.path)) one.path.least_match = one.path.parts.size();
     }
     match_by_suffix(wanted, files);
     for (Wanted& one : wanted) {
       throw_if_stopped(stop);
-      if (!one.path.parts.empty() && (one.files.empty() || one.doubtful)) look_outside(one);
+      if (!one.path.parts.empty() && (one.files.empty() || one.doubtful)) look_outside_roots(one);
     }
   }
 
  private:
+  /// Walks the search roots once for every file name that any of the paths could need.
   FilesByName search(const std::vector<Wanted>& wanted, const std::stop_token& stop) const {
     std::set<std::string, std::less<>> names;
     bool in_node_modules = false;
@@ -94,8 +102,9 @@ class Finder {
     return search_files(roots_, names, in_node_modules, stop);
   }
 
-  /// Gives `one` those of the paths that exist, if any does.
-  bool take(Wanted& one, const Paths& paths) const {
+  /// Sets `one.files` to those of `paths` that exist. If none does, it changes nothing and returns
+  /// false.
+  bool accept_existing(Wanted& one, const Paths& paths) const {
     std::vector<LocalFile> files;
     for (const fs::path& path : paths) {
       if (!is_file(path)) continue;
@@ -108,7 +117,8 @@ class Finder {
     return true;
   }
 
-  /// The file below `folder` that the parts of `path` from `first` on name, in any case if need be.
+  /// Appends the components of `path` from index `first` on to `folder`. For a Windows path, each
+  /// component takes the letter case that it has on disk. The result need not exist.
   static fs::path below(fs::path folder, const RecordedPath& path, std::size_t first) {
     for (const std::string& part : std::span(path.parts).subspan(first)) {
       fs::path next = folder / part;
@@ -124,7 +134,8 @@ class Finder {
     return folder;
   }
 
-  /// By the mapping with the longest `from` that leads to a file; of equals, the last.
+  /// Applies the path mapping with the longest `from` among those that lead to an existing file. If
+  /// several are equally long, the last in the settings wins.
   Paths mapped(const RecordedPath& path) const {
     Paths best;
     std::size_t longest = 0;
@@ -132,7 +143,7 @@ class Finder {
       const RecordedPath from = parse_path(mapping.from);
       if (!path.starts_with(from) || from.parts.size() < longest) continue;
       Paths files;
-      for (const fs::path& to : expand(mapping.to, folders_)) {
+      for (const fs::path& to : expand_setting(mapping.to, folders_)) {
         fs::path file = below(to, path, from.parts.size());
         if (is_file(file)) files.push_back(std::move(file));
       }
@@ -143,6 +154,7 @@ class Finder {
     return best;
   }
 
+  /// Returns the first existing file found by removing a trim path and looking under each root.
   Paths trimmed(const RecordedPath& path) const {
     for (const std::string& setting : settings_.trim_path) {
       const RecordedPath prefix = parse_path(setting);
@@ -155,9 +167,11 @@ class Finder {
     return {};
   }
 
-  /// A path that exists here is that file, unless the workspace is another copy of its project.
-  bool take_as_written(Wanted& one) const {
-    if (!one.path.absolute || !take(one, {one.path.text()})) return false;
+  /// Accepts an absolute path that exists on this machine, if it is under a search root or is a
+  /// library's. Any other file, and an installed Python package, may be a copy of code that the
+  /// user has open in the workspace, so suffix matching is tried first.
+  bool accept_as_written(Wanted& one) const {
+    if (!one.path.absolute || !accept_existing(one, {one.path.text()})) return false;
     const bool installed_copy = one.path.origin == Origin::python_package;
     if (one.files.front().depth > 0 || (one.path.origin != Origin::project && !installed_copy)) {
       return true;
@@ -167,18 +181,20 @@ class Finder {
     return false;
   }
 
-  void look_outside(Wanted& one) const {
+  /// The last resort for a path with no good match under the search roots: tries the path as
+  /// written, then the toolchains' folders, then Bazel's output folders.
+  void look_outside_roots(Wanted& one) const {
     const RecordedPath& path = one.path;
-    if (path.absolute && take(one, {path.text()})) return;
+    if (path.absolute && accept_existing(one, {path.text()})) return;
     const LibraryFiles installed = find_in_toolchains(path, toolchains_);
-    if (take(one, installed.files)) {
+    if (accept_existing(one, installed.files)) {
       one.doubtful = installed.other_version;
     } else if (!path.absolute && path.parts.size() > 1) {
-      // The search does not follow Bazel's links to generated and external files.
+      // The walk skips Bazel's links, which are the only way to its generated and external files.
       for (const SearchRoot& root : roots_) {
         const fs::path links = root.folder / ("bazel-" + root.folder.filename().string());
-        if (path.parts.front() == "bazel-out") take(one, {root.folder / path.text()});
-        if (path.parts.front() == "external") take(one, {links / path.text()});
+        if (path.parts.front() == "bazel-out") accept_existing(one, {root.folder / path.text()});
+        if (path.parts.front() == "external") accept_existing(one, {links / path.text()});
       }
     }
   }
@@ -195,6 +211,7 @@ Resolution resolution_of(const Wanted& one, bool has_workspace) {
     const LocalFile& file = one.files.front();
     resolution.file = file.real;
     resolution.shown = file.path;
+    // Bazel records the files of other repositories under `external`.
     const bool external = !one.path.absolute && one.path.parts.front() == "external";
     resolution.own = has_workspace ? file.own() && !external : one.path.origin == Origin::project;
   } else {
@@ -261,13 +278,14 @@ PathMapping infer_mapping(std::string_view recorded, const fs::path& local, cons
   if (from.parts.empty())
     throw bad_field("recorded", quoted_excerpt(recorded) + " does not name a file");
   fs::path to = local.lexically_normal();
+  // Drop the components that both paths end with, but do not climb out of a workspace folder.
   const auto is_folder = [&](const fs::path& folder) { return plain_folder(folder) == to; };
   while (!from.parts.empty() && from.same_name(from.parts.back(), to.filename().string()) &&
          std::ranges::none_of(folders, is_folder)) {
     from.parts.pop_back();
     to = to.parent_path();
   }
-  // A relative folder holds for others who share the workspace's settings.
+  // A relative path also works for other people who share the workspace's settings.
   if (folders.size() == 1 && is_within(to, plain_folder(folders.front()))) {
     to = to.lexically_relative(plain_folder(folders.front()));
   }

@@ -10,36 +10,39 @@
 
 namespace emberline {
 
-/// What became of one recorded path.
+/// The result of searching for the local file of one recorded path.
 struct Resolution {
-  /// The local file, with links resolved; empty if there is none.
+  /// The local file, with symbolic links resolved. Empty if no file was found with confidence.
   std::filesystem::path file;
-  /// The same file as an editor knows it: by way of the workspace's folder, links and all.
+  /// The same file as the editor spells it: by way of the workspace folder, with links unresolved.
   std::filesystem::path shown;
-  /// Whether it is the user's own code: in a workspace folder, and not a library kept there.
+  /// Whether the file is the user's own code: it is in a workspace folder and is not a library kept
+  /// there. With no workspace, any file that was found counts unless its path is a library's.
   bool own = false;
-  /// Without a `file`: those that it may be.
+  /// If `file` is empty, the files that the user could choose from, sorted.
   std::vector<std::filesystem::path> candidates;
 };
 
-/// A profile's recorded paths and the local files that they name. Immutable.
+/// Maps a profile's recorded paths to local files and back. A recorded path is given by its id in
+/// the profile's string pool. The object is immutable, so threads may share it.
 class SourceFiles {
  public:
   explicit SourceFiles(std::map<StringId, Resolution> resolutions = {});
 
+  /// Returns an empty `Resolution` for an id that is not a recorded path.
   const Resolution& resolution(StringId recorded) const;
   const std::map<StringId, Resolution>& resolutions() const { return resolutions_; }
-  /// Empty if it was not found.
+  /// Returns an empty path if the file was not found.
   const std::filesystem::path& local_file(StringId recorded) const {
     return resolution(recorded).file;
   }
-  /// The recorded paths that name a local file, by any of its links.
+  /// Returns the recorded paths that name the file `local`, which may be given through any link.
   std::vector<StringId> recorded_paths(const std::filesystem::path& local) const;
-  /// For `View::only_my_code`.
+  /// Returns the recorded paths of the user's own code, which `View::only_my_code` keeps.
   std::vector<StringId> own_files() const;
-  /// Every local file that was found, with its recorded paths.
+  /// Every local file that was found, by its real path, with its recorded paths.
   const std::map<std::filesystem::path, std::vector<StringId>>& found() const { return found_; }
-  /// Differs between any two searches, for the keys of a cache.
+  /// A number that is different for each search, so that a cache key can stand for this result.
   std::uint64_t serial() const { return serial_; }
 
  private:
@@ -48,13 +51,16 @@ class SourceFiles {
   std::map<std::filesystem::path, std::vector<StringId>> found_;
 };
 
-/// Searches the workspace `folders`, the source path and the toolchains' folders, and matches all
-/// of a profile's paths at once. docs/source.md has the rules.
+/// Finds the local file for every recorded path in `symbols`, by the rules in docs/source.md. It
+/// walks the workspace `folders` and the source path, which can take long in a large workspace, and
+/// throws if `stop` is requested. A file that is not found is no error.
 SourceFiles find_sources(const Symbols& symbols, const std::vector<std::filesystem::path>& folders,
                          const PathSettings& settings = {}, const std::stop_token& stop = {},
                          const Toolchains& toolchains = Toolchains::installed());
 
-/// The widest mapping that takes `recorded` to `local`, so that it finds the file's neighbours too.
+/// Returns the most general mapping that takes `recorded` to `local`, so that it also finds the
+/// file's neighbours. `/build/src/a.c` and `/ws/app/src/a.c` give `/build` -> `/ws/app`, or
+/// `/build` -> `app` if `/ws` is the only workspace folder. Throws if `recorded` names no file.
 PathMapping infer_mapping(std::string_view recorded, const std::filesystem::path& local,
                           const std::vector<std::filesystem::path>& folders);
 

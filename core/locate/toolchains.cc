@@ -19,6 +19,7 @@ fs::path variable(const char* name, const fs::path& fallback = {}) {
   return value.empty() ? fallback : fs::path(value);
 }
 
+/// Lists the entries of `folder` whose names start with `prefix`, sorted. Errors end the list.
 Paths children(const fs::path& folder, std::string_view prefix = "") {
   Paths paths;
   std::error_code error;
@@ -30,8 +31,9 @@ Paths children(const fs::path& folder, std::string_view prefix = "") {
   return paths;
 }
 
-/// The word that follows `keyword` at the start of a line, without quotes or a semicolon.
-std::string declared(const fs::path& file, std::string_view keyword) {
+/// Returns the word after `keyword` on the first line of `file` that starts with `keyword`, without
+/// quotes or a semicolon. Returns "" if there is no such line or the file cannot be read.
+std::string declared_name(const fs::path& file, std::string_view keyword) {
   const std::string text = read_source(file).value_or("");
   for (std::string_view line : split_lines(text)) {
     line = trim(line);
@@ -43,7 +45,8 @@ std::string declared(const fs::path& file, std::string_view keyword) {
   return {};
 }
 
-/// The module cache spells `A` as `!a`.
+/// Spells a path as Go's module cache does, with `!a` for each `A` before the `@` of the version.
+/// `path` must contain an `@`.
 std::string escape_module(std::string_view path) {
   const std::size_t version = path.find('@');
   std::string escaped;
@@ -54,6 +57,8 @@ std::string escape_module(std::string_view path) {
   return escaped.append(path.substr(version));
 }
 
+/// Turns a path in the module cache into an import path: `x.org/!foo@v1.2.0/a.go` becomes
+/// `x.org/Foo/a.go`.
 std::string without_version(std::string path) {
   const std::size_t version = path.find("@v");
   if (version != std::string::npos) path.erase(version, path.find('/', version) - version);
@@ -64,6 +69,9 @@ std::string without_version(std::string path) {
   return path;
 }
 
+/// Rust records its library as `/rustc/COMMIT/library/…`. The rustup toolchain whose manifest names
+/// that commit wins. Next come toolchains whose commit cannot be checked, and last those of other
+/// versions.
 LibraryFiles find_rust_standard(const RecordedPath& path, const Toolchains& toolchains) {
   const std::string commit = path.parts.front() == "rustc" ? path.parts[1] : "";
   LibraryFiles others{.other_version = true};
@@ -83,6 +91,8 @@ LibraryFiles find_rust_standard(const RecordedPath& path, const Toolchains& tool
   return possible.files.empty() ? others : possible;
 }
 
+/// Returns the folders that may hold an installed package or a standard module. A standard module
+/// is looked for only in the version of Python that its path names, if it names one.
 Paths python_folders(const RecordedPath& path, const Toolchains& toolchains) {
   const auto version = std::ranges::find_if(
       path.parts, [](const std::string& part) { return part.starts_with("python3."); });
@@ -109,6 +119,7 @@ Toolchains Toolchains::installed() {
   for (const std::string& folder : platform::split_path_list(platform::variable("PATH"))) {
     const fs::path go = fs::path(folder) / "go";
     if (!is_file(go)) continue;
+    // The program is `GOROOT/bin/go`, or `PREFIX/bin/go` where GOROOT is `PREFIX/go`.
     const fs::path prefix = real_path(go).parent_path().parent_path();
     found.go_roots.insert(found.go_roots.end(), {prefix, prefix / "go"});
   }
@@ -148,7 +159,7 @@ LibraryFiles find_in_toolchains(const RecordedPath& path, const Toolchains& tool
     default:
       break;
   }
-  // They are in the order in which the tools themselves would look.
+  // The folders are in order of preference, so the first file found wins.
   for (const fs::path& folder : folders) {
     if (is_file(folder / inner)) return {{folder / inner}};
   }
@@ -157,7 +168,7 @@ LibraryFiles find_in_toolchains(const RecordedPath& path, const Toolchains& tool
 
 GoModules::GoModules(const std::vector<LocalFile>& go_mod_files) {
   for (const LocalFile& file : go_mod_files) {
-    const std::string name = declared(file.path, "module ");
+    const std::string name = declared_name(file.path, "module ");
     if (!name.empty()) modules_.emplace_back(name + "/", file.path.parent_path());
   }
 }
@@ -171,7 +182,7 @@ Paths GoModules::find(const RecordedPath& path) const {
   Paths vendored;
   for (const auto& [module, folder] : modules_) {
     const bool standard = module == "std/" && path.origin == Origin::go_standard;
-    // A version says that the build took the module from the cache, and not from here.
+    // A path with a version was built from the module cache, not from the workspace's copy.
     if (standard || (name.starts_with(module) && path.origin != Origin::go_module)) {
       sources.push_back(folder / name.substr(standard ? 0 : module.size()));
     }
@@ -203,7 +214,7 @@ std::vector<std::string> class_file_names(const RecordedPath& path) {
 
 bool is_in_package(const LocalFile& file, const RecordedPath& path) {
   const std::string folders = join_parts(std::span(path.parts).first(path.parts.size() - 1));
-  std::string package = declared(file.path, "package ");
+  std::string package = declared_name(file.path, "package ");
   std::ranges::replace(package, '.', '/');
   // Some profilers give a base name alone, and some the path from the project's root.
   return folders.empty() || package == folders ||

@@ -7,10 +7,11 @@
 #include "core/locate/file_search.h"
 #include "core/locate/recorded_path.h"
 
-// What each language's tools say about where a file is.
+// Knowledge of where the tools of Go, Rust, Python and the JVM keep source files.
 namespace emberline {
 
-/// Where this machine keeps libraries' sources.
+/// The folders in which this machine's toolchains keep the source of libraries. They need not
+/// exist.
 struct Toolchains {
   std::vector<std::filesystem::path> go_roots;
   std::filesystem::path go_module_cache;
@@ -19,42 +20,53 @@ struct Toolchains {
   /// Folders that hold `lib/python3.N`.
   std::vector<std::filesystem::path> python_prefixes;
 
-  /// From the environment and the tools' defaults. No tool is run.
+  /// Reads the folders from environment variables, or else uses each tool's default. It runs no
+  /// tool.
   static Toolchains installed();
 };
 
+/// The installed copies of a library's source file.
 struct LibraryFiles {
   std::vector<std::filesystem::path> files;
-  /// They are known to be of another version, so that only the user may choose one.
+  /// The files are known to be of another version than the profiled one, so their lines may differ.
+  /// They are only offered to the user as candidates.
   bool other_version = false;
 };
 
-/// The installed files that a library's path may name.
+/// Returns the existing files that a classified `path` may name in the toolchain of its origin.
+/// Only Rust's standard library can give several, one for each installed toolchain.
 LibraryFiles find_in_toolchains(const RecordedPath& path, const Toolchains& toolchains);
 
-/// The workspace's Go modules, which tell exactly where a `-trimpath` path leads.
+/// The Go modules in the searched folders. `go build -trimpath` records a file as its module's name
+/// followed by its path in the module, so the `go.mod` files tell exactly where such a file is.
 class GoModules {
  public:
+  /// Reads each file for its `module` line, and ignores a file that has none.
   explicit GoModules(const std::vector<LocalFile>& go_mod_files);
 
-  /// The files in a module, or in its `vendor` folder, that `path` names.
+  /// Returns the existing files that `path` names in the modules, or failing that in their `vendor`
+  /// folders.
   std::vector<std::filesystem::path> find(const RecordedPath& path) const;
-  /// Whether `path` starts with the name of a module, and the workspace has only other modules.
+  /// Whether `path` starts with a module's name (`example.com/…`) that is none of these modules.
+  /// Always false if there are no modules.
   bool is_foreign(const RecordedPath& path) const;
 
  private:
-  /// Each module's name with a last `/`, and its folder.
+  /// Each module's name with a trailing `/`, and its folder.
   std::vector<std::pair<std::string, std::filesystem::path>> modules_;
 };
 
-/// Whether it is the path of a class on the JVM, made from its package and its name.
+/// Whether `path` may have been made from a JVM class's package and name, as
+/// `com/example/Main.java` is. Such a path ends in `.java` whatever the class's language is.
 bool is_class_path(const RecordedPath& path);
-/// The base names that the source of such a class may have, in any of the JVM's languages.
+/// Returns the base names that the class's source file may have in Java, Kotlin, Scala or Groovy.
 std::vector<std::string> class_file_names(const RecordedPath& path);
-/// Whether `file` is in the class's package, by its folders or else by its own word.
+/// Whether `file` belongs to the package of the class `path`. It reads the file's `package` line,
+/// because in Kotlin and Scala the folders need not mirror the package.
 bool is_in_package(const LocalFile& file, const RecordedPath& path);
 
-/// Whether Python imports from `folder`, so that a package in it may be one that was installed.
+/// Whether `folder` looks like the root of a Python project's packages, so that an installed
+/// package may be a copy of a package in it.
 bool is_python_root(const std::filesystem::path& folder);
 
 }  // namespace emberline
