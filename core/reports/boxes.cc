@@ -24,6 +24,7 @@ BoxRow box_row(const Analysis& analysis, const CallTree& tree, BoxId id) {
       box.uncovered.width() < box.total.width()};
 }
 
+/// Computes `BoxDetails::samples`.
 std::int64_t count_samples(const Analysis& analysis, const CallTree& tree, BoxId id) {
   std::vector<bool> inside(analysis.tree().slot_node.size());
   for (const CallTree::Member& member : tree.members(id)) {
@@ -97,7 +98,8 @@ Matches find_matches(const Analysis& analysis, const MatchOptions& options) {
                   .root_width = tree[BoxId::root].total.width(),
                   .row_count = index->row_count()};
 
-  // Always opening the widest box that holds a match finds the matches widest first.
+  // This is a best-first search. No child is wider than its parent, so always opening the widest
+  // box that contains a match finds the matches widest first.
   const auto narrower = [&](BoxId a, BoxId b) {
     return std::pair(tree[a].total.width(), -tree[a].start) <
            std::pair(tree[b].total.width(), -tree[b].start);

@@ -26,7 +26,8 @@ CallGraph CallGraph::of_rows(const Analysis& analysis) {
 CallGraph CallGraph::of_paths(const Analysis& analysis, std::int64_t cutoff) {
   const FrameTree& tree = analysis.tree();
   const Weights& weights = analysis.weights();
-  // A path is a stack of rows.
+  // Nodes whose frames have the same rows are one call path. A `StackBuilder` merges them, with row
+  // ids standing in for locations.
   Column<NodeId, StackId> paths(tree.size());
   Column<StackId, std::int64_t> totals(1);
   {
@@ -49,7 +50,8 @@ CallGraph CallGraph::of_paths(const Analysis& analysis, std::int64_t cutoff) {
     }
     if (graph.nodes.size() > kMostPaths) {
       throw Error(ErrorKind::over_limit,
-                  "the call tree has more than a million nodes; raise nodeFraction or set a focus");
+                  "the call tree has more than a million nodes; raise the fraction under which "
+                  "nodes are dropped, or set a focus");
     }
     node_of[path] = static_cast<std::uint32_t>(graph.nodes.size());
     graph.nodes.emplace_back();
@@ -76,6 +78,7 @@ std::uint32_t CallGraph::node_of(NodeId node) const {
 
 std::vector<CallGraph::Edge> CallGraph::edges() const {
   const FrameTree& tree = analysis_->tree();
+  /// An ancestor of the current node: `node` is in the frame tree, and `id` in the graph.
   struct Open {
     NodeId end;
     NodeId node;
@@ -83,9 +86,10 @@ std::vector<CallGraph::Edge> CallGraph::edges() const {
   };
   struct Known {
     std::uint32_t edge = 0;
+    /// The end of the last subtree added to the edge. Calls inside it are already counted.
     NodeId counted_until{};
   };
-  // The nodes that are left on the path to the current one.
+  // The current node's ancestors that were not removed. The first is a sentinel that never ends.
   std::vector<Open> path{{NodeId{UINT32_MAX}, NodeId::root, 0}};
   boost::unordered_flat_map<std::uint64_t, Known> known;
   std::vector<std::uint8_t> removed;

@@ -6,7 +6,8 @@
 
 namespace emberline {
 
-/// The nodes and edges of a view's call graph, from which nodes can be removed.
+/// A view's call graph before trimming. The caller marks nodes as `removed`, and then asks for the
+/// edges between the remaining ones. The graph must not outlive its `Analysis`.
 class CallGraph {
  public:
   struct Node {
@@ -16,20 +17,26 @@ class CallGraph {
     bool removed = false;
   };
   struct Edge {
+    /// `from` and `to` are indices into `nodes`.
     std::uint32_t from = 0;
     std::uint32_t to = 0;
     Weight weight;
+    /// Whether every call that was counted for this edge was inlined.
     bool inlined = true;
+    /// Whether some of the calls went through nodes that were removed.
     bool residual = false;
   };
 
-  /// One node for each row.
+  /// Builds a graph with one node for each row. A node's index is its `RowId`.
   static CallGraph of_rows(const Analysis& analysis);
-  /// One node for each call path whose total's magnitude is at least `cutoff`. The paths under it
-  /// are only counted, since there may be millions.
+  /// Builds a graph with one node for each call path whose total has a magnitude of at least
+  /// `cutoff`. Lighter paths are only counted in `paths_left_out`, since there may be millions.
+  /// Throws if more than a million nodes remain.
   static CallGraph of_paths(const Analysis& analysis, std::int64_t cutoff);
 
-  /// Summed anew from the samples, once a sample. An edge bridges the nodes that were removed.
+  /// Computes the edges in one pass over the frame tree. If `b` was removed, the stack `a;b;c`
+  /// gives a residual edge from `a` to `c`. A sample counts once for each edge, and no node has an
+  /// edge to itself.
   std::vector<Edge> edges() const;
 
   /// Node 0 stands for the root and for paths under the cutoff, and is always removed.
@@ -41,7 +48,7 @@ class CallGraph {
   std::uint32_t node_of(NodeId node) const;
 
   const Analysis* analysis_;
-  /// Empty in a graph of rows.
+  /// Maps a node of the frame tree to an index into `nodes`. It is empty in a graph of rows.
   Column<NodeId, std::uint32_t> path_of_;
 };
 

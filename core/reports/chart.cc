@@ -17,8 +17,9 @@ constexpr std::size_t kMostMatches = 500;
 
 /// Where a search matches on a track.
 struct TrackMatches {
+  /// Whether each row matches, by `RowId`.
   std::vector<bool> rows;
-  /// For each path, the depth of its first and of its last match; 0 if it has none.
+  /// For each call path, the depths of its outermost and innermost match, or 0 if it has none.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> depths;
 
   std::size_t bytes() const { return bytes_of(depths); }
@@ -40,7 +41,8 @@ std::shared_ptr<const TrackMatches> matches_on(const Analysis& analysis, const T
   });
 }
 
-/// Probes each row every half pixel, so that the work follows the screen and not the samples.
+/// Lays out the chart level by level. Where runs are narrow, it looks at only one sample every half
+/// pixel, so the work depends on the size of the screen and not on the number of samples.
 class ChartLayout {
  public:
   ChartLayout(const Track& track, const TrackMatches* matches, FlameWriter& out)
@@ -49,7 +51,8 @@ class ChartLayout {
   void run(const std::stop_token& stop) {
     if (out_.wants(0)) out_.add_box({.total = {track_.duration()}}, RowId::root, 0, false);
     const std::uint32_t first = track_.after(out_.left());
-    // A box that reaches into the viewport is whole, and only its callees there are looked at.
+    // A box that reaches into the viewport keeps its full extent, but its children are looked for
+    // only among the samples in the viewport.
     in_sight_ = {first, std::max(first, std::min(track_.after(out_.right()) + 1, track_.size()))};
     std::vector<Run> parents{in_sight_};
     for (depth_ = 1; !parents.empty(); ++depth_) {
@@ -61,9 +64,11 @@ class ChartLayout {
   }
 
  private:
+  /// Adds the boxes at `depth_` that lie within `parent`. A hole is a sample whose stack is too
+  /// short to reach this level.
   void add_children(const Run& parent) {
     const std::uint32_t last = std::min(parent.last, in_sight_.last);
-    // The narrow runs that have been passed since the last box or hole.
+    // The narrow runs since the last wide box, hole or visible pause. They are drawn as one box.
     Run rest;
     for (std::uint32_t at = std::max(parent.first, in_sight_.first); at < last;) {
       const bool is_hole = track_.paths()[track_.path_of(at)].depth < depth_;
@@ -95,6 +100,7 @@ class ChartLayout {
                  matches_ != nullptr && matches_->rows[index_of(path.row)]);
   }
 
+  /// Adds one box for a stretch of narrow runs, unless it is empty.
   void add_rest(const Run& run) {
     if (run.last <= run.first || !out_.wants(depth_)) return;
     bool hides_match = false;
@@ -110,6 +116,7 @@ class ChartLayout {
   FlameWriter& out_;
   Run in_sight_;
   std::uint32_t depth_ = 0;
+  /// The wide boxes of the current level, which are the parents of the next.
   std::vector<Run> drawn_;
 };
 

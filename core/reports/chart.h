@@ -6,28 +6,31 @@
 #include "core/reports/flame.h"
 #include "core/reports/selection.h"
 
-// The flame chart: one thread's stacks in order of time. Like the timeline, it wants a view with no
-// time range, threads or inversion (see `untimed`).
+// The flame chart shows one thread's stacks in order of time. Like the timeline, it needs a view
+// with no time range, thread filter or inversion (see `untimed`). These functions throw if the
+// profile has no times or no such thread.
 namespace emberline {
 
 struct ChartThread {
-  /// A `Thread::id`; by default the busiest.
+  /// A `Thread::id`. The default is the thread with the largest cost.
   std::optional<std::string> thread;
 };
 
-/// `start`, `width` and `range` are nanoseconds, and the root box is the profile's whole time. A
-/// box is a run of samples that share a call path, so it has no self part, and `pivot` is not used.
-/// A stretch of runs too narrow to draw is one box whose frame is -N, for its N samples.
+/// Lays out the chart. `start`, `width` and `range` are in nanoseconds, and the root box spans the
+/// profile's whole time. A box is a run of consecutive samples that share a call path. It has no
+/// self part, and `options.pivot` is ignored. Neighbouring runs that are too narrow to draw become
+/// one box whose `frame` is -N, where N is their number of samples.
 Flame chart(const Analysis& analysis, const ChartThread& thread, const FlameOptions& options);
 
 struct ChartBox : Span {
-  /// Which thread it was.
+  /// The id of the thread that the box belongs to.
   std::string thread;
-  /// For `Selection::path`. In a view of this thread and span, that box is this one.
+  /// A `Selection::path`. It selects the same samples in a view that is limited to this thread and
+  /// this span of time.
   std::vector<FrameKey> path;
 };
 
-/// The box of row `at.depth` that covers the moment `at.offset`.
+/// Returns the box at level `at.depth` that covers the time `at.offset`. Throws if there is none.
 ChartBox chart_box(const Analysis& analysis, const ChartThread& thread, const BoxAt& at);
 
 struct ChartMatch : Span {
@@ -37,12 +40,13 @@ struct ChartMatch : Span {
 struct ChartMatches {
   /// How long the thread had a match on its stack, in nanoseconds.
   std::int64_t matched = 0;
-  /// The longest matching boxes that have no match above them, in order of time.
+  /// The longest matching boxes that have no matching ancestor, in order of time.
   std::vector<ChartMatch> boxes;
-  /// Whether the limit of 500 left some out.
+  /// Whether the limit of 500 boxes left some out.
   bool more = false;
 };
 
+/// Searches the thread's whole time. An empty search text matches nothing.
 ChartMatches chart_matches(const Analysis& analysis, const ChartThread& thread,
                            const Search& search);
 

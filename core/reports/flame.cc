@@ -11,14 +11,16 @@
 namespace emberline {
 namespace {
 
+/// Expands the call tree as far as it is visible, and passes those boxes to a `FlameWriter`.
 class GraphLayout {
  public:
   GraphLayout(CallTree& tree, const MatchIndex* matches, FlameWriter& out)
       : tree_(tree), matches_(matches), out_(out) {}
 
   void run(const std::stop_token& stop) {
-    note({{0, 1}});
-    // Depth first, since a box's children read the same nodes, which are then still in the cache.
+    collect({{0, 1}});
+    // The walk is depth first because expanding a child reads the same nodes as expanding its
+    // parent did, and those are still in the processor's cache.
     for (open_.push_back(BoxId::root); !open_.empty();) {
       throw_if_stopped(stop);
       const BoxId id = open_.back();
@@ -36,26 +38,27 @@ class GraphLayout {
   }
 
  private:
-  /// One box, or siblings that are drawn as one.
+  /// One box or, if `is_rest`, a range of narrow siblings that is drawn as one "N more" box.
   struct Item {
     IdRange<BoxId> boxes;
     bool is_rest = false;
     std::uint32_t depth = 0;
   };
 
-  void note(Item item) {
+  void collect(Item item) {
     item.depth = tree_[item.boxes.front()].depth;
     if (out_.wants(item.depth)) items_.push_back(item);
   }
 
-  /// Boxes beyond the rows in sight are opened only to count rows, and a deep tree of callers has
-  /// too many for that.
+  /// Whether to estimate the depth below this box instead of expanding it. Boxes below the
+  /// requested levels are expanded only to count levels, and a tree of callers can have too many
+  /// for that.
   bool is_far_below(BoxId id) {
     constexpr std::size_t kMostUnseen = 100'000;
     return tree_.is_inverted() && out_.is_below(tree_[id].depth) && ++unseen_ > kMostUnseen;
   }
 
-  /// The first of `boxes` for which `before` is false.
+  /// Returns the id of the first of `boxes` for which `before` is false, by binary search.
   template <class Before>
   std::uint32_t partition(IdRange<BoxId> boxes, Before before) const {
     const auto all = std::views::iota(boxes.first, boxes.last);
@@ -64,6 +67,8 @@ class GraphLayout {
     return boxes.first + static_cast<std::uint32_t>(found - all.begin());
   }
 
+  /// Collects the visible children of `parent`, and queues the wide ones for expansion. Children
+  /// are sorted widest first, so the narrow ones are a range at the end.
   void find_children(BoxId parent) {
     const IdRange<BoxId> all = tree_.children(parent, out_.narrowest());
     const std::uint32_t narrow =
@@ -73,12 +78,12 @@ class GraphLayout {
     const std::uint32_t last =
         partition(all, [&](const Box& box) { return box.start < out_.right(); });
     const std::uint32_t last_wide = std::min(narrow, last);
-    for (std::uint32_t id = first; id < last_wide; ++id) note({{id, id + 1}});
+    for (std::uint32_t id = first; id < last_wide; ++id) collect({{id, id + 1}});
     for (std::uint32_t id = last_wide; id > first; --id) open_.push_back(BoxId{id - 1});
 
     if (narrow >= last || first == all.last) return;
     const std::int64_t width = tree_[all.back()].end() - tree_[BoxId{narrow}].start;
-    if (width >= out_.narrowest() || parent == BoxId::root) note({{narrow, all.last}, true});
+    if (width >= out_.narrowest() || parent == BoxId::root) collect({{narrow, all.last}, true});
   }
 
   void add_box(BoxId id) {

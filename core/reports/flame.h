@@ -10,19 +10,21 @@
 
 namespace emberline {
 
-/// A stretch of the root box, in the metric's unit.
+/// A horizontal stretch of the root box: in the metric's unit in a flame graph, and in nanoseconds
+/// in a flame chart or timeline.
 struct Span {
   std::int64_t start = 0;
   std::int64_t width = 0;
 };
 
 struct FlameOptions {
-  /// Pixels across `range`.
+  /// The number of pixels that `range` is drawn across.
   double width = 1000;
-  /// What is in sight; by default, everything.
+  /// The part of the root box that is in sight. The default is all of it.
   std::optional<Span> range;
-  /// How much to add on each side of `range`, as a share of its width.
+  /// How much to lay out beyond each side of `range`, as a fraction of its width.
   double margin = 0.25;
+  /// The levels to return. The root is level 0.
   std::uint32_t first_row = 0;
   std::uint32_t row_count = 128;
   /// See `Selection::pivot`.
@@ -39,16 +41,17 @@ enum BoxFlag : std::uint8_t {
   kBoxDispatch = 16,
 };
 
-/// Parallel arrays, ordered by depth and then start. A box's self cost lies at its left, and its
-/// children follow, widest first.
+/// The boxes of a layout as parallel arrays, sorted by depth and then by start. A box's self cost
+/// lies at its left, and its children follow, widest first.
 struct Boxes {
   std::vector<std::uint32_t> depth;
   std::vector<std::int64_t> start;
-  /// In a comparison, before + after.
+  /// In a comparison, the width is the sum of the costs before and after.
   std::vector<std::int64_t> width;
   /// The part of `width` that no child covers.
   std::vector<std::int64_t> self;
-  /// An index into `Flame::frames`; -N for a box that stands for N siblings too narrow to draw.
+  /// An index into `Flame::frames`, or -N for an "N more" box, which stands for N siblings that are
+  /// too narrow to draw.
   std::vector<std::int32_t> frame;
   std::vector<std::uint8_t> flags;
   /// In a comparison, the baseline's part of `width` and of `self`.
@@ -56,27 +59,29 @@ struct Boxes {
   std::optional<std::vector<std::int64_t>> self_before;
 };
 
+/// The function (or other row) that boxes stand for. It is sent once, however many boxes it has.
 struct FlameFrame : Place {
-  /// Where the function starts; 0 if unknown.
+  /// The line where the function starts, or 0 if unknown.
   std::int32_t start_line = 0;
-  /// What to colour it by; empty if unknown.
+  /// The package, which decides the box's colour. It is empty if unknown.
   std::string package;
   /// Ever shorter forms of `name`, for boxes that it does not fit.
   std::vector<std::string> short_names;
 };
 
 struct Flame : Summary {
-  /// The width of the root box, which is in `boxes` only if row 0 was asked for.
+  /// The width of the root box, which is in `boxes` only if level 0 was requested.
   std::int64_t root_width = 0;
-  /// How many rows have something to draw in `range`, asked for or not. Far below those that were,
-  /// an inverted graph also counts rows that are too narrow to draw.
+  /// The number of levels that have something to draw in `range`, requested or not. In an inverted
+  /// graph this can be too high: far below the requested levels, narrow boxes count too.
   std::uint32_t depth = 0;
   Boxes boxes;
   std::vector<FlameFrame> frames;
 };
 
-/// Lays out the boxes in sight that are at least half a pixel wide, so that the result's size
-/// depends on the screen and not on the profile.
+/// Lays out the boxes in sight that are at least half a pixel wide, so the result's size depends on
+/// the screen and not on the profile. Throws if an option is out of range, if the pivot does not
+/// exist, or if the layout would have more than a million boxes.
 Flame flame(const Analysis& analysis, const FlameOptions& options);
 
 }  // namespace emberline

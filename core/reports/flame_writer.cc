@@ -40,7 +40,8 @@ FlameFrame describe(const Rows& rows, RowId id) {
     frame.short_names = short_names(name);
     return frame;
   }
-  // A file: its last few tails.
+  // The row is named after a file, so its short names are the ends of its path: `/a/b/c.go` gives
+  // `a/b/c.go`, `b/c.go` and `c.go`.
   constexpr std::size_t kMostTails = 4;
   std::size_t at = frame.name.size() - 1;
   while (at > 0 && frame.short_names.size() < kMostTails) {

@@ -8,20 +8,22 @@
 
 namespace emberline {
 
-/// What the flame graph and the flame chart share: the viewport, and filling in a `Flame`.
+/// Builds a `Flame` box by box, and knows which part of it is in sight. The flame graph and the
+/// flame chart both use it. Boxes must be added in order of depth and then start.
 class FlameWriter {
  public:
-  /// Bad options are an error.
+  /// Throws if an option is out of range. `analysis` and `options` must outlive the writer.
   FlameWriter(const Analysis& analysis, const FlameOptions& options, std::int64_t root_width);
 
-  /// What is in sight, with its margin.
+  /// The edges of the range to lay out, including the margin.
   std::int64_t left() const { return left_; }
   std::int64_t right() const { return right_; }
-  /// Half a pixel, rounded up.
+  /// The width of half a pixel, rounded up to at least 1. Narrower boxes are not drawn singly.
   std::int64_t narrowest() const { return narrowest_; }
 
-  /// Counts a row as having something to draw, and tells whether it was asked for.
+  /// Records that the level `depth` has something to draw, and returns whether it was requested.
   bool wants(std::uint32_t depth);
+  /// Whether `depth` lies past the last requested level.
   bool is_below(std::uint32_t depth) const {
     return depth >= std::uint64_t{options_.first_row} + options_.row_count;
   }
@@ -32,9 +34,9 @@ class FlameWriter {
     Weight total;
     Weight self;
   };
-  /// `flags` are `FrameFlag`s.
+  /// Adds a box for the row `id`. `flags` are `FrameFlag`s.
   void add_box(const Extent& extent, RowId id, std::uint8_t flags, bool matches);
-  /// One box for `count` things that are each too narrow.
+  /// Adds one "N more" box for `count` siblings or samples that are too narrow to draw.
   void add_rest(const Extent& extent, std::uint32_t count, bool hides_match);
 
   Flame finish() && { return std::move(flame_); }
@@ -48,6 +50,7 @@ class FlameWriter {
   std::int64_t left_;
   std::int64_t right_;
   std::int64_t narrowest_;
+  /// Maps a `RowId` to its index in `flame_.frames`.
   boost::unordered_flat_map<std::uint32_t, std::int32_t> frames_;
 };
 

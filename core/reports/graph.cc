@@ -17,6 +17,8 @@ using Edge = CallGraph::Edge;
 /// For each node, the edges that start or end there.
 using EdgeLists = std::vector<std::vector<const Edge*>>;
 
+/// Returns `fraction` of the sum of the listed rows' self costs. `field` names the option in
+/// errors.
 std::int64_t cutoff(const Analysis& analysis, double fraction, const std::string& field) {
   if (fraction < 0 || fraction > 1)
     throw bad_field(field, "a fraction to trim by must be from 0 to 1");
@@ -28,7 +30,8 @@ std::int64_t cutoff(const Analysis& analysis, double fraction, const std::string
   return static_cast<std::int64_t>(std::min(std::abs(static_cast<double>(sum)) * fraction, 9e18));
 }
 
-/// How evenly a node's cost spreads over its edges on one side, in bits; 1 if it has none.
+/// Measures, in bits, how evenly a node's cost is spread over `self` and its incoming or outgoing
+/// `edges`. It is 0 for a node that passes everything along one edge, and 1 if there are no edges.
 double entropy(const std::vector<const Edge*>& edges, std::int64_t self) {
   if (edges.empty()) return 1;
   auto whole = static_cast<double>(self);
@@ -42,10 +45,12 @@ double entropy(const std::vector<const Edge*>& edges, std::int64_t self) {
   return sum;
 }
 
-/// pprof's trimming: light nodes go, then all but the first `node_count`, then light edges.
+/// Trims a call graph in pprof's three steps: it drops the nodes under the cutoff, then all but the
+/// `node_count` highest ranked, and then the edges under the cutoff.
 class Trimmer {
  public:
-  /// A graph `for_drawing` prefers nodes where cost branches, and loses edges that say nothing new.
+  /// With `for_drawing`, the ranking prefers nodes where cost branches, and redundant residual
+  /// edges are dropped.
   Trimmer(const Analysis& analysis, GraphOptions options, bool for_drawing)
       : analysis_(analysis),
         options_(options.trim ? options
@@ -91,6 +96,7 @@ class Trimmer {
     return result;
   }
 
+  /// Lists the remaining nodes for which `wanted(RowId)` is true.
   template <class Wanted>
   CallTable table(Wanted wanted) const {
     CallTable result{summarize(analysis_), trimmed_};
@@ -119,6 +125,7 @@ class Trimmer {
     return {place_of(analysis_.rows(), node.row), costs_of(analysis_, node.cost), node.inlined};
   }
 
+  /// Groups the edges by one of their ends: `&Edge::to` gives each node's incoming edges.
   EdgeLists lists(std::uint32_t Edge::* end) const {
     EdgeLists all(graph_.nodes.size());
     for (const Edge& edge : edges_) all[edge.*end].push_back(&edge);
@@ -137,7 +144,8 @@ class Trimmer {
       }
     }
     trimmed_.all_nodes = trimmed_.dropped_nodes + static_cast<std::uint32_t>(order_.size());
-    // Until something is trimmed, a node that cancels out is not listed but is still a neighbour.
+    // As in pprof, a node whose costs cancel out is not listed, but still appears as a neighbour
+    // unless something was trimmed.
     if (trimmed_.dropped_nodes > 0) remove_unlisted();
   }
 
@@ -146,7 +154,7 @@ class Trimmer {
     for (const std::uint32_t id : order_) graph_.nodes[id].removed = false;
   }
 
-  /// -1, 0 or 1, by printed name.
+  /// Compares two nodes by printed name, and returns -1, 0 or 1.
   int compare_names(std::uint32_t a, std::uint32_t b) const {
     const RowId left = graph_.nodes[a].row;
     const RowId right = graph_.nodes[b].row;
@@ -155,10 +163,11 @@ class Trimmer {
     return analysis_.rows().prints_before(right, left) ? 1 : 0;
   }
 
+  /// Sorts `order_` with the most important node first.
   void rank() {
     const EdgeLists in = for_drawing_ ? lists(&Edge::to) : EdgeLists();
     const EdgeLists out = for_drawing_ ? lists(&Edge::from) : EdgeLists();
-    // Before and after the name.
+    // Nodes are ordered by their first score, then by name, and then by their second score.
     std::vector<std::pair<long double, std::int64_t>> scores(graph_.nodes.size());
     for (const std::uint32_t id : order_) {
       const std::int64_t self = graph_.nodes[id].cost.self.value();
@@ -205,7 +214,8 @@ class Trimmer {
     return false;
   }
 
-  /// From each node's lightest incoming edge up to the first that is a real call.
+  /// Drops residual edges whose two ends are also connected by another path. Each node's incoming
+  /// edges are tried from the lightest up, until one is a direct call.
   void drop_redundant_edges() {
     EdgeLists in = lists(&Edge::to);
     std::vector<bool> dropped(edges_.size());
@@ -231,7 +241,7 @@ class Trimmer {
   bool for_drawing_;
   Trimmed trimmed_;
   CallGraph graph_;
-  /// The nodes that are shown.
+  /// The nodes that are shown, as indices into `graph_.nodes`.
   std::vector<std::uint32_t> order_;
   std::vector<Edge> edges_;
 };
@@ -249,7 +259,8 @@ CallTable tree(const Analysis& analysis, const TrimOptions& options) {
 CallTable peek(const Analysis& analysis, const std::string& pattern, bool cum) {
   const Regex regex(pattern, "pattern");
   const Rows& rows = analysis.rows();
-  // Under our default granularity `name$` should still find the function, as it does in pprof.
+  // At the default granularity a printed name ends with the file. The bare name is tried too, so
+  // that `name$` finds the function as it does in pprof.
   const bool by_name = analysis.view().granularity == Granularity::filefunctions;
   CallTable table = Trimmer(analysis, {{.trim = false, .cum = cum}}, false).table([&](RowId id) {
     return regex.found_in(rows.printed_name(id)) || (by_name && regex.found_in(rows.name(id)));

@@ -9,10 +9,12 @@
 namespace emberline {
 
 struct MetricInfo : Metric {
-  /// The base of percentages with no filter.
+  /// The value that counts as 100% when no filter is on.
   std::int64_t total = 0;
 };
 
+/// A binary that was mapped into the process. Addresses are hexadecimal text, since they may not
+/// fit a JavaScript number.
 struct MappingInfo {
   std::string file;
   std::string build_id;
@@ -22,12 +24,13 @@ struct MappingInfo {
   bool has_functions = false;
 };
 
+/// The facts about a profile that do not depend on a view.
 struct Info {
   std::string format;
   std::vector<MetricInfo> metrics;
-  /// The metric that a view without one shows.
+  /// The metric that is shown when a view names none.
   std::string default_metric;
-  /// When it was recorded, in RFC 3339 and UTC; empty if unknown.
+  /// When the profile was recorded, in RFC 3339 and UTC. It is empty if unknown.
   std::string time;
   std::int64_t duration_nanos = 0;
   std::int64_t period = 0;
@@ -37,7 +40,7 @@ struct Info {
   std::vector<MappingInfo> mappings;
   std::vector<std::string> label_keys;
   std::uint64_t sample_count = 0;
-  /// How long the samples span, if they have times.
+  /// The time from the start of the first sample to the end of the last, if samples have times.
   std::optional<std::int64_t> timeline_nanos;
   bool comparison = false;
   bool has_native_frames = false;

@@ -8,17 +8,19 @@
 
 namespace emberline {
 
-/// Tells whether a box has a match inside it, without expanding the box.
+/// An index of a search over the frame tree. It tells whether a box has a match in or below it
+/// without expanding the box.
 class MatchIndex {
  public:
+  /// Returns the cached index for the view's direction, building it if needed.
   static std::shared_ptr<const MatchIndex> of(const Analysis& analysis, const Search& search);
 
   bool matches(RowId id) const { return rows_[index_of(id)]; }
-  /// Whether one of the siblings `first` to `last`, or a box below them, matches.
+  /// Whether any of the siblings from `first` to `last` inclusive, or any box below them, matches.
   bool inside(const CallTree& tree, BoxId first, BoxId last) const;
-  /// The width of the tree's samples that hold a match.
+  /// Returns the total width of the tree's samples that contain a match.
   std::int64_t matched_width(const Analysis& analysis, const CallTree& tree) const;
-  /// How many rows with any cost match.
+  /// The number of matching rows that have any cost.
   std::uint32_t row_count() const { return row_count_; }
 
   std::size_t bytes() const { return bytes_of(reach_) + rows_.size() / 8; }
@@ -28,8 +30,9 @@ class MatchIndex {
 
   std::vector<bool> rows_;
   std::uint32_t row_count_ = 0;
-  /// 0 if nothing matches from a node on, in the tree's direction. Towards callers it is otherwise
-  /// one more than the distance to the farthest match; towards callees, 1.
+  /// In a tree of callees, this is 1 if the node or a descendant matches. In a tree of callers, it
+  /// is 1 plus the number of calls from the node up to the outermost match in its stack, which may
+  /// be the node itself. It is 0 if there is no such match.
   Column<NodeId, std::uint32_t> reach_;
 };
 

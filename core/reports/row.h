@@ -5,22 +5,22 @@
 
 namespace emberline {
 
-/// Names a row or a box's function by content, so that it survives a filter or a reload. It depends
-/// on the granularity, and fits a JavaScript number.
+/// Identifies a row by a hash of its name, file and so on, so it stays the same across filters and
+/// reloads. It depends on the granularity, and fits a JavaScript number.
 using FrameKey = std::int64_t;
 
-/// What a row or a box stands for, as far as the view's granularity tells things apart.
+/// The code that a row or a box stands for, in as much detail as the view's granularity has.
 struct Place {
   FrameKey key = 0;
-  /// Never empty: failing a function's name, it is the file, `[binary]` or `<unknown>`.
+  /// Never empty. Without a function name it is the file, `[binary]` or `<unknown>`.
   std::string name;
-  /// As recorded; empty if unknown, or if the row spans several files.
+  /// The recorded path. It is empty if unknown, or if the row spans several files.
   std::string file;
   /// 0 unless the granularity is `lines` or `addresses`.
   std::int32_t line = 0;
   std::optional<std::int32_t> column;
   std::optional<std::string> address;
-  /// Its `RowId` in the analysis that it came from. It is not sent to clients.
+  /// The `RowId` in the analysis that produced this place. It is not sent to clients.
   std::uint32_t row_id = 0;
 };
 
@@ -29,12 +29,14 @@ struct SelfTotal {
   std::int64_t total = 0;
 };
 
-/// pprof's flat and cum. In a comparison they are the change, and both sides are given too.
+/// Self and total cost (pprof's flat and cum). In a comparison they are the change, after minus
+/// before, and `before` and `after` are set.
 struct Costs : SelfTotal {
   std::optional<SelfTotal> before;
   std::optional<SelfTotal> after;
 };
 
+/// Whether none, some or all of the frames of a row or box were inlined into their callers.
 enum class Inlining { never, sometimes, always };
 
 struct Row : Place, Costs {

@@ -44,6 +44,8 @@ std::shared_ptr<const RowCosts> row_costs(const Analysis& analysis) {
   return analysis.cached<RowCosts>("costs", [&] {
     const Rows& rows = analysis.rows();
     const FrameTree& tree = analysis.tree();
+    // Marks the frames that have any weight, since only they decide whether a row is inlined.
+    // `costs_by` calls back from two threads.
     std::vector<std::atomic<bool>> seen(tree.flags.size());
     RowCosts table{costs_by(analysis.weights(), rows.size(), [&](FrameId frame) {
       // Writing each time would pass the cache line back and forth between the threads.
@@ -78,7 +80,7 @@ bool is_listed(const View& view, const Cost& cost) {
 }
 
 std::vector<bool> matching_rows(const Rows& rows, const Search& search) {
-  // First as it was typed, so that an error quotes that.
+  // Compile the regex as it was typed first, so that an error does not quote the `(?i)` prefix.
   if (search.regex) Regex::unless_empty(search.text, "search.text");
   const std::string pattern = search.regex ? search.text : Regex::escape(search.text);
   FrameMatcher matcher(rows.symbols(), (search.match_case ? "" : "(?i)") + pattern, "search.text");

@@ -7,17 +7,18 @@
 #include "core/view/analysis.h"
 #include "core/view/costs.h"
 
-// From the engine's ids and weights to what reports hand out.
+// Converts the engine's row ids and weights to the plain structs that reports return.
 namespace emberline {
 
 Place place_of(const Rows& rows, RowId id);
 
-/// pprof's figure for a weight: its signed value, and under `mean` that over its count.
+/// Returns the number that pprof shows for a weight: its signed value, divided by its count if the
+/// view asks for means.
 std::int64_t figure_of(const Weight& weight);
-/// With both sides if the analysis has them.
+/// Also sets `before` and `after` if the analysis is a comparison.
 Costs costs_of(const Analysis& analysis, const Cost& cost);
 
-/// Self and total of every row of an analysis.
+/// The self and total cost of every row of an analysis, indexed by `RowId`.
 struct RowCosts {
   std::vector<Cost> costs;
   std::vector<Inlining> inlined;
@@ -26,15 +27,17 @@ struct RowCosts {
   std::size_t bytes() const { return bytes_of(costs) + bytes_of(inlined); }
 };
 
+/// Takes one pass over the frame tree, and caches the result.
 std::shared_ptr<const RowCosts> row_costs(const Analysis& analysis);
 Row row_of(const Analysis& analysis, const RowCosts& costs, RowId id);
 
-/// Whether tables show it: pprof leaves out what is 0, and under `dropNegative` what is negative.
+/// Whether tables show a row with this cost. Like pprof, they leave out rows whose self and total
+/// are both 0 (but see `View::keep_unchanged`), and negative rows under `View::drop_negative`.
 bool is_listed(const View& view, const Cost& cost);
 
-/// Which rows fit a search, by name or file. A bad regex is an error for the field `search.text`.
+/// Marks, by `RowId`, the rows whose name or file matches a search. Throws on a bad regex.
 std::vector<bool> matching_rows(const Rows& rows, const Search& search);
-/// For a cache's key.
+/// Encodes a search as the last part of a cache key.
 std::string search_key(const Search& search);
 
 }  // namespace emberline

@@ -13,9 +13,11 @@
 namespace emberline {
 namespace {
 
+/// A page ends early once its stacks hold this many frames.
 constexpr std::size_t kMostFrames = 200'000;
 
-/// Calls `visit(sample, its frames from the leaf)` for one page, and returns where the next starts.
+/// Calls `visit(sample, frames)`, with the leaf first, for each sample of one page. Returns the
+/// offset of the next page, if there is one.
 template <class Visit>
 std::optional<std::uint32_t> for_page(const Analysis& analysis, const PageOptions& options,
                                       Visit visit) {
@@ -55,7 +57,7 @@ std::vector<SampleLabel> labels_of(const Analysis& analysis, const LabelUnits& u
   return labels;
 }
 
-/// `frames` is innermost first, and its first names the location.
+/// `frames` are the frames of one location, innermost first. The first one's id becomes its id.
 RawLocation raw_location(const Symbols& symbols, std::span<const FrameId> frames) {
   const Location& location = symbols.location_of(frames[0]);
   RawLocation out{index_of(frames[0]), hex(location.address), index_of(location.mapping)};
@@ -104,7 +106,8 @@ Raw raw(const Analysis& analysis, const PageOptions& options) {
     for (const MetricValues& metric : metrics) sample.values.push_back(metric.value(s));
     while (!frames.empty()) {
       std::size_t count = 1;
-      // One location's frames have falling ids; a rise is the same location, called again.
+      // Going from the leaf, the frames of one location have falling ids. If the id does not fall,
+      // the location has called itself, and a new entry of the stack begins.
       while (count < frames.size() && frames[count] < frames[count - 1] &&
              symbols.frames[frames[count]].location == symbols.frames[frames[0]].location) {
         ++count;

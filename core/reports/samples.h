@@ -7,11 +7,11 @@
 #include "core/reports/row.h"
 #include "core/reports/summary.h"
 
-// The samples that a view keeps, one by one and a page at a time.
+// Reports that list the samples which a view keeps, one page at a time.
 namespace emberline {
 
 struct PageOptions {
-  /// 0, or the `next` of the page before.
+  /// 0 for the first page, and after that the previous page's `next`.
   std::uint32_t offset = 0;
   /// The most samples on the page. Very deep stacks make it shorter.
   std::uint32_t limit = 1000;
@@ -19,7 +19,7 @@ struct PageOptions {
 
 struct SampleLabel {
   std::string key;
-  /// A number is given here too, as it is printed.
+  /// The value as it is printed, also for a numeric label.
   std::string text;
   std::optional<std::int64_t> number;
   std::optional<std::string> unit;
@@ -29,11 +29,12 @@ struct TraceFrame : Place {
   bool inlined = false;
 };
 
+/// One sample, with its value in the view's metric.
 struct Trace {
   std::int64_t value = 0;
-  /// Text labels by key, then numbers by key.
+  /// Text labels come first and then numeric ones, each sorted by key.
   std::vector<SampleLabel> labels;
-  /// Leaf first; with `invert`, root first.
+  /// Leaf first, or root first if the view is inverted.
   std::vector<TraceFrame> frames;
 };
 
@@ -43,6 +44,8 @@ struct Traces : Summary {
   std::vector<Trace> traces;
 };
 
+/// Returns a page of samples with their stacks, like pprof's `traces`. Samples with an empty stack
+/// are skipped.
 Traces traces(const Analysis& analysis, const PageOptions& options);
 
 struct RawLine {
@@ -55,19 +58,19 @@ struct RawLine {
 };
 
 struct RawLocation {
-  /// The same on every page.
+  /// A location has the same id on every page.
   std::uint32_t id = 0;
   std::string address;
-  /// A place in `Info::mappings`, from 1; 0 for none.
+  /// An index into `Info::mappings` plus 1, or 0 for no mapping.
   std::uint32_t mapping = 0;
-  /// Innermost first; none without symbols.
+  /// The inlined calls, innermost first. It is empty if the location has no symbols.
   std::vector<RawLine> lines;
 };
 
 struct RawSample {
-  /// One for each metric.
+  /// One value for each of the profile's metrics.
   std::vector<std::int64_t> values;
-  /// Ids, leaf first.
+  /// The ids of the stack's locations, leaf first.
   std::vector<std::uint32_t> locations;
   std::vector<SampleLabel> labels;
 };
@@ -76,10 +79,11 @@ struct Raw {
   /// Absent on the last page.
   std::optional<std::uint32_t> next;
   std::vector<RawSample> samples;
-  /// Those of this page's samples, by id.
+  /// The locations that this page's samples use, sorted by id.
   std::vector<RawLocation> locations;
 };
 
+/// Returns a page of samples in the structure of a pprof file, like pprof's `raw`.
 Raw raw(const Analysis& analysis, const PageOptions& options);
 
 /// Calls `visit` with each page of `traces` or `raw`.

@@ -7,6 +7,7 @@
 namespace emberline {
 namespace {
 
+/// Wraps a row id for the cache, because finding it means hashing every row.
 struct Pivot {
   RowId id;
   static std::size_t bytes() { return sizeof(Pivot); }

@@ -7,19 +7,22 @@
 
 namespace emberline {
 
-/// The box of row `depth` that covers `offset`, which is in the metric's unit like `start`.
+/// Names a box by position: the one at level `depth` that covers `offset`. The offset has the same
+/// unit as `Boxes::start`.
 struct BoxAt {
   std::uint32_t depth = 0;
   std::int64_t offset = 0;
 };
 
-/// One box of a view's call tree: by `at`, else by `path`, else the root.
+/// Names one box of a view's call tree: by `at` if that is set, and otherwise by `path`. An empty
+/// selection names the root.
 struct Selection {
-  /// Roots the tree at this function, merged over all its call paths. Its callees are below it, or
-  /// with `view.invert` its callers.
+  /// Makes this row the root of the tree, merged over all its call paths. Below it are its callees,
+  /// or its callers if the view is inverted.
   std::optional<FrameKey> pivot;
   std::optional<BoxAt> at;
-  /// The keys from below the root down to the box. As much of it is followed as still exists.
+  /// The keys of the boxes from the root's child down to the box. If the end of the path does not
+  /// exist in this view, the deepest box that does is selected.
   std::vector<FrameKey> path;
 };
 

@@ -24,13 +24,15 @@ struct Bucket {
   std::int64_t most = INT64_MIN;
 };
 
-/// One value may count several times in a sample, so sums are not bounded by the profile's total.
+/// Adds with a check for overflow. A sample can have several labels with one key, so these sums are
+/// not bounded by the profile's total.
 void add(std::int64_t& sum, std::int64_t value) {
   if (__builtin_add_overflow(sum, value, &sum)) {
     throw bad_input("a label's costs add up to more than a 64-bit number holds");
   }
 }
 
+/// Builds `TagValue::filter`: `key=^text$` for text, and `key=N` or `key=LEAST:MOST` for numbers.
 std::string filter_for(std::string_view key, const std::string& value, const Bucket& bucket,
                        std::string_view unit) {
   if (bucket.is_text) {
@@ -49,6 +51,7 @@ std::string filter_for(std::string_view key, const std::string& value, const Buc
 Tags tags(const Analysis& analysis, const TagsOptions& options) {
   const Profile& profile = analysis.profile();
   const SampleTable& samples = profile.samples;
+  // Samples are summed by label set first, so that each set's labels are formatted only once.
   Column<LabelSetId, std::optional<std::int64_t>> sums(profile.label_sets.all().size());
   const MetricValues values = analysis.values(analysis.metric_index());
   for (std::size_t s = 0; s < samples.size(); ++s) {

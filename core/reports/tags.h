@@ -8,17 +8,18 @@
 namespace emberline {
 
 struct TagValue {
-  /// As printed. Numbers that print alike share a row.
+  /// The value as it is printed. Numbers that print alike are counted as one value.
   std::string value;
   std::int64_t total = 0;
-  /// A `tagFocus` or `tagIgnore` that picks this row's samples.
+  /// A filter for `View::tag_focus` or `View::tag_ignore` that matches the samples with this value.
   std::string filter;
 };
 
+/// One label key (pprof calls labels tags), with the costs of its values.
 struct Tag {
   std::string key;
   std::int64_t total = 0;
-  /// All its values, listed or not.
+  /// The number of distinct values, including those that the limit left out.
   std::uint32_t value_count = 0;
   /// Heaviest first.
   std::vector<TagValue> values;
@@ -33,7 +34,7 @@ struct Tags : Summary {
   std::vector<Tag> tags;
 };
 
-/// The cost of each value of each label.
+/// Returns the cost of each value of each label, sorted by key, like pprof's `tags`.
 Tags tags(const Analysis& analysis, const TagsOptions& options);
 
 }  // namespace emberline

@@ -11,33 +11,36 @@ namespace emberline {
 namespace {
 
 constexpr std::uint32_t kMostSlices = 10'000;
+/// Limits the number of threads times the number of slices on one page.
 constexpr std::size_t kMostNumbers = 1'000'000;
 
-/// Spreads each sample's cost evenly over the slices that it lasts through.
+/// Returns one thread's cost in each slice. In a metric of time, a sample's cost is spread evenly
+/// over its duration. In any other metric, it all goes to the slice where the sample starts.
 std::vector<std::int64_t> activity_of(const Analysis& analysis, const ThreadSamples::Entry& thread,
                                       const Span& range, std::uint32_t slices) {
   const MetricValues values = analysis.values(analysis.metric_index());
-  const double per_nano = slices / static_cast<double>(range.width);
-  const double per_step = step_nanos(analysis.metric()) * per_nano;
+  const double slices_per_nano = slices / static_cast<double>(range.width);
+  const double slices_per_step = step_nanos(analysis.metric()) * slices_per_nano;
   std::vector<double> sums(slices + 1);
-  // Changes in how many samples cover whole slices, so that a long one costs no more than a short.
+  // A difference array: its prefix sums say how many samples cover each slice completely. This way
+  // a long sample takes no more work than a short one.
   std::vector<std::int32_t> covering(slices + 1);
   for (const std::uint32_t s : thread.samples) {
     const auto cost = static_cast<double>(values.weight(s).width());
     const std::int64_t since = analysis.profile().samples.time[s] - range.start;
-    const double begins = static_cast<double>(since) * per_nano;
-    const double ends = begins + cost * per_step;
+    const double begins = static_cast<double>(since) * slices_per_nano;
+    const double ends = begins + cost * slices_per_step;
     if (since > range.width || (since < 0 && ends <= 0)) continue;
     const double start = std::max(begins, 0.0);
     const double end = std::min<double>(ends, slices);
     const auto first = std::min(static_cast<std::uint32_t>(start), slices - 1);
     const auto last = static_cast<std::uint32_t>(end);
-    if (last <= first || per_step == 0) {
-      sums[first] += since < 0 ? end / per_step : cost;
+    if (last <= first || slices_per_step == 0) {
+      sums[first] += since < 0 ? end / slices_per_step : cost;
       continue;
     }
-    sums[first] += (first + 1 - start) / per_step;
-    sums[last] += (end - last) / per_step;
+    sums[first] += (first + 1 - start) / slices_per_step;
+    sums[last] += (end - last) / slices_per_step;
     ++covering[first + 1];
     --covering[last];
   }
@@ -45,14 +48,14 @@ std::vector<std::int64_t> activity_of(const Analysis& analysis, const ThreadSamp
   std::int32_t open = 0;
   for (std::uint32_t i = 0; i < slices; ++i) {
     open += covering[i];
-    const double sum = std::round(sums[i] + (open > 0 ? open / per_step : 0));
+    const double sum = std::round(sums[i] + (open > 0 ? open / slices_per_step : 0));
     activity[i] =
         sum < static_cast<double>(thread.total) ? static_cast<std::int64_t>(sum) : thread.total;
   }
   return activity;
 }
 
-/// What is the same on every page.
+/// The part of a timeline that is the same on every page, and so is cached.
 struct Overview {
   std::vector<std::int64_t> activity;
   std::int64_t peak = 0;

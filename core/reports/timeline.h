@@ -11,12 +11,12 @@
 namespace emberline {
 
 struct TimelineOptions {
-  /// How many equal slices to cut the profile's time into.
+  /// The number of equal slices that `range` is cut into.
   std::uint32_t width = 500;
-  /// The threads to give, by rank.
+  /// The page of threads to return, counting from the busiest.
   std::uint32_t first_row = 0;
   std::uint32_t row_count = 32;
-  /// The time that the slices cover, in nanoseconds; by default all of it.
+  /// The time to cover, in nanoseconds. The default is the whole profile.
   std::optional<Span> range;
 };
 
@@ -27,20 +27,21 @@ struct ThreadActivity : Thread {
 };
 
 struct Timeline : Summary {
-  /// In nanoseconds, from the start of the first sample to the end of the last.
+  /// The nanoseconds from the start of the first sample to the end of the last.
   std::int64_t duration = 0;
-  /// Of all threads together.
+  /// The metric's sum in each slice, over all threads.
   std::vector<std::int64_t> activity;
-  /// The threads that have any cost, on every page.
+  /// The number of threads that have any cost, on all pages together.
   std::uint32_t thread_count = 0;
-  /// The most that one thread has in one slice, on every page: a common scale for the rows.
+  /// The largest value of any thread in any slice, on all pages. It gives the threads one scale.
   std::int64_t peak = 0;
   /// Busiest first.
   std::vector<ThreadActivity> threads;
 };
 
-/// Activity over time under the view's metric and filters. It is what time ranges and threads are
-/// picked from, so the view should have none (see `untimed`).
+/// Returns the activity over time under the view's metric and filters. The user picks time ranges
+/// and threads from this picture, so the view should have neither (see `untimed`). Throws if the
+/// profile has no times.
 Timeline timeline(const Analysis& analysis, const TimelineOptions& options);
 
 }  // namespace emberline

@@ -10,12 +10,12 @@ namespace emberline {
 namespace {
 
 struct Order {
-  /// Sorted only as far as was asked.
+  /// All the listed rows. Only the first `wanted` of them (see `order_of`) are sorted.
   std::vector<RowId> ids;
   std::size_t bytes() const { return bytes_of(ids); }
 };
 
-/// What a cost sorts by, largest first.
+/// Returns the sort key of a cost and its tie-breaker. When sorting by text, all costs rank equal.
 std::pair<std::int64_t, std::int64_t> rank(const Cost& cost, SortBy sort) {
   const std::int64_t self = std::abs(figure_of(cost.self));
   const std::int64_t total = std::abs(figure_of(cost.total));
@@ -43,7 +43,8 @@ Order order_of(const Analysis& analysis, const RowCosts& costs, const TopOptions
   const bool searching = !options.search.text.empty();
   const auto matches = searching ? matching_rows(rows, options.search) : std::vector<bool>();
   const SortBy sort = options.sort;
-  // With their ranks beside them, since looking those up would be a cache miss a comparison.
+  // Each id is stored with its rank, because looking ranks up would miss the cache in every
+  // comparison.
   struct Ranked {
     std::pair<std::int64_t, std::int64_t> rank;
     RowId id;
@@ -82,7 +83,7 @@ Top top(const Analysis& analysis, const TopOptions& options) {
   const auto costs = row_costs(analysis);
   const View& view = analysis.view();
   const std::size_t end = std::size_t{options.offset} + std::min(options.limit, kLongestPage);
-  // Few readers get past the first pages of a million rows.
+  // Few users scroll far into a million rows, so a request for the first pages sorts only those.
   const bool is_near_top = !options.reverse && end <= kLongestPage;
   const std::string name = (is_near_top ? "head" : "order") +
                            std::to_string(index_of(options.sort)) +

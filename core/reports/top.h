@@ -18,6 +18,7 @@ struct Search {
   bool match_case = false;
 };
 
+/// `offset` and `limit` choose a page of the rows that remain after the search and the sort.
 struct TopOptions {
   std::uint32_t offset = 0;
   std::uint32_t limit = 10'000;
@@ -27,12 +28,13 @@ struct TopOptions {
 };
 
 struct Top : Summary {
-  /// All the rows that fit the search, on every page.
+  /// The number of rows that match the search, on all pages together.
   std::uint32_t row_count = 0;
   std::vector<Row> rows;
 };
 
-/// One page of the table of functions (or files, lines, addresses). Nothing is trimmed.
+/// Returns one page of the table of functions (or files, lines or addresses), of at most
+/// `kLongestPage` rows. Unlike pprof's `top`, it does not drop light rows.
 Top top(const Analysis& analysis, const TopOptions& options);
 
 }  // namespace emberline

@@ -12,11 +12,12 @@
 namespace emberline {
 namespace {
 
+/// The fan-out of the tree of minimums in `Track::shared_`.
 constexpr std::uint32_t kFan = 16;
-/// In samples.
+/// A sample is stretched to meet the next one if that starts within this many times its length.
 constexpr std::int64_t kLongestPause = 4;
 
-/// The median time from one sample to the next, over some of them.
+/// Estimates the median time from one sample to the next, from at most 4,096 of the gaps.
 std::int64_t usual_gap(const std::vector<std::int64_t>& starts) {
   std::vector<std::int64_t> gaps;
   for (std::size_t i = 1; i < starts.size(); i += 1 + starts.size() / 4096) {
@@ -44,7 +45,7 @@ std::shared_ptr<const Track> Track::of(const Analysis& analysis, const ChartThre
       track.place(analysis, found->samples);
       throw_if_stopped(analysis.stop());
     } else if (thread.thread) {
-      // A filter may have left it nothing, which is no error.
+      // A thread that exists but has lost all its samples to a filter gets an empty track.
       track.thread_ = *thread.thread;
       const Threads known(analysis.profile());
       if (std::ranges::count(known.all, track.thread_, &Thread::id) == 0) {
@@ -56,9 +57,11 @@ std::shared_ptr<const Track> Track::of(const Analysis& analysis, const ChartThre
   });
 }
 
+/// Fills `paths_` and `path_of_`. Each node of the frame tree is visited at most once.
 void Track::find_paths(const Analysis& analysis, const std::vector<std::uint32_t>& samples) {
   const FrameTree& tree = analysis.tree();
-  // A path is a stack of rows.
+  // Nodes whose frames have the same rows are one call path. A `StackBuilder` merges them, with row
+  // ids standing in for locations.
   StackBuilder merged;
   Column<NodeId, StackId> known(tree.size());
   std::vector<NodeId> missing;
@@ -74,7 +77,8 @@ void Track::find_paths(const Analysis& analysis, const std::vector<std::uint32_t
       const std::uint32_t caller = index_of(known[tree.parent[node]]);
       known[node] = merged.push(StackId{caller}, LocationId{index_of(id)});
       if (index_of(known[node]) == paths_.size()) {
-        // Skew-binary jumps: two of equal length join into one.
+        // These are skew-binary jump pointers. If the caller's jump and the jump after it have the
+        // same length, the new path jumps over both. Otherwise it jumps only to its caller.
         const Path& up = paths_[caller];
         const Path& far = paths_[up.jump];
         const bool joins = up.depth - far.depth == far.depth - paths_[far.jump].depth;
@@ -86,6 +90,8 @@ void Track::find_paths(const Analysis& analysis, const std::vector<std::uint32_t
   }
 }
 
+/// Fills `starts_` and `ends_`. A sample lasts as long as its value in a metric of time, and for
+/// the usual gap in any other metric, but never past the start of the next sample.
 void Track::place(const Analysis& analysis, const std::vector<std::uint32_t>& samples) {
   const Profile& profile = analysis.profile();
   starts_.reserve(samples.size());
@@ -95,8 +101,8 @@ void Track::place(const Analysis& analysis, const std::vector<std::uint32_t>& sa
   const MetricValues values = analysis.values(analysis.metric_index());
   const double step = step_nanos(analysis.metric());
   const std::int64_t gap = usual_gap(starts_);
-  // A sampler's clock jitters and threads are pre-empted, so a pause of a few samples is none.
-  // Spans say exactly when they ran.
+  // A sampler's clock jitters and threads are pre-empted, so short gaps between samples are closed.
+  // A profile of traced spans has exact times, and keeps its gaps.
   const bool is_sampled =
       step == 0 || std::ranges::count(profile.metrics, "samples", &Metric::name) > 0;
   for (std::size_t i = 0; i < samples.size(); ++i) {
@@ -118,6 +124,7 @@ std::uint32_t Track::ancestor(std::uint32_t path, std::uint32_t depth) const {
   return path;
 }
 
+/// Returns the depth of the lowest common ancestor of two paths.
 std::uint32_t Track::shared_depth(std::uint32_t a, std::uint32_t b) const {
   a = ancestor(a, paths_[b].depth);
   b = ancestor(b, paths_[a].depth);
@@ -130,7 +137,7 @@ std::uint32_t Track::shared_depth(std::uint32_t a, std::uint32_t b) const {
 }
 
 void Track::index_runs() {
-  // One more entry, which ends the last run.
+  // The extra entry stays 0, and so ends the last run.
   std::vector<std::uint32_t>& shared = shared_.emplace_back(size() + 1);
   for (std::uint32_t i = 1; i < size(); ++i) {
     if (ends_[i - 1] == starts_[i]) shared[i] = shared_depth(path_of_[i - 1], path_of_[i]);
@@ -145,7 +152,9 @@ void Track::index_runs() {
 }
 
 Track::Run Track::run(std::uint32_t sample, std::uint32_t depth) const {
-  // The nearest entry under `depth`, from `at` on in one direction. Each end of the track has one.
+  // Finds the nearest entry of level 0 that is less than `depth`, from `at` in one direction. The
+  // search climbs a level whenever it enters a new block, and descends into the first block whose
+  // minimum is small enough. It always ends, because the first and last entries are 0.
   const auto find_break = [&](std::uint32_t at, bool forward) {
     const std::uint32_t step = forward ? 1 : UINT32_MAX;
     const std::uint32_t entry = forward ? 0 : kFan - 1;
