@@ -24,11 +24,13 @@ struct Site {
 
 struct SiteCosts {
   Weight self;
+  /// The cost of the calls made from this line, by callee.
   std::map<RowId, Weight> calls;
 };
 
-/// As in pprof's graph, a sample counts once for a call however often it recurs, and a function's
-/// calls to itself are left out: readers add a function's calls up to get its total.
+/// Sums the costs of every line. Programs that read this format add up a function's calls to get
+/// its total. So, as in pprof's graph, a sample counts once for a call however often that recurs,
+/// and a function's calls to itself are left out.
 std::map<Site, SiteCosts> site_costs(const Analysis& analysis) {
   const FrameTree& tree = analysis.tree();
   const Weights& weights = analysis.weights();
@@ -61,7 +63,8 @@ std::map<Site, SiteCosts> site_costs(const Analysis& analysis) {
   return sites;
 }
 
-/// One of the format's id spaces: `(7) text` the first time, and then `(7)`.
+/// Implements the format's name compression: a name is written as `(7) text` the first time, and as
+/// `(7)` after that. Objects, files and functions are numbered separately.
 class Names {
  public:
   std::string operator()(std::string_view text) {
@@ -94,13 +97,15 @@ class CallgrindWriter {
         out_.write("\n");
         name_function("", site.function);
       }
+      // `fi=` switches to the file of inlined code without leaving the function.
       if (site.file != file) out_.print("fi={}\n", files_(symbols_.strings[site.file]));
       file = site.file;
       const std::int32_t line = std::max(site.line, 0);
       out_.print("{} {}\n", line, columns(costs.self));
       for (const auto& [callee, weight] : costs.calls) {
         name_function("c", callee);
-        // A profile of samples does not count calls, and readers take 0 to mean self cost.
+        // Samples do not count calls, so each call is given a count of 1. With 0, programs that
+        // read the file would take the cost as self cost.
         const std::int32_t start = symbols_.function_of(rows_.example(callee)).start_line;
         out_.print("calls=1 {}\n{} {}\n", std::max(start, 0), line, columns(weight));
       }
@@ -130,7 +135,7 @@ class CallgrindWriter {
     out_.print("events: {}\n", join(events, " "));
   }
 
-  /// `prefix` is `c` for the target of a call.
+  /// Writes a function's object, file and name. `prefix` is `c` for the target of a call.
   void name_function(std::string_view prefix, RowId id) {
     const Mapping& mapping = symbols_.mappings[symbols_.location_of(rows_.example(id)).mapping];
     out_.print("{0}ob={1}\n{0}fl={2}\n{0}fn={3}\n", prefix,

@@ -14,7 +14,8 @@ constexpr std::size_t kLabelColumns = 36;
 constexpr std::size_t kDotTooltipColumns = 400;
 constexpr std::size_t kLegendColumns = 80;
 
-/// For a quoted string. Graphviz reads `\N` and the like in it, and also HTML's entities.
+/// Cuts and escapes text for a quoted DOT string. Graphviz interprets both backslash sequences such
+/// as `\N` and HTML entities there.
 std::string dot_text(std::string_view text, std::size_t columns) {
   std::string escaped;
   for (const char c : fit_columns(printable(repair_utf8(text)), columns)) {
@@ -24,6 +25,7 @@ std::string dot_text(std::string_view text, std::size_t columns) {
   return escaped;
 }
 
+/// Returns the longest form of a name that fits a label, or the shortest form if none fits.
 std::string shortest_needed(const std::string& name) {
   std::string form = name;
   for (std::string& shorter : short_names(name)) {
@@ -81,7 +83,8 @@ class DotWriter {
     return join(lines, options_.compact_labels ? ", " : "\\l") + "\\l";
   }
 
-  /// Grey for what is slight, and ever stronger with the cost.
+  /// Returns the colour of an outline or an edge: grey for a small cost, and more vivid as it
+  /// grows.
   std::string ink(std::int64_t value) const {
     const double heat = std::sqrt(figures_.heat(value));
     return color(hue(value), std::min(1.2 * heat, 0.8), 0.58 - 0.18 * heat);
@@ -123,6 +126,7 @@ class DotWriter {
   Graph graph_;
   Figures figures_;
   Output out_;
+  /// The largest self cost of any node, which gets the largest font.
   std::int64_t most_self_ = 1;
 };
 

@@ -64,6 +64,7 @@ std::string fit_columns(std::string_view text, std::size_t columns) {
   std::size_t cut = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const auto byte = static_cast<unsigned char>(text[at]);
+    // Skip UTF-8 continuation bytes.
     if ((byte & 0xc0) == 0x80) continue;
     if (used < columns) cut = at;
     // From U+3000 on, most characters are twice as wide.

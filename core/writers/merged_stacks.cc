@@ -48,6 +48,7 @@ void MergedStacks::for_each(const Visit& visit) const {
   std::vector<std::uint32_t> frames;
   std::vector<std::uint32_t> reversed;
   auto pending = weights_.begin();
+  // The table is in preorder, so each stack is a prefix of the previous one plus one frame.
   for (const StackId stack : ids(stacks_.caller, 1)) {
     while (!path.empty() && path.back() != stacks_.caller[stack]) path.pop_back();
     frames.resize(path.size());

@@ -8,28 +8,30 @@
 
 namespace emberline {
 
-/// For samples without frames, in formats that have no empty stack. They count towards the total.
+/// The name of a stand-in frame for samples with an empty stack, in formats that cannot express
+/// one. Leaving those samples out would change the total.
 inline constexpr std::string_view kNoStack = "(no stack)";
 
-/// A view's distinct stacks at its granularity.
+/// A view's distinct stacks, each with its summed weight. Stacks that look the same at the view's
+/// granularity are merged.
 class MergedStacks {
  public:
   explicit MergedStacks(const Analysis& analysis);
 
-  /// The rows that the stacks hold. `RowId::root` stands for `kNoStack`.
+  /// The rows that occur in the stacks. `RowId::root` stands for `kNoStack`.
   const std::vector<RowId>& rows() const { return rows_; }
 
-  /// Visits each stack that weighs something, as indices into `rows`: root first, or leaf first if
-  /// the view is inverted.
+  /// `stack` holds indices into `rows()`: root first, or leaf first if the view is inverted.
   using Visit = std::function<void(std::span<const std::uint32_t> stack, const Weight& weight)>;
+  /// Calls `visit` once for each stack that has a cost.
   void for_each(const Visit& visit) const;
 
  private:
   bool invert_;
   std::vector<RowId> rows_;
-  /// Its locations are indices into `rows_`, plus 1.
+  /// The merged stacks. Their "locations" are indices into `rows_`, plus 1.
   StackTable stacks_;
-  /// Sorted by stack.
+  /// The self weight of each node of the frame tree, sorted by merged stack. A stack may repeat.
   std::vector<std::pair<StackId, Weight>> weights_;
 };
 

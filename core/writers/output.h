@@ -10,7 +10,8 @@
 
 namespace emberline {
 
-/// Gathers small writes for a sink, and checks `stop` whenever it passes them on.
+/// Buffers small writes to a sink, which must outlive it. Each flush throws if `stop` was
+/// requested.
 class Output {
  public:
   Output(const Sink& sink, std::stop_token stop) : sink_(sink), stop_(std::move(stop)) {}
@@ -23,7 +24,7 @@ class Output {
   void print(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
     write(fmt::format(format, std::forward<Arguments>(arguments)...));
   }
-  /// Must follow the last write.
+  /// Call this after the last write, since the destructor does not flush.
   void flush() {
     throw_if_stopped(stop_);
     sink_(buffer_);

@@ -10,10 +10,12 @@
 namespace emberline {
 namespace {
 
-/// Writes a gzipped `Profile` in parts: to protobuf, messages that follow one another are one.
+/// Writes a gzipped pprof `Profile` in parts, so that the whole message is never in memory. This
+/// works because protobuf reads concatenated messages as one, appending their repeated fields.
 class ProfileStream {
  public:
   ProfileStream(const Sink& sink, std::stop_token stop) : sink_(sink), stop_(std::move(stop)) {
+    // Adding 16 to the window size makes zlib write a gzip header.
     constexpr int kGzipWindow = 15 + 16;
     if (deflateInit2(&zlib_, Z_BEST_SPEED, Z_DEFLATED, kGzipWindow, 8, Z_DEFAULT_STRATEGY) !=
         Z_OK) {
@@ -24,7 +26,8 @@ class ProfileStream {
   ProfileStream(const ProfileStream&) = delete;
   ProfileStream& operator=(const ProfileStream&) = delete;
 
-  /// The message to add a record of about `size` values to. What was added earlier may be gone.
+  /// Returns the message to which the caller should add a record of about `size` values. The call
+  /// may flush the previous part, which invalidates references to earlier records.
   pb::Profile& part(std::size_t size = 1) {
     constexpr std::size_t kPartSize = 1 << 15;
     if (held_ > kPartSize) flush(Z_NO_FLUSH);
@@ -32,11 +35,12 @@ class ProfileStream {
     return part_;
   }
 
+  /// Returns the text's index in the string table, which `finish` writes.
   std::int64_t string(std::string_view text) { return index_of(strings_.intern(text)); }
 
   void set_type(pb::ValueType& type, const Metric& metric) {
     type.set_type(string(metric.name));
-    // The format has only whole numbers.
+    // The format has only integers, so a scale is written into the unit, as in `seconds/1000`.
     type.set_unit(
         string(metric.scale == 1 ? metric.unit : metric.unit + "/" + std::to_string(metric.scale)));
   }
@@ -83,21 +87,25 @@ class ProfileStream {
   std::string deflated_ = std::string(1 << 16, '\0');
 };
 
-/// Turns a view's frames back into locations. A chain is a frame and the calls inlined into it, as
-/// far as the view has left them; the chains that samples use become the locations.
+/// Turns a view's frames back into pprof locations. A location is a chain: a frame followed by the
+/// calls that were inlined into it. Filters may have removed some of a location's frames, so the
+/// profile's own locations cannot be reused. A chain's index in `all()` is its location id.
 class Chains {
  public:
   struct Chain {
     FrameId innermost{};
-    /// The chain that `innermost` is inlined into; 0 if there is none.
+    /// The chain that `innermost` is inlined into, or 0 if there is none.
     std::uint32_t outer = 0;
+    /// Whether some sample's stack has this chain as a location, and not only as part of one.
     bool used = false;
   };
 
   Chains(const FrameTree& tree, bool keep_inlining)
       : tree_(tree), keep_inlining_(keep_inlining), alone_(tree.symbols->frames.size()) {}
 
-  /// The ids of a node's locations, root first. Nodes must come in order.
+  /// Returns the location ids of a node's stack, root first. The result is valid until the next
+  /// call. Nodes must be passed in preorder, because only the difference from the last stack is
+  /// computed.
   const std::vector<std::uint64_t>& stack_of(NodeId node) {
     while (!path_.empty() && node >= tree_.end[path_.back()]) pop();
     const NodeId known = path_.empty() ? NodeId::root : path_.back();
@@ -112,6 +120,7 @@ class Chains {
   const std::vector<Chain>& all() const { return chains_; }
 
  private:
+  /// Whether the frame is inlined into the chain on top of the stack.
   bool extends_top(FrameId id) const {
     if (!keep_inlining_ || stack_.empty() || (tree_.flags[id] & kInlinedFrame) == 0) return false;
     const auto& frames = tree_.symbols->frames;
@@ -145,8 +154,10 @@ class Chains {
   const FrameTree& tree_;
   bool keep_inlining_;
   std::vector<Chain> chains_{Chain{}};
+  /// The chains that exist: those of a single frame by frame, and the others by (outer, frame).
   Column<FrameId, std::uint32_t> alone_;
   boost::unordered_flat_map<std::uint64_t, std::uint32_t> inlined_;
+  /// The current stack, as nodes in `path_` and as chains in `stack_`.
   std::vector<NodeId> path_;
   std::vector<std::uint64_t> stack_;
 };
@@ -157,7 +168,8 @@ class PprofWriter {
       : analysis_(analysis),
         symbols_(analysis.symbols()),
         out_(sink, analysis.stop()),
-        // A caller cannot be inlined into its callee.
+        // Inverted stacks get one location for each frame: a caller cannot be inlined into its
+        // callee.
         chains_(analysis.tree(), !analysis.view().invert),
         has_names_(symbols_.mappings.size()) {}
 
@@ -172,7 +184,8 @@ class PprofWriter {
  private:
   std::int64_t string(StringId id) { return out_.string(symbols_.strings[id]); }
 
-  /// Without `drop_frames`: the stacks are final, and must not be pruned twice.
+  /// `drop_frames` is left out on purpose: the stacks are already pruned, and must not be pruned
+  /// twice.
   void write_header() {
     const Profile& profile = analysis_.profile();
     for (const Metric& metric : profile.metrics)
@@ -187,7 +200,8 @@ class PprofWriter {
 
   void write_samples() {
     const SampleTable& samples = analysis_.profile().samples;
-    // In the order of the tree, each stack is mostly the one before it.
+    // `Chains` needs the samples in the order of the tree, where neighbours share most of their
+    // stack.
     std::vector<std::pair<NodeId, std::uint32_t>> order;
     for (std::uint32_t s = 0; s < samples.size(); ++s) {
       if (analysis_.keeps(s)) order.emplace_back(analysis_.node_of(s), s);
@@ -205,7 +219,8 @@ class PprofWriter {
         write_sample(node, values, labels, false);
         continue;
       }
-      // As a diff of two files has it.
+      // Two time ranges are written as pprof writes a diff of two files: the baseline's samples are
+      // negated and labelled.
       for (const bool is_base : {false, true}) {
         std::ranges::transform(metrics, values.begin(), [is_base, s = s](const auto& m) {
           return is_base ? -m.sides(s).before : m.sides(s).after;
@@ -240,7 +255,8 @@ class PprofWriter {
     }
   }
 
-  /// In pprof a line has no file of its own, so a function has a row for each file it spans.
+  /// Returns the id of the frame's function, and adds the function to `part` on first use. In pprof
+  /// a line has no file of its own, so a function gets one entry for each file that it spans.
   std::uint64_t function_id(const Frame& frame, pb::Profile& part) {
     const auto [entry, is_new] =
         functions_.try_emplace(std::uint64_t{index_of(frame.function)} << 32 | index_of(frame.file),
@@ -296,7 +312,8 @@ class PprofWriter {
       mapping.set_file_offset(from.offset);
       mapping.set_filename(string(from.file));
       mapping.set_build_id(string(from.build_id));
-      // Otherwise pprof would look for a module known only by name, and replace our names.
+      // A module that is known only by name is marked as symbolized. Otherwise pprof would look for
+      // its binary and replace the names written here.
       mapping.set_has_functions(from.has_functions || (from.limit == 0 && has_names_[id]));
       mapping.set_has_filenames(from.has_filenames);
       mapping.set_has_line_numbers(from.has_line_numbers);
@@ -309,6 +326,7 @@ class PprofWriter {
   ProfileStream out_;
   Chains chains_;
   boost::unordered_flat_map<std::uint64_t, std::uint64_t> functions_;
+  /// Whether any location that was written for the mapping has a function.
   Column<MappingId, bool> has_names_;
 };
 

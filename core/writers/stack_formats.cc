@@ -12,7 +12,7 @@
 namespace emberline {
 namespace {
 
-/// `value / scale`, exactly; `scale` is a power of ten.
+/// Prints `value / scale` without rounding. `scale` must be a power of ten.
 std::string decimal_text(std::int64_t value, std::int64_t scale) {
   std::string text = std::to_string(value / scale);
   if (value % scale == 0) return text;
@@ -20,11 +20,13 @@ std::string decimal_text(std::int64_t value, std::int64_t scale) {
   return text.substr(0, text.find_last_not_of('0') + 1);
 }
 
-/// The format has no escapes, so what would end a frame, a stack or a line is replaced.
+/// Makes a name safe for the folded format. The format has no escapes, so characters that would end
+/// a frame or a line are replaced.
 std::string folded_text(std::string_view frame) {
   std::string text = printable(frame);
   std::ranges::replace(text, ';', ':');
-  // A last word that is a number would pass for a column. A no-break space looks the same.
+  // If the name ends in a number, as in `worker 2`, a reader would take that for a column of
+  // values. A no-break space prevents this and looks the same.
   const std::size_t space = text.rfind(' ');
   if (space != std::string::npos && text.find_first_not_of("0123456789.", space + 1) == text.npos) {
     text.replace(space, 1, "\u00a0");
@@ -32,7 +34,8 @@ std::string folded_text(std::string_view frame) {
   return text;
 }
 
-/// `name`, or in py-spy's manner `name (file:line)` where the name alone would be ambiguous.
+/// Returns the text of each used row. A row with a line is written as py-spy does,
+/// `name (file:line)`. Others are `name`, or `name (file)` if several rows share the name.
 std::vector<std::string> folded_frames(const Rows& rows, const std::vector<RowId>& used) {
   std::unordered_map<StringId, std::size_t> uses;
   for (const RowId id : used) ++uses[rows.identity(id).name];
@@ -72,7 +75,8 @@ void write_speedscope_frames(const Rows& rows, const std::vector<RowId>& used, O
   }
 }
 
-/// One side of the stacks, as a profile of the type `sampled`.
+/// Writes the before or the after `side` of the stacks as one profile of speedscope's type
+/// `sampled`.
 void write_speedscope_profile(const MergedStacks& stacks, const Metric& metric,
                               std::string_view name, std::int64_t Weight::* side, Output& out) {
   const std::optional<Unit> known = find_unit(metric.unit);

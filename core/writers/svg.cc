@@ -12,27 +12,27 @@
 namespace emberline {
 namespace {
 
-// In pixels.
+// These sizes are in pixels.
 constexpr std::uint32_t kNarrowest = 200;
 constexpr std::uint32_t kWidest = 100'000;
 constexpr double kMargin = 10;
 constexpr double kHeaderHeight = 52;
-constexpr double kRowHeight = 18;
+constexpr double kLevelHeight = 18;
 constexpr double kTextInset = 3;
-/// Of one character of a fixed-width font of 11 pixels.
+/// The width of one character of an 11-pixel fixed-width font.
 constexpr double kColumnWidth = 6.65;
 
-/// Browsers draw nothing much taller.
-constexpr std::uint32_t kMostRows = 1000;
+/// The most levels to draw. Browsers cannot show a much taller picture.
+constexpr std::uint32_t kMostLevels = 1000;
 constexpr std::size_t kTooltipColumns = 1000;
 
-struct Paint {
+struct BoxColors {
   std::string fill;
-  /// For the part at the left: the self cost, or in a comparison the change.
+  /// The darker colour of the box's left part, which shows the self cost or a comparison's change.
   std::string part;
 };
 
-Paint paint_of(double hue, double saturation, double lightness) {
+BoxColors shades_of(double hue, double saturation, double lightness) {
   return {color(hue, saturation, lightness), color(hue, saturation * 0.9, lightness - 0.09)};
 }
 
@@ -42,7 +42,7 @@ class SvgWriter {
       : analysis_(analysis),
         width_(width),
         flame_(
-            flame(analysis, {.width = width - 2 * kMargin, .margin = 0, .row_count = kMostRows})),
+            flame(analysis, {.width = width - 2 * kMargin, .margin = 0, .row_count = kMostLevels})),
         boxes_(flame_.boxes),
         figures_(analysis),
         out_(sink, analysis.stop()) {}
@@ -54,10 +54,11 @@ class SvgWriter {
     if (flame_.comparison)
       notes.emplace_back("Width is before + after, the darker part the change");
     if (!flame_.comparison && !inverted) notes.emplace_back("The darker part of a box is its self");
-    if (flame_.depth > kMostRows)
-      notes.push_back(fmt::format("{} of {} rows", kMostRows, flame_.depth));
+    if (flame_.depth > kMostLevels)
+      notes.push_back(fmt::format("{} of {} rows", kMostLevels, flame_.depth));
     if (flame_.root_width == 0) notes.emplace_back("No samples to show");
-    const double height = kHeaderHeight + std::min(flame_.depth, kMostRows) * kRowHeight + kMargin;
+    const double height =
+        kHeaderHeight + std::min(flame_.depth, kMostLevels) * kLevelHeight + kMargin;
     const std::string legend = join(notes, " · ");
     out_.print(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
@@ -80,7 +81,7 @@ class SvgWriter {
     return static_cast<double>(value) / static_cast<double>(flame_.root_width) *
            (width_ - 2 * kMargin);
   }
-  /// Null for a box that stands for several.
+  /// Returns null for an "N more" box.
   const FlameFrame* frame_of(std::size_t box) const {
     const std::int32_t index = boxes_.frame[box];
     return index < 0 ? nullptr : &flame_.frames[static_cast<std::size_t>(index)];
@@ -88,18 +89,18 @@ class SvgWriter {
   std::int64_t before(std::size_t box) const { return boxes_.before ? (*boxes_.before)[box] : 0; }
   std::int64_t after(std::size_t box) const { return boxes_.width[box] - before(box); }
 
-  Paint paint(std::size_t box) const {
+  BoxColors colors_of(std::size_t box) const {
     const FlameFrame* frame = frame_of(box);
     if (const std::int64_t change = after(box) - before(box); flame_.comparison && change != 0) {
       return {color(hue_of_change(change), 0.4, 0.91), color(hue_of_change(change), 0.85, 0.72)};
     }
     if (flame_.comparison || frame == nullptr || frame->package.empty())
-      return paint_of(0, 0, 0.87);
+      return shades_of(0, 0, 0.87);
     const uLong hash =
         crc32_z(0, reinterpret_cast<const Bytef*>(frame->package.data()), frame->package.size());
-    // Two packages of nearly one hue are likely to differ in lightness.
-    return paint_of(static_cast<double>(hash % 360), 0.6,
-                    0.78 + static_cast<double>(hash / 360 % 8) / 100);
+    // The hash also varies the lightness, to tell apart packages that get nearly the same hue.
+    return shades_of(static_cast<double>(hash % 360), 0.6,
+                     0.78 + static_cast<double>(hash / 360 % 8) / 100);
   }
 
   std::string name(std::size_t box) const {
@@ -107,7 +108,7 @@ class SvgWriter {
     return frame != nullptr ? frame->name : fmt::format("{} more", -boxes_.frame[box]);
   }
 
-  /// The longest form of the name that fits, and failing that the shortest, cut.
+  /// Returns the longest form of the name that fits. If none fits, the shortest form is cut.
   std::string label(std::size_t box, std::size_t columns) const {
     std::vector<std::string> forms{name(box)};
     if (const FlameFrame* frame = frame_of(box)) {
@@ -137,7 +138,8 @@ class SvgWriter {
       lines.push_back(fmt::format("before {}, after {}", figures_.value(before(box)),
                                   figures_.value(after(box))));
     }
-    // Boxes hold sums even under `mean`, whose total is no base for them.
+    // Boxes hold sums even when the view asks for means. The total is then a mean, so a percentage
+    // of it would make no sense.
     const auto figure = [&](std::int64_t value) {
       return analysis_.view().mean ? figures_.change(value) : figures_.share(value);
     };
@@ -152,16 +154,16 @@ class SvgWriter {
 
   void write_box(std::size_t box) {
     const double x = kMargin + pixels(boxes_.start[box]);
-    const double y = kHeaderHeight + boxes_.depth[box] * kRowHeight;
+    const double y = kHeaderHeight + boxes_.depth[box] * kLevelHeight;
     const double full = pixels(boxes_.width[box]);
     const double width = full - std::min(full / 4, 1.0);
     // An inlined call has no gap towards its caller.
     const double gap = (boxes_.flags[box] & kBoxInlined) != 0 ? 0 : 1;
     const auto rectangle = [&](double length, const std::string& fill) {
       out_.print(R"(<rect x="{:.2f}" y="{}" width="{:.2f}" height="{}" fill="{}"/>)", x, y + gap,
-                 length, kRowHeight - gap, fill);
+                 length, kLevelHeight - gap, fill);
     };
-    const Paint colors = paint(box);
+    const BoxColors colors = colors_of(box);
     out_.print("<g><title>{}</title>", tooltip(box));
     rectangle(width, colors.fill);
     const std::int64_t self =
@@ -171,7 +173,7 @@ class SvgWriter {
 
     constexpr double kFewestColumns = 3;
     if (const double columns = (width - 2 * kTextInset) / kColumnWidth; columns >= kFewestColumns) {
-      out_.print(R"(<text x="{:.2f}" y="{}">{}</text>)", x + kTextInset, y + kRowHeight - 5,
+      out_.print(R"(<text x="{:.2f}" y="{}">{}</text>)", x + kTextInset, y + kLevelHeight - 5,
                  markup_text(label(box, static_cast<std::size_t>(columns))));
     }
     out_.write("</g>\n");

@@ -28,10 +28,10 @@ section td:nth-last-child(2) { color: var(--faint); min-width: 4ch; }
 section td:not(:last-child) { user-select: none; }
 )";
 
-/// An open table of contents that is longer than this would push all source out of sight.
+/// A longer table of contents starts collapsed, so that it does not push the source out of sight.
 constexpr std::size_t kShortContents = 25;
 
-/// Tabs stay: here they are indentation.
+/// Escapes a line like `markup_text`, but keeps its tabs, which are indentation.
 std::string source_text(std::string_view line) {
   std::vector<std::string> pieces;
   for (const std::string_view piece : split(line, '\t')) pieces.push_back(markup_text(piece));
@@ -72,7 +72,8 @@ class WeblistWriter {
   }
 
  private:
-  /// Opens a row with its self, total and share, tinted by its total against `hottest`.
+  /// Starts a table row with cells for self, total and share. The row's tint shows its total
+  /// relative to `hottest`.
   void write_costs(const Costs& costs, std::int64_t hottest) {
     if (costs.self == 0 && costs.total == 0) return out_.write("<tr><td><td><td>");
     const double heat = std::abs(static_cast<double>(costs.total)) / static_cast<double>(hottest);
