@@ -7,12 +7,13 @@
 #include "core/reports/code/cells.h"
 #include "protocol/source_methods.h"
 
-// What an editor shows beside the source. These requests, like LSP's own, carry no view: they use
-// the one that `annotations/set` gave.
+// The methods for what an editor shows beside source code. Like LSP's own requests, they carry no
+// view: they use the one that `annotations/set` last gave.
 namespace emberline {
 
+/// The profile, view and selected box whose costs the editor shows.
 struct AnnotationContext {
-  /// Without one, nothing is annotated.
+  /// If this is absent, nothing is annotated.
   std::optional<ProfileId> profile;
   View view;
   Selection context;
@@ -20,7 +21,8 @@ struct AnnotationContext {
 EMBERLINE_STRUCT(AnnotationContext, (), (profile, view, context))
 EMBERLINE_REQUEST(SetAnnotationsMethod, "annotations/set", AnnotationContext, Nothing);
 
-/// From the daemon: ask again, since the context, the profile or a setting has changed.
+/// Sent by the daemon when the context, the profile or a setting has changed. The client should
+/// request its annotations again.
 struct AnnotationChange {
   std::optional<ProfileId> profile;
 };
@@ -32,14 +34,16 @@ struct FileParams {
 };
 EMBERLINE_STRUCT(FileParams, (), (uri))
 EMBERLINE_STRUCT(Cell, (), (line, text, heat, stale))
+/// The cost column of one file.
 struct FileAnnotations {
-  /// Whether the profile has lines in this file, even if none is left in this context.
+  /// Whether the profile has lines in this file, even if none of them has a cost in this context.
   bool profiled = false;
   std::vector<Cell> cells;
-  /// Why the lines may be wrong, as sentences for the user.
+  /// Sentences for the user that say why the costs may be on the wrong lines.
   std::vector<std::string> warnings;
-  /// What else the user should know of them.
+  /// Other sentences that the user needs in order to read the costs.
   std::vector<std::string> notes;
+  /// The version of the open document that the cells refer to. It is absent for a file on disk.
   std::optional<std::int64_t> version;
 };
 EMBERLINE_STRUCT(FileAnnotations, (), (profiled, cells, warnings, notes, version))
@@ -49,11 +53,13 @@ struct HotLinesParams {
   std::uint32_t limit = 100;
 };
 EMBERLINE_OPTIONS(HotLinesParams, (), (limit))
+/// One entry in the list of the workspace's most costly lines (see `rank_lines`).
 struct HotLine : LineCost {
   std::string uri;
   std::string function;
+  /// The line's source text.
   std::string code;
-  /// Self and total, in words.
+  /// The self and total cost, formatted for display.
   std::string label;
 };
 EMBERLINE_STRUCT(HotLine, (LineCost), (uri, function, code, label))
@@ -68,7 +74,8 @@ struct LineParams : FileParams {
 };
 EMBERLINE_STRUCT(LineParams, (FileParams), (line))
 struct CallPath {
-  /// Empty if neither the line nor the function around it has samples.
+  /// A `Selection::path` to the line's widest box. It is empty if neither the line nor the function
+  /// around it has samples.
   std::vector<FrameKey> path;
 };
 EMBERLINE_STRUCT(CallPath, (), (path))
@@ -77,7 +84,8 @@ EMBERLINE_REQUEST(CallPathMethod, "annotations/callPath", LineParams, CallPath);
 /// The argument of a code lens's command, `emberline.showCallers`.
 struct CallersTarget {
   ProfileId profile = 0;
-  /// In decimal, since some editors round large numbers as they pass them back.
+  /// The function's `FrameKey` as decimal text, since some editors round large numbers when they
+  /// pass them back.
   std::string key;
 };
 EMBERLINE_STRUCT(CallersTarget, (), (profile, key))

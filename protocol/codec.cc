@@ -11,6 +11,7 @@ namespace emberline {
 namespace codec {
 namespace {
 
+/// Describes a value briefly, for an error message.
 std::string sketch(const Json& json) {
   if (json.is_object()) return "an object";
   if (json.is_array()) return "a list";
@@ -69,7 +70,7 @@ void refuse_unknown(const boost::json::object& object, const std::string& path,
 }
 
 std::string member_path(const std::string& path, std::string_view name) {
-  // An error repeats the path, and a client chooses the names of a map.
+  // The name is cut because errors quote the path, and a client can send a key of any length.
   constexpr std::size_t kLongestName = 256;
   return path + (path.empty() ? "" : ".") + std::string(name.substr(0, kLongestName));
 }

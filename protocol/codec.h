@@ -9,33 +9,42 @@
 #include "core/base/error.h"
 #include "protocol/shapes.h"
 
-// JSON for described structs. Boost's own `value_to` names no field and allows no absent one.
-// It knows bool, numbers, strings, enums, optional, vector, map, variant and raw `Json`.
+// Converts between JSON and the structs that are described with the macros of describe.h. A field
+// may be a bool, number, string, enum, optional, vector, map, variant, raw `Json` or another such
+// struct. Boost's own `value_to` is not used, because its errors do not name the field at fault and
+// it does not let a field be left out.
 namespace emberline {
 
 using Json = boost::json::value;
 
+// Helpers of the templates below. `path` is the position of a value, such as `view.tagRoot[1]`.
 namespace codec {
 
-/// JSON of the wrong shape. The message starts with the field's path, because whoever reads it
-/// wrote that JSON: the author of a client, or a user who edits settings.
+/// Returns the error for JSON of the wrong shape. The message starts with the field's path, because
+/// whoever reads it wrote that JSON: the author of a client, or a user who edits settings.
 Error malformed(const std::string& path, const std::string& problem);
-/// "`path`: expected a string, got 12".
+/// Returns an error such as "view.focus: expected a string, got 12".
 Error unexpected_value(const std::string& path, std::string_view expected, const Json& got);
+/// Reads a whole number from `least` to `most` inclusive, or throws.
 std::int64_t integer(const Json& json, const std::string& path, std::int64_t least,
                      std::int64_t most);
+/// Reads a finite number, or throws.
 double number(const Json& json, const std::string& path);
+/// Returns the index in `names` of the string `json`, or throws.
 std::size_t choice(const Json& json, const std::string& path,
                    const std::vector<std::string>& names);
+/// Throws if `object` has a key that is not in `known`.
 void refuse_unknown(const boost::json::object& object, const std::string& path,
                     const std::vector<std::string>& known);
 std::string member_path(const std::string& path, std::string_view name);
-/// Text and numbers that JSON cannot hold are repaired.
+/// Replaces invalid UTF-8, which JSON cannot hold.
 Json text(const std::string& value);
+/// Returns null for infinity and NaN, which JSON cannot hold.
 Json finite(double value);
 
 }  // namespace codec
 
+/// Reads `json` into `out`. A field that may be absent keeps its value if it is missing or null.
 template <class T>
 void decode(const Json& json, T& out, const std::string& path);
 
@@ -58,7 +67,7 @@ void decode_struct(const Json& json, T& out, const std::string& path) {
   }
 }
 
-/// Takes the first alternative that fits.
+/// Takes the first alternative that fits. If none does, the last one's error is thrown.
 template <std::size_t Index = 0, class Variant>
 void decode_variant(const Json& json, Variant& out, const std::string& path) {
   try {
@@ -111,7 +120,8 @@ void decode(const Json& json, T& out, const std::string& path) {
   }
 }
 
-/// A value that does not fit is an error that names its field, such as `view.tagRoot[1]`.
+/// Decodes a whole value. If any part does not fit, it throws an `Error` that names the field, such
+/// as `view.tagRoot[1]`.
 template <class T>
 T from_json(const Json& json) {
   T out{};
@@ -119,6 +129,7 @@ T from_json(const Json& json) {
   return out;
 }
 
+/// Encodes a value. A struct's optional fields are left out when they are empty.
 template <class T>
 Json to_json(const T& value) {
   if constexpr (std::is_same_v<T, Nothing>) {

@@ -6,7 +6,9 @@
 
 #include "protocol/codec.h"
 
-// The standard LSP messages by which any editor shows costs. Lines count from 0 here.
+// The standard LSP messages through which any editor can show costs. The structs have only the
+// fields that the daemon uses. As everywhere in LSP, and unlike in Emberline's own methods, lines
+// count from 0.
 namespace emberline {
 
 struct Position {
@@ -21,6 +23,7 @@ struct Range {
 };
 EMBERLINE_STRUCT(Range, (), (start, end))
 
+/// Serves for all of LSP's kinds of document identifier. Only `didOpen` sends the text.
 struct TextDocument {
   std::string uri;
   std::optional<std::int64_t> version;
@@ -36,7 +39,7 @@ EMBERLINE_NOTIFICATION(DidOpen, "textDocument/didOpen", DocumentParams);
 EMBERLINE_NOTIFICATION(DidClose, "textDocument/didClose", DocumentParams);
 
 struct ContentChange {
-  /// Without one, `text` is the whole document.
+  /// The range that `text` replaces. If it is absent, `text` is the whole document.
   std::optional<Range> range;
   std::string text;
 };
@@ -96,6 +99,7 @@ EMBERLINE_REQUEST(CodeLensMethod, "textDocument/codeLens", DocumentParams, std::
 EMBERLINE_REQUEST(RefreshCodeLenses, "workspace/codeLens/refresh", Nothing, Nothing);
 
 struct ShownMessage {
+  /// Values of LSP's `MessageType`.
   static constexpr int kError = 1;
   static constexpr int kInfo = 3;
 

@@ -25,7 +25,7 @@ bool FrameReader::read_line(std::string& line) {
   line.clear();
   while (!in_.at_end()) {
     const char c = in_.peek(1)[0];
-    // No header starts so. Waiting for the line's end could be waiting for ever.
+    // This is JSON without a header. Report it at once, since a line end may never follow.
     if (line.empty() && (c == '{' || c == '[')) {
       line = in_.peek(1).substr(0, kLongestHeader);
       return true;
@@ -45,35 +45,35 @@ bool FrameReader::find_next_header() {
   return false;
 }
 
-Framed FrameReader::lost(std::string problem) {
-  lost_ = true;
+Framed FrameReader::framing_error(std::string problem) {
+  resynchronizing_ = true;
   return {.problem = std::move(problem)};
 }
 
 std::optional<Framed> FrameReader::next() {
-  if (std::exchange(lost_, false) && !find_next_header()) return std::nullopt;
+  if (std::exchange(resynchronizing_, false) && !find_next_header()) return std::nullopt;
   std::optional<std::size_t> length;
   bool has_headers = false;
   for (std::string line; !has_headers || !line.empty(); has_headers |= !line.empty()) {
     if (!read_line(line)) return std::nullopt;
     if (!line.empty() && !is_header(line)) {
-      return lost("expected a Content-Length header and then an empty line, got " +
-                  quoted_excerpt(line));
+      return framing_error("expected a Content-Length header and then an empty line, got " +
+                           quoted_excerpt(line));
     }
     if (!to_lower(line).starts_with(kLength)) continue;
     const std::string_view digits = trim(std::string_view(line).substr(kLength.size()));
     const auto parsed = std::from_chars(digits.begin(), digits.end(), length.emplace());
     if (parsed.ec != std::errc() || parsed.ptr != digits.end() || *length > kMaxRecord) {
-      return lost("Content-Length must be a number of bytes up to 64 MiB, not " +
-                  quoted_excerpt(digits));
+      return framing_error("Content-Length must be a number of bytes up to 64 MiB, not " +
+                           quoted_excerpt(digits));
     }
   }
-  if (!length) return lost("the message has no Content-Length header");
+  if (!length) return framing_error("the message has no Content-Length header");
 
   const std::string_view body = in_.peek(*length).substr(0, *length);
   if (body.size() < *length) {
-    return lost("the input ended after " + std::to_string(body.size()) + " of the message's " +
-                std::to_string(*length) + " bytes");
+    return framing_error("the input ended after " + std::to_string(body.size()) +
+                         " of the message's " + std::to_string(*length) + " bytes");
   }
   Framed framed{std::string(body)};
   in_.skip(*length);

@@ -5,32 +5,36 @@
 
 #include "core/io/input.h"
 
+// LSP's framing: each message is `Content-Length: N`, an empty line, and a body of N bytes.
 namespace emberline {
 
-/// One message's body, or what was wrong with its frame.
+/// One message's body or, if `problem` is not empty, what was wrong with its framing.
 struct Framed {
   std::string body;
   std::string problem;
 };
 
-/// Reads the next `Content-Length` frame; nothing at the end of the input. It never waits for more
-/// bytes than the frame has.
+/// Splits a stream into messages. After a framing error it skips to the next `Content-Length`, so
+/// one bad message does not end the connection.
 class FrameReader {
  public:
   explicit FrameReader(Input& in) : in_(in) {}
+  /// Blocks until the next message has arrived, and returns nothing at the end of the stream. It
+  /// never waits for bytes beyond the end of that message.
   std::optional<Framed> next();
 
  private:
-  /// False at the end of the input.
+  /// Returns false at the end of the stream.
   bool read_line(std::string& line);
   bool find_next_header();
-  Framed lost(std::string problem);
+  Framed framing_error(std::string problem);
 
   Input& in_;
-  /// After a bad frame, all up to the next `Content-Length` is passed over.
-  bool lost_ = false;
+  /// Set after a framing error, until the next call of `next` has skipped to a header.
+  bool resynchronizing_ = false;
 };
 
+/// Returns `body` with its header in front.
 std::string frame(std::string_view body);
 
 }  // namespace emberline

@@ -7,7 +7,8 @@
 #include "protocol/codec.h"
 #include "protocol/source_methods.h"
 
-// `initialize`, and the settings. The server itself answers `shutdown` and `exit`.
+// The `initialize` handshake and the settings. `shutdown` and `exit` have no structs, because the
+// server answers them itself.
 namespace emberline {
 
 EMBERLINE_OPTIONS(PathSettings, (), (source_path, trim_path, path_mappings))
@@ -15,18 +16,19 @@ EMBERLINE_ENUM(CostFormat, percent, value)
 EMBERLINE_ENUM(CostKind, total, self)
 EMBERLINE_OPTIONS(AnnotationSettings, (), (enabled, format, cost, threshold, code_lens))
 
+/// The settings that a client gives at `initialize`, and can change later.
 struct Settings : PathSettings {
   AnnotationSettings annotations;
 };
 EMBERLINE_OPTIONS(Settings, (PathSettings), (annotations))
 
 struct InitializationOptions : Settings {
-  /// Opened at once, merged, and annotated with `view`.
+  /// Inputs to open at startup. They are merged into one profile, which is annotated with `view`.
   std::vector<std::string> profiles;
   View view;
-  /// Off for a client that draws `annotations/file` itself.
+  /// A client that draws `annotations/file` itself turns this off.
   bool inlay_hints = true;
-  /// Off for a client that has commands of its own by the same names.
+  /// A client that registers its own commands under the same names turns this off.
   bool server_commands = true;
 };
 EMBERLINE_OPTIONS(InitializationOptions, (Settings), (profiles, view, inlay_hints, server_commands))
@@ -39,7 +41,7 @@ EMBERLINE_STRUCT(WorkspaceFolder, (), (uri))
 struct InitializeParams {
   std::optional<std::string> root_uri;
   std::optional<std::vector<WorkspaceFolder>> workspace_folders;
-  /// Both are raw, since clients written in Lua send `[]` for an empty object.
+  /// These two are left as raw JSON, since clients written in Lua send `[]` for an empty object.
   std::optional<Json> capabilities;
   std::optional<Json> initialization_options;
 };
@@ -61,7 +63,7 @@ EMBERLINE_REQUEST(InitializeMethod, "initialize", InitializeParams, InitializeRe
 EMBERLINE_NOTIFICATION(Initialized, "initialized", Nothing);
 
 struct ConfigurationChange {
-  /// Ours are under `emberline`.
+  /// All of the editor's settings. The daemon reads those under the key `emberline`.
   std::optional<Json> settings;
 };
 EMBERLINE_STRUCT(ConfigurationChange, (), (settings))
@@ -80,7 +82,7 @@ EMBERLINE_STRUCT(FoldersChange, (), (event))
 EMBERLINE_NOTIFICATION(DidChangeFolders, "workspace/didChangeWorkspaceFolders", FoldersChange);
 
 struct MemoryUse {
-  /// Allocated and not yet freed. It is absent where the allocator does not count them.
+  /// The bytes allocated and not yet freed. It is absent if the allocator does not count them.
   std::optional<std::uint64_t> heap_bytes;
 };
 EMBERLINE_STRUCT(MemoryUse, (), (heap_bytes))

@@ -21,6 +21,7 @@ EMBERLINE_NOTIFICATION(CancelRequest, "$/cancelRequest", CancelParams);
 enum class ProgressKind { begin, report, end };
 EMBERLINE_ENUM(ProgressKind, begin, report, end)
 
+/// One step of a progress report. It serves for LSP's begin, report and end messages alike.
 struct WorkDone {
   ProgressKind kind = ProgressKind::report;
   std::optional<std::string> title;

@@ -9,12 +9,15 @@ namespace {
 
 namespace json = boost::json;
 
-/// Far more than any message needs, and far less than a thread's stack holds.
+/// The limit on nesting. No real message comes near it, and recursion this deep fits a thread's
+/// stack.
 constexpr std::size_t kDeepest = 512;
 
-/// A value takes twelve times its shortest text, and a request's params are copied.
+/// Bounds the memory of one message. A parsed value takes 24 bytes for as little as 2 bytes of
+/// text, and a request's params are copied.
 constexpr std::size_t kMostValues = 1'000'000;
 
+/// Estimates the number of values before parsing, by counting commas and closing brackets.
 bool has_too_many_values(std::string_view body) {
   std::size_t count = 0;
   bool in_string = false;
@@ -38,7 +41,8 @@ std::optional<RpcError> parse_body(std::string_view body, Json& value) try {
   json::error_code failed;
   std::size_t read = parser.write(body.data(), body.size(), failed);
   if (failed && body.find("\\ud") != body.npos) {
-    // JavaScript writes half a surrogate pair, as where a selection ends within an emoji.
+    // JavaScript can send half of a surrogate pair, for example when a selection ends inside an
+    // emoji. The parser refuses that, so it is repaired and parsed again.
     std::string repaired(body);
     JsonRepairs().apply(repaired, repaired.size());
     parser.reset();

@@ -8,7 +8,7 @@
 #include "protocol/lsp.h"
 #include "protocol/rpc_error.h"
 
-// JSON-RPC 2.0's envelopes.
+// Parses and builds the messages of JSON-RPC 2.0. The params and results inside them stay raw JSON.
 namespace emberline {
 
 struct RpcError {
@@ -18,22 +18,27 @@ struct RpcError {
   std::string field;
 };
 
+/// Converts any `std::exception` to the error that the client is sent.
 RpcError to_rpc_error(const std::exception_ptr& thrown);
 
-/// What a client sent. With an id it is a request; with no method either, an answer to ours.
+/// A message from the client. It is a request if it has a method and an id, a notification if it
+/// has only a method, and a response to one of the daemon's requests if it has no method.
 struct Message {
   std::optional<RequestId> id;
   std::string method;
+  /// Missing or null params become an empty object.
   Json params;
-  /// Set if it is none of those.
+  /// Set if the message is malformed. `id` is still set if it could be read.
   std::optional<RpcError> error;
 };
 
+/// Reports bad input in `Message::error` instead of throwing.
 Message parse_message(std::string_view body);
 
+/// These return the JSON text of a response, without framing.
 std::string result_message(const RequestId& id, Json result);
 std::string error_message(const std::optional<RequestId>& id, const RpcError& error);
-/// A request, or without an id a notification.
+/// Returns the JSON text of a request or, if there is no id, of a notification.
 std::string call_message(const std::optional<RequestId>& id, std::string_view method, Json params);
 
 }  // namespace emberline

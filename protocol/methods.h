@@ -14,7 +14,8 @@
 
 namespace emberline {
 
-/// What protocol.ts and docs/protocol.md must cover.
+/// The methods that protocol.ts and docs/protocol.md must cover. LSP's standard methods for
+/// documents and the lifecycle are not listed.
 using AllMethods = boost::mp11::mp_append<BaseMethods, ProfileMethods, ViewMethods, ReportMethods,
                                           TimeMethods, SourceMethods, AnnotationMethods,
                                           ExportMethods, DaemonMethods, NativeMethods>;

@@ -5,7 +5,7 @@
 #include "protocol/annotation_methods.h"
 #include "protocol/query.h"
 
-// Machine code.
+// The method that disassembles machine code. docs/native.md describes it.
 namespace emberline {
 
 EMBERLINE_OPTIONS(DisassemblyOptions, (), (pattern, key, intel_syntax))
@@ -18,7 +18,7 @@ EMBERLINE_STRUCT(Routine, (Costs), (name, binary, runs))
 EMBERLINE_STRUCT(Disassembly, (Summary), (routines))
 
 struct AnnotatedDisassembly : Disassembly {
-  /// For the cost column. A cell's `line` counts all the instructions, from 1.
+  /// The cost column. A cell's `line` numbers the instructions of all routines together, from 1.
   std::vector<Cell> cells;
 };
 EMBERLINE_STRUCT(AnnotatedDisassembly, (Disassembly), (cells))

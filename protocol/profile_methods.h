@@ -18,16 +18,19 @@ EMBERLINE_OPTIONS(LoadOptions, (NativeOptions),
                   (base_mode, normalize, demangle, symbolize, add_comment, all_frames))
 
 struct OpenOptions : LoadOptions {
+  /// The inputs of the baseline, if the profile is to be compared with one.
   std::vector<std::string> base;
-  /// For URLs: how long the server should profile, and how long to wait for it. 0 is the default.
+  /// For URLs: how long the server should profile, and how long to wait for it, both in seconds. 0
+  /// chooses the default.
   double seconds = 0;
   double timeout = 0;
 };
 EMBERLINE_OPTIONS(OpenOptions, (LoadOptions), (base, seconds, timeout))
 
 struct OpenParams : OpenOptions {
-  /// Paths, file URIs or URLs.
+  /// The inputs to merge, as paths, file URIs or URLs.
   std::vector<std::string> sources;
+  /// If this is set, the daemon reports the load's progress with `$/progress`.
   std::optional<ProgressToken> work_done_token;
 };
 EMBERLINE_STRUCT(OpenParams, (OpenOptions), (sources, work_done_token))
@@ -41,9 +44,10 @@ EMBERLINE_STRUCT(Info, (),
                   comments, doc_url, mappings, label_keys, sample_count, timeline_nanos, comparison,
                   has_native_frames, estimated_stacks, line_quality))
 
+/// Describes one revision of an open profile.
 struct Opened : Info, Revised {
   ProfileId profile = 0;
-  /// The local files that were read; for a URL, where its download is kept.
+  /// The local files that were read. For a URL, this is the file where its download is kept.
   std::vector<std::string> sources;
   std::vector<std::string> base;
   std::vector<std::string> warnings;
@@ -54,7 +58,7 @@ EMBERLINE_STRUCT(Opened, (Info, Revised), (profile, sources, base, warnings, mis
 EMBERLINE_REQUEST(OpenMethod, "profile/open", OpenParams, Opened);
 EMBERLINE_REQUEST(InfoMethod, "profile/info", ProfileParams, Opened);
 EMBERLINE_REQUEST(CloseMethod, "profile/close", ProfileParams, Nothing);
-/// From the daemon: the profile has a new revision under the same id.
+/// Sent by the daemon when a profile was reloaded. It keeps its id and has a new revision.
 EMBERLINE_NOTIFICATION(ProfileChanged, "profile/changed", Opened);
 
 using ProfileMethods = MethodList<OpenMethod, InfoMethod, CloseMethod, ProfileChanged>;

@@ -7,7 +7,7 @@
 #include "core/reports/tags.h"
 #include "protocol/query.h"
 
-// pprof's reports.
+// The methods that correspond to pprof's reports. Their structs are documented in core/reports.
 namespace emberline {
 
 EMBERLINE_OPTIONS(TrimOptions, (), (node_count, node_fraction, edge_fraction, trim, cum))

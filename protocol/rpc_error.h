@@ -2,7 +2,7 @@
 
 namespace emberline {
 
-/// JSON-RPC's codes, LSP's, and from 1001 on our own.
+/// Error codes. The negative ones are defined by JSON-RPC and LSP, and the rest are Emberline's.
 enum class RpcCode {
   parse_error = -32700,
   invalid_request = -32600,

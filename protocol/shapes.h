@@ -15,9 +15,11 @@
 #include "protocol/describe.h"
 #include "protocol/query.h"
 
-// Tells which kind of JSON a C++ type is, and walks a described struct's fields.
+// Reflection over the types that are described with the macros of describe.h. The JSON codec, the
+// command line and the generator of protocol.ts are built on it.
 namespace emberline {
 
+/// Whether `T` is an instance of `Template`, as in `kIs<T, std::vector>`.
 template <class T, template <class...> class Template>
 inline constexpr bool kIs = false;
 template <template <class...> class Template, class... Arguments>
@@ -26,6 +28,7 @@ inline constexpr bool kIs<Template<Arguments...>, Template> = true;
 template <class T>
 concept DescribedStruct = std::is_class_v<T> && requires { described(std::type_identity<T>{}); };
 
+/// Returns the name and the rule for absent fields that the type's macro declared.
 template <class T>
 constexpr Described description() {
   return described(std::type_identity<T>{});
@@ -45,7 +48,8 @@ constexpr bool may_be_absent() {
   return kIs<Field, std::optional> || description<Owner>().fields != Fields::required;
 }
 
-/// Calls `visit(wire name, field, may be absent)` for each field, those of bases first.
+/// Calls `visit(wire_name, field, may_be_absent)` for each field, starting with those of base
+/// classes.
 template <class T, class Visit>
 void for_each_field(T& object, Visit&& visit) {
   using Plain = std::remove_const_t<T>;
@@ -60,7 +64,8 @@ void for_each_field(T& object, Visit&& visit) {
   });
 }
 
-/// The wire names of an enum's values, which count from 0.
+/// Returns the names that an enum's values have in JSON, indexed by value. The enum must be
+/// described in order, and its values must count from 0.
 template <class Enum>
 const std::vector<std::string>& enum_names() {
   static const std::vector<std::string> names = [] {

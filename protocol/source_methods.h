@@ -8,7 +8,8 @@
 #include "core/reports/code/cells.h"
 #include "protocol/query.h"
 
-// From a profile to local source files, and back. Lines are those of a file's current text.
+// The methods that connect a profile to local source files. Line numbers count from 1 and refer to
+// a file's current text.
 namespace emberline {
 
 struct ContextQuery : Query {
@@ -19,7 +20,8 @@ EMBERLINE_STRUCT(ContextQuery, (Query), (context))
 
 struct LineCostsParams : ContextQuery {
   std::string uri;
-  /// In a comparison, moves the baseline's lines along with the start of their function.
+  /// In a comparison, whether the baseline's lines are renumbered to match the other run (see
+  /// `Placement`). The default is false.
   std::optional<bool> align_runs;
 };
 EMBERLINE_STRUCT(LineCostsParams, (ContextQuery), (uri, align_runs))
@@ -27,7 +29,7 @@ EMBERLINE_STRUCT(LineCost, (Costs), (line))
 EMBERLINE_STRUCT(CurrentLineCost, (LineCost), (stale, uncertain))
 struct LineCosts : Summary {
   std::vector<CurrentLineCost> lines;
-  /// Of the open document that the lines refer to; absent if they refer to the file on disk.
+  /// The version of the open document that the lines refer to. It is absent for a file on disk.
   std::optional<std::int64_t> version;
 };
 EMBERLINE_STRUCT(LineCosts, (Summary), (lines, version))
@@ -35,13 +37,14 @@ EMBERLINE_REQUEST(LineCostsMethod, "source/lineCosts", LineCostsParams, Reply<Li
 
 struct LocateParams : Query, Selection {};
 EMBERLINE_STRUCT(LocateParams, (Query, Selection), ())
+/// Where the source code of a selected box is.
 struct Located {
-  /// Absent if there is no source; `reason` then says why, in a sentence for the user.
+  /// Absent if no local file was found. `reason` then says why, in a sentence for the user.
   std::optional<std::string> uri;
-  /// 0 if the profile does not say.
+  /// 0 if the profile has no line.
   std::int32_t line = 0;
   std::optional<std::string> reason;
-  /// The path as recorded, if there is one. Without a `uri`, the user can be asked to locate it.
+  /// The recorded path, if there is one. If `uri` is absent, the user can be asked to locate it.
   std::optional<std::string> recorded;
   /// The URIs of the files that fit `recorded` equally well.
   std::vector<std::string> candidates;
@@ -50,15 +53,16 @@ EMBERLINE_STRUCT(Located, (), (uri, line, reason, recorded, candidates))
 EMBERLINE_REQUEST(LocateMethod, "source/locate", LocateParams, Reply<Located>);
 
 struct OwnFileList {
-  /// As recorded.
+  /// The recorded paths that name the user's own files.
   std::vector<std::string> files;
 };
 EMBERLINE_STRUCT(OwnFileList, (), (files))
 EMBERLINE_REQUEST(OwnFilesMethod, "source/ownFiles", ProfileParams, Reply<OwnFileList>);
 
+/// A recorded path for which no local file was found.
 struct MissingFile {
   std::string recorded;
-  /// The URIs of the files that it may be.
+  /// The URIs of the local files that it might name.
   std::vector<std::string> candidates;
 };
 EMBERLINE_STRUCT(MissingFile, (), (recorded, candidates))
@@ -68,20 +72,21 @@ struct MissingFiles {
 EMBERLINE_STRUCT(MissingFiles, (), (files))
 EMBERLINE_REQUEST(MissingFilesMethod, "source/missingFiles", ProfileParams, Reply<MissingFiles>);
 
+/// Asks for a path mapping that takes `recorded` to `uri`, and so finds its neighbours too.
 struct InferMappingParams {
   std::string recorded;
-  /// The file that the user says it is.
+  /// The local file that the user chose for the recorded path.
   std::string uri;
 };
 EMBERLINE_STRUCT(InferMappingParams, (), (recorded, uri))
 EMBERLINE_STRUCT(PathMapping, (), (from, to))
 EMBERLINE_REQUEST(InferMappingMethod, "source/inferMapping", InferMappingParams, PathMapping);
 
-/// From the daemon: a profile's paths may now name other files than they did.
+/// Sent by the daemon when a profile's recorded paths may name different local files than before.
 EMBERLINE_NOTIFICATION(SourcesChanged, "source/changed", ProfileParams);
 
-/// From the daemon: the profile's file was written again but cannot be used, so the last revision
-/// stays.
+/// Sent by the daemon when a profile's input was rewritten but cannot be used. The last revision
+/// stays open.
 struct ReloadFailure : ProfileParams {
   std::string message;
 };

@@ -3,7 +3,8 @@
 #include "core/reports/timeline.h"
 #include "protocol/view_methods.h"
 
-// For profiles whose samples have times.
+// The methods for the timeline and the flame chart, which need a profile whose samples have times.
+// Their structs are documented in core/reports.
 namespace emberline {
 
 EMBERLINE_OPTIONS(TimelineOptions, (), (width, first_row, row_count, range))

@@ -4,7 +4,8 @@
 #include "core/reports/top.h"
 #include "protocol/query.h"
 
-// The table and the call tree, which is what the flame graph draws.
+// The methods for the functions table, the flame graph and the call tree. Their structs are
+// documented in core/reports.
 namespace emberline {
 
 EMBERLINE_OPTIONS(Search, (), (text, regex, match_case))
