@@ -31,13 +31,14 @@ std::string Page::value(std::int64_t value) const {
 }
 
 std::string Page::percent(std::int64_t value, std::int64_t whole) const {
-  // One more column, for the sign.
+  // A comparison needs one more column, for the sign.
   return fmt::format("{:>{}}", format_percent(value, whole),
                      analysis_.weights().has_before() ? 7 : 6);
 }
 
 std::string Page::path(std::string_view recorded) const {
   std::vector<std::string> prefixes = invocation_.paths.trim_path;
+  // Bazel's builds record paths under /proc/self/cwd, which pprof always removes too.
   prefixes.insert(prefixes.end(), {"/proc/self/cwd/./", "/proc/self/cwd/"});
   for (std::string& prefix : prefixes) {
     if (!prefix.ends_with('/')) prefix += '/';
@@ -62,6 +63,7 @@ std::string Printer::styled(const std::string& text, std::string_view code) cons
 std::string Page::hot(const std::string& text, std::int64_t value) const {
   const double share =
       std::abs(static_cast<double>(value) / static_cast<double>(analysis_.total()));
+  // The test is negated so that NaN, from 0 / 0, gets no colour.
   if (!(share >= 0.01)) return text;
   if (analysis_.weights().has_before()) return styled(text, value < 0 ? "34" : "31");
   return styled(text, share >= 0.1 ? "1;31" : "33");
@@ -74,6 +76,7 @@ void Page::profile_heading() {
     if (!text.empty()) line("{}{}", label, printable(text));
   };
   if (symbols.mappings.size() > 1) {
+    // By pprof's convention, the first mapping is the main program.
     const Mapping& program = symbols.mappings[MappingId{1}];
     item("File: ", base_name(symbols.strings[program.file]));
     item("Build ID: ", symbols.strings[program.build_id]);

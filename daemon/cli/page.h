@@ -10,7 +10,7 @@
 
 namespace emberline {
 
-/// Writes lines, in colour or not.
+/// Writes lines of text, with ANSI styles if `color` is set.
 class Printer {
  public:
   Printer(Output& out, bool color) : out_(out), color_(color) {}
@@ -21,6 +21,7 @@ class Printer {
     out_.write("\n");
   }
 
+  /// Wraps `text` in the ANSI style `code`, such as `1;31` for bold red, if colour is on.
   std::string styled(const std::string& text, std::string_view code) const;
   std::string bold(const std::string& text) const { return styled(text, "1"); }
 
@@ -29,8 +30,9 @@ class Printer {
   bool color_;
 };
 
-/// How the figures and names of a view's report look. The layout is pprof's, so that
-/// eyes and scripts that know it need not change.
+/// Formats the figures, names and headings of one text report. The layout is pprof's, so that
+/// people and scripts that know it need not adapt. The text that its methods return is safe for a
+/// terminal.
 class Page : public Printer {
  public:
   Page(const Analysis& analysis, const Invocation& invocation, Output& out, bool color)
@@ -38,32 +40,35 @@ class Page : public Printer {
 
   const Analysis& analysis() const { return analysis_; }
 
-  /// From now on, all values are in the one unit that suits these rows.
+  /// Makes `value` print every figure in one unit, chosen to suit the smallest of these rows.
   template <class Rows>
   void share_unit(const Rows& rows) {
     for (const Row& row : rows) fit_unit_to(row);
   }
-  /// The same for all the view's rows.
+  /// Does the same for all of the view's listed rows.
   void share_unit();
 
   std::string value(std::int64_t value) const;
-  /// Padded to a column: of the total, or of `whole`.
+  /// Returns `value` as a percentage of the total, or of `whole`, padded to the column's width.
   std::string percent(std::int64_t value) const { return percent(value, analysis_.total()); }
   std::string percent(std::int64_t value, std::int64_t whole) const;
-  /// As pprof prints it, with `trim_path` applied, and safe for a terminal.
+  /// Returns a row's name as pprof prints it, with its path shortened as by `path`.
   std::string name(const Place& place) const;
+  /// Removes a prefix that `--trim-path` names, or `/proc/self/cwd/`, from a recorded path.
   std::string path(std::string_view recorded) const;
 
-  /// On a terminal: coloured by how large `value` is, or in a comparison by its sign.
+  /// Colours `text` if `value` is at least 1% of the total: by its size, or in a comparison by its
+  /// sign.
   std::string hot(const std::string& text, std::int64_t value) const;
-  /// A listing's figure, padded to its column; a dot for 0.
+  /// Returns a cost for a column of a listing, padded and coloured. As in pprof, 0 is a dot.
   std::string cell(std::int64_t cost) const {
     return hot(fmt::format("{:>10}", cost == 0 ? "." : value(cost)), cost);
   }
 
-  /// The binary, the comments, the metric and the time.
+  /// Prints the profile's binary, comments, metric and time.
   void profile_heading();
-  /// That, unless labels are compact; then the filters, and what trimming left out.
+  /// Prints the profile's heading (unless labels are compact), the active filters, and what
+  /// trimming left out. `shown` is the number of nodes that trimming kept.
   void heading(const Trimmed& trimmed, std::size_t shown, bool with_edges = false);
 
  private:
@@ -72,6 +77,8 @@ class Page : public Printer {
   const Analysis& analysis_;
   const Invocation& invocation_;
 
+  /// Empty until `share_unit` is called. Until then, values are printed in the view's unit or, if
+  /// it has none, each in its own.
   std::string unit_;
   std::int64_t smallest_ = 0;
 };

@@ -11,7 +11,8 @@
 namespace emberline {
 namespace {
 
-/// Like `view/top` it trims nothing, but for `node_count` rows if that was asked for.
+/// Joins all pages of the functions table. Like `view/top` it drops no light rows, but it stops at
+/// `node_count` rows if the user gave that option.
 Top whole_top(const Analysis& analysis, const GraphOptions& trim) {
   const std::uint32_t wanted = trim.trim && trim.node_count > 0 ? trim.node_count : UINT32_MAX;
   TopOptions options{.limit = wanted, .sort = trim.cum ? SortBy::total : SortBy::self};
@@ -25,6 +26,7 @@ Top whole_top(const Analysis& analysis, const GraphOptions& trim) {
   return all;
 }
 
+/// Writes a report as one line of JSON, with the job's warnings in it.
 class JsonWriter {
  public:
   JsonWriter(const ReportJob& job, Output& out) : job_(job), out_(out) {}
@@ -34,15 +36,17 @@ class JsonWriter {
     out_.write(serialize_json(with_warnings(to_json(report))) + "\n");
   }
 
-  /// A report too long to hold: `head`, then the list `name`, to which `fill(add)` adds items.
-  /// The object stays open for `close`.
+  /// Starts a report that is too long to hold in memory. It writes the fields of `head`, and then
+  /// the list `name` as `list` does. Call `close` to end the object.
   template <class Fill>
   void open(Json head, std::string_view name, Fill fill) {
     std::string text = serialize_json(with_warnings(std::move(head)));
+    // Remove the closing brace, so that more fields can follow.
     text.pop_back();
     out_.write(text);
     list(name, fill);
   }
+  /// Adds the list `name` to the open object. `fill(add)` must call `add` with each item.
   template <class Fill>
   void list(std::string_view name, Fill fill) {
     out_.print(",\"{}\":[", name);

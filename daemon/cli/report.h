@@ -10,20 +10,22 @@
 
 namespace emberline {
 
+/// Everything that the command line needs to write one report.
 struct ReportJob {
   const Invocation& invocation;
   const Profile& profile;
   /// Null for `info`, which needs no view.
   const Analysis* analysis = nullptr;
   ReadSource read_source;
-  /// The load's and the view's.
+  /// The warnings of the load and of the view, which JSON output includes.
   std::vector<std::string> warnings;
   bool color = false;
-  /// Made beforehand, since it has warnings of its own.
+  /// Set for `disasm`. The caller makes it beforehand, since it adds warnings of its own.
   std::optional<Disassembly> disassembly;
 };
 
-/// Makes the invocation's report, and writes it as text or as JSON.
+/// Makes the report that the invocation asks for, and writes it as text or as JSON. The caller
+/// flushes `out`.
 void write_report(const ReportJob& job, Output& out);
 
 }  // namespace emberline

@@ -13,14 +13,15 @@ namespace {
 
 std::string_view inline_mark(bool inlined) { return inlined ? " (inline)" : ""; }
 
-/// By the calls that trimming has left, as in pprof.
+/// As in pprof, only the calls that trimming kept decide whether a row is marked as inlined.
 std::string_view inline_mark(const Calls& row) {
   const auto inlined = std::ranges::count(row.callers, true, &Neighbour::inlined);
   if (inlined > 0 && inlined < std::ssize(row.callers)) return " (partial-inline)";
   return inline_mark(inlined > 0);
 }
 
-/// The columns flat, flat%, sum%, cum and cum%, which add up the rows as they go.
+/// Formats pprof's columns flat, flat%, sum%, cum and cum%. sum% is a running total, so call `next`
+/// once for each row, in order.
 class CostColumns {
  public:
   explicit CostColumns(const Page& page) : page_(page) {}
@@ -44,7 +45,8 @@ class CostColumns {
   std::int64_t sum_ = 0;
 };
 
-/// The values of each key together: `key` and `a b`.
+/// Joins the values of each key, so that `k=a` and `k=b` become (`k`, `a b`). It takes only numeric
+/// labels if `numbers` is set, and otherwise only text labels. `labels` must be sorted by key.
 template <class Text>
 std::vector<std::pair<std::string, std::string>> by_key(const std::vector<SampleLabel>& labels,
                                                         bool numbers, Text text) {

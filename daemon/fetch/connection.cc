@@ -24,7 +24,8 @@ using boost::system::error_code;
 
 constexpr std::chrono::milliseconds kTickEvery{100};
 
-/// A look-up cannot be interrupted, so it gets a thread that can be left behind.
+/// Looks up a host. The system's look-up cannot be interrupted, so it runs on a detached thread
+/// that is abandoned if `tick` throws.
 std::vector<tcp::endpoint> resolve(const std::string& host, int port,
                                    const Connection::Tick& tick) {
   platform::prepare_name_lookup();
@@ -42,7 +43,8 @@ std::vector<tcp::endpoint> resolve(const std::string& host, int port,
   return endpoints.get();
 }
 
-/// OpenSSL knows only where the system that built it keeps its certificates.
+/// Loads the trusted certificates. OpenSSL's default paths are those of the system that built it,
+/// so the usual bundles of other systems are tried too, unless the user has named a location.
 void trust_system_certificates(asio::ssl::context& context) {
   context.set_default_verify_paths();
   if (!platform::variable("SSL_CERT_FILE").empty() || !platform::variable("SSL_CERT_DIR").empty())
@@ -62,14 +64,15 @@ struct Connection::State {
     std::size_t bytes = 0;
   };
 
-  /// Runs the operation that `start(handler)` begins. If `tick` throws, it is never resumed.
+  /// Runs the asynchronous operation that `start(handler)` begins, until it completes. If `tick`
+  /// throws, the pending handler refers to a dead local, so `io` must never run again.
   template <class Start>
   Outcome wait(Start start) {
     tick();
     std::optional<Outcome> outcome;
     start([&](const error_code& error, const auto&... result) {
       outcome = {error};
-      // Reading gives a count, connecting an endpoint, and a handshake nothing.
+      // Reads and writes pass a byte count, connecting passes an endpoint, and a handshake nothing.
       if constexpr ((std::is_same_v<decltype(result), const std::size_t&> || ...)) {
         outcome->bytes = (result, ...);
       }
@@ -79,6 +82,7 @@ struct Connection::State {
     return *outcome;
   }
 
+  /// Like `wait`, but `start` also receives the TLS stream or, without TLS, the socket.
   template <class Start>
   Outcome wait_on_stream(Start start) {
     return wait([&](auto done) { tls ? start(*tls, done) : start(socket, done); });
@@ -112,6 +116,7 @@ void Connection::start_tls(const std::string& host, bool check_certificate) {
   context.set_verify_mode(check_certificate ? asio::ssl::verify_peer : asio::ssl::verify_none);
 
   SSL* const ssl = state_->tls.emplace(state_->socket, context).native_handle();
+  // The first call succeeds only for an IP address. A host name is also sent to the server (SNI).
   if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl), host.c_str()) != 1) {
     if (SSL_set1_host(ssl, host.c_str()) != 1 || SSL_set_tlsext_host_name(ssl, host.c_str()) != 1) {
       throw bad_input("the host's name cannot be used with TLS");
@@ -145,7 +150,8 @@ std::size_t Connection::read(std::span<char> into) {
   const auto [error, bytes] = state_->wait_on_stream([&](auto& stream, auto done) {
     stream.async_read_some(asio::buffer(into.data(), into.size()), done);
   });
-  // Many servers close without saying so in TLS. HTTP's own framing finds a reply that is cut.
+  // Many servers close the socket without TLS's closing message, so that counts as a normal end.
+  // HTTP's own framing detects a reply that was cut short.
   if (error && error != asio::error::eof && error != asio::ssl::error::stream_truncated) {
     throw bad_input("the connection broke: " + error.message());
   }

@@ -25,8 +25,9 @@ struct HttpReply::State {
   void step() {
     boost::system::error_code error = http::error::need_more;
     if (buffer.size() > 0) buffer.consume(parser->put(buffer.data(), error));
+    // `need_buffer` only means that the caller's buffer is full.
     if (!error || error == http::error::need_buffer) return;
-    // Beast sets no limit on the line that starts a chunk.
+    // Beast does not limit the line that starts a chunk, so the buffer's size is checked here.
     if (error != http::error::need_more || buffer.size() > kChunk) {
       throw bad_input("the reply is not valid HTTP (" + error.message() + ")");
     }
