@@ -74,6 +74,9 @@ test("each thing that is bundled has the text of its licence", () => {
     "@viz-js/viz",
     "@vscode/codicons",
     "vscode-languageclient",
+    "which",
+    "isexe",
+    "cross-spawn",
   ];
   for (const name of [...npm, "Graphviz", ...linked.map((library) => library.name)]) {
     const section = sections.find(

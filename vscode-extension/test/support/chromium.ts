@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { type Browser, chromium, type Page } from "playwright-core";
+import which from "which";
 import { SCREENSHOTS } from "./paths";
 
 export function findChromium(): string | undefined {
-  const folders = (process.env.PATH ?? "").split(path.delimiter);
   // The headless shell has no window to build for each page, which makes it much cheaper.
   const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
-  const onPath = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
+  const onPath = names.flatMap((name) => which.sync(name, { nothrow: true }) ?? []);
   return [process.env.EMBERLINE_CHROMIUM ?? "", ...onPath].find(existsSync);
 }
 

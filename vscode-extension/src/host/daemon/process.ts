@@ -1,9 +1,10 @@
 // One run of the daemon's program, and why it ended. It needs no VS Code.
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
-import { DRAIN_MS, signalGroup } from "../processes/process-group";
+import { DRAIN_MS, signalGroup, spawnGroup } from "../processes/process-group";
 
 const QUOTED_CHARACTERS = 300;
 const HEADER = "Content-";
@@ -33,8 +34,8 @@ export class DaemonProcess {
   /** Throws an error that says why, if the program cannot be run. */
   static async start(program: string, args: string[], log: (line: string) => void) {
     try {
-      const child = spawn(program, args, { detached: true });
-      await new Promise((resolve, reject) => child.on("spawn", resolve).on("error", reject));
+      const child = spawnGroup(program, args);
+      await once(child, "spawn");
       return new DaemonProcess(child, log);
     } catch (error) {
       throw new Error(whyNotRun(program, error as NodeJS.ErrnoException));

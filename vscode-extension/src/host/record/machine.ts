@@ -1,21 +1,12 @@
 // Which profilers this machine has and allows. It needs no VS Code.
 import { execFile } from "node:child_process";
-import { constants } from "node:fs";
-import { access, rm, stat } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
+import { findProgram } from "../processes/find-program";
 import { type ExactProfiler, notInstalled, PERF_REFUSED, type Profiler } from "./profilers";
 
 const PROBE_MS = 30_000;
-
-export async function isExecutable(file: string): Promise<boolean> {
-  try {
-    await access(file, constants.X_OK);
-    return (await stat(file)).isFile();
-  } catch {
-    return false;
-  }
-}
 
 export class Machine {
   readonly env: NodeJS.ProcessEnv;
@@ -30,24 +21,17 @@ export class Machine {
     this.env = { ...env, PATH: [...toolPath, env.PATH ?? ""].join(path.delimiter) };
   }
 
-  /** A name with a slash is a path from `cwd`. Relative folders of PATH do not count. */
-  async find(program: string): Promise<string | undefined> {
-    const folders = program.includes("/")
-      ? [this.cwd]
-      : (this.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
-    for (const folder of folders) {
-      const file = path.resolve(folder, program);
-      if (await isExecutable(file)) return file;
-    }
-    return undefined;
+  /** Returns the absolute path of a program, or undefined if it is not installed. */
+  find(program: string): Promise<string | undefined> {
+    return findProgram(program, this.cwd, this.env.PATH ?? "");
   }
 
-  /** A program of the project's virtual environment, or else its bare name. */
+  /** Returns the path of a program in the project's Python virtual environment, or else `name`. */
   async inVirtualEnv(name: string): Promise<string> {
     const own = [this.cwd, this.workspace].flatMap((top) => [`${top}/.venv`, `${top}/venv`]);
     for (const folder of [...own, ...(this.env.VIRTUAL_ENV ? [this.env.VIRTUAL_ENV] : [])]) {
-      const file = path.join(folder, "bin", name);
-      if (await isExecutable(file)) return file;
+      const file = await this.find(path.join(folder, "bin", name));
+      if (file) return file;
     }
     return name;
   }

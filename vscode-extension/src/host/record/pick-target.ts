@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import { open } from "node:fs/promises";
 import path from "node:path";
+import { executableAt } from "../processes/find-program";
 import { plainText } from "../workbench/plain-text";
 import { scriptCompiledFrom } from "./compiled";
-import { isExecutable } from "./machine";
 import type { Target } from "./profilers";
 import { TASK_TYPE } from "./recorder";
 import { goTarget, goTests, nameOf, profilerOf, splitArguments } from "./targets";
@@ -73,7 +73,7 @@ async function inEditor(editor: vscode.TextEditor | undefined): Promise<Item[]> 
 }
 
 async function isProgram(file: string): Promise<boolean> {
-  if (/\.(so|node)(\.|$)/.test(path.basename(file)) || !(await isExecutable(file))) return false;
+  if (/\.(so|node)(\.|$)/.test(path.basename(file)) || !(await executableAt(file))) return false;
   const handle = await open(file);
   try {
     return (await handle.read(Buffer.alloc(4), 0, 4)).buffer.toString("latin1") === "\x7fELF";

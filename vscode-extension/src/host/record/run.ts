@@ -3,8 +3,9 @@ import * as vscode from "vscode";
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { toolPath } from "../daemon/native-options";
+import { executableAt } from "../processes/find-program";
 import { iterationsFlag, needsIterations } from "./benchmarks";
-import { isExecutable, Machine } from "./machine";
+import { Machine } from "./machine";
 import { type Command, notInstalled, RECIPES, type Target, whyNoProfile } from "./profilers";
 import { discardRun, newRun, recordingIn } from "./recordings";
 import { nameOf } from "./targets";
@@ -16,7 +17,7 @@ export interface Recording {
   file: string;
 }
 
-async function findProgram(machine: Machine, program: string): Promise<string> {
+async function requireProgram(machine: Machine, program: string): Promise<string> {
   const found = await machine.find(program);
   if (!found) throw new Error(notInstalled(program));
   return found;
@@ -28,7 +29,11 @@ async function withFixedIterations(target: Target, machine: Machine, terminal: T
   terminal.say("A trial fixes the number of iterations, so that later runs can be compared.");
   const trial: Command = { program: "go", args: ["test", program, ...args] };
   terminal.showCommand(trial);
-  const { status, printed } = await terminal.run(await findProgram(machine, "go"), trial, machine);
+  const { status, printed } = await terminal.run(
+    await requireProgram(machine, "go"),
+    trial,
+    machine,
+  );
   if (status !== 0) throw new Error("The benchmark did not finish. Its terminal shows why.");
   return { ...target, args: [...iterationsFlag(printed), ...args] };
 }
@@ -50,8 +55,8 @@ export async function record(
     if (note) terminal.say(note, "warning");
     let { program } = target;
     if (["perf", "callgrind", "custom"].includes(profiler)) {
-      const local = path.resolve(cwd, program);
-      program = (await isExecutable(local)) ? local : await findProgram(machine, program);
+      const local = await executableAt(path.resolve(cwd, program));
+      program = local ?? (await requireProgram(machine, program));
     }
     const { extension, mustFinish, files = {}, command: commandFor } = RECIPES[profiler];
     for (const [name, text] of Object.entries(files)) writeFileSync(path.join(run, name), text);
@@ -59,7 +64,7 @@ export async function record(
     const python = await machine.inVirtualEnv("python3");
     const command = commandFor({ program, args: target.args ?? [], output, python });
     const tool = profiler === "py-spy" ? await machine.inVirtualEnv("py-spy") : command.program;
-    const file = await findProgram(machine, tool);
+    const file = await requireProgram(machine, tool);
 
     // The run's folder is long, and nothing that the user chose.
     terminal.showCommand({

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
-import { DRAIN_MS, killWithUs, signalGroup } from "../processes/process-group";
+import { DRAIN_MS, killGroupOnExit, signalGroup, spawnGroup } from "../processes/process-group";
 import type { Machine } from "./machine";
 import type { Command } from "./profilers";
 
@@ -63,10 +63,10 @@ export class TaskTerminal implements vscode.Pseudoterminal {
     this.closing.signal.throwIfAborted();
     const env = { ...machine.env, ...command.env };
     // In a group of its own, so that a signal reaches the profiler and the program alike.
-    const child = spawn(file, command.args, { cwd: machine.cwd, env, detached: true });
+    const child = spawnGroup(file, command.args, { cwd: machine.cwd, env });
     this.child = child;
     // VS Code does not close a task's terminal when the window goes.
-    killWithUs(child);
+    killGroupOnExit(child);
     let printed = "";
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (text: string) => {
