@@ -1,16 +1,18 @@
 import { baseName } from "./format";
 import type { Inputs } from "./messages";
 
-export function isUrl(source: string): boolean {
-  return /^https?:\/\//i.test(source);
+/** Captures a URL's host with its port, and its path. The user name and password are skipped. */
+const URL_PARTS = /^(?:http|https|https\+insecure):\/\/(?:[^/?#]*@)?([^/?#]*)([^?#]*)/i;
+
+/** Returns whether `text` starts with a scheme that the daemon can download from. */
+export function isUrl(text: string): boolean {
+  return URL_PARTS.test(text);
 }
 
-function nameOf(source: string, withFolder: boolean): string {
-  if (isUrl(source) && URL.canParse(source)) {
-    const { host, pathname } = new URL(source);
-    return `${host}/${baseName(pathname)}`;
-  }
-  return source
+function nameOf(input: string, withFolder: boolean): string {
+  const [, host, path = ""] = URL_PARTS.exec(input) ?? [];
+  if (host !== undefined) return `${host}/${baseName(path)}`;
+  return input
     .split(/[\\/]/)
     .slice(withFolder ? -2 : -1)
     .join("/");

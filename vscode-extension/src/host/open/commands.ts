@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
 import path from "node:path";
-import { isUrl } from "../../shared/inputs";
 import { openCombined, openFile } from "../profile-editor/editors";
 import type { Services } from "../profile-editor/webview-tab";
 import { pickProfiles } from "./pick-profiles";
 import { isCertainProfile } from "./profile-names";
 import { copyOfSample } from "./sample";
+import { completeUrl, hasPassword } from "./typed-url";
 
 const LAST_URL = "lastUrl";
 
@@ -48,20 +48,15 @@ async function merge(services: Services, files: vscode.Uri[]): Promise<void> {
 }
 
 async function openUrl(services: Services, memory: vscode.Memento): Promise<void> {
-  const withScheme = (text: string) => (text.includes("://") ? text : `http://${text}`);
   const typed = await vscode.window.showInputBox({
     title: "Open from URL",
     prompt: "The address of a profile, such as one that Go's net/http/pprof serves",
     value: memory.get(LAST_URL, "http://localhost:6060/debug/pprof/profile?seconds=10"),
     ignoreFocusOut: true,
-    validateInput(text) {
-      const url = withScheme(text.trim());
-      return isUrl(url) && URL.canParse(url) ? undefined : "Enter an http or https address.";
-    },
   });
-  if (!typed) return;
-  const url = withScheme(typed.trim());
-  if (!new URL(url).password) await memory.update(LAST_URL, url);
+  if (!typed?.trim()) return;
+  const url = completeUrl(typed);
+  if (!hasPassword(url)) await memory.update(LAST_URL, url);
   openCombined(services, { sources: [url] });
 }
 
