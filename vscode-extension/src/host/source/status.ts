@@ -1,25 +1,16 @@
 import * as vscode from "vscode";
-import type { View } from "../../protocol";
 import type { Daemon } from "../daemon/daemon";
 import type { ProfileTab, Tabs } from "../tabs/tabs";
 import { onDidChangeSettings } from "../workbench/configuration";
 import { plainText } from "../workbench/plain-text";
 import type { Annotations } from "./annotations";
+import { describeFilters } from "./filter-summary";
 import { isEnabled } from "./settings";
 
 const LONGEST_NAME = 32;
-/** The fields of a view that leave each line's samples as they are. */
-const NOT_FILTERS = new Set<string>(["metric", "granularity", "invert", "unit", "divideBy"]);
 
 export function metricOf(tab: ProfileTab): string {
   return tab.view.metric || (tab.opened?.defaultMetric ?? "");
-}
-
-function filtersOf(view: View): string[] {
-  return Object.entries(view as Record<string, unknown>)
-    .filter(([field, value]) => !NOT_FILTERS.has(field) && value && value !== "none")
-    .filter(([, value]) => !Array.isArray(value) || value.length > 0)
-    .map(([field, value]) => (value === true ? field : `${field}: ${String(value)}`));
 }
 
 /** A function's name says most at its end. */
@@ -53,7 +44,7 @@ export function activateStatus(
       .find(Boolean);
     const failure = reloadFailures.get(tab.opened.profile);
     const { name } = tab.context;
-    const filters = filtersOf(tab.view);
+    const filters = describeFilters(tab.view);
     const parts = [tab.title, metricOf(tab)];
     if (name) parts.push(`in ${shortened(name)}`);
     if (filters.length > 0) parts.push("filtered");
@@ -63,7 +54,7 @@ export function activateStatus(
     item.tooltip = [
       `Line costs: ${metricOf(tab)} in ${tab.title}`,
       name && `Only within ${name}`,
-      filters.length > 0 && `Filters: ${filters.join(", ")}`,
+      filters.length > 0 && `Filters: ${filters.join("; ")}`,
       failure && `The last good profile is still shown. ${failure}`,
       ...(file ? [...file.warnings, ...file.notes] : []),
       "Click to switch the profile or the metric.",
