@@ -6,6 +6,7 @@ import { registerEditors } from "./profile-editor/editors";
 import { activateRecording } from "./record/activate";
 import { activateSource } from "./source/activate";
 import { Tabs } from "./tabs/tabs";
+import { activateWaits } from "./workbench/user-waits";
 
 let daemon: Daemon | undefined;
 
@@ -16,6 +17,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     daemon,
     tabs,
+    activateWaits(),
     registerEditors(services),
     registerCommands(services, context),
     activateSource(daemon, tabs),

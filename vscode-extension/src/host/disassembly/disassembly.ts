@@ -7,6 +7,7 @@ import { Column } from "../source/column";
 import { showLine } from "../source/jump";
 import type { ProfileTab, Tabs } from "../tabs/tabs";
 import { changeSetting, configuration, onDidChangeSettings } from "../workbench/configuration";
+import { startWait } from "../workbench/user-waits";
 import { type Listing, listingOf } from "./listing";
 
 const SCHEME = "emberline-disassembly";
@@ -54,6 +55,7 @@ class Disassemblies implements vscode.TextDocumentContentProvider, vscode.Docume
   }
 
   async show(tab: ProfileTab, { key, name }: Frame): Promise<void> {
+    const wait = startWait();
     const { granularity, showColumns } = tab.view;
     const frame = { tab, key, identity: { granularity, showColumns } };
     const params = this.paramsOf(frame);
@@ -68,7 +70,7 @@ class Disassemblies implements vscode.TextDocumentContentProvider, vscode.Docume
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${title}.disasm`, query });
     this.shown.set(query, { ...frame, asked: this.describe(frame), listing });
     this.textChanged.fire(uri);
-    await showLine(tab, { uri: uri.toString(), line: listing.hottest }, true);
+    await showLine(tab, { uri: uri.toString(), line: listing.hottest }, wait, true);
     this.refreshVisible();
   }
 

@@ -7,6 +7,7 @@ import { exportHandlers } from "../export/export";
 import { jumpToSource } from "../source/jump";
 import type { EditorHandlers } from "../tabs/session";
 import type { ProfileTab } from "../tabs/tabs";
+import { startWait } from "../workbench/user-waits";
 import { pickBinary } from "./pick-binary";
 import { deleteView, saveView } from "./settings";
 
@@ -27,10 +28,11 @@ function wouldTakeSecondClick({ x, y }: Click): boolean {
 export function editorHandlers(daemon: Daemon, tab: ProfileTab, firstSource: () => vscode.Uri) {
   return {
     async jump({ click, ...target }, signal) {
+      const wait = startWait();
       if (click && wouldTakeSecondClick(click)) {
         await setTimeout(DOUBLE_CLICK_MS, undefined, { signal });
       }
-      return jumpToSource(daemon, tab, target);
+      return jumpToSource(daemon, tab, target, wait);
     },
     async disassemble(frame) {
       await vscode.commands.executeCommand(SHOW_DISASSEMBLY, tab, frame);

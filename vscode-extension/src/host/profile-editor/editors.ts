@@ -19,12 +19,20 @@ export async function openFile(file: vscode.Uri, isDefault: boolean): Promise<vo
   });
 }
 
+/**
+ * Opens a tab that has no file of its own. By default it covers the active profile tab, and takes
+ * the focus.
+ */
 export function openCombined(
   services: Services,
   inputs: Inputs,
-  column = services.tabs.active?.viewColumn ?? vscode.ViewColumn.Active,
+  {
+    viewColumn = services.tabs.active?.viewColumn ?? vscode.ViewColumn.Active,
+    preserveFocus = false,
+  } = {},
 ): WebviewTab {
-  const panel = vscode.window.createWebviewPanel(COMBINED, titleOf(inputs), column, PANEL_OPTIONS);
+  const place = { viewColumn, preserveFocus };
+  const panel = vscode.window.createWebviewPanel(COMBINED, titleOf(inputs), place, PANEL_OPTIONS);
   return WebviewTab.show(services, panel, inputs);
 }
 

@@ -109,8 +109,8 @@ export class WebviewTab implements ProfileTab {
     this.services.tabs.setActive(this);
   }
 
-  reveal(path: number[]): void {
-    this.activate();
+  reveal(path: number[], preserveFocus: boolean): void {
+    this.activate(preserveFocus);
     this.post({ type: "reveal", path });
   }
 

@@ -6,6 +6,7 @@ import type { Services } from "../profile-editor/webview-tab";
 import { showLine } from "../source/jump";
 import type { ProfileTab } from "../tabs/tabs";
 import { plainText } from "../workbench/plain-text";
+import { startWait, type Wait } from "../workbench/user-waits";
 import { checkedTarget, type Target } from "./profilers";
 import { record, type Recording } from "./run";
 import { nameOf } from "./targets";
@@ -55,9 +56,10 @@ export class Recorder implements vscode.TaskProvider {
     const work = async (resolved: vscode.TaskDefinition, terminal: TaskTerminal) => {
       try {
         const top = folder?.uri.fsPath ?? os.homedir();
+        const wait = startWait();
         const recording = await record(targetOf(resolved), top, terminal);
         await this.memory.update(LAST_RUN, recording);
-        this.show(recording.file, base).catch(this.services.daemon.report);
+        this.show(recording.file, base, wait).catch(this.services.daemon.report);
         return 0;
       } catch (error) {
         if (isCancelled(error)) return 1;
@@ -77,19 +79,21 @@ export class Recorder implements vscode.TaskProvider {
   }
 
   /** The graph, and next to it the hottest line of the user's own code. */
-  private async show(file: string, base: string | undefined): Promise<void> {
+  private async show(file: string, base: string | undefined, wait: Wait): Promise<void> {
     const { daemon, tabs } = this.services;
     const inputs = { sources: [file], ...(base ? { base: [base] } : {}) };
     const code = vscode.window.activeTextEditor?.viewColumn;
     const beside = code === vscode.ViewColumn.Two ? vscode.ViewColumn.One : vscode.ViewColumn.Two;
-    const tab = openCombined(this.services, inputs, code ? beside : undefined);
+    const viewColumn = code ? beside : undefined;
+    const tab = openCombined(this.services, inputs, { viewColumn, preserveFocus: true });
+    tabs.setActive(tab);
     await this.loaded(tab);
     if (tabs.active !== tab) return;
     const { lines } = await daemon.request("annotations/hotLines", {});
     const hottest = lines.find(({ uri }) =>
       vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(uri)),
     );
-    if (hottest && tabs.active === tab) await showLine(tab, hottest, false);
+    if (hottest && tabs.active === tab) await showLine(tab, hottest, wait, false);
   }
 
   /** Waits until the tab has its profile or is closed. */

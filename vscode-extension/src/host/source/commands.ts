@@ -5,6 +5,7 @@ import { baseName } from "../../shared/format";
 import type { Daemon } from "../daemon/daemon";
 import type { ProfileTab, Tabs } from "../tabs/tabs";
 import { plainText } from "../workbench/plain-text";
+import { startWait } from "../workbench/user-waits";
 import type { Annotations } from "./annotations";
 import { stepToHotLine } from "./cell-layout";
 import { showLine, startOfCode } from "./jump";
@@ -30,13 +31,13 @@ class SourceCommands {
     if (!editor) return NO_EDITOR;
     const line = editor.selection.active.line + 1;
     const uri = editor.document.uri.toString();
+    const wait = startWait();
     const { path } = await this.daemon.request("annotations/callPath", { uri, line });
     if (path.length === 0) {
       const file = await this.annotations.fetch(editor.document);
       return noSamples(tab, editor.document, file && line);
     }
-    tab.activate();
-    tab.reveal(path);
+    if (!wait.hasMovedOn()) tab.reveal(path, !wait.mayTakeFocus());
     return undefined;
   }
 
@@ -56,33 +57,40 @@ class SourceCommands {
   }
 
   async goToHottest(tab: ProfileTab): Outcome {
-    const { lines } = await this.daemon.request("annotations/hotLines", {});
-    if (lines.length === 0) return `No line of a local file has samples in ${tab.title}.`;
-    const items = lines.map((hot) => ({
-      label: plainText(`${vscode.workspace.asRelativePath(vscode.Uri.parse(hot.uri))}:${hot.line}`),
-      description: plainText(hot.label),
-      detail: plainText(hot.code || hot.function),
-      hot,
-    }));
-    const picked = await vscode.window.showQuickPick(items, {
+    const list = async () => {
+      const { lines } = await this.daemon.request("annotations/hotLines", {});
+      if (!lines.length) throw new Error(`No line of a local file has samples in ${tab.title}.`);
+      return lines.map((hot) => ({
+        label: plainText(
+          `${vscode.workspace.asRelativePath(vscode.Uri.parse(hot.uri))}:${hot.line}`,
+        ),
+        description: plainText(hot.label),
+        detail: plainText(hot.code || hot.function),
+        hot,
+      }));
+    };
+    // The quick pick opens before its items arrive, so it cannot replace one that is opened later.
+    const picked = await vscode.window.showQuickPick(list(), {
       placeHolder: `Your hottest lines by ${metricOf(tab)}, counting the libraries that they call`,
       matchOnDetail: true,
     });
-    if (picked) await showLine(tab, picked.hot, true);
+    if (picked) await showLine(tab, picked.hot, startWait(), true);
     return undefined;
   }
 
   async locate(tab: ProfileTab): Outcome {
     const profile = tab.opened?.profile ?? 0;
-    const { files } = await this.daemon.request("source/missingFiles", { profile });
-    if (files.length === 0) return `No file that ${tab.title} names is missing.`;
     const current = baseName(vscode.window.activeTextEditor?.document.fileName ?? "");
     const likelihood = ({ recorded, candidates }: MissingFile) =>
       (baseName(recorded) === current ? 2 : 0) + Math.min(candidates.length, 1);
-    const items = files
-      .sort((a, b) => likelihood(b) - likelihood(a))
-      .map((file) => ({ label: plainText(file.recorded), file }));
-    const picked = await vscode.window.showQuickPick(items, {
+    const list = async () => {
+      const { files } = await this.daemon.request("source/missingFiles", { profile });
+      if (!files.length) throw new Error(`All source files of ${tab.title} were found.`);
+      return files
+        .sort((a, b) => likelihood(b) - likelihood(a))
+        .map((file) => ({ label: plainText(file.recorded), file }));
+    };
+    const picked = await vscode.window.showQuickPick(list(), {
       placeHolder: `The files of ${tab.title} that were not found`,
     });
     if (picked) await locateFile(this.daemon, picked.file);
@@ -152,7 +160,6 @@ export function activateCommands(
       "emberline.showCallers",
       (target: { profile: number; key: string }) => {
         const tab = tabs.all.find(({ opened }) => opened?.profile === target.profile);
-        tab?.activate();
         tab?.showCallers(Number(target.key));
       },
     ),

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { JumpResult, JumpTarget } from "../../shared/messages";
 import type { Daemon } from "../daemon/daemon";
 import type { ProfileTab } from "../tabs/tabs";
+import type { Wait } from "../workbench/user-waits";
 import { locateFile } from "./locate";
 
 /** Where the file already is, or any source is, as long as that does not cover the graph. */
@@ -21,15 +22,21 @@ export function startOfCode(document: vscode.TextDocument, line: number): vscode
   return new vscode.Selection(start, start);
 }
 
+/**
+ * Shows a line beside `tab`, unless the user has moved on during `wait`. The editor takes the focus
+ * only if `wantsFocus` is set and the wait was short.
+ */
 export async function showLine(
   tab: ProfileTab,
   place: { uri: string; line: number },
-  takeFocus: boolean,
+  wait: Wait,
+  wantsFocus: boolean,
 ): Promise<void> {
   const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(place.uri));
+  if (wait.hasMovedOn()) return;
   await vscode.window.showTextDocument(document, {
     viewColumn: columnBeside(tab, document.uri),
-    preserveFocus: !takeFocus,
+    preserveFocus: !(wantsFocus && wait.mayTakeFocus()),
     preview: true,
     selection: startOfCode(document, place.line),
   });
@@ -40,6 +47,7 @@ export async function jumpToSource(
   daemon: Daemon,
   tab: ProfileTab,
   target: JumpTarget,
+  wait: Wait,
 ): Promise<JumpResult> {
   if (!tab.opened) return { reason: "The profile is not loaded." };
   const { uri, line, reason, recorded, candidates } = await daemon.request("source/locate", {
@@ -48,11 +56,11 @@ export async function jumpToSource(
     ...target.selection,
   });
   if (uri) {
-    await showLine(tab, { uri, line }, target.takeFocus);
+    await showLine(tab, { uri, line }, wait, target.takeFocus);
     return {};
   }
   if (target.locate && recorded && (await locateFile(daemon, { recorded, candidates }))) {
-    return jumpToSource(daemon, tab, { ...target, locate: false });
+    return jumpToSource(daemon, tab, { ...target, locate: false }, wait);
   }
   return { reason, canLocate: recorded !== undefined };
 }

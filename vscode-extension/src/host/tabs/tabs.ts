@@ -13,7 +13,7 @@ export interface ProfileTab {
   /** Brings it to the front, and makes it the active tab. */
   activate(preserveFocus?: boolean): void;
   /** Selects a call path in the flame graph. The keys are those of `view`, from below the root. */
-  reveal(path: number[]): void;
+  reveal(path: number[], preserveFocus: boolean): void;
   /** Opens the callers and callees of a function, by its key under `view`. */
   showCallers(key: number): void;
   /** Changes some fields of the view, as a step that can be undone. */
