@@ -1,3 +1,4 @@
+// The entry point of the extension. It creates the shared objects and starts each feature.
 import * as vscode from "vscode";
 import { Daemon } from "./daemon/daemon";
 import { activateDisassembly } from "./disassembly/disassembly";

@@ -1,3 +1,4 @@
+// Names the inputs of a tab: the files and URLs that its profile is read from.
 import { baseName } from "./format";
 import type { Inputs } from "./messages";
 
@@ -22,12 +23,12 @@ function nameOfAll([first = "", ...others]: string[], withFolder: boolean): stri
   return nameOf(first, withFolder) + (others.length ? ` + ${others.length} more` : "");
 }
 
-/** A recording's file name: what was run, and when. */
+/** Matches a recording's file name, and captures what was run and when: `mix.js 14.05.07.prof`. */
 export const RECORDING = /^(.*) (\d\d\.\d\d\.\d\d)\./;
 
 /**
- * Short names for the two sides. They include the folders where only those differ, and two
- * recordings of one `subject` go by their times.
+ * Returns short names for the two sides of a comparison. Files of the same name are shown with their
+ * folders. Two recordings of the same program are named by their times, and `subject` is the program.
  */
 export function sideNames({ sources, base = [] }: Inputs): {
   subject?: string;

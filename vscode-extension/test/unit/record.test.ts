@@ -104,7 +104,7 @@ test("puts each figure on its instruction, whatever the names hold", () => {
     "    15  ret",
   ]);
   expect([listing.hottest, listing.cells[0]?.line]).toEqual([6, 6]);
-  expect(listing.links).toEqual([{ row: 3, columns: [2, 7], file: "/w/b.c", line: 7 }]);
+  expect(listing.links).toEqual([{ listingLine: 3, columns: [2, 7], file: "/w/b.c", line: 7 }]);
 });
 
 test.for([

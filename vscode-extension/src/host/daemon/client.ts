@@ -8,17 +8,17 @@ import {
 import { toFailure } from "../../shared/failure";
 import type { DaemonProcess } from "./process";
 
-const GREETING_SECONDS = 20;
-const NOT_OURS = "It does not speak Emberline's protocol";
+const HANDSHAKE_SECONDS = 20;
+const WRONG_PROTOCOL = "It does not speak Emberline's protocol";
 
-/** Only logs: the library's own notifications never name the cause, and the tabs do. */
+/** Logs errors without a notification. The library's notifications omit the cause; the tabs show it. */
 class QuietClient extends LanguageClient {
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
   }
 }
 
-/** Shakes hands with a new process. If that fails, ends the process and throws why. */
+/** Initializes a new daemon. On failure, ends the process and throws an error for the user. */
 export async function connect(
   process: DaemonProcess,
   log: vscode.LogOutputChannel,
@@ -28,7 +28,8 @@ export async function connect(
     return Promise.resolve({ reader: process.child.stdout, writer: process.child.stdin });
   };
   const client = new QuietClient("emberline", "Emberline", streams, {
-    // The daemon is sent all files' text, and answers for hovers and lenses. The column is ours.
+    // The daemon receives the text of every open file, and provides the hovers and code lenses.
+    // The extension draws the cost column itself, so it turns the daemon's inlay hints off.
     documentSelector: [{ scheme: "file" }],
     initializationOptions: { inlayHints: false, serverCommands: false },
     outputChannel: log,
@@ -46,21 +47,21 @@ export async function connect(
       },
     },
   });
-  const patience = setTimeout(
-    () => process.kill(`${NOT_OURS}: it gave no answer in ${GREETING_SECONDS} seconds.`),
-    GREETING_SECONDS * 1000,
+  const deadline = setTimeout(
+    () => process.kill(`${WRONG_PROTOCOL}: it gave no answer in ${HANDSHAKE_SECONDS} seconds.`),
+    HANDSHAKE_SECONDS * 1000,
   );
   try {
     await Promise.race([client.start(), process.ended]);
   } catch (error) {
-    throw new Error(await process.expectEnd(`${NOT_OURS}: ${toFailure(error).message}`));
+    throw new Error(await process.expectEnd(`${WRONG_PROTOCOL}: ${toFailure(error).message}`));
   } finally {
-    clearTimeout(patience);
+    clearTimeout(deadline);
   }
   const name = client.initializeResult?.serverInfo?.name;
   if (client.isRunning()) {
     if (name === "emberline") return client;
-    process.kill(`${NOT_OURS}: it is another language server${name ? `, ${name}` : ""}.`);
+    process.kill(`${WRONG_PROTOCOL}: it is another language server${name ? `, ${name}` : ""}.`);
   }
   throw new Error(await process.ended);
 }

@@ -1,24 +1,29 @@
 import type { OpenParams, Opened, Requests, WorkDone } from "../../protocol";
 
-/** The daemon, as a tab's session sees it. */
+/** The part of the daemon's client that a `Session` uses. Tests implement it without VS Code. */
 export interface Connection {
-  /** Starts the daemon if need be. Nothing else does, since a profile's id is one process's. */
+  /**
+   * Loads a profile, and starts the daemon first if it is not running. No other request starts the
+   * daemon, because a profile's id is valid only in the process that loaded the profile.
+   */
   open(params: OpenParams, onProgress: (p: WorkDone) => void, signal: AbortSignal): Promise<Opened>;
+  /** Throws `NoDaemon` if the daemon is not running, or stops before it answers. */
   request<M extends keyof Requests>(
     method: M,
     params: Requests[M]["params"],
     signal?: AbortSignal,
   ): Promise<Requests[M]["result"]>;
+  /** Logs an error of work that nobody waits for. A cancellation is ignored. */
   report: (error: unknown) => void;
 }
 
-/** The end of a process that nobody asked to end. */
+/** Describes an unexpected end of the daemon. */
 export interface Crash {
-  /** A sentence or two for the user. */
+  /** Explains the crash to the user, in a sentence or two. */
   reason: string;
-  /** False once it has crashed too often. */
+  /** Whether the daemon may be started again. It is false after too many crashes. */
   restarts: boolean;
 }
 
-/** The daemon did not start, or stopped before it answered: the request is not at fault. */
+/** The daemon did not start, or stopped before it answered. The request itself may be fine. */
 export class NoDaemon extends Error {}

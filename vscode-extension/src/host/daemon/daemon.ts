@@ -11,7 +11,7 @@ import { withNativeOptions } from "./native-options";
 import { DaemonProcess } from "./process";
 import { RestartPolicy } from "./restart-policy";
 
-/** VS Code gives extensions only a few seconds to end. */
+/** How long the daemon gets to shut down. VS Code gives extensions only a few seconds to end. */
 const SHUTDOWN_MS = 1000;
 const CONNECTION_LOST: unknown[] = [
   ErrorCodes.PendingResponseRejected,
@@ -19,16 +19,16 @@ const CONNECTION_LOST: unknown[] = [
   ErrorCodes.MessageWriteError,
 ];
 
-/** The one `emberline serve` of this window. It starts when a profile is opened. */
+/** The client of this window's `emberline serve`, which starts when the first profile is opened. */
 export class Daemon implements Connection, vscode.Disposable {
   readonly log = vscode.window.createOutputChannel("Emberline", { log: true });
 
   private readonly started = new vscode.EventEmitter<void>();
-  /** Fires for each new process, before it is sent any request of ours. */
+  /** Fires when a new process has been initialized, before any profile is opened in it. */
   readonly onDidStart = this.started.event;
 
   private readonly crashed = new vscode.EventEmitter<Crash>();
-  /** The profile ids are void from here on. It fires before the requests under way fail. */
+  /** Fires before the pending requests fail. All profile ids are invalid from then on. */
   readonly onDidCrash = this.crashed.event;
 
   private readonly notified = new vscode.EventEmitter<{ method: string; params: unknown }>();
@@ -41,6 +41,7 @@ export class Daemon implements Connection, vscode.Disposable {
   private isClosing = false;
   private nextToken = 1;
 
+  /** `bundled` is the path of the program to run unless the user has set another. */
   constructor(private readonly bundled: string) {}
 
   async open(
@@ -66,7 +67,7 @@ export class Daemon implements Connection, vscode.Disposable {
   ): Promise<Requests[M]["result"]> {
     const { client, process } = this;
     if (!client || !process) throw new NoDaemon("Emberline's daemon is not running.");
-    // A request that an edit causes must follow that edit, which the client has yet to send.
+    // If an edit caused this request, let the language client send the edit first.
     await setImmediate();
     signal?.throwIfAborted();
     const source = new vscode.CancellationTokenSource();
@@ -84,7 +85,7 @@ export class Daemon implements Connection, vscode.Disposable {
     }
   }
 
-  /** Listens across restarts. */
+  /** Subscribes to a notification. The subscription survives restarts of the daemon. */
   onNotification<M extends keyof Notifications>(
     method: M,
     listener: (params: Notifications[M]) => void,
@@ -98,12 +99,11 @@ export class Daemon implements Connection, vscode.Disposable {
     });
   }
 
-  /** For the `catch` of work that nobody waits for: logs all but a cancellation. */
   readonly report = (error: unknown): void => {
     if (!isCancelled(error) && !this.isClosing) this.log.error(toFailure(error).message);
   };
 
-  /** For good. A process that does not end when it is asked to is killed. */
+  /** Shuts the daemon down with no restart, and kills the process if it does not exit in time. */
   async stop(): Promise<void> {
     this.isClosing = true;
     await this.client?.dispose(SHUTDOWN_MS).catch(this.report);
@@ -124,7 +124,7 @@ export class Daemon implements Connection, vscode.Disposable {
       this.client = await connect(this.process, this.log);
     } catch (error) {
       this.starting = undefined;
-      const origin = program === this.bundled ? "" : ", which emberline.daemon.path names";
+      const origin = program === this.bundled ? "" : " (from the setting emberline.daemon.path)";
       const message = `Could not start ${program}${origin}. ${toFailure(error).message}`;
       this.log.error(message);
       throw new NoDaemon(message);
@@ -142,7 +142,8 @@ export class Daemon implements Connection, vscode.Disposable {
     const restarts = this.restarts.mayRestart(performance.now());
     const message = restarts
       ? `The daemon stopped. ${reason}`
-      : `Emberline's daemon keeps stopping, and was not started again. ${reason}`;
+      : `Emberline's daemon keeps stopping, and was not started again. ${reason} ` +
+        "To start it, press “Try again” in a profile's tab.";
     this.log.error(message);
     this.crashed.fire({ reason, restarts });
     if (restarts) return;

@@ -1,4 +1,4 @@
-// One run of the daemon's program, and why it ended. It needs no VS Code.
+// Runs the daemon's program once, and explains to the user why it ended.
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
@@ -25,13 +25,13 @@ function whyEnded(status: number | null, signal: NodeJS.Signals | null): string 
 }
 
 export class DaemonProcess {
-  /** Says why, once the process has gone and the tools that it ran have been killed. */
+  /** Resolves to the reason for the end, after the process and all its children are gone. */
   readonly ended: Promise<string>;
-  private verdict: string | undefined;
-  private lastWords = "";
+  private killReason: string | undefined;
+  private lastLogLine = "";
   private hasExited = false;
 
-  /** Throws an error that says why, if the program cannot be run. */
+  /** Throws an error for the user if the program cannot run. `log` gets each line of its stderr. */
   static async start(program: string, args: string[], log: (line: string) => void) {
     try {
       const child = spawnGroup(program, args);
@@ -47,15 +47,15 @@ export class DaemonProcess {
     log: (line: string) => void,
   ) {
     createInterface({ input: child.stderr }).on("line", (line) => {
-      this.lastWords = line.trim() || this.lastWords;
+      this.lastLogLine = line.trim() || this.lastLogLine;
       log(line);
     });
-    // A write to a process that has gone says less than its exit does.
+    // A write fails when the process has gone. Its exit status explains that better.
     child.stdin.on("error", () => undefined);
     this.ended = this.awaitEnd();
   }
 
-  /** Ends a program whose output is no message, which a reader would wait on for ever. */
+  /** Kills the program unless its output starts like an LSP message. The reader would wait for ever. */
   checkFirstOutput(): void {
     this.child.stdout.once("data", (bytes: Buffer) => {
       const text = bytes.toString();
@@ -64,13 +64,16 @@ export class DaemonProcess {
     });
   }
 
-  /** `verdict` is what `ended` will say. */
-  kill(verdict: string): void {
-    this.verdict ??= verdict;
+  /** Kills the process and its children. `ended` resolves to the first `killReason` given. */
+  kill(killReason: string): void {
+    this.killReason ??= killReason;
     if (!this.hasExited) signalGroup(this.child, "SIGKILL");
   }
 
-  /** Gives a process that seems to have ended the time to, so that the true cause is known. */
+  /**
+   * Waits briefly for a process that seems to be ending, so that its own exit status is reported.
+   * If it keeps running, it is killed, and `otherwise` is the reason.
+   */
   async expectEnd(otherwise: string): Promise<string> {
     const reason = await Promise.race([this.ended, setTimeout(2 * DRAIN_MS)]);
     if (reason === undefined) this.kill(otherwise);
@@ -87,8 +90,10 @@ export class DaemonProcess {
     signalGroup(child, "SIGKILL");
     await Promise.race([drained, setTimeout(DRAIN_MS)]);
     child.stdout.destroy();
-    // A kill comes unannounced, so what was logged before it has nothing to do with it.
-    const spoke = this.lastWords && child.signalCode !== "SIGKILL";
-    return this.verdict ?? (spoke ? `${cause} It last logged ${quote(this.lastWords)}` : cause);
+    // A process gets no warning of SIGKILL, so its last log line cannot explain that signal.
+    const quotesLog = this.lastLogLine && child.signalCode !== "SIGKILL";
+    return (
+      this.killReason ?? (quotesLog ? `${cause} It last logged ${quote(this.lastLogLine)}` : cause)
+    );
   }
 }

@@ -1,14 +1,17 @@
-const MOST_RESTARTS = 3;
+const MAX_RESTARTS = 3;
 const WINDOW_MS = 3 * 60_000;
 
-/** Allows a few restarts in a few minutes, so that a daemon that keeps crashing is left alone. */
+/** Limits automatic restarts, so that a daemon that keeps crashing is not started for ever. */
 export class RestartPolicy {
   private crashes: number[] = [];
 
-  /** Counts a crash. After a refusal the count begins again, since only the user starts the next. */
+  /**
+   * Records a crash at `now`, in milliseconds, and returns whether to restart. A refusal resets the
+   * count, because only the user can start the daemon after that.
+   */
   mayRestart(now: number): boolean {
     this.crashes = [...this.crashes.filter((time) => now - time < WINDOW_MS), now];
-    if (this.crashes.length <= MOST_RESTARTS) return true;
+    if (this.crashes.length <= MAX_RESTARTS) return true;
     this.crashes = [];
     return false;
   }

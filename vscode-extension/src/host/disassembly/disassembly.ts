@@ -3,7 +3,7 @@ import type { View } from "../../protocol";
 import { toFailure } from "../../shared/failure";
 import type { EditorCalls } from "../../shared/messages";
 import type { Daemon } from "../daemon/daemon";
-import { Column } from "../source/column";
+import { CostColumn } from "../source/cost-column";
 import { showLine } from "../source/jump";
 import type { ProfileTab, Tabs } from "../tabs/tabs";
 import { changeSetting, configuration, onDidChangeSettings } from "../workbench/configuration";
@@ -14,14 +14,15 @@ const SCHEME = "emberline-disassembly";
 const SYNTAX = "disassembly.syntax";
 export const SHOW_DISASSEMBLY = "emberline.showDisassembly";
 
-type Frame = EditorCalls["disassemble"]["params"];
+type Row = EditorCalls["disassemble"]["params"];
 
+/** The state of one open disassembly. */
 interface Shown {
   tab: ProfileTab;
   key: number;
-  /** What `key` depends on, which must stay as it was when the tab's view changes. */
+  /** The fields of the view that give `key` its meaning. They stay fixed when the view changes. */
   identity: View;
-  /** The request that `listing` answers, or that is under way. */
+  /** The result of `describe` for the last request. A different result means `listing` is stale. */
   asked: string;
   listing: Listing;
 }
@@ -36,14 +37,17 @@ class Disassemblies implements vscode.TextDocumentContentProvider, vscode.Docume
   constructor(private readonly daemon: Daemon) {}
 
   provideTextDocumentContent(uri: vscode.Uri): string {
-    return this.shown.get(uri.query)?.listing.text ?? "; Its profile is no longer open.";
+    return (
+      this.shown.get(uri.query)?.listing.text ??
+      "; The profile was closed. Open it and choose “Show disassembly” again."
+    );
   }
 
   provideDocumentLinks({ uri }: vscode.TextDocument): vscode.DocumentLink[] {
     return (this.shown.get(uri.query)?.listing.links ?? []).map(
-      ({ row, columns: [start, end], file, line }) =>
+      ({ listingLine, columns: [start, end], file, line }) =>
         new vscode.DocumentLink(
-          new vscode.Range(row, start, row, end),
+          new vscode.Range(listingLine, start, listingLine, end),
           vscode.Uri.file(file).with({ fragment: `L${line}` }),
         ),
     );
@@ -54,11 +58,11 @@ class Disassemblies implements vscode.TextDocumentContentProvider, vscode.Docume
     return shown && { profiled: true, cells: shown.listing.cells };
   }
 
-  async show(tab: ProfileTab, { key, name }: Frame): Promise<void> {
+  async show(tab: ProfileTab, { key, name }: Row): Promise<void> {
     const wait = startWait();
     const { granularity, showColumns } = tab.view;
-    const frame = { tab, key, identity: { granularity, showColumns } };
-    const params = this.paramsOf(frame);
+    const row = { tab, key, identity: { granularity, showColumns } };
+    const params = this.paramsOf(row);
     const listing = listingOf(
       await vscode.window.withProgress(
         { location: vscode.ProgressLocation.Window, title: "Disassembling" },
@@ -68,7 +72,7 @@ class Disassemblies implements vscode.TextDocumentContentProvider, vscode.Docume
     const query = `${params.profile}-${key}`;
     const title = name.replace(/^.*\//, "").slice(0, 80);
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${title}.disasm`, query });
-    this.shown.set(query, { ...frame, asked: this.describe(frame), listing });
+    this.shown.set(query, { ...row, asked: this.describe(row), listing });
     this.textChanged.fire(uri);
     await showLine(tab, { uri: uri.toString(), line: listing.hottest }, wait, true);
     this.refreshVisible();
@@ -101,12 +105,13 @@ class Disassemblies implements vscode.TextDocumentContentProvider, vscode.Docume
     };
   }
 
-  private describe(frame: Omit<Shown, "asked" | "listing">): string {
-    const { revision } = frame.tab.opened ?? {};
-    return JSON.stringify([this.paramsOf(frame), revision, configuration().get("annotations")]);
+  /** Serializes everything that a listing depends on. */
+  private describe(row: Omit<Shown, "asked" | "listing">): string {
+    const { revision } = row.tab.opened ?? {};
+    return JSON.stringify([this.paramsOf(row), revision, configuration().get("annotations")]);
   }
 
-  /** Where the view no longer has the function, the code stays and its costs go. */
+  /** Fetches the listing again. If the view lacks the function, the code stays without costs. */
   private async refresh(document: vscode.TextDocument, shown: Shown): Promise<void> {
     const asked = (shown.asked = this.describe(shown));
     const listing = await this.daemon
@@ -127,11 +132,14 @@ export function activateDisassembly(daemon: Daemon, tabs: Tabs): vscode.Disposab
   const refresh = () => editors.refreshVisible();
   return vscode.Disposable.from(
     editors,
-    new Column({ onDidChange: editors.costsChanged.event, of: (text) => editors.costsOf(text) }),
+    new CostColumn({
+      onDidChange: editors.costsChanged.event,
+      of: (text) => editors.costsOf(text),
+    }),
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, editors),
     vscode.languages.registerDocumentLinkProvider({ scheme: SCHEME }, editors),
-    vscode.commands.registerCommand(SHOW_DISASSEMBLY, (tab: ProfileTab, frame: Frame) =>
-      editors.show(tab, frame),
+    vscode.commands.registerCommand(SHOW_DISASSEMBLY, (tab: ProfileTab, row: Row) =>
+      editors.show(tab, row),
     ),
     vscode.commands.registerCommand("emberline.toggleAssemblySyntax", () =>
       changeSetting(SYNTAX, configuration().get(SYNTAX) === "intel" ? "att" : "intel"),

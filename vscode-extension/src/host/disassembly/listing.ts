@@ -1,10 +1,12 @@
-// The text of a disassembly. It needs no VS Code.
+// Turns the daemon's disassembly into the text, costs and links of an editor.
 import type { AnnotatedDisassembly, Cell, InstructionRun } from "../../protocol";
 import { baseName } from "../../shared/format";
 
-/** A source line's name in the listing. `row` counts from 0, and the columns are its ends. */
+/** Links a `file:line` in the listing to that source line. */
 export interface SourceLink {
-  row: number;
+  /** The line of the listing that holds the link, counted from 0. */
+  listingLine: number;
+  /** Where the link starts and ends in that line. */
   columns: [number, number];
   file: string;
   line: number;
@@ -14,13 +16,13 @@ export interface Listing {
   text: string;
   cells: Cell[];
   links: SourceLink[];
-  /** The line, from 1, of the instruction with the highest self cost, or failing that total. */
+  /** The line, counted from 1, with the highest self cost. The total cost breaks a tie. */
   hottest: number;
 }
 
 const COMMENT = "; ";
 
-/** Names and code come from files that anyone may have made, and must not add lines. */
+/** Removes control characters. A line break in a name would put all later costs on wrong lines. */
 function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029]+/gu, " ").trim();
 }
@@ -41,7 +43,7 @@ export function listingOf({ routines, cells, warnings }: AnnotatedDisassembly): 
       const place = placeOf(run);
       if (run.localFile) {
         const columns: SourceLink["columns"] = [COMMENT.length, COMMENT.length + place.length];
-        links.push({ row: lines.length, columns, file: run.localFile, line: run.line });
+        links.push({ listingLine: lines.length, columns, file: run.localFile, line: run.line });
       }
       const inlined = run.inlined.length ? ` (in ${oneLine(run.inlined.at(-1) ?? "")})` : "";
       if (place) lines.push(`${COMMENT}${place}${inlined}  ${oneLine(run.source ?? "")}`.trimEnd());

@@ -1,4 +1,4 @@
-// Saving what a tab exports.
+// Asks where to save an export, and writes the file.
 import * as vscode from "vscode";
 import path from "node:path";
 import type { Opened } from "../../protocol";
@@ -8,25 +8,29 @@ import type { EditorHandlers } from "../tabs/session";
 import type { ProfileTab } from "../tabs/tabs";
 import { partialName, replaceFile } from "./replace-file";
 
-/** Suggests a place beside the profile. */
+/**
+ * Suggests the profile's folder if that is in the workspace, and otherwise the workspace's folder.
+ * Throws if the user picks one of the profile's own inputs.
+ */
 async function askWhereToSave(opened: Opened, extension: string): Promise<vscode.Uri | undefined> {
   const inputs = [...opened.sources, ...opened.base].map((file) => vscode.Uri.file(file));
-  const source = inputs[0] ?? vscode.Uri.file("profile");
-  const folder = vscode.workspace.getWorkspaceFolder(source)
-    ? vscode.Uri.joinPath(source, "..")
-    : (vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.joinPath(source, ".."));
-  const stem = path.parse(source.fsPath.replace(/\.(gz|zip)$/, "")).name;
+  const first = inputs[0] ?? vscode.Uri.file("profile");
+  const folder = vscode.workspace.getWorkspaceFolder(first)
+    ? vscode.Uri.joinPath(first, "..")
+    : (vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.joinPath(first, ".."));
+  const stem = path.parse(first.fsPath.replace(/\.(gz|zip)$/, "")).name;
   const isInput = (uri: vscode.Uri) => inputs.some((input) => input.fsPath === uri.fsPath);
   const suggested = ["", "-view"]
     .map((suffix) => vscode.Uri.joinPath(folder, `${stem}${suffix}.${extension}`))
     .find((uri) => !isInput(uri));
 
   const target = await vscode.window.showSaveDialog({ defaultUri: suggested, title: "Export" });
-  if (target && isInput(target)) throw new Error("An export cannot replace the profile itself.");
+  if (target && isInput(target))
+    throw new Error("An export cannot replace the profile itself. Choose another name.");
   return target;
 }
 
-/** In a remote window, the dialog also offers the user's own machine, which only VS Code reaches. */
+/** Replaces a file that only VS Code can reach, as on the user's own machine in a remote window. */
 async function replaceElsewhere(target: vscode.Uri, bytes: Uint8Array): Promise<void> {
   const { fs } = vscode.workspace;
   const partial = vscode.Uri.joinPath(target, "..", partialName());
@@ -44,12 +48,13 @@ async function write(target: vscode.Uri, bytes: Uint8Array): Promise<void> {
     if (target.scheme === "file") await replaceFile(target.fsPath, bytes);
     else await replaceElsewhere(target, bytes);
   } catch (error) {
-    // Node's message is `CODE: cause, call 'path'`.
+    // Node's message has the form `CODE: cause, call 'path'`. Only the cause helps the user.
     const cause = toFailure(error).message.replace(/^E[A-Z]+: ([^,]+),.*/s, "$1.");
     throw new Error(`Could not write ${path.basename(target.fsPath)}: ${cause}`);
   }
 }
 
+/** `saveFile` saves what the webview has made, and `export` has the daemon write the file. */
 export function exportHandlers(
   daemon: Daemon,
   tab: ProfileTab,
@@ -69,7 +74,10 @@ export function exportHandlers(
         // The profile may have been loaded again, under another id, while the dialog was open.
         const profile = tab.opened?.profile;
         if (profile === undefined) throw new Error("Nothing was saved: the profile is not loaded.");
-        if (scheme !== "file") throw new Error("This format is saved only where the workspace is.");
+        if (scheme !== "file")
+          throw new Error(
+            "This format can be saved only on the workspace's machine. Choose a folder there.",
+          );
         return daemon.request("view/export", { profile, view, format, output }, signal);
       }),
   };

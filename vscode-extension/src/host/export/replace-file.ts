@@ -2,7 +2,13 @@ import { randomUUID } from "node:crypto";
 import { open, realpath, rename, rm, stat } from "node:fs/promises";
 import path from "node:path";
 
-/** Writes all of `bytes` or leaves the file as it was. A link stays a link, and a mode is kept. */
+/**
+ * Writes all of `bytes`, or throws and leaves the file as it was. A symbolic link is followed, and
+ * the file keeps its permissions.
+ *
+ * The package write-file-atomic does not fit: its signal handlers end the whole extension host when
+ * a write exceeds the limit on file size.
+ */
 export async function replaceFile(file: string, bytes: Uint8Array): Promise<void> {
   const target = await realpath(file).catch(() => file);
   const old = await stat(target).catch(() => undefined);
@@ -13,7 +19,7 @@ export async function replaceFile(file: string, bytes: Uint8Array): Promise<void
     try {
       if (old) await handle.chmod(old.mode);
       await handle.writeFile(bytes);
-      // Some file systems find the disk full only now.
+      // Some file systems report a full disk only when the data is flushed.
       await handle.sync();
     } finally {
       await handle.close();
@@ -24,7 +30,7 @@ export async function replaceFile(file: string, bytes: Uint8Array): Promise<void
   }
 }
 
-/** For a file that is still being written. */
+/** Returns a unique name for a temporary file that is renamed once it is complete. */
 export function partialName(): string {
   return `.emberline-${randomUUID()}.partial`;
 }

@@ -1,3 +1,4 @@
+// The commands that open, merge and compare profiles.
 import * as vscode from "vscode";
 import path from "node:path";
 import { openCombined, openFile } from "../profile-editor/editors";
@@ -15,24 +16,25 @@ async function open(files: vscode.Uri[]): Promise<void> {
   for (const file of files) await openFile(file, isCertainProfile(path.basename(file.fsPath)));
 }
 
-/** The Explorer passes the clicked file, and then all that are selected. */
+/** Reads a command's arguments. The Explorer passes the clicked file, then all selected files. */
 function selected(clicked?: unknown, all?: unknown): vscode.Uri[] {
   const files: unknown[] = Array.isArray(all) ? all : [clicked];
   return files.filter((file) => file instanceof vscode.Uri);
 }
 
+/** Asks for a baseline, and compares `files` with it, or else the active tab's profile. */
 async function compare(services: Services, files: vscode.Uri[]): Promise<void> {
   const sources = files.length
     ? pathsOf(files)
     : (services.tabs.active?.opened?.sources ??
-      pathsOf(await pickProfiles("Compare: the Newer Profile")));
+      pathsOf(await pickProfiles("Choose the Newer Profile")));
   if (!sources[0]) return;
-  const title = `The Baseline for ${path.basename(sources[0])}`;
+  const title = `Choose the Baseline for ${path.basename(sources[0])}`;
   const base = pathsOf(await pickProfiles(title, { except: sources }));
   if (base.length) openCombined(services, { sources, base });
 }
 
-/** The older file is the baseline. */
+/** Compares two files, with the older file as the baseline. */
 async function compareTwo(services: Services, files: vscode.Uri[]): Promise<void> {
   const dated = await Promise.all(
     files.map(async (file) => ({ file, time: (await vscode.workspace.fs.stat(file)).mtime })),
@@ -60,7 +62,10 @@ async function openUrl(services: Services, memory: vscode.Memento): Promise<void
   openCombined(services, { sources: [url] });
 }
 
-/** Opens the profile that scripts/demo names, since VS Code would open it as text at a first start. */
+/**
+ * Opens the profile that `EMBERLINE_OPEN` names. scripts/demo uses this, because on its first start
+ * VS Code opens a file from its command line as text, before it knows of this extension.
+ */
 export async function openFromEnvironment(): Promise<void> {
   const file = process.env.EMBERLINE_OPEN;
   if (file) await open([vscode.Uri.file(file)]);

@@ -5,17 +5,17 @@ import { listRecordings } from "../record/recordings";
 import { PROFILE_GLOB } from "./profile-names";
 
 interface Item extends vscode.QuickPickItem {
-  /** Absent for "Browse…". */
+  /** The "Browse…" item has no URI. */
   uri?: vscode.Uri;
 }
 
-const MOST_FILES = 2000;
+const MAX_FILES = 2000;
 
 async function listProfiles(): Promise<Item[]> {
   const files = await vscode.workspace.findFiles(
     PROFILE_GLOB,
     "**/{node_modules,.git,site-packages}/**",
-    MOST_FILES,
+    MAX_FILES,
   );
   const recordings = (await listRecordings()).map((file) => vscode.Uri.file(file));
   const stats = await Promise.allSettled(
@@ -41,7 +41,10 @@ async function listProfiles(): Promise<Item[]> {
     });
 }
 
-/** Offers the workspace's profiles, newest first, and a file dialog. Empty if the user gives up. */
+/**
+ * Offers the workspace's profiles and recordings, newest first, and a file dialog. The paths in
+ * `except` are left out. Returns an empty list if the user cancels.
+ */
 export async function pickProfiles(
   title: string,
   { many = false, except = [] }: { many?: boolean; except?: string[] } = {},

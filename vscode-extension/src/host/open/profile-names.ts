@@ -1,13 +1,13 @@
-// Which files to list as profiles. The daemon goes by content; names only decide what is offered.
+// Decides by name which files to offer as profiles. The daemon recognises a format by its content.
 import { contributes } from "../../../package.json";
 import { escapeRegex } from "../../shared/patterns";
 
-/** Names that can only be profiles, and so open in Emberline on a click. */
+/** Files with these names can only be profiles, so a click opens them in Emberline. */
 const CERTAIN = contributes.customEditors.flatMap((editor) =>
   editor.priority === "default" ? editor.selector.map((s) => s.filenamePattern) : [],
 );
 
-/** Names that profilers often write, but that other files have too. */
+/** Profilers often write these names, but other files have them too. */
 const LIKELY = [
   "*.pb",
   "*.heap",

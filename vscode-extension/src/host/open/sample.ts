@@ -2,13 +2,13 @@ import * as vscode from "vscode";
 import { cp, utimes } from "node:fs/promises";
 import path from "node:path";
 
-/** A fresh copy of the bundled profiles, beside their source, which the user is free to edit. */
+/** Copies the sample profiles and their source code to a folder where the user may edit them. */
 export async function copyOfSample(context: vscode.ExtensionContext) {
   const copy = path.join(context.globalStorageUri.fsPath, "go-search");
   await cp(context.asAbsolutePath("sample"), copy, { recursive: true });
   const profile = async (name: string) => {
     const [file, now] = [path.join(copy, name), new Date()];
-    // A source that is newer than its profile is warned about.
+    // The daemon warns of a source file that is newer than its profile.
     await utimes(file, now, now);
     return vscode.Uri.file(file);
   };

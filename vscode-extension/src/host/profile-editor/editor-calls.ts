@@ -11,21 +11,21 @@ import { startWait } from "../workbench/user-waits";
 import { pickBinary } from "./pick-binary";
 import { deleteView, saveView } from "./settings";
 
-/** How long a second click may take. Opening an editor adds about 100 ms before anything moves. */
+/** How long to wait for a second click. The layout changes about 100 ms after this wait. */
 const DOUBLE_CLICK_MS = 400;
 
-/** Short of a half, since the graph's scroll bar moves in too. */
+/** The share of the tab that stays clickable after a split: half, less the graph's scroll bar. */
 const KEPT_SHARE = 0.45;
 
-/** Whether opening an editor would slide a new group under the pointer. */
+/** Returns whether a new editor group would open under the pointer and receive a second click. */
 function wouldTakeSecondClick({ x, y }: Click): boolean {
   const editor = vscode.workspace.getConfiguration("workbench.editor");
   const share = editor.get("openSideBySideDirection") === "down" ? y : x;
   return vscode.window.tabGroups.all.length === 1 && share > KEPT_SHARE;
 }
 
-/** What a tab's webview may ask of VS Code. */
-export function editorHandlers(daemon: Daemon, tab: ProfileTab, firstSource: () => vscode.Uri) {
+/** Implements the calls that a tab's webview makes to VS Code. */
+export function editorHandlers(daemon: Daemon, tab: ProfileTab, firstInput: () => vscode.Uri) {
   return {
     async jump({ click, ...target }, signal) {
       const wait = startWait();
@@ -48,7 +48,7 @@ export function editorHandlers(daemon: Daemon, tab: ProfileTab, firstSource: () 
       const commands = {
         compare: ["emberline.compare"],
         showLog: ["emberline.showLog"],
-        openAsText: ["vscode.openWith", firstSource(), "default"],
+        openAsText: ["vscode.openWith", firstInput(), "default"],
         settings: ["workbench.action.openSettings", "@ext:emberline.emberline"],
       } as const;
       const [command, ...parameters] = commands[action];

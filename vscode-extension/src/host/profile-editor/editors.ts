@@ -1,18 +1,20 @@
+// Registers the kinds of editor tab that show a profile, and opens them.
 import * as vscode from "vscode";
 import { titleOf } from "../../shared/inputs";
 import type { Inputs } from "../../shared/messages";
 import { type Services, WebviewTab } from "./webview-tab";
 
-/** The default editor of the file names that can only be profiles. */
+/** This editor is the default for file names that can only be profiles. */
 const PROFILE = "emberline.profile";
-/** On offer for every other file. */
+/** This editor is offered under "Open With…" for every file. */
 const ANY_FILE = "emberline.anyFile";
-/** A comparison, a merge or a download: a tab with no file of its own. */
+/** This kind of tab has no file of its own. It shows a comparison, a merge, a URL or a recording. */
 const COMBINED = "emberline.combined";
 
 // Hidden tabs stay alive, so that switching back is instant and keeps the scroll positions.
 const PANEL_OPTIONS = { retainContextWhenHidden: true };
 
+/** Opens a file as a profile. `isDefault` says whether Emberline is the default editor for its name. */
 export async function openFile(file: vscode.Uri, isDefault: boolean): Promise<void> {
   await vscode.commands.executeCommand("vscode.openWith", file, isDefault ? PROFILE : ANY_FILE, {
     preview: false,
@@ -40,9 +42,10 @@ export function registerEditors(services: Services): vscode.Disposable {
   const provider: vscode.CustomReadonlyEditorProvider = {
     openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
     resolveCustomEditor({ uri }, panel) {
-      // The daemon reads the disk, which may not hold what a `git:` or other such URI names.
-      const source = uri.scheme === "file" ? uri.fsPath : uri.toString();
-      WebviewTab.show(services, panel, { sources: [source] });
+      // The path of a `git:` URI would name the wrong version on disk. The daemon is given any
+      // such URI whole, so that it reports an error instead.
+      const input = uri.scheme === "file" ? uri.fsPath : uri.toString();
+      WebviewTab.show(services, panel, { sources: [input] });
     },
   };
   return vscode.Disposable.from(

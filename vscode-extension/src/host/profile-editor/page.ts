@@ -1,4 +1,4 @@
-/** The webview's document. It may load the extension's own files from `origin`, and nothing else. */
+/** Returns the webview's HTML, which may load the extension's files from `origin` and nothing else. */
 export function webviewPage(dist: string, origin: string): string {
   const policy = [
     "default-src 'none'",

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { baseName } from "../../shared/format";
 import { plainText } from "../workbench/plain-text";
 
-/** Asks for one of the binaries that a profile lacks. */
+/** Asks the user to locate a binary that the profile needs. Returns undefined if they cancel. */
 export async function pickBinary(missing: string[]): Promise<string | undefined> {
   const others = missing.length > 1 ? " or another binary" : "";
   const [file] =

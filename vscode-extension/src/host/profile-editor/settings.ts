@@ -1,3 +1,4 @@
+// The settings that a profile tab uses, including the saved views.
 import * as vscode from "vscode";
 import type { DemangleMode, View } from "../../protocol";
 import type { Settings } from "../../shared/messages";
@@ -17,7 +18,7 @@ export function demangleMode(): DemangleMode | undefined {
   return configuration().get("demangle");
 }
 
-/** Asks for a name, and saves `view` under it: for the workspace, or with none for the user. */
+/** Asks for a name, and saves `view` in the workspace's settings, or the user's if no folder is open. */
 export async function saveView(view: View): Promise<undefined> {
   const { savedViews } = readSettings();
   const name = await vscode.window.showInputBox({

@@ -10,7 +10,7 @@ import { editorHandlers } from "./editor-calls";
 import { webviewPage } from "./page";
 import { demangleMode, readSettings } from "./settings";
 
-/** What every tab works with. */
+/** The objects that all tabs share. `extension` is the folder where the extension is installed. */
 export interface Services {
   extension: vscode.Uri;
   daemon: Daemon;
@@ -32,7 +32,7 @@ export class WebviewTab implements ProfileTab {
     inputs: Inputs,
   ) {
     const { extension, daemon, tabs } = services;
-    const firstSource = () => vscode.Uri.file(this.session.inputs.sources[0] ?? "");
+    const firstInput = () => vscode.Uri.file(this.session.inputs.sources[0] ?? "");
     const session = new Session(
       daemon,
       { ...inputs, demangle: demangleMode() },
@@ -43,7 +43,7 @@ export class WebviewTab implements ProfileTab {
           if (panel.title !== this.title) panel.title = this.title;
           tabs.notifyChanged();
         },
-        editor: editorHandlers(daemon, this, firstSource),
+        editor: editorHandlers(daemon, this, firstInput),
       },
     );
     this.session = session;

@@ -26,7 +26,7 @@ function goLenses(document: vscode.TextDocument): vscode.CodeLens[] {
   );
 }
 
-/** Everything that records a profile. */
+/** Registers the commands, the task type and the Go code lenses that record a profile. */
 export function activateRecording(
   services: Services,
   context: vscode.ExtensionContext,

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import path from "node:path";
 
-/** The script beside the source map `map`, if it was compiled from `source`. */
+/** Returns the script that the source map `map` belongs to, if it was compiled from `source`. */
 export async function scriptCompiledFrom(source: string, map: string): Promise<string | undefined> {
   try {
     const { sources, sourceRoot = "" } = JSON.parse(await readFile(map, "utf8")) as {
@@ -10,12 +10,12 @@ export async function scriptCompiledFrom(source: string, map: string): Promise<s
       sourceRoot?: string;
     };
     const script = map.replace(/\.map$/, "");
-    const isOurs = sources.some(
+    const listsSource = sources.some(
       (name) => path.resolve(path.dirname(map), sourceRoot, name) === source,
     );
-    return isOurs && existsSync(script) ? script : undefined;
+    return listsSource && existsSync(script) ? script : undefined;
   } catch {
-    // It is no source map, or is being written.
+    // The file is not a source map, or a build is still writing it.
     return undefined;
   }
 }

@@ -1,4 +1,4 @@
-// Which profilers this machine has and allows. It needs no VS Code.
+// Finds out which profilers are installed and permitted on this machine.
 import { execFile } from "node:child_process";
 import { rm } from "node:fs/promises";
 import path from "node:path";
@@ -8,10 +8,11 @@ import { type ExactProfiler, notInstalled, PERF_REFUSED, type Profiler } from ".
 
 const PROBE_MS = 30_000;
 
+/** The folder and environment that a recording runs in, and the programs that are found there. */
 export class Machine {
   readonly env: NodeJS.ProcessEnv;
 
-  /** `toolPath` comes before PATH. `workspace` is where the search for a virtual environment ends. */
+  /** `toolPath` is searched before PATH. A virtual environment may be in `cwd` or in `workspace`. */
   constructor(
     readonly cwd: string,
     env: NodeJS.ProcessEnv,
@@ -36,7 +37,10 @@ export class Machine {
     return name;
   }
 
-  /** With a note if it is second best. `scratch` is a folder for a trial recording. */
+  /**
+   * Resolves `python` and `native` to a profiler that works here, with a note for the user if that is
+   * the second choice. Throws if perf is needed and cannot run. `scratch` is a folder for a trial.
+   */
   async choose(wanted: Profiler, scratch: string): Promise<[ExactProfiler, note?: string]> {
     if (wanted === "python") {
       if (await this.find(await this.inVirtualEnv("py-spy"))) return ["py-spy"];
@@ -50,7 +54,10 @@ export class Machine {
     return ["callgrind", `Using callgrind, which counts instructions and is slow. ${obstacle}`];
   }
 
-  /** Only a trial tells: a sysctl, a container or a mismatched package can each stop perf. */
+  /**
+   * Returns why perf cannot record, or undefined if it can. This takes a trial run, because a sysctl,
+   * a container or a package for another kernel can each stop perf.
+   */
   private async obstacleToPerf(scratch: string): Promise<string | undefined> {
     const perf = await this.find("perf");
     if (!perf) return notInstalled("perf");
@@ -60,10 +67,10 @@ export class Machine {
       await promisify(execFile)(perf, args, { env: this.env, timeout: PROBE_MS });
       return undefined;
     } catch (error) {
-      const said = String((error as { stderr?: string }).stderr).trim();
-      return /paranoid|permission|not permitted/i.test(said)
+      const stderr = String((error as { stderr?: string }).stderr).trim();
+      return /paranoid|permission|not permitted/i.test(stderr)
         ? PERF_REFUSED
-        : `perf does not work here: ${said.replace(/\s+/g, " ").slice(0, 200)}`;
+        : `perf does not work here: ${stderr.replace(/\s+/g, " ").slice(0, 200)}`;
     } finally {
       await rm(output, { force: true });
     }

@@ -1,3 +1,4 @@
+// The quick pick of "Profile…", which asks what to record.
 import * as vscode from "vscode";
 import { open } from "node:fs/promises";
 import path from "node:path";
@@ -9,13 +10,13 @@ import { TASK_TYPE } from "./recorder";
 import { goTarget, goTests, nameOf, profilerOf, splitArguments } from "./targets";
 
 interface Item extends vscode.QuickPickItem {
-  /** Absent for "Browse…". */
+  /** The "Browse…" item has no choice. */
   choice?: Target | vscode.Task;
   asksForArguments?: boolean;
 }
 
-const MOST_FILES = 5000;
-const MOST_MAPS = 20;
+const MAX_FILES = 5000;
+const MAX_MAPS = 20;
 const LANGUAGES: Partial<Record<Target["profiler"], string>> = {
   python: "Python",
   node: "Node.js",
@@ -29,7 +30,7 @@ function item(icon: string, label: string, description: string, choice?: Item["c
   return { label: plainText(label), description: plainText(description), iconPath, choice };
 }
 
-/** A script or an executable, which runs in its workspace folder. */
+/** Makes the item for a script or an executable, which will run in its workspace folder. */
 function fileItem(uri: vscode.Uri): Item {
   const program = uri.fsPath;
   const profiler = profilerOf(program) ?? "native";
@@ -43,22 +44,22 @@ function fileItem(uri: vscode.Uri): Item {
   };
 }
 
-/** What a TypeScript file was compiled or bundled to. */
+/** Lists the scripts that a TypeScript file was compiled or bundled into. */
 async function compiledScripts(source: string): Promise<Item[]> {
   const maps = await vscode.workspace.findFiles(
     "**/*.{js,cjs,mjs}.map",
     "**/{.*,node_modules}/**",
-    MOST_FILES,
+    MAX_FILES,
   );
   const stem = (file: string) => path.basename(file).split(".")[0];
-  // Maps can be many and large, so not all are read.
+  // Source maps can be many and large, so read only a few, preferably those with the same name.
   const namesakes = maps.filter((map) => stem(map.fsPath) === stem(source));
-  const likely = (namesakes.length ? namesakes : maps).slice(0, MOST_MAPS);
+  const likely = (namesakes.length ? namesakes : maps).slice(0, MAX_MAPS);
   const scripts = await Promise.all(likely.map((map) => scriptCompiledFrom(source, map.fsPath)));
   return scripts.flatMap((script) => (script ? fileItem(vscode.Uri.file(script)) : []));
 }
 
-/** The test around the cursor comes first. */
+/** Lists what can be recorded from an editor's file. The Go test at the cursor comes first. */
 async function inEditor(editor: vscode.TextEditor | undefined): Promise<Item[]> {
   if (editor?.document.uri.scheme !== "file") return [];
   const { document, selection } = editor;
@@ -72,6 +73,7 @@ async function inEditor(editor: vscode.TextEditor | undefined): Promise<Item[]> 
   ]);
 }
 
+/** Returns whether a file is an ELF executable, as opposed to a script or a shared library. */
 async function isProgram(file: string): Promise<boolean> {
   if (/\.(so|node)(\.|$)/.test(path.basename(file)) || !(await executableAt(file))) return false;
   const handle = await open(file);
@@ -82,13 +84,13 @@ async function isProgram(file: string): Promise<boolean> {
   }
 }
 
-/** Newest first, since that is usually the one just built. */
+/** Lists the workspace's executables, newest first, since the user has usually just built one. */
 async function executables(): Promise<Item[]> {
   const files = await vscode.workspace.findFiles(
     "**/*",
     "**/{.*/**,node_modules/**,venv/**,CMakeFiles/**,deps/**,incremental/**," +
       "*.{c,cc,cpp,h,hpp,rs,go,py,js,ts,json,md,txt,o,d,a}}",
-    MOST_FILES,
+    MAX_FILES,
   );
   const found: { uri: vscode.Uri; time: number }[] = [];
   for (const uri of files) {
@@ -126,7 +128,7 @@ async function withArguments(target: Target, memory: vscode.Memento) {
   return { ...target, args: splitArguments(typed) };
 }
 
-/** Asks what to profile, unless `file` says. Undefined if the user gives up. */
+/** Asks what to profile, or only for the arguments if `file` is given. Returns undefined on cancel. */
 export async function pickTarget(
   memory: vscode.Memento,
   last: Target | undefined,
@@ -137,7 +139,7 @@ export async function pickTarget(
     : await vscode.window.showQuickPick(allItems(last), {
         title: "Profile",
         placeHolder:
-          "What to run. Open a Go test, or a Python, JS, TS or Julia file, to see it here",
+          "Choose what to run. An open Go test, Python, JS, TS or Julia file is listed too",
         matchOnDescription: true,
       });
   if (!picked) return undefined;

@@ -1,4 +1,4 @@
-// The command line of each profiler. It needs no VS Code.
+// The command line of each profiler, and the advice to give when a profiler fails.
 import path from "node:path";
 
 export const PROFILERS = [
@@ -16,10 +16,10 @@ export const PROFILERS = [
 ] as const;
 
 export type Profiler = (typeof PROFILERS)[number];
-/** `python` and `native` stand for the best that works here. */
+/** `python` and `native` are not profilers: each stands for the best one that works on the machine. */
 export type ExactProfiler = Exclude<Profiler, "python" | "native">;
 
-/** What to record: the fields of a task in tasks.json. */
+/** Describes what to record. These are the fields of a task in tasks.json. */
 export interface Target {
   profiler: Profiler;
   /** A script, an executable, or for Go a package. */
@@ -27,7 +27,7 @@ export interface Target {
   args?: string[];
   cwd?: string;
   env?: Record<string, string>;
-  /** What the recording is called; by default after the program. */
+  /** The recording's name. The default is the program's name. */
   name?: string;
 }
 
@@ -40,21 +40,26 @@ export interface Command {
 interface Run {
   program: string;
   args: string[];
-  /** Where the profile must end up. Its folder is the run's own. */
+  /** The profile must be written to this path. Its folder belongs to this run alone. */
   output: string;
   python: string;
 }
 
+/** Describes how to run one profiler. */
 interface Recipe {
+  /** The file name extension of the profile. */
   extension: string;
-  /** Ctrl+C leaves no profile. */
+  /** Is set if the profiler writes no profile when Ctrl+C stops it. */
   mustFinish?: boolean;
-  /** Files to write into the run's folder first, by name. */
+  /** Maps names to the text of helper files, which are written into the run's folder first. */
   files?: Record<string, string>;
   command: (run: Run) => Command;
 }
 
-/** Leaves out the samples of sleeping threads, which the printed tree does not mark. */
+/**
+ * Profiles a Julia script, and prints the call tree on exit. Samples of sleeping threads are dropped
+ * here, because the printed tree does not mark them.
+ */
 const JULIA = `using Profile
 let output = popfirst!(ARGS), script = popfirst!(ARGS)
     Profile.init(n = 10^7, delay = 0.002)
@@ -75,7 +80,7 @@ let output = popfirst!(ARGS), script = popfirst!(ARGS)
     @profile include(script)
 end`;
 
-/** Node writes its profile on an exit, but not when a signal ends it. */
+/** Turns Ctrl+C into a normal exit, because Node writes no profile when a signal ends it. */
 const NODE_EXIT = `process.on("SIGINT", () => process.listenerCount("SIGINT") > 1 || process.exit(130));`;
 
 /** The test binary is kept beside the profile, where disassembly finds it. */
@@ -132,8 +137,8 @@ export const RECIPES: Record<ExactProfiler, Recipe> = {
   },
   perf: {
     extension: "perf.data",
-    // DWARF stacks need no frame pointers. With its build id noted, perf keeps a copy of each
-    // binary, so that this recording still has its lines after a rebuild.
+    // DWARF unwinding needs no frame pointers. `--buildid-all` makes perf keep a copy of each
+    // binary, so the recording still has its source lines after a rebuild.
     command: ({ program, args, output }) => ({
       program: "perf",
       args: [
@@ -183,7 +188,7 @@ export function notInstalled(program: string): string {
     : `${program} was not found, or is not executable.`;
 }
 
-/** Why a run left no profile, from the end of what it printed. */
+/** Explains to the user why a run wrote no profile. `printed` is the end of the run's output. */
 export function whyNoProfile(profiler: ExactProfiler, printed: string): string {
   if (profiler === "perf" && /perf_event_paranoid|No permission to enable/.test(printed)) {
     return PERF_REFUSED;
@@ -197,10 +202,10 @@ export function whyNoProfile(profiler: ExactProfiler, printed: string): string {
   }
   return profiler === "custom"
     ? "The command wrote no profile. It must write one to {output} or $EMBERLINE_OUTPUT."
-    : "The run left no profile. Its terminal shows why.";
+    : "The run wrote no profile. See its terminal for the reason.";
 }
 
-/** tasks.json is checked only by hints in the editor, so anything can arrive here. */
+/** Validates a task and throws a message for the user. VS Code runs tasks that break the schema. */
 export function checkedTarget(definition: Record<string, unknown>): Target {
   const { profiler, program, args = [], cwd = "", env = {}, name = "" } = definition;
   const isText = (value: unknown) => typeof value === "string";
@@ -212,6 +217,6 @@ export function checkedTarget(definition: Record<string, unknown>): Target {
     [env instanceof Object && Object.values(env).every(isText), `"env" must hold strings`],
   ] as const;
   const problem = problems.find(([isFine]) => !isFine)?.[1];
-  if (problem) throw new Error(`In the task, ${problem}.`);
+  if (problem) throw new Error(`Correct the task in tasks.json: ${problem}.`);
   return { profiler, program, args, cwd, env, name } as Target;
 }

@@ -30,15 +30,16 @@ export class Recorder implements vscode.TaskProvider {
     return [];
   }
 
-  /** A task of tasks.json. Its variables have their values only once it runs. */
+  /** Completes a task from tasks.json. VS Code substitutes its variables only when the task runs. */
   resolveTask({ definition, scope, name }: vscode.Task): vscode.Task {
     return this.task(definition, scope, name, (resolved) => checkedTarget(resolved));
   }
 
-  /** With a `base`, the result opens as a comparison with it. */
+  /** Starts a recording. If the file `base` is given, it becomes the baseline of a comparison. */
   async start(target: Target, base?: string): Promise<void> {
     const scope = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(target.cwd ?? ""));
-    // The definition only tells tasks apart: VS Code would take a `${` in a path for a variable.
+    // The definition only serves to tell tasks apart. It must hold no `$`, since VS Code would
+    // treat a `${` in a path as a variable.
     const program = [target.program, ...(target.args ?? [])].join(" ").replaceAll("$", "");
     const definition = { type: TASK_TYPE, profiler: target.profiler, program };
     const task = this.task(definition, scope, `Profile ${nameOf(target)}`, () => target, base);
@@ -55,9 +56,9 @@ export class Recorder implements vscode.TaskProvider {
     const folder = typeof scope === "object" ? scope : vscode.workspace.workspaceFolders?.[0];
     const work = async (resolved: vscode.TaskDefinition, terminal: TaskTerminal) => {
       try {
-        const top = folder?.uri.fsPath ?? os.homedir();
+        const root = folder?.uri.fsPath ?? os.homedir();
         const wait = startWait();
-        const recording = await record(targetOf(resolved), top, terminal);
+        const recording = await record(targetOf(resolved), root, terminal);
         await this.memory.update(LAST_RUN, recording);
         this.show(recording.file, base, wait).catch(this.services.daemon.report);
         return 0;
@@ -78,7 +79,10 @@ export class Recorder implements vscode.TaskProvider {
     return task;
   }
 
-  /** The graph, and next to it the hottest line of the user's own code. */
+  /**
+   * Opens the profile, and beside it the hottest line of the workspace's code. A run can end at any
+   * moment, so neither takes the focus.
+   */
   private async show(file: string, base: string | undefined, wait: Wait): Promise<void> {
     const { daemon, tabs } = this.services;
     const inputs = { sources: [file], ...(base ? { base: [base] } : {}) };

@@ -1,4 +1,4 @@
-// One run of a profiler, in a task's terminal.
+// Runs a profiler once, in a task's terminal.
 import * as vscode from "vscode";
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
@@ -12,7 +12,7 @@ import { nameOf } from "./targets";
 import type { TaskTerminal } from "./terminal";
 
 export interface Recording {
-  /** What repeats the run. Its folder is absolute. */
+  /** This target repeats the run. Its `cwd` is absolute. */
   target: Target;
   file: string;
 }
@@ -26,7 +26,7 @@ async function requireProgram(machine: Machine, program: string): Promise<string
 async function withFixedIterations(target: Target, machine: Machine, terminal: TaskTerminal) {
   if (!needsIterations(target)) return target;
   const { program, args = [] } = target;
-  terminal.say("A trial fixes the number of iterations, so that later runs can be compared.");
+  terminal.say("A trial run finds the number of iterations, so that later runs can be compared.");
   const trial: Command = { program: "go", args: ["test", program, ...args] };
   terminal.showCommand(trial);
   const { status, printed } = await terminal.run(
@@ -34,20 +34,21 @@ async function withFixedIterations(target: Target, machine: Machine, terminal: T
     trial,
     machine,
   );
-  if (status !== 0) throw new Error("The benchmark did not finish. Its terminal shows why.");
+  if (status !== 0) throw new Error("The benchmark failed. See its terminal for the reason.");
   return { ...target, args: [...iterationsFlag(printed), ...args] };
 }
 
-/** `top` is the workspace's folder. Throws what the user should be told. */
+/** Records a profile. Throws an error for the user if no profile was written. */
 export async function record(
   given: Target,
-  top: string,
+  workspace: string,
   terminal: TaskTerminal,
 ): Promise<Recording> {
-  if (!vscode.workspace.isTrusted) throw new Error("Recording needs a trusted workspace.");
-  const cwd = path.resolve(top, given.cwd ?? "");
+  if (!vscode.workspace.isTrusted)
+    throw new Error("Recording runs programs, so trust this workspace first.");
+  const cwd = path.resolve(workspace, given.cwd ?? "");
   if (!existsSync(cwd)) throw new Error(`The folder ${cwd} does not exist.`);
-  const machine = new Machine(cwd, { ...process.env, ...given.env }, toolPath(), top);
+  const machine = new Machine(cwd, { ...process.env, ...given.env }, toolPath(), workspace);
   const target = await withFixedIterations({ ...given, cwd }, machine, terminal);
   const run = await newRun();
   try {
@@ -66,7 +67,7 @@ export async function record(
     const tool = profiler === "py-spy" ? await machine.inVirtualEnv("py-spy") : command.program;
     const file = await requireProgram(machine, tool);
 
-    // The run's folder is long, and nothing that the user chose.
+    // The path of the run's folder is long and of no interest to the user.
     terminal.showCommand({
       ...command,
       args: command.args.map((word) => word.replaceAll(run, "…")),
@@ -78,9 +79,13 @@ export async function record(
     }
     // py-spy often fails at the very end, when it finds that the program has gone.
     if (profiler === "py-spy") {
-      if (printed.includes("No child processes")) terminal.say("That last error is harmless.");
+      if (printed.includes("No child processes"))
+        terminal.say("That last error from py-spy is harmless.");
     } else if (status) {
-      terminal.say(`It ended with status ${status}, so the profile may be partial.`, "warning");
+      terminal.say(
+        `The run ended with status ${status}, so the profile may be partial.`,
+        "warning",
+      );
     }
     return { target, file: output };
   } catch (error) {

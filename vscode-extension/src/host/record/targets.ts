@@ -1,4 +1,4 @@
-// What can be recorded from a source file. It needs no VS Code.
+// Works out what can be recorded from a source file.
 import path from "node:path";
 import type { Profiler, Target } from "./profilers";
 
@@ -8,17 +8,17 @@ export function nameOf(target: Target): string {
 
 export interface GoTest {
   name: string;
-  /** From 0. */
+  /** Lines count from 0. */
   line: number;
 }
 
-/** As `go test` finds them: after the prefix comes no lower-case letter. */
+/** Matches tests and benchmarks as `go test` does: no lower-case letter may follow the prefix. */
 const GO_TEST =
   /^func\s+((?:Test|Benchmark)(?!\p{Ll})[\p{L}\p{N}_]*)\s*\(\s*\S*\s*\*\w+\.[TB]\s*\)/u;
 
 export function goTests(file: string, text: string): GoTest[] {
   if (!file.endsWith("_test.go")) return [];
-  // What a comment or a raw string holds is no function.
+  // Blank out comments and strings, which may hold text that looks like a function.
   const code = text.replace(
     /\/\/.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\*[^]*?\*\/|`[^`]*`/g,
     (skipped) => skipped.replace(/[^\n]/g, ""),
@@ -41,12 +41,12 @@ const BY_ENDING: [RegExp, Profiler][] = [
   [/\.jl$/, "julia"],
 ];
 
-/** Undefined for a file that is not a script. */
+/** Returns the profiler for a script, or undefined if the file is not a script. */
 export function profilerOf(file: string): Profiler | undefined {
   return BY_ENDING.find(([ending]) => ending.test(file))?.[1];
 }
 
-/** Splits at spaces, but for those in quotes or after a backslash. Nothing is expanded. */
+/** Splits text into words as a shell does, with quotes and backslashes, but expands nothing. */
 export function splitArguments(text: string): string[] {
   const words = text.match(/(?:\\.|"(?:\\.|[^"\\])*"|'[^']*'|\S)+/g) ?? [];
   return words.map((word) =>

@@ -8,13 +8,16 @@ import type { Command } from "./profilers";
 
 const KEPT_CHARACTERS = 8000;
 
-/** Only for reading: no shell is used to run it. */
+/** Quotes a word for display only. No shell runs the command. */
 function quoted(word: string): string {
   if (word.includes("\n")) return "…";
   return /^[\w@%+=:,./…-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** A task's terminal. Ctrl+C ends the program and keeps its profile; closing it keeps nothing. */
+/**
+ * The terminal of a recording's task. Ctrl+C interrupts the program and keeps its profile. Closing
+ * the terminal kills the program and discards the profile.
+ */
 export class TaskTerminal implements vscode.Pseudoterminal {
   private readonly written = new vscode.EventEmitter<string>();
   readonly onDidWrite = this.written.event;
@@ -26,7 +29,7 @@ export class TaskTerminal implements vscode.Pseudoterminal {
   private interruptions = 0;
   private typed: string[] = [];
 
-  /** `work` gives the task's exit status, and must not throw. */
+  /** `work` runs when the terminal opens. It returns the task's exit status, and must not throw. */
   constructor(private readonly work: (terminal: TaskTerminal) => Promise<number>) {}
 
   open(): void {
@@ -38,7 +41,7 @@ export class TaskTerminal implements vscode.Pseudoterminal {
     signalGroup(this.child, "SIGKILL");
   }
 
-  /** The program has pipes and no terminal, so lines are edited here. */
+  /** Handles Ctrl+C, Ctrl+D, Backspace and Enter, since the program has pipes and no real terminal. */
   handleInput(keys: string): void {
     if (!this.child || keys.startsWith("\x1b")) return;
     for (const key of keys) {
@@ -58,14 +61,14 @@ export class TaskTerminal implements vscode.Pseudoterminal {
     this.say([program, ...args].map(quoted).join(" "));
   }
 
-  /** Gives the exit status and the end of the output. Throws if the terminal is closed meanwhile. */
+  /** Runs `file`, and returns its exit status and the end of its output. Throws if the terminal closes. */
   async run(file: string, command: Command, machine: Machine) {
     this.closing.signal.throwIfAborted();
     const env = { ...machine.env, ...command.env };
-    // In a group of its own, so that a signal reaches the profiler and the program alike.
+    // With a process group, a signal reaches both the profiler and the profiled program.
     const child = spawnGroup(file, command.args, { cwd: machine.cwd, env });
     this.child = child;
-    // VS Code does not close a task's terminal when the window goes.
+    // VS Code does not close a task's terminal when the window closes.
     killGroupOnExit(child);
     let printed = "";
     for (const stream of [child.stdout, child.stderr]) {
@@ -83,7 +86,7 @@ export class TaskTerminal implements vscode.Pseudoterminal {
       this.closing.signal.throwIfAborted();
       return { status, printed };
     } finally {
-      // As a real terminal does to what a program leaves in the background.
+      // Like a real terminal, hang up on any process that the program left in the background.
       signalGroup(child, "SIGHUP");
       this.child = undefined;
     }

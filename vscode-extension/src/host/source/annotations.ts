@@ -13,20 +13,23 @@ function contextOf(tab: ProfileTab | undefined): AnnotationContext {
   };
 }
 
-/** Keeps the daemon's context on the active tab, and the figures of visible files up to date. */
+/**
+ * Tells the daemon the active tab's profile, view and context, and keeps the line costs of the
+ * visible source files up to date.
+ */
 export class Annotations implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<vscode.TextDocument>();
-  /** Fires when a document has new figures for its current text, or has lost them. */
+  /** Fires when a document's line costs have been fetched for its current text, or removed. */
   readonly onDidChange = this.changed.event;
 
   private readonly files = new WeakMap<vscode.TextDocument, FileAnnotations>();
-  /** The documents with a request under way, and whether its answer is already out of date. */
+  /** The running request of each document. `outdated` is set if the request must be repeated. */
   private readonly pending = new Map<
     vscode.TextDocument,
     { outdated: boolean; work: AbortController }
   >();
   private readonly subscriptions: vscode.Disposable;
-  /** What the daemon was last told; undefined while it does not run. */
+  /** The last context sent to the daemon, as JSON. It is undefined while no daemon runs. */
   private sent: string | undefined;
 
   constructor(
@@ -35,10 +38,10 @@ export class Annotations implements vscode.Disposable {
   ) {
     this.subscriptions = vscode.Disposable.from(
       this.changed,
-      tabs.onDidChange(() => this.follow()),
+      tabs.onDidChange(() => this.sendContext()),
       daemon.onDidStart(() => {
         this.sent = "";
-        this.follow();
+        this.sendContext();
       }),
       daemon.onDidCrash(() => {
         this.sent = undefined;
@@ -50,8 +53,8 @@ export class Annotations implements vscode.Disposable {
       }),
       vscode.window.onDidChangeVisibleTextEditors(() => this.refreshVisible()),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-        const matters = this.files.has(document) || this.pending.has(document);
-        if (matters && contentChanges.length > 0) this.refresh(document);
+        const hasCosts = this.files.has(document) || this.pending.has(document);
+        if (hasCosts && contentChanges.length > 0) this.refresh(document);
       }),
     );
   }
@@ -61,11 +64,12 @@ export class Annotations implements vscode.Disposable {
     return this.sent !== undefined && this.tabs.active?.opened ? this.tabs.active : undefined;
   }
 
-  /** The last figures that came; undefined if the profile does not name the file. */
+  /** Returns the line costs last fetched, or undefined if the profile does not name the file. */
   of(document: vscode.TextDocument): FileAnnotations | undefined {
     return this.files.get(document);
   }
 
+  /** Asks the daemon for current line costs, without changing what `of` returns. */
   async fetch(
     { uri }: vscode.TextDocument,
     signal?: AbortSignal,
@@ -79,7 +83,7 @@ export class Annotations implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
-  private follow(): void {
+  private sendContext(): void {
     const context = contextOf(this.tabs.active);
     const text = JSON.stringify(context);
     if (this.sent === undefined || this.sent === text) return;
@@ -92,7 +96,7 @@ export class Annotations implements vscode.Disposable {
     for (const document of documents) this.refresh(document);
   }
 
-  /** One request at a time for a document, however fast the user types. */
+  /** Fetches a document's costs. At most one request runs for it, however fast the user types. */
   private refresh(document: vscode.TextDocument): void {
     const running = this.pending.get(document);
     if (running) {

@@ -1,20 +1,22 @@
+// The text and colours of the cost column. A cell is the figure for one line. Its `heat` runs from 1
+// to 5 with the line's share of the cost, and is negative where a comparison shows a decrease.
 import type { Cell } from "../../protocol";
 
 export type CellStyle = "column" | "endOfLine";
 
-/** Plain spaces collapse in a decoration. */
+/** A no-break space. Ordinary spaces collapse in a decoration. */
 const SPACE = "\u00a0";
-/** Room for `99.9%`, so that the code does not move sideways from one zoom to the next. */
-const LEAST_WIDTH = 5;
-/** The heat of a line with at least 1% of what is in view. */
+/** The column always has room for `99.9%`, so the code does not shift when the figures change. */
+const MIN_WIDTH = 5;
+/** A line is hot from this heat on, which means at least 1% of the cost in view. */
 const HOT = 2;
 
-/** In characters, with a space on each side. */
+/** Returns the width in characters, including a space on each side. */
 export function columnWidth(cells: readonly Cell[]): number {
-  return cells.reduce((width, cell) => Math.max(width, cell.text.length), LEAST_WIDTH) + 2;
+  return cells.reduce((width, cell) => Math.max(width, cell.text.length), MIN_WIDTH) + 2;
 }
 
-/** A cell's text, aligned to the right of a column `width` wide. */
+/** Aligns a cell's text to the right of a column that is `width` characters wide. */
 export function padded(text: string, width: number): string {
   return `${text} `.padStart(width).replaceAll(" ", SPACE);
 }
@@ -23,13 +25,16 @@ export function isHot(cell: Cell): boolean {
   return Math.abs(cell.heat) >= HOT;
 }
 
-/** The id of a cell's background colour. */
+/** Returns the id of the theme colour for a cell's background. */
 export function heatColor({ heat, stale }: Cell): string {
   if (stale) return "emberline.staleBackground";
   return heat < 0 ? `emberline.fall${-heat}` : `emberline.heat${heat}`;
 }
 
-/** The hot line after or before `line`, going round. In a file with none, any line with a cost. */
+/**
+ * Returns the next or previous hot line, wrapping around at the ends of the file. If no line is hot,
+ * every line with a cost counts. `cells` must be sorted by line.
+ */
 export function stepToHotLine(
   cells: readonly Cell[],
   line: number,

@@ -13,7 +13,7 @@ import { locateFile } from "./locate";
 import { isEnabled, toggleEnabled } from "./settings";
 import { metricOf } from "./status";
 
-/** What a command gives when it could do nothing: the reason, for the user. */
+/** A message for the user, usually why the command did nothing. A thrown error is shown likewise. */
 type Outcome = Promise<string | undefined>;
 
 const NO_PROFILE = "No profile is open. Run “Emberline: Open Profile…” first.";
@@ -71,7 +71,7 @@ class SourceCommands {
     };
     // The quick pick opens before its items arrive, so it cannot replace one that is opened later.
     const picked = await vscode.window.showQuickPick(list(), {
-      placeHolder: `Your hottest lines by ${metricOf(tab)}, counting the libraries that they call`,
+      placeHolder: `The hottest lines of your code by ${metricOf(tab)}, including library calls`,
       matchOnDetail: true,
     });
     if (picked) await showLine(tab, picked.hot, startWait(), true);
@@ -91,7 +91,7 @@ class SourceCommands {
         .map((file) => ({ label: plainText(file.recorded), file }));
     };
     const picked = await vscode.window.showQuickPick(list(), {
-      placeHolder: `The files of ${tab.title} that were not found`,
+      placeHolder: `Choose a source file of ${tab.title} that was not found`,
     });
     if (picked) await locateFile(this.daemon, picked.file);
     return undefined;
@@ -117,7 +117,7 @@ class SourceCommands {
       heading(""),
       choice(isEnabled() ? "Hide Line Costs" : "Show Line Costs", false, toggleEnabled),
     ];
-    const placeHolder = "Which costs the source shows";
+    const placeHolder = "Choose the profile or the metric to show in source files";
     await (await vscode.window.showQuickPick(items, { placeHolder }))?.run?.();
     return undefined;
   }
@@ -135,6 +135,7 @@ function noSamples(tab: ProfileTab, document: vscode.TextDocument, line?: number
   return `${line ? `Line ${line} of ${name}` : name} has no samples in ${tab.title}.`;
 }
 
+/** Registers the commands that lead from a source file to its costs and to the profile's tab. */
 export function activateCommands(
   daemon: Daemon,
   tabs: Tabs,
@@ -155,7 +156,7 @@ export function activateCommands(
     register("locateFile", (tab) => commands.locate(tab)),
     register("switchProfile", (tab) => commands.switchProfile(tab)),
     register("toggleAnnotations", (tab) => commands.toggle(tab)),
-    // The daemon's code lenses run this.
+    // A click on one of the daemon's code lenses runs this command.
     vscode.commands.registerCommand(
       "emberline.showCallers",
       (target: { profile: number; key: string }) => {

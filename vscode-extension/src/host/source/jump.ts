@@ -1,3 +1,4 @@
+// Opens source lines beside a profile tab.
 import * as vscode from "vscode";
 import type { JumpResult, JumpTarget } from "../../shared/messages";
 import type { Daemon } from "../daemon/daemon";
@@ -5,7 +6,7 @@ import type { ProfileTab } from "../tabs/tabs";
 import type { Wait } from "../workbench/user-waits";
 import { locateFile } from "./locate";
 
-/** Where the file already is, or any source is, as long as that does not cover the graph. */
+/** Picks an editor group other than the tab's: one that shows the file, or else any text editor. */
 function columnBeside(tab: ProfileTab, uri: vscode.Uri): vscode.ViewColumn {
   const beside = vscode.window.visibleTextEditors.filter(
     ({ viewColumn }) => viewColumn !== undefined && viewColumn !== tab.viewColumn,
@@ -15,7 +16,7 @@ function columnBeside(tab: ProfileTab, uri: vscode.Uri): vscode.ViewColumn {
   return editor?.viewColumn ?? ((tab.viewColumn ?? One) === One ? Two : One);
 }
 
-/** The cursor's place at the start of a line's code. Lines count from 1, and 0 is unknown. */
+/** Returns a cursor after a line's indentation. `line` counts from 1, and is clamped to the file. */
 export function startOfCode(document: vscode.TextDocument, line: number): vscode.Selection {
   const text = document.lineAt(Math.min(Math.max(line, 1), document.lineCount) - 1);
   const start = new vscode.Position(text.lineNumber, text.firstNonWhitespaceCharacterIndex);
@@ -42,7 +43,7 @@ export async function showLine(
   });
 }
 
-/** Opens the source of a frame beside `tab`, at its hottest line. */
+/** Opens the hottest line of a box or a row beside `tab`, or returns why there is no such line. */
 export async function jumpToSource(
   daemon: Daemon,
   tab: ProfileTab,

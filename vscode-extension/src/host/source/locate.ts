@@ -18,7 +18,7 @@ async function askForFile({ recorded, candidates }: MissingFile): Promise<vscode
   if (items.length > 0) {
     const picked = await vscode.window.showQuickPick(
       [...items, { label: "Browse…", uri: undefined }],
-      { title, placeHolder: "Which file is it? Its neighbours will be found too." },
+      { title, placeHolder: "Choose the local file. Other files in its folder will be found too." },
     );
     if (!picked || picked.uri) return picked?.uri;
   }
@@ -34,7 +34,10 @@ async function saveMapping(mapping: PathMapping): Promise<void> {
   await settings.update("pathMappings", [...others, mapping], global);
 }
 
-/** Asks which file a recorded path is, and saves what that teaches. False if the user gave up. */
+/**
+ * Asks which local file a recorded path names, and saves the path mapping that follows from the
+ * answer. Returns false if the user cancels.
+ */
 export async function locateFile(daemon: Daemon, missing: MissingFile): Promise<boolean> {
   const uri = await askForFile(missing);
   if (!uri) return false;

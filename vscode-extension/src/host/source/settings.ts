@@ -1,3 +1,4 @@
+// The settings of the cost column that the extension applies. The daemon applies the others.
 import { changeSetting, configuration } from "../workbench/configuration";
 import type { CellStyle } from "./cell-layout";
 

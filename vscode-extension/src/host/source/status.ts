@@ -7,19 +7,20 @@ import type { Annotations } from "./annotations";
 import { describeFilters } from "./filter-summary";
 import { isEnabled } from "./settings";
 
-const LONGEST_NAME = 32;
+const MAX_NAME_LENGTH = 32;
 
+/** Returns the name of the metric that a tab shows. */
 export function metricOf(tab: ProfileTab): string {
   return tab.view.metric || (tab.opened?.defaultMetric ?? "");
 }
 
-/** A function's name says most at its end. */
+/** Shortens a function's name. The end is kept, because that part identifies the function best. */
 function shortened(name: string): string {
   const short = name.slice(name.lastIndexOf("/") + 1) || name;
-  return short.length > LONGEST_NAME ? `…${short.slice(1 - LONGEST_NAME)}` : short;
+  return short.length > MAX_NAME_LENGTH ? `…${short.slice(1 - MAX_NAME_LENGTH)}` : short;
 }
 
-/** Says which profile, metric and context the source shows, and what may be wrong with it. */
+/** Creates the status bar item that says whose costs the source files show, with any warnings. */
 export function activateStatus(
   daemon: Daemon,
   tabs: Tabs,
@@ -38,7 +39,7 @@ export function activateStatus(
       return;
     }
     const document = vscode.window.activeTextEditor?.document;
-    // The graph keeps the focus after a click, so the file beside it counts too.
+    // After a click on the graph no text editor is active, so look at the visible ones instead.
     const file = (document ? [document] : vscode.window.visibleTextEditors.map((e) => e.document))
       .map((shown) => annotations.of(shown))
       .find(Boolean);
@@ -55,7 +56,7 @@ export function activateStatus(
       `Line costs: ${metricOf(tab)} in ${tab.title}`,
       name && `Only within ${name}`,
       filters.length > 0 && `Filters: ${filters.join("; ")}`,
-      failure && `The last good profile is still shown. ${failure}`,
+      failure && `The profile could not be reloaded, so its previous revision is shown. ${failure}`,
       ...(file ? [...file.warnings, ...file.notes] : []),
       "Click to switch the profile or the metric.",
     ]

@@ -21,20 +21,28 @@ type Handlers<Calls extends Record<keyof Calls, { params: unknown; result: unkno
   ) => Calls[Name]["result"] | PromiseLike<Calls[Name]["result"]>;
 };
 
+/** The implementations of the webview's calls that need VS Code. */
 export type EditorHandlers = Handlers<EditorCalls>;
 
-export interface Surroundings {
+/** What a session needs from the tab that owns it. */
+export interface SessionOwner {
   post: (message: ToWebview) => void;
   settings: () => Settings;
-  /** The session's `inputs`, `opened`, `view` or `context` changed. */
+  /** Is called when the session's `inputs`, `opened`, `view` or `context` has changed. */
   changed: () => void;
   editor: EditorHandlers;
 }
 
-/** A profile that brings the daemon down is given up first, so that the other tabs come back. */
-const MOST_FATAL_LOADS = 2;
+/**
+ * A tab gives up after this many crashes while its profile loads. The number is below the daemon's
+ * limit on restarts, so the other tabs still recover.
+ */
+const MAX_FATAL_LOADS = 2;
 
-/** Keeps one tab's profile open in the daemon and answers its webview. It needs no VS Code. */
+/**
+ * Keeps one tab's profile open in the daemon, and answers the calls of the tab's webview. It does
+ * not import VS Code, so that the browser tests can run it.
+ */
 export class Session {
   view: View = {};
   context: TabContext = {};
@@ -48,10 +56,10 @@ export class Session {
   constructor(
     private readonly daemon: Connection,
     public inputs: Inputs,
-    private readonly around: Surroundings,
+    private readonly owner: SessionOwner,
   ) {
     this.handlers = {
-      ...around.editor,
+      ...owner.editor,
       query: ({ method, params }, signal) => {
         if (!QUERIES.includes(method)) throw new Error(`${method} is not a query.`);
         if (!this.opened) throw new DOMException("The profile is closed.", "AbortError");
@@ -73,7 +81,10 @@ export class Session {
     return this.status.kind === "open" ? this.status.opened : undefined;
   }
 
-  /** `notice` is shown in place of the load's own messages. */
+  /**
+   * Loads the inputs, replacing any earlier load. It never rejects: a failure becomes the tab's
+   * status. `notice` is shown in place of the daemon's progress messages.
+   */
   async load(notice?: string): Promise<void> {
     this.enter({ kind: "loading", message: notice });
     const { signal } = this.loading;
@@ -98,15 +109,15 @@ export class Session {
     }
   }
 
-  /** Takes a new revision, if it is of this session's profile. */
+  /** Switches to a new revision. A revision of another tab's profile is ignored. */
   revise(opened: Opened): void {
     if (opened.profile !== this.opened?.profile) return;
     this.status = { kind: "open", opened };
     this.postStatus();
-    this.around.changed();
+    this.owner.changed();
   }
 
-  /** Another tab has started the daemon that this one lacked. */
+  /** Loads again if this tab was waiting for a daemon, which another tab may have started. */
   daemonStarted(): void {
     if (this.status.kind === "noDaemon") void this.load();
   }
@@ -114,9 +125,9 @@ export class Session {
   daemonCrashed({ reason, restarts }: Crash): void {
     const { kind } = this.status;
     if (kind !== "open" && kind !== "loading") return;
-    // Its profile went with it, and the id may soon be another's, so nothing must be closed.
+    // Forget the profile without closing it: the next daemon may give its id to another profile.
     this.status = { kind: "cancelled" };
-    if (kind === "loading" && ++this.fatalLoads >= MOST_FATAL_LOADS) {
+    if (kind === "loading" && ++this.fatalLoads >= MAX_FATAL_LOADS) {
       this.fatalLoads = 0;
       const message = `The daemon stopped each time that it loaded this profile. ${reason}`;
       this.enter({ kind: "failed", message });
@@ -130,7 +141,7 @@ export class Session {
   receive(message: FromWebview): void {
     switch (message.type) {
       case "ready":
-        this.around.post({ type: "settings", settings: this.around.settings() });
+        this.owner.post({ type: "settings", settings: this.owner.settings() });
         this.postStatus();
         break;
       case "call":
@@ -142,7 +153,7 @@ export class Session {
       case "looking":
         this.view = message.view;
         this.context = message.context;
-        this.around.changed();
+        this.owner.changed();
     }
   }
 
@@ -156,16 +167,16 @@ export class Session {
     this.calls.set(id, { name, work: call });
     try {
       const result = await this.handlers[name](params as never, call.signal);
-      this.around.post({ type: "reply", id, result });
+      this.owner.post({ type: "reply", id, result });
     } catch (error) {
       const failure = toFailure(call.signal.aborted ? call.signal.reason : error);
-      this.around.post({ type: "reply", id, failure });
+      this.owner.post({ type: "reply", id, failure });
     } finally {
       this.calls.delete(id);
     }
   }
 
-  /** Loading again, as after a reload of the window, must not profile the server again. */
+  /** Replaces URLs by the downloaded files, so that a later load does not profile the server again. */
   private keepDownloads(opened: Opened): void {
     if (!this.inputs.sources.some(isUrl)) return;
     this.inputs = { ...this.inputs, sources: opened.sources, name: titleOf(this.inputs) };
@@ -175,14 +186,15 @@ export class Session {
     this.release();
     this.status = status;
     this.postStatus();
-    this.around.changed();
+    this.owner.changed();
   }
 
+  /** Cancels the load and the requests that depend on the profile, and closes the profile. */
   private release(): void {
     this.loading.abort();
     this.loading = new AbortController();
     for (const { name, work } of this.calls.values()) {
-      // An export must end in a file or an error, never in silence.
+      // Other calls go on. An export, for example, must end with a file or an error message.
       if (name === "query" || name === "jump") work.abort();
     }
     if (this.opened) this.close(this.opened);
@@ -194,6 +206,6 @@ export class Session {
 
   private postStatus(): void {
     const { inputs, status } = this;
-    this.around.post({ type: "status", title: titleOf(inputs), inputs, status });
+    this.owner.post({ type: "status", title: titleOf(inputs), inputs, status });
   }
 }

@@ -5,28 +5,28 @@ import type { TabContext } from "../../shared/messages";
 /** A profile in an editor tab, as the rest of the extension sees it. */
 export interface ProfileTab {
   readonly title: string;
-  /** Undefined while it loads, and if it failed to. */
+  /** The loaded profile. It is undefined during loading and after a failure. */
   readonly opened: Opened | undefined;
   readonly view: View;
   readonly context: TabContext;
   readonly viewColumn: vscode.ViewColumn | undefined;
-  /** Brings it to the front, and makes it the active tab. */
+  /** Brings the tab to the front, and makes it the active tab. */
   activate(preserveFocus?: boolean): void;
-  /** Selects a call path in the flame graph. The keys are those of `view`, from below the root. */
+  /** Activates the tab and selects a box. `path` holds row keys of `view`, without the root. */
   reveal(path: number[], preserveFocus: boolean): void;
-  /** Opens the callers and callees of a function, by its key under `view`. */
+  /** Activates the tab and opens its Callers panel for the row that has `key` in `view`. */
   showCallers(key: number): void;
   /** Changes some fields of the view, as a step that can be undone. */
   updateView(change: View): void;
 }
 
-/** The open profile tabs, and which of them annotates the source. */
+/** The open profile tabs. Source files show the costs of the active tab's profile. */
 export class Tabs<Tab extends ProfileTab = ProfileTab> implements vscode.Disposable {
-  /** The most recently active comes first. */
+  /** The tabs are ordered from the most recently active to the least. */
   private tabs: Tab[] = [];
 
   private readonly changed = new vscode.EventEmitter<void>();
-  /** Another tab is active, one came or went, or the `opened`, `view` or `context` of one changed. */
+  /** Fires when a tab is added, removed or activated, or its `opened`, `view` or `context` changes. */
   readonly onDidChange = this.changed.event;
 
   get all(): readonly Tab[] {
@@ -38,7 +38,7 @@ export class Tabs<Tab extends ProfileTab = ProfileTab> implements vscode.Disposa
     return this.tabs[0];
   }
 
-  /** Adds `tab` if it is new. */
+  /** Makes `tab` the active tab, and adds it if it is new. */
   setActive(tab: Tab): void {
     if (tab === this.active) return;
     this.tabs = [tab, ...this.tabs.filter((other) => other !== tab)];

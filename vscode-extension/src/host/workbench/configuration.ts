@@ -1,15 +1,18 @@
-// The settings under `emberline.`
+// Reads and writes the settings whose names start with `emberline.`.
 import * as vscode from "vscode";
 
 export const configuration = () => vscode.workspace.getConfiguration("emberline");
 
-/** For settings that name programs, which a workspace must not choose. */
+/** Reads only the user's own value. A workspace must not be able to choose which programs run. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters
 export function userSetting<T>(name: string): T | undefined {
   return configuration().inspect<T>(name)?.globalValue;
 }
 
-/** Changes a setting where it is set, so that the change is not hidden by the workspace's value. */
+/**
+ * Changes the workspace's value of a setting if there is one, since that value would hide any other.
+ * Otherwise changes the user's value, and removes it when it equals the default.
+ */
 export async function changeSetting(name: string, value: unknown): Promise<void> {
   const { workspaceValue, defaultValue } = configuration().inspect(name) ?? {};
   const forUser = workspaceValue === undefined;

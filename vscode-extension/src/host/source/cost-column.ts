@@ -4,10 +4,10 @@ import { columnWidth, heatColor, isHot, padded } from "./cell-layout";
 import { cellStyle, isEnabled } from "./settings";
 
 type DecorationType = vscode.TextEditorDecorationType;
-type Painting = Map<DecorationType, vscode.DecorationOptions[]>;
+type Decorations = Map<DecorationType, vscode.DecorationOptions[]>;
 
-/** Where the figures come from: source files' annotations, or disassemblies. */
-interface Figures {
+/** Provides the figures. Source files and disassemblies each have their own provider. */
+interface LineCosts {
   onDidChange: vscode.Event<vscode.TextDocument>;
   of(document: vscode.TextDocument): Pick<FileAnnotations, "profiled" | "cells"> | undefined;
 }
@@ -27,16 +27,16 @@ function rulerColor(cell: Cell): string {
   return cell.heat > 3 ? "emberline.rulerHot" : "emberline.rulerWarm";
 }
 
-/** Draws the figures of each visible editor, and marks its hot lines in the overview ruler. */
-export class Column implements vscode.Disposable {
+/** Draws the cost column in each visible editor, and marks the hot lines in the overview ruler. */
+export class CostColumn implements vscode.Disposable {
   private readonly types = new Map<string, DecorationType>();
-  private readonly painted = new WeakMap<vscode.TextEditor, Set<DecorationType>>();
+  private readonly typesInUse = new WeakMap<vscode.TextEditor, Set<DecorationType>>();
   private readonly subscription: vscode.Disposable;
 
-  constructor(private readonly annotations: Figures) {
-    this.subscription = annotations.onDidChange((document) => {
+  constructor(private readonly costs: LineCosts) {
+    this.subscription = costs.onDidChange((document) => {
       for (const editor of vscode.window.visibleTextEditors) {
-        if (editor.document === document) this.paint(editor);
+        if (editor.document === document) this.draw(editor);
       }
     });
   }
@@ -45,24 +45,27 @@ export class Column implements vscode.Disposable {
     vscode.Disposable.from(this.subscription, ...this.types.values()).dispose();
   }
 
-  private paint(editor: vscode.TextEditor): void {
-    const file = this.annotations.of(editor.document);
-    const painting: Painting = new Map();
+  private draw(editor: vscode.TextEditor): void {
+    const file = this.costs.of(editor.document);
+    const wanted: Decorations = new Map();
     if (file?.profiled && isEnabled()) {
       const cells = file.cells.filter((cell) => cell.line <= editor.document.lineCount);
-      if (cellStyle() === "endOfLine") this.afterLines(painting, editor.document, cells);
-      else this.beforeLines(painting, editor.document, cells);
-      this.inRuler(painting, cells);
+      if (cellStyle() === "endOfLine") this.afterLines(wanted, editor.document, cells);
+      else this.beforeLines(wanted, editor.document, cells);
+      this.inRuler(wanted, cells);
     }
-    for (const type of this.painted.get(editor) ?? []) {
-      if (!painting.has(type)) editor.setDecorations(type, []);
+    for (const type of this.typesInUse.get(editor) ?? []) {
+      if (!wanted.has(type)) editor.setDecorations(type, []);
     }
-    for (const [type, decorations] of painting) editor.setDecorations(type, decorations);
-    this.painted.set(editor, new Set(painting.keys()));
+    for (const [type, decorations] of wanted) editor.setDecorations(type, decorations);
+    this.typesInUse.set(editor, new Set(wanted.keys()));
   }
 
-  /** Every line gets a cell, or the indentation would break. Blank ones share a cheaper type. */
-  private beforeLines(painting: Painting, document: vscode.TextDocument, cells: Cell[]): void {
+  /**
+   * Gives every line a cell, since otherwise the code would not line up. The blank cells share one
+   * decoration type with no options of their own, which VS Code draws several times faster.
+   */
+  private beforeLines(wanted: Decorations, document: vscode.TextDocument, cells: Cell[]): void {
     const width = columnWidth(cells);
     const box = { width: `${width}ch`, height: "100%", margin: "0 1.5ch 0 0" };
     const filled = this.type(`filled ${width}`, { before: box });
@@ -71,30 +74,31 @@ export class Column implements vscode.Disposable {
     for (let line = 0; line < document.lineCount; line++) {
       const range = new vscode.Range(line, 0, line, 0);
       const cell = byLine.get(line);
-      if (cell) add(painting, filled, { range, renderOptions: { before: figure(cell, width) } });
-      else add(painting, blank, { range });
+      if (cell) add(wanted, filled, { range, renderOptions: { before: figure(cell, width) } });
+      else add(wanted, blank, { range });
     }
   }
 
-  private afterLines(painting: Painting, document: vscode.TextDocument, cells: Cell[]): void {
+  private afterLines(wanted: Decorations, document: vscode.TextDocument, cells: Cell[]): void {
     const type = this.type("after", { after: { margin: "0 0 0 2ch" } });
     for (const cell of cells) {
       const { end } = document.lineAt(cell.line - 1).range;
       const after = figure(cell, cell.text.length + 2);
-      add(painting, type, { range: new vscode.Range(end, end), renderOptions: { after } });
+      add(wanted, type, { range: new vscode.Range(end, end), renderOptions: { after } });
     }
   }
 
-  private inRuler(painting: Painting, cells: Cell[]): void {
+  private inRuler(wanted: Decorations, cells: Cell[]): void {
     for (const cell of cells.filter(isHot)) {
       const type = this.type(rulerColor(cell), {
         overviewRulerColor: new vscode.ThemeColor(rulerColor(cell)),
         overviewRulerLane: vscode.OverviewRulerLane.Center,
       });
-      add(painting, type, { range: new vscode.Range(cell.line - 1, 0, cell.line - 1, 0) });
+      add(wanted, type, { range: new vscode.Range(cell.line - 1, 0, cell.line - 1, 0) });
     }
   }
 
+  /** Returns the decoration type called `name`, and creates it from `options` on first use. */
   private type(name: string, options: vscode.DecorationRenderOptions): DecorationType {
     let type = this.types.get(name);
     if (!type) {
@@ -106,8 +110,12 @@ export class Column implements vscode.Disposable {
   }
 }
 
-function add(painting: Painting, type: DecorationType, decoration: vscode.DecorationOptions): void {
-  const decorations = painting.get(type);
+function add(
+  wanted: Decorations,
+  type: DecorationType,
+  decoration: vscode.DecorationOptions,
+): void {
+  const decorations = wanted.get(type);
   if (decorations) decorations.push(decoration);
-  else painting.set(type, [decoration]);
+  else wanted.set(type, [decoration]);
 }
