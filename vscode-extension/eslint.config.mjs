@@ -43,6 +43,10 @@ export default defineConfig(
   { files: ["**/*.mjs"], extends: [tseslint.configs.disableTypeChecked] },
   hostOrder,
   {
+    files: ["src/host/**"],
+    rules: { "@typescript-eslint/no-base-to-string": ["error", { checkUnknown: true }] },
+  },
+  {
     // The webview has neither Node nor the editor's API.
     files: ["src/webview/**", "src/shared/**"],
     rules: { "no-restricted-imports": ["error", { patterns: ["vscode", "node:*", "**/host/**"] }] },
