@@ -1,6 +1,6 @@
-// The licences of all that the package holds, from the packages that it was built from.
-// A library that the daemon links needs a row in linked.json: any `file` that its package installs,
-// and its name in cmake/dependencies.cmake, by which a test finds a row missing.
+// Collects the licences of everything in the .vsix from the npm and Debian packages it was built from.
+// Each library that the daemon links needs an entry in linked.json. `file` is any file that its Debian
+// package installs. `cmake` is its name in cmake/dependencies.cmake, so a test can find a missing entry.
 import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { promisify } from "node:util";
@@ -24,7 +24,7 @@ function npmPackage(folder) {
   );
 }
 
-/** Viz.js ships these as WebAssembly, without their licences. */
+/** Viz.js ships Graphviz and its libraries as WebAssembly, without their licences. */
 function insideViz() {
   const folder = "node_modules/@viz-js/viz";
   const { resolvedDependencies } = readJson(`${folder}/lib/provenance.json`).predicate
@@ -57,7 +57,7 @@ async function linkedLibrary({ name, file }) {
   return section(`${name}, in bin/emberline (source package ${source})`, read(copyright));
 }
 
-/** Debian's notices point to these instead of repeating them. */
+/** Returns the common licence texts, such as the LGPL, that Debian's notices only refer to. */
 function sharedTexts(notices) {
   const named = notices.join("\n").match(/(?<=common-licenses\/)[\w.-]*\w/g) ?? [];
   return [...new Set(named)]
@@ -67,7 +67,7 @@ function sharedTexts(notices) {
     .map((file) => section(file, read(file)));
 }
 
-/** `inputs` are the files that were bundled. */
+/** Returns the text of dist/licenses.txt. `inputs` are the files that were bundled. */
 export async function licenses(inputs) {
   const folders = inputs.flatMap(
     (input) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
