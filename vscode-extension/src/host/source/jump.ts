@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import type { JumpResult, JumpTarget } from "../../shared/messages";
 import type { Daemon } from "../daemon/daemon";
 import type { ProfileTab } from "../tabs/tabs";
-import type { Wait } from "../workbench/user-waits";
+import { startWait, type Wait } from "../workbench/user-waits";
 import { locateFile } from "./locate";
 
 /** Picks an editor group other than the tab's: one that shows the file, or else any text editor. */
@@ -61,7 +61,7 @@ export async function jumpToSource(
     return {};
   }
   if (target.locate && recorded && (await locateFile(daemon, { recorded, candidates }))) {
-    return jumpToSource(daemon, tab, { ...target, locate: false }, wait);
+    return jumpToSource(daemon, tab, { ...target, locate: false }, startWait());
   }
   return { reason, canLocate: recorded !== undefined };
 }
