@@ -70,18 +70,18 @@ export class Daemon implements Connection, vscode.Disposable {
     // If an edit caused this request, let the language client send the edit first.
     await setImmediate();
     signal?.throwIfAborted();
-    const source = new vscode.CancellationTokenSource();
-    const cancel = () => source.cancel();
+    const cancellation = new vscode.CancellationTokenSource();
+    const cancel = () => cancellation.cancel();
     signal?.addEventListener("abort", cancel);
     try {
-      return await client.sendRequest<Requests[M]["result"]>(method, params, source.token);
+      return await client.sendRequest<Requests[M]["result"]>(method, params, cancellation.token);
     } catch (error) {
       if (!CONNECTION_LOST.includes(toFailure(error).code)) throw error;
       const reason = await process.expectEnd("It closed its input.");
       throw new NoDaemon(`Emberline's daemon stopped. ${reason}`);
     } finally {
       signal?.removeEventListener("abort", cancel);
-      source.dispose();
+      cancellation.dispose();
     }
   }
 

@@ -23,8 +23,8 @@ export function goTests(file: string, text: string): GoTest[] {
     /\/\/.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\*[^]*?\*\/|`[^`]*`/g,
     (skipped) => skipped.replace(/[^\n]/g, ""),
   );
-  return code.split("\n").flatMap((source, line) => {
-    const name = GO_TEST.exec(source)?.[1];
+  return code.split("\n").flatMap((lineText, line) => {
+    const name = GO_TEST.exec(lineText)?.[1];
     return name ? [{ name, line }] : [];
   });
 }

@@ -2,8 +2,8 @@ import * as vscode from "vscode";
 import type { Daemon } from "../daemon/daemon";
 import type { Tabs } from "../tabs/tabs";
 import { Annotations } from "./annotations";
-import { CostColumn } from "./cost-column";
 import { activateCommands } from "./commands";
+import { CostColumn } from "./cost-column";
 import { activateStatus } from "./status";
 
 /** Starts the cost column, the status bar item and the commands that work in source files. */
