@@ -40,8 +40,6 @@ export default defineConfig({
         test: {
           ...slow,
           name: "e2e",
-          // The workbench closes a list whenever the focus moves, which a test cannot always foresee.
-          retry: 1,
           include: ["test/e2e/**/*.test.ts"],
           globalSetup: "test/e2e/code-server.ts",
           sequence: { groupOrder: 2 },

@@ -56,7 +56,7 @@ const SETTINGS = {
   "security.workspace.trust.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
   "telemetry.telemetryLevel": "off",
-  // A terminal that came back after a reload would ask for trust in a test that withholds it.
+  // A terminal that came back after a reload could take the focus from the next test.
   "terminal.integrated.enablePersistentSessions": false,
   "terminal.integrated.commandsToSkipShell": Object.keys(KEYS),
   "terminal.integrated.gpuAcceleration": "off",

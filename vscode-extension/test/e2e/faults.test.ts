@@ -77,7 +77,7 @@ describe.skipIf(noVsCode)("faults", () => {
     await workbench.command("View: Toggle Panel Visibility");
     await cpu.press("Try again");
     await index.expectCosts({ 60: "13.7%" });
-    await workbench.tab(HEAP).click();
+    await workbench.selectTab(HEAP);
     await expect
       .poll(() => heap.rows().then((rows) => rows[0]?.slice(0, 3)))
       .toEqual(table[0]?.slice(0, 3));

@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { daemonOf } from "./processes";
 import { expectText, SourceEditor, statusItem } from "./source-editor";
-import { noVsCode, patiently, Workbench } from "./workbench";
+import { noVsCode, Workbench } from "./workbench";
 
 const WALKTHROUGH = "Get Started with Emberline";
 
@@ -12,16 +12,11 @@ describe.skipIf(noVsCode)("a new installation", () => {
     const { page } = workbench;
     const follow = async (title: string, button: string) => {
       const step = page.locator(".getting-started-step", { hasText: title });
-      // At a first start, VS Code may put its own walkthrough in place of the one asked for.
-      await patiently(title, async (timeout) => {
-        const tab = page.locator(".tabs-container .tab", { hasText: /Welcome|Walkthrough/ });
-        if (await tab.count()) await tab.click({ button: "middle" });
-        await workbench.command("Welcome: Open Walkthrough...");
-        await workbench.pick(WALKTHROUGH);
-        // A real click waits for ever on the step that is already open, which counts as disabled.
-        await step.dispatchEvent("click", {}, { timeout });
-        await step.and(page.locator(".expanded")).waitFor({ timeout });
-      });
+      await workbench.command("Welcome: Open Walkthrough...");
+      await workbench.pick(WALKTHROUGH);
+      // A real click waits for ever on the step that is already open, which counts as disabled.
+      await step.dispatchEvent("click");
+      await step.and(page.locator(".expanded")).waitFor();
       const picture = page.locator(".getting-started-media img");
       await expect
         .poll(() => picture.evaluate((img: HTMLImageElement) => img.naturalWidth))

@@ -23,6 +23,12 @@ const TASKS = [
   { label: "only perf", profiler: "perf", ...WITHOUT_PERF },
   { label: "plain Python", profiler: "cProfile", program: "${workspaceFolder}/mix.py" },
   { label: "endless", profiler: "node", program: "endless.js" },
+  {
+    label: "on cue",
+    profiler: "custom",
+    program: "sh",
+    args: ["-c", 'cat cue > "$0"', "{output}"],
+  },
   { label: "no program", profiler: "native", program: "absent" },
   {
     label: "gperftools",
@@ -95,9 +101,9 @@ describe.skipIf(noVsCode)("recording", () => {
   test("a Go benchmark from its lens, and a test's memory", async ({ skip }) => {
     skip(!has("go", "version"));
     const workbench = await open();
-    const editor = await workbench.openFile("mix_test.go");
-    const lens = (title: string) => editor.locator(".codelens-decoration a", { hasText: title });
-    await lens("profile CPU").first().click();
+    await workbench.openFile("mix_test.go");
+    const editor = new SourceEditor(workbench, "mix_test.go");
+    await editor.lens("profile CPU").first().click();
     await recorded(workbench, /^BenchmarkMix .*pb\.gz$/);
     await expectHotLine(workbench, "mix_test.go", 11);
     await workbench.screenshot("record-go");
@@ -108,7 +114,7 @@ describe.skipIf(noVsCode)("recording", () => {
     expect(await lastRun.innerText()).toMatch(/-benchtime=\d+x/);
     await workbench.page.keyboard.press("Escape");
 
-    await lens("profile memory").last().click();
+    await editor.lens("profile memory").last().click();
     await recorded(workbench, /^TestGrow-memory/);
     await expectHotLine(workbench, "mix_test.go", 18);
     const sources = fs.readdirSync(path.join(TESTDATA, "record"));
@@ -166,6 +172,7 @@ describe.skipIf(noVsCode)("recording", () => {
     if (process.arch !== "x64") return;
     await expectText(code, "%edx");
     onTestFinished(() => workbench.configure({ "emberline.disassembly.syntax": undefined }));
+    await code.locator(".view-lines").click();
     await workbench.command("Emberline: Switch Between AT&T and Intel Syntax");
     await expectText(code, "edx, edx");
     await expect.poll(figures).toMatch(/\d%/);
@@ -184,13 +191,27 @@ describe.skipIf(noVsCode)("recording", () => {
     const workbench = await open();
     await record(workbench, "plain Python");
     await recorded(workbench, /pstats$/);
-    // The source opens after the tab and takes the focus, which would close the next list.
-    await new SourceEditor(workbench, "mix.py").expectCursor(4);
     await record(workbench, "gperftools");
     await recorded(workbench, /^sh .*prof$/);
     await expectHotLine(workbench, "mix.h", 4);
     await record(workbench, "no program");
     await expectText(workbench.page.locator(".notification-toast"), "absent was not found");
+  });
+
+  test("a recording that ends while the user types in the palette leaves the focus there", async () => {
+    const workbench = await open();
+    const cue = path.join(workbench.folder, "cue");
+    execFileSync("mkfifo", [cue]);
+    onTestFinished(() => fs.rmSync(cue));
+    await record(workbench, "on cue");
+    await expectText(workbench.page.locator(".terminal-wrapper.active"), "Ctrl+C stops");
+    await workbench.searchPalette("Emberline");
+
+    await fs.promises.writeFile(cue, "mix (mix.py:7) 4\n");
+    await (await workbench.profile(await recorded(workbench, /^sh .*prof$/))).settled();
+    await expectHotLine(workbench, "mix.py", 7);
+    await workbench.page.keyboard.type(": Open");
+    expect(await workbench.quickInput.inputValue()).toBe(">Emberline: Open");
   });
 
   test("Ctrl+C stops a program that never ends, and opens its profile", async () => {
@@ -222,27 +243,26 @@ describe.skipIf(noVsCode)("recording", () => {
 
   test("an untrusted workspace shows profiles and runs nothing", async () => {
     const workbench = await open();
-    // Should VS Code start a terminal all the same, its question must not block the palette.
-    const asks = workbench.page.locator(".monaco-dialog-box", { hasText: "terminal process" });
-    await workbench.page.addLocatorHandler(asks, () =>
-      asks.getByRole("button", { name: "Cancel" }).click(),
-    );
-    const env = { CPUPROFILE: "untrusted.prof" };
+    // A folder of its own has no terminal to restore, for which VS Code would ask for trust.
+    const folder = path.join(workbench.server.data, "untrusted");
+    fs.mkdirSync(folder);
+    const env = { CPUPROFILE: path.join(folder, "untrusted.prof") };
     execFileSync("./program", { cwd: workbench.folder, env, stdio: "ignore" });
-    onTestFinished(() => {
-      workbench.configure({ "security.workspace.trust.enabled": false });
-      workbench.discard();
-    });
-    workbench.configure({ "security.workspace.trust.enabled": true });
-    await workbench.reload();
+    // An open window would answer this change with a dialog, at a moment that cannot be foreseen.
+    const requireTrust = async (enabled: boolean) => {
+      await workbench.close();
+      workbench.configure({ "security.workspace.trust.enabled": enabled });
+    };
+    onTestFinished(() => requireTrust(false));
+    await requireTrust(true);
+    await Workbench.open("untrusted");
     await expectText(workbench.page.locator(".statusbar"), "Restricted Mode");
     const profile = await workbench.openProfile("untrusted.prof");
     expect(await profile.text(".caution-bar")).toContain("not trusted");
     const names = (await profile.boxes()).map(({ name }) => name);
     expect(names).toContain("churn");
     expect(names).not.toContain("mix");
-    await workbench.page.keyboard.press("F1");
-    await workbench.quickInput.fill(">Emberline: Profile");
+    await workbench.searchPalette("Emberline: Profile");
     const commands = workbench.page.locator(".quick-input-list");
     await expectText(commands, "Open Profile…");
     expect(await commands.innerText()).not.toContain("Again and Compare");

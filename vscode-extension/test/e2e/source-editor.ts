@@ -60,11 +60,19 @@ export class SourceEditor {
 
   /** Gives it the focus, with the cursor on `line`. */
   async goTo(line: number): Promise<void> {
-    await this.workbench.tab(this.name).click();
+    await this.workbench.selectTab(this.name);
     await this.workbench.page.keyboard.press("Control+g");
     await this.workbench.quickInput.fill(`:${line}`);
     await this.workbench.page.keyboard.press("Enter");
     await this.expectCursor(line);
+  }
+
+  /**
+   * Finds a code lens that can be clicked. When a file is opened again, VS Code first shows the
+   * titles of its last lenses as plain text, and replaces them with links after a delay.
+   */
+  lens(title: string): Locator {
+    return this.element.locator(".codelens-decoration a", { hasText: title });
   }
 
   /** The row of the line in sight that holds `code`. */
@@ -89,14 +97,11 @@ export class SourceEditor {
   /** Rests the pointer on the figure of the line that holds `code`. */
   async hover(code: string): Promise<Locator> {
     const hover = this.workbench.page.locator(".monaco-hover:visible", { hasText: "Total" });
-    const shown = async () => {
-      await this.workbench.page.mouse.move(0, 0);
-      await this.row(code).hover({ position: { x: 25, y: 8 } });
-      await hover.waitFor({ timeout: 3000 });
-      await hover.evaluate((box) => Promise.all(box.getAnimations().map((fade) => fade.finished)));
-      return true;
-    };
-    await expect.poll(shown).toBe(true);
+    await this.workbench.page.mouse.move(0, 0);
+    await hover.waitFor({ state: "hidden" });
+    await this.row(code).hover({ position: { x: 25, y: 8 } });
+    await hover.waitFor();
+    await hover.evaluate((box) => Promise.all(box.getAnimations().map((fade) => fade.finished)));
     return hover;
   }
 }

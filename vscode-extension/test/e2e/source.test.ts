@@ -65,7 +65,7 @@ describe.skipIf(noVsCode)("costs in the source", () => {
     await index.goTo(45);
     await index.expectCosts({ 36: "1.5%", 55: "", 58: "1.5%" });
 
-    await workbench.tab(BEFORE).click();
+    await workbench.selectTab(BEFORE);
     await workbench.openProfile("before.heap.pb.gz");
     await statusItem(workbench).click();
     await workbench.pick("alloc_space");
@@ -81,6 +81,17 @@ describe.skipIf(noVsCode)("costs in the source", () => {
     await profile.frameMenu("runtime.makeslice", "Drop stacks through this");
     await expectText(statusItem(workbench), "cpu · filtered");
     await index.expectCosts({ 55: "0.2%", 58: "13.7%" });
+  });
+
+  test("the status bar's tooltip names a filter as the tab does", async () => {
+    const workbench = await openSamples();
+    const profile = await workbench.openProfile("phases.perf.txt");
+    await profile.dragTime(0.55, 0.95);
+    await expectText(statusItem(workbench), "filtered");
+    const chip = await profile.text(".chip");
+    expect(chip).toMatch(/^Time \d.* – \d/);
+    await statusItem(workbench).hover();
+    await expectText(workbench.page.locator(".workbench-hover"), `Filters: ${chip}`);
   });
 
   test("costs stay on their lines through edits", async () => {
@@ -128,7 +139,7 @@ describe.skipIf(noVsCode)("costs in the source", () => {
 
     await index.goTo(73);
     // VS Code asks for lenses after a delay, and gives up if the editor loses the focus meanwhile.
-    const lens = index.element.getByText("80.0 ms (1.5%) total");
+    const lens = index.lens("80.0 ms (1.5%) total");
     await lens.waitFor();
     await workbench.command("Emberline: Reveal in Flame Graph");
     await expectText(profile.frame.locator(".details-name"), `${INDEX}.smallest`);
@@ -138,7 +149,7 @@ describe.skipIf(noVsCode)("costs in the source", () => {
     await expectText(statusItem(workbench), "in index.smallest");
     await index.expectCosts({ 58: "1.5%", 73: "1.1%" });
 
-    await workbench.tab("index.go").click();
+    await workbench.selectTab("index.go");
     await workbench.openFile("go.mod");
     for (const title of ["Reveal in Flame Graph", "Go to Next Hot Line"]) {
       await workbench.command(`Emberline: ${title}`);
@@ -151,7 +162,7 @@ describe.skipIf(noVsCode)("costs in the source", () => {
     const { workbench, index } = await openAtDistance();
     // VS Code drops a refresh of the lenses if the editor loses the focus, until it has it again.
     await index.goTo(58);
-    const lens = index.element.locator(".codelens-decoration", { hasText: "3.81 s (70.3%) total" });
+    const lens = index.lens("3.81 s (70.3%) total");
     await lens.waitFor();
     await workbench.command("Emberline: Toggle Line Costs");
     await index.expectCosts({ 58: undefined });

@@ -27,7 +27,7 @@ describe.skipIf(noVsCode)("a profile's tab", () => {
 
     await workbench.explorerItem("before.heap.pb.gz").click();
     await (await workbench.profile("before.heap.pb.gz")).settled();
-    await workbench.tab(CPU).click();
+    await workbench.selectTab(CPU);
     expect(await profile.text(".crumbs")).toMatch(/ rank$/);
 
     await workbench.reload();
@@ -97,10 +97,17 @@ describe.skipIf(noVsCode)("a profile's tab", () => {
     const origin = await serve((_, response) =>
       response.end(readFileSync(path.join(workbench.folder, CPU))),
     );
-    await workbench.command("Emberline: Open from URL…");
-    await workbench.answer(`${origin}/debug/pprof/heap`);
-    const fetched = await workbench.profile(`${new URL(origin).host}/heap`);
-    expect(await fetched.text(".details-line")).toMatch(/^cpu 5\.42 s/);
+    const { host, port } = new URL(origin);
+    for (const [typed, title] of [
+      [`${origin}/debug/pprof/heap`, `${host}/heap`],
+      [`${host}/debug/pprof/allocs`, `${host}/allocs`],
+      [`:${port}/debug/pprof/block`, `localhost:${port}/block`],
+    ] as const) {
+      await workbench.command("Emberline: Open from URL…");
+      await workbench.answer(typed);
+      const fetched = await workbench.profile(title);
+      expect(await fetched.text(".details-line")).toMatch(/^cpu 5\.42 s/);
+    }
 
     writeFileSync(temporary(workbench, "stacks.txt"), "main;work 3\n");
     await workbench.explorerItem("stacks.txt").click();

@@ -21,13 +21,6 @@ const THEMES = {
 
 const WINDOW = { width: 1440, height: 860 };
 
-/** Repeats `attempt` until it succeeds, with more time at each go for a busy machine. */
-export async function patiently(message: string, attempt: (timeout: number) => Promise<void>) {
-  let timeout = 750;
-  const succeeds = () => attempt((timeout *= 2)).then(() => true);
-  await expect.poll(succeeds, { message, timeout: 180_000 }).toBe(true);
-}
-
 let shared: Workbench | undefined;
 
 /** Real VS Code in a browser, driven as a user drives it. */
@@ -59,17 +52,14 @@ export class Workbench {
       shared.loaded = query;
     }
     await shared.resize(WINDOW.width);
+    if (await shared.quickInput.isVisible()) await shared.quickInput.press("Escape");
     await shared.closeAllEditors();
     return shared;
   }
 
-  /** Makes the next test load the window anew. */
-  discard(): void {
-    this.loaded = undefined;
-  }
-
+  /** Leaves the page, so that the next `open` loads the window anew. */
   async close(): Promise<void> {
-    this.discard();
+    this.loaded = undefined;
     await this.page.goto("about:blank");
   }
 
@@ -85,7 +75,14 @@ export class Workbench {
 
   /** Runs a command by its exact title in the palette. */
   async command(title: string): Promise<void> {
-    await (await this.findCommand(title)).click();
+    await this.searchPalette(title);
+    await this.quickRow(title).click();
+  }
+
+  /** Opens the command palette and types `text` into it. */
+  async searchPalette(text: string): Promise<void> {
+    await this.openQuickInput("workbench.action.showCommands");
+    await this.quickInput.fill(`>${text}`);
   }
 
   /** Types into the open quick pick, and clicks the row whose label is `label`. */
@@ -132,7 +129,7 @@ export class Workbench {
 
   /** Opens a profile from the workspace's list, by its file name, and waits for its graph. */
   async openProfile(name: string): Promise<ProfilePage> {
-    await this.press("emberline.openProfile", this.quickInput, "visible");
+    await this.openQuickInput("emberline.openProfile");
     await this.pick(name);
     const profile = await this.profile(name);
     await profile.settled();
@@ -141,7 +138,7 @@ export class Workbench {
 
   /** Opens a file of the workspace by its name. */
   async openFile(name: string): Promise<Locator> {
-    await this.press("workbench.action.quickOpen", this.quickInput, "visible");
+    await this.openQuickInput("workbench.action.quickOpen");
     await this.quickInput.fill(name);
     // Rows move as results arrive, so a click could land on another file.
     await this.page.locator(".quick-input-list .focused .label-name", { hasText: name }).waitFor();
@@ -170,6 +167,14 @@ export class Workbench {
 
   tab(title: string): Locator {
     return this.page.locator(".tabs-container .tab", { hasText: title }).first();
+  }
+
+  /** Clicks a tab, and waits until its editor has been given the focus. */
+  async selectTab(title: string): Promise<void> {
+    await this.tab(title).click();
+    // VS Code moves the focus in a timer with no delay, which a key press can overtake. Such timers
+    // run in order, so VS Code's has run once this one has.
+    await this.page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
   }
 
   /** The text of the cost column beside a line that is in sight; undefined if there is none. */
@@ -213,41 +218,44 @@ export class Workbench {
     const tabs = this.page.locator(".tabs-container .tab");
     const dirty = this.page.locator(".tabs-container .tab.dirty");
     for (let left = await dirty.count(); left > 0; left = await dirty.count()) {
-      await dirty.first().click();
+      await this.selectTab(await dirty.first().locator(".label-name").innerText());
       await this.command("View: Revert and Close Editor");
       await expect.poll(() => dirty.count()).toBeLessThan(left);
     }
-    await this.press("workbench.action.closeAllGroups", tabs.first(), "hidden");
+    await this.press("workbench.action.closeAllGroups");
+    await tabs.first().waitFor({ state: "detached" });
   }
 
-  /** Again if need be, since a key is lost on a webview that is going away. */
-  private press(command: keyof typeof KEYS, element: Locator, state: "visible" | "hidden") {
-    return patiently(command, async (timeout) => {
-      if (await this.quickInput.isVisible()) await this.page.keyboard.press("Escape");
-      await this.page.keyboard.press(KEYS[command]);
-      await element.waitFor({ state, timeout });
+  /** Presses the key of a command, with the focus outside any webview. */
+  private async press(command: keyof typeof KEYS): Promise<void> {
+    // A webview passes keys on to the workbench, but not while it is loading or closing.
+    await this.page.evaluate(() => {
+      if (document.activeElement instanceof HTMLIFrameElement) {
+        document.querySelector<HTMLElement>(".part.statusbar")?.focus();
+      }
     });
+    await this.page.keyboard.press(KEYS[command]);
   }
 
-  /** Extensions register a few seconds after the workbench shows. */
+  private async openQuickInput(command: keyof typeof KEYS): Promise<void> {
+    await this.quickInput.waitFor({ state: "hidden" });
+    await this.press(command);
+    await this.quickInput.waitFor();
+  }
+
+  /** Waits until VS Code knows the commands and editors of all extensions. */
   private async ready(): Promise<void> {
-    await this.page.locator(".monaco-workbench .statusbar").waitFor({ timeout: 120_000 });
-    await this.command("Emberline: Open Profile…");
-    // Its commands are listed before its editors are known, but it answers only after.
+    const marks = ["code/didStartWorkbench", "code/didLoadExtensions"];
+    await this.page.waitForFunction(
+      (names) => names.every((name) => performance.getEntriesByName(name).length > 0),
+      marks,
+      { timeout: 120_000 },
+    );
+    // The commands are known at this point, but custom editors only once the extension host runs.
+    // An answer from the extension proves that it does.
+    await this.openQuickInput("emberline.openProfile");
     await this.page.locator(".quick-input-title", { hasText: "Open Profile" }).waitFor();
-    await this.page.keyboard.press("Escape");
-  }
-
-  private async findCommand(title: string): Promise<Locator> {
-    const row = this.quickRow(title);
-    await patiently(`the command ${title}`, async (timeout) => {
-      // An open palette does not learn of new commands.
-      if (await this.quickInput.isVisible()) await this.page.keyboard.press("Escape");
-      await this.page.keyboard.press("F1");
-      await this.quickInput.fill(`>${title}`, { timeout });
-      await row.waitFor({ timeout });
-    });
-    return row;
+    await this.quickInput.press("Escape");
   }
 
   private quickRow(label: string): Locator {
