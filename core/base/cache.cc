@@ -5,7 +5,7 @@
 namespace emberline {
 namespace {
 
-// Keeps look-ups and eviction quick however small the values are.
+/// Eviction scans all entries, so their number is bounded however small the values are.
 constexpr std::size_t kMostEntries = 256;
 
 }  // namespace
@@ -18,7 +18,8 @@ Cache::Value Cache::get_erased(const std::string& key, const std::stop_token& st
     return entry == entries_.end() || entry->second.value;
   });
   throw_if_stopped(stop);
-  // Stays valid while unlocked: only its maker removes an entry that has no value.
+  // The iterator stays valid while the lock is released, because an entry with no value is removed
+  // only by the call that is computing it.
   const auto [entry, is_new] = entries_.try_emplace(key);
   entry->second.last_use = ++clock_;
   if (!is_new) return entry->second.value;
@@ -76,7 +77,7 @@ void Cache::evict(std::size_t room) {
   while (entries_.size() > kMostEntries || held_bytes() + room > budget_) {
     auto oldest = entries_.end();
     for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
-      // Dropping what a request or another entry still holds would free nothing.
+      // Dropping a value that a request or another entry still holds would free nothing.
       if (entry->second.value.use_count() == 1 &&
           (oldest == entries_.end() || entry->second.last_use < oldest->second.last_use)) {
         oldest = entry;

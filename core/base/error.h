@@ -5,12 +5,13 @@
 
 namespace emberline {
 
+/// The cause of an `Error`, for code that must react to it without reading its message.
 enum class ErrorKind {
-  bad_input,     ///< A file or a server gave something unusable.
-  bad_argument,  ///< The caller asked for something that makes no sense.
-  over_limit,    ///< Going on would pass one of the `Limits`.
-  unknown_profile,
-  cancelled,
+  bad_input,        ///< A file or a server gave something unusable.
+  bad_argument,     ///< The caller asked for something that makes no sense.
+  over_limit,       ///< Going on would pass one of the `Limits`.
+  unknown_profile,  ///< No open profile has the id that the caller gave.
+  cancelled,        ///< The result is not wanted any more. This is not a failure to report.
 };
 
 /// The one exception that the core throws on purpose. Its message is for the user: it names the
@@ -29,6 +30,8 @@ class Error : public std::runtime_error {
   std::string field_;
 };
 
+/// An error in the data being read. The loader puts the input's name in front of the message, which
+/// is why such messages call the input "it": "it has no metric".
 inline Error bad_input(const std::string& message) { return {ErrorKind::bad_input, message}; }
 
 /// A mistake in one field of a request. Users never see field names, so `message` must make sense
@@ -37,6 +40,7 @@ inline Error bad_field(const std::string& field, const std::string& message) {
   return {ErrorKind::bad_argument, message, field};
 }
 
+/// Throws an `Error` of kind `cancelled` if a stop was requested. Long loops call this regularly.
 inline void throw_if_stopped(const std::stop_token& stop) {
   if (stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
 }

@@ -5,8 +5,10 @@
 #include <utility>
 #include <vector>
 
+// Growth of the vectors that hold a profile's tables, which can reach hundreds of megabytes.
 namespace emberline {
 
+/// The slow path of `make_room`. It is kept out of line so that the fast path stays small.
 template <class T>
 [[gnu::noinline]] void grow_table(std::vector<T>& table, std::size_t more) {
   constexpr std::size_t kSmall = std::size_t{256} << 10;
@@ -16,13 +18,15 @@ template <class T>
   table.reserve(std::max(table.capacity() * factor, table.size() + more));
 }
 
-/// Makes room for `more` items in a table that may grow large. Doubling would copy it, and have the
-/// system clear new pages for it, twice over; growing eightfold costs only address space.
+/// Ensures capacity for `more` further items. Between 256 KiB and 128 MiB the capacity grows
+/// eightfold instead of doubling. Each reallocation copies the table and makes the system clear new
+/// pages, whereas capacity that is never touched costs only address space.
 template <class T>
 inline void make_room(std::vector<T>& table, std::size_t more = 1) {
   if (more > table.capacity() - table.size()) grow_table(table, more);
 }
 
+/// `push_back` with the growth policy of `make_room`.
 template <class T>
 inline void append(std::vector<T>& table, std::type_identity_t<T> item) {
   make_room(table);

@@ -4,7 +4,8 @@
 
 namespace emberline {
 
-/// Mixes integers and ids, for hash tables in memory.
+/// Combines integers and ids into one hash, for hash tables in memory. It is fast but not
+/// cryptographic. To hash a sequence, pass the previous result as the first part.
 template <class... Parts>
 std::size_t hash_of(Parts... parts) {
   std::uint64_t hash = 0;

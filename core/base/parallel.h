@@ -4,7 +4,9 @@
 
 namespace emberline {
 
-/// Runs both jobs: side by side if they pass over enough `items` to be worth a thread.
+/// Runs both jobs and returns when both are done. `items` is about how many items the jobs process:
+/// if there are enough to pay for a thread, `second` runs on one, and otherwise it runs after
+/// `first`. An exception from either job reaches the caller.
 template <class First, class Second>
 void in_parallel(std::size_t items, const First& first, const Second& second) {
   constexpr std::size_t kWorthAThread = std::size_t{1} << 18;

@@ -9,16 +9,20 @@
 
 namespace emberline {
 
-/// Makes batches on a thread of its own, a few ahead of the thread that uses them. Batches are
-/// recycled, so that their buffers are allocated once.
+/// A producer thread with a bounded queue: it fills batches a few ahead of the one thread that
+/// consumes them. Batches are reused, so their buffers are allocated only once. The destructor
+/// waits for the producer, so `fill` must not block for ever.
 template <class Batch>
 class Pipeline {
  public:
-  /// `fill(batch)` overwrites a batch, and returns false once there was nothing to put in it.
+  /// Starts the thread. `fill(batch)` must overwrite the batch, which may hold old data, and return
+  /// true; or return false when there is no more data.
   explicit Pipeline(std::function<bool(Batch&)> fill)
       : fill_(std::move(fill)), thread_([this](const std::stop_token& stop) { produce(stop); }) {}
 
-  /// Trades `batch` for the next one; false at the end. What `fill` threw is thrown here.
+  /// Waits for the next batch and moves it into `batch`, whose old buffer is taken for reuse.
+  /// Returns false at the end. If `fill` threw, the exception is rethrown here after the earlier
+  /// batches.
   bool next(Batch& batch) {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return !full_.empty() || ended_; });
@@ -67,7 +71,7 @@ class Pipeline {
   std::vector<Batch> spare_;
   bool ended_ = false;
   std::exception_ptr failure_;
-  // Last, so that it is stopped and joined before the rest goes.
+  // Declared last, so that the thread is stopped and joined before the other members are destroyed.
   std::jthread thread_;
 };
 

@@ -8,7 +8,7 @@
 namespace emberline {
 namespace {
 
-/// The length of the UTF-8 sequence that starts `bytes`; 0 if it is not valid.
+/// Returns the length of the UTF-8 sequence at the start of `bytes`, or 0 if it is not valid.
 std::size_t sequence_length(std::string_view bytes) {
   namespace utf = boost::locale::utf;
   const auto* at = bytes.data();
@@ -21,6 +21,7 @@ std::size_t sequence_length(std::string_view bytes) {
 }  // namespace
 
 bool is_utf8(std::string_view bytes) {
+  // Most text is ASCII, which this loop without branches detects quickly.
   unsigned char all = 0;
   for (const char c : bytes) all |= static_cast<unsigned char>(c);
   if (all < 0x80) return true;

@@ -7,7 +7,7 @@
 namespace emberline {
 namespace {
 
-/// A file can be damaged in more ways than anyone would read about.
+/// The bound is for each kind, so that many notes cannot crowd out an `incomplete` warning.
 constexpr std::size_t kMostWarningsOfAKind = 100;
 
 template <class Item>
