@@ -3,8 +3,9 @@
 
 namespace emberline {
 
-/// What pprof's `drop_frames` and `prune_from` match: the name without a leading dot, up to its
-/// first `(` that is not part of `(anonymous namespace)` or `operator()`.
+/// Returns the part of a function's name that pprof matches `drop_frames` and `prune_from` against:
+/// the name without a leading dot and without its parameters, so `ns::f(int)` gives `ns::f`. The
+/// parentheses of `(anonymous namespace)` and `operator()` do not start the parameters.
 inline std::string_view bare_name(std::string_view name) {
   if (name.starts_with('.')) name.remove_prefix(1);
   for (auto at = name.find('('); at != std::string_view::npos; at = name.find('(', at + 1)) {

@@ -25,7 +25,7 @@ MemoryClaim::~MemoryClaim() {
 void MemoryClaim::resize(std::uint64_t bytes) {
   if (bytes > limits_.memory) throw OverMemoryLimit(limits_.memory);
   if (!limits_.memory_in_use) return;
-  // Unsigned numbers wrap, so this also gives back.
+  // Unsigned arithmetic wraps around, so the addition is also right when the claim shrinks.
   const std::uint64_t in_use = *limits_.memory_in_use += bytes - std::exchange(bytes_, bytes);
   if (in_use > limits_.memory) throw OverMemoryLimit(limits_.memory);
 }

@@ -7,13 +7,16 @@
 
 namespace emberline {
 
-/// Fails the whole load: which of several inputs runs into the limit is a matter of chance.
+/// Thrown when a load exceeds its memory limit. It has its own type because it must fail the whole
+/// load, not just leave one input out: inputs are read in parallel, so which of them reaches the
+/// limit is a matter of chance.
 class OverMemoryLimit : public Error {
  public:
   explicit OverMemoryLimit(std::uint64_t limit);
 };
 
-/// One table's share of a load's memory limit, for as long as this object lives.
+/// Counts some memory against a load's limit until this object is destroyed. It allocates nothing:
+/// the owner of the memory reports its size with `resize`.
 class MemoryClaim {
  public:
   explicit MemoryClaim(Limits limits = {});
@@ -21,7 +24,8 @@ class MemoryClaim {
   MemoryClaim& operator=(MemoryClaim&& other) noexcept;
   ~MemoryClaim();
 
-  /// Fails if all the claims of the load would then pass its limit.
+  /// Sets the claim to `bytes`. Throws `OverMemoryLimit` if the load's claims then exceed the
+  /// limit.
   void resize(std::uint64_t bytes);
 
  private:

@@ -11,11 +11,13 @@
 namespace emberline {
 namespace {
 
+/// Returns the metric's index, or the number of metrics if none has this name.
 std::size_t metric_named(const Profile& profile, std::string_view name) {
   return static_cast<std::size_t>(std::ranges::find(profile.metrics, name, &Metric::name) -
                                   profile.metrics.begin());
 }
 
+/// For each label set, 1 if it marks a sample of a comparison's baseline, and otherwise 0.
 Column<LabelSetId, std::uint8_t> base_sets(const Profile& profile) {
   Column<LabelSetId, std::uint8_t> is_base(profile.label_sets.all().size());
   const auto key = profile.symbols.strings.find(kBaseLabel);

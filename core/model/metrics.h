@@ -7,23 +7,26 @@
 
 namespace emberline {
 
-/// The index of the metric that the profile prefers; failing that, the last.
+/// Returns the index of the metric that the profile names as its default, or else of the last one.
 std::size_t default_metric(const Profile& profile);
 
-/// pprof's `sample_index`: a name, a number from 0, or empty for the default. Anything else is an
-/// error that lists the choices.
+/// Returns the index of the metric that `name` selects, as pprof's `sample_index` does: by its
+/// name, by its index in decimal, or the default if `name` is empty. `inuse_space` also selects a
+/// metric named `space`. If nothing matches, it throws an error that lists the metrics.
 std::size_t find_metric(const Profile& profile, const std::string& name);
 
 struct TotalOptions {
-  /// Divides by the sum of the first metric.
+  /// Divides the total by the sum of the first metric, which pprof's `-mean` takes to be a count.
   bool mean = false;
-  /// The samples that count; all if null.
+  /// For each sample, whether it counts. If this is null, all samples count.
   const std::vector<bool>* kept = nullptr;
-  /// False once a view has hidden the label that marks a diff's baseline.
+  /// False if the view hides `kBaseLabel`. pprof then cannot tell the baseline's samples from the
+  /// others, and sums them all.
   bool sees_base_label = true;
 };
 
-/// pprof's base of percentages: the sum of the samples' magnitudes, and in a diff the baseline's.
+/// Returns the value that pprof shows as 100%: the sum of the absolute values of the samples. In a
+/// comparison only the samples with `kBaseLabel` are summed, unless that sum is 0.
 std::int64_t metric_total(const Profile& profile, std::size_t metric,
                           const TotalOptions& options = {});
 

@@ -5,17 +5,29 @@
 
 namespace emberline {
 
-/// Sets `place_of(id)` to where each row of a tree goes in preorder, with siblings in their present
-/// order. Row 0 is the root, and `parent_of(id)` comes before `id`. `scratch_of(id)` must start
-/// at 1.
+/// Computes each node's index in the preorder of a tree, in linear time and without recursion. Node
+/// 0 is the root, every parent must have a lower id than its children, and siblings keep their
+/// order.
+///
+///     0              id         0  1  2  3  4
+///     `- 1           parent_of  -  0  1  1  2
+///        |- 2        place_of   0  1  2  4  3
+///        |  `- 4
+///        `- 3
+///
+/// `place_of(id)` and `scratch_of(id)` return references to an `Id`, so that a caller can lend
+/// storage that it already has. The first receives the result. The second is working space, and
+/// must be 1 on entry for every node but the root.
 template <class Id, class ParentOf, class ScratchOf, class PlaceOf>
 void place_in_preorder(std::uint32_t size, ParentOf parent_of, ScratchOf scratch_of,
                        PlaceOf place_of) {
-  // First each subtree's size; then, once a row is placed, where its next child goes.
+  // Going backwards, sum the size of each node's subtree into its scratch value.
   for (std::uint32_t i = size - 1; i > 0; --i) {
     Id& sum = scratch_of(parent_of(Id{i}));
     sum = Id{index_of(sum) + index_of(scratch_of(Id{i}))};
   }
+  // Going forwards, place each node. From then on its scratch value is the place of its next child,
+  // which advances by the size of each child's subtree.
   scratch_of(Id{}) = Id{1};
   place_of(Id{}) = Id{};
   for (const Id id : IdRange<Id>{1, size}) {
@@ -26,7 +38,7 @@ void place_in_preorder(std::uint32_t size, ParentOf parent_of, ScratchOf scratch
   }
 }
 
-/// Those places, as a column.
+/// Like `place_in_preorder`, but allocates the storage and returns the new index of each node.
 template <class Id, class ParentOf>
 Column<Id, Id> preorder(std::uint32_t size, ParentOf parent_of) {
   Column<Id, Id> scratch(size, Id{1});

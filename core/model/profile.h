@@ -8,6 +8,12 @@
 #include "core/base/limits.h"
 #include "core/model/string_pool.h"
 
+// The in-memory form of a profile, whatever format it was read from. As in pprof's format, the
+// tables refer to each other by id:
+//
+//   sample -> stack -> locations -> frames -> function
+//      |                   `-> mapping
+//      `-> label set
 namespace emberline {
 
 enum class MappingId : std::uint32_t { none = 0 };
@@ -17,13 +23,15 @@ enum class LocationId : std::uint32_t { none = 0 };
 enum class StackId : std::uint32_t { empty = 0 };
 enum class LabelSetId : std::uint32_t { empty = 0 };
 
-/// A binary or a module.
+/// A binary that was loaded into the profiled process, or a module that is known only by name.
 struct Mapping {
   StringId file{};
   StringId build_id{};
+  /// The addresses [start, limit) held the file's bytes from `offset` on. All are 0 if unknown.
   std::uint64_t start = 0;
   std::uint64_t limit = 0;
   std::uint64_t offset = 0;
+  // As in pprof, these say what the mapping's locations already have and need no look-up for.
   bool has_functions = false;
   bool has_filenames = false;
   bool has_line_numbers = false;
@@ -31,11 +39,13 @@ struct Mapping {
 };
 
 struct Function {
+  /// The name to show, which loading demangles.
   StringId name{};
-  /// The function's home. Its frames may lie in other files.
+  /// The recorded path of the file that defines the function. Its frames may lie in other files.
   StringId file{};
+  /// The line where the definition starts; 0 if unknown.
   std::int32_t start_line = 0;
-  /// The name as the linker has it; empty if the profile gives none.
+  /// The name as the linker has it, usually mangled. Empty if the profile gives none.
   StringId system_name{};
 
   bool operator==(const Function&) const = default;
@@ -43,34 +53,38 @@ struct Function {
 
 /// Bits of `Frame::flags`.
 enum FrameFlag : std::uint8_t {
-  kNativeFrame = 1,    ///< A managed runtime's own C code: hidden unless the view asks for it.
+  kNativeFrame = 1,    ///< A managed runtime's own C code, hidden unless the view asks for it.
   kGcFrame = 2,        ///< Collects garbage, or is the nearest visible caller of code that does.
-  kDispatchFrame = 4,  ///< Likewise for run-time dispatch.
-  kInlinedFrame = 8,   ///< Inlined, in a format that cannot put it in its caller's location.
+  kDispatchFrame = 4,  ///< Dispatches a call at run time, or is the nearest visible caller.
+  kInlinedFrame = 8,   ///< Was inlined, but its format gives it a location of its own.
 };
 
-/// A place in the source: one entry of a location's chain of inlined calls.
+/// One entry of a call stack: a function, and the position in it that was executing.
 struct Frame {
   FunctionId function{};
-  /// The file that `line` is in. The builder fills in the function's home if it is empty.
+  /// The recorded path of the file that `line` is in. If a reader leaves it empty, the builder
+  /// fills in the function's file.
   StringId file{};
-  /// 1-based; 0 is unknown.
+  /// Lines and columns count from 1, and 0 means unknown.
   std::int32_t line = 0;
   std::int32_t column = 0;
   std::uint8_t flags = 0;
-  /// Set by the builder.
+  /// The location that this frame belongs to. The builder sets it.
   LocationId location{};
 };
 
+/// A point in the program, such as one machine address. A location has several frames if calls were
+/// inlined there. Formats without addresses have one location for each distinct frame.
 struct Location {
   std::uint64_t address = 0;
   MappingId mapping{};
-  /// Outermost first, and never empty: a location without symbols has one frame of
-  /// `FunctionId::unknown`.
+  /// The frames, outermost caller first. There is always at least one: a location without symbols
+  /// has a frame of `FunctionId::unknown`.
   IdRange<FrameId> frames;
 };
 
-/// What the code was. Row 0 of each table is a blank that stands for "none".
+/// The tables that describe the profiled code. Index 0 of each table is a blank entry that stands
+/// for "none", so every id can be looked up without a check.
 struct Symbols {
   StringPool strings;
   Column<MappingId, Mapping> mappings{Mapping{}};
@@ -83,14 +97,26 @@ struct Symbols {
   std::size_t bytes() const;
 };
 
-/// Row i is the stack `caller[i]` with `location[i]` on top; row 0 is the empty stack.
-/// Rows are in preorder: a stack is followed directly by all the stacks that extend it.
+/// Every distinct call stack and all its prefixes, as a tree that takes 8 bytes a node. Stack `i`
+/// is the stack `caller[i]` with `location[i]` on top. `main;parse;lex` and `main;print` make:
+///
+///     id  caller  location  stands for
+///     0   0       none      the empty stack
+///     1   0       main      main
+///     2   1       parse     main;parse
+///     3   2       lex       main;parse;lex
+///     4   1       print     main;print
+///
+/// The ids are in preorder. So a caller always has a lower id than its callees, and the stacks that
+/// extend a stack follow it directly: the subtree of `main;parse` is the ids 2 to 3. Algorithms
+/// rely on this to walk the tree with plain loops, however deep it is.
 struct StackTable {
   Column<StackId, StackId> caller{StackId::empty};
   Column<StackId, LocationId> location{LocationId::none};
 };
 
-/// Either text or, when `text` is empty, a number.
+/// A key and value attached to a sample, such as its thread. The value is `text` or, if `text` is
+/// empty, `number` in `unit`.
 struct Label {
   StringId key{};
   StringId text{};
@@ -101,9 +127,11 @@ struct Label {
   bool operator==(const Label&) const = default;
 };
 
-/// Interned sets of labels. Within a set, the values of one key are together, in recorded order.
+/// The distinct sets of labels, so that a sample needs only one id for all its labels. A key may
+/// have several values in a set; they are adjacent and keep their recorded order.
 struct LabelSets {
   std::vector<Label> labels;
+  /// Set `i` is `labels[starts[i]]` up to `labels[starts[i + 1]]`. Set 0 is empty.
   std::vector<std::uint32_t> starts{0, 0};
 
   std::span<const Label> operator[](LabelSetId id) const {
@@ -112,24 +140,28 @@ struct LabelSets {
   IdRange<LabelSetId> all() const { return {0, static_cast<std::uint32_t>(starts.size() - 1)}; }
 };
 
+/// What the samples measure, such as `cpu` in `nanoseconds`. pprof calls it a sample type.
 struct Metric {
   std::string name;
   std::string unit;
-  /// Values count 1/scale of the unit: a power of ten, above 1 only for fractional weights.
+  /// Stored values are integers, and are divided by this power of ten to give `unit`s. It is above
+  /// 1 only if the input has fractions: 2.5 is stored as 25 with a scale of 10.
   std::int64_t scale = 1;
 };
 
-/// Parallel columns, one row a sample. The magnitudes of a metric's values sum to an int64, so no
-/// sum over samples can overflow.
+/// The samples, as parallel vectors with one element for each. The absolute values of a metric are
+/// guaranteed to sum to at most INT64_MAX, so no sum over samples can overflow.
 struct SampleTable {
   std::vector<StackId> stack;
   std::vector<LabelSetId> labels;
   /// `values[metric][sample]`. In a comparison this is the change: after minus before.
   std::vector<std::vector<std::int64_t>> values;
-  /// In a comparison, the baseline's part of `values`; otherwise empty.
+  /// In a comparison, `before[metric][sample]` is the sample's value in the baseline, so its value
+  /// afterwards is `values + before`. Empty if the profile is not a comparison.
   std::vector<std::vector<std::int64_t>> before;
-  /// When each starts, in nanoseconds from the first and in any order; empty if the format has no
-  /// times. Readers may count from any moment.
+  /// When each sample starts, in nanoseconds after the earliest. The times are not sorted, and are
+  /// empty if the format has none. A reader may count from any moment, since the builder shifts
+  /// them.
   std::vector<std::int64_t> time;
 
   std::size_t size() const { return stack.size(); }
@@ -139,39 +171,47 @@ struct SampleTable {
 /// How far a profile's line numbers can be trusted.
 enum class LineQuality {
   exact,
-  self_only,       ///< Leaves have their lines; callers have none (V8's ticks).
+  self_only,       ///< Only the innermost frame of a stack has a line (V8's ticks).
   function_start,  ///< A line is only where its function starts (pstats, V8 heaps).
 };
 
+/// Facts about the profile as a whole. Most are the fields of the same name in pprof's format.
 struct Metadata {
+  /// The name of the format that the profile was read from.
   std::string format;
+  /// When recording began, in nanoseconds since the Unix epoch; 0 if unknown.
   std::int64_t time_nanos = 0;
   std::int64_t duration_nanos = 0;
+  /// The interval between samples, measured in `period_type`; 0 if unknown.
   std::int64_t period = 0;
   Metric period_type;
-  /// Empty means the last metric.
+  /// The name of the metric to show first. Empty means the last metric.
   std::string default_metric;
   std::vector<std::string> comments;
   std::string doc_url;
+  /// Regular expressions for function names. Loading removes a frame that matches `drop_frames` but
+  /// not `keep_frames`, together with its callees.
   std::string drop_frames;
   std::string keep_frames;
   LineQuality line_quality = LineQuality::exact;
-  /// The file holds a call graph, so stacks are an estimate. Self costs are exact.
+  /// The input holds only a call graph, so the stacks were estimated from it. Self costs are exact.
   bool estimated_stacks = false;
 };
 
-/// The label that pprof puts on the baseline's samples in a diff, with the text `true`.
+/// pprof marks the baseline's samples in a comparison with a label of this key and the text `true`.
 inline constexpr std::string_view kBaseLabel = "pprof::base";
 
-/// Made by `ProfileBuilder`, and immutable once a load has finished, so queries need no locks.
+/// A loaded profile. `ProfileBuilder` makes it, and it is immutable once the load has finished, so
+/// any number of threads may query it without locks.
 struct Profile {
   Metadata metadata;
+  /// There is always at least one.
   std::vector<Metric> metrics;
   Symbols symbols;
   StackTable stacks;
   LabelSets label_sets;
   SampleTable samples;
-  /// The memory limit that the profile was loaded under. What views build from it obeys it too.
+  /// The memory limit that the profile was loaded under. It also bounds what views build from it.
   std::uint64_t memory_limit = default_memory_limit();
 
   bool is_comparison() const { return !samples.before.empty(); }

@@ -12,7 +12,8 @@
 namespace emberline {
 namespace {
 
-/// False if the times lie too far apart to be believed.
+/// Shifts the times so that the earliest is 0. Returns false, and changes nothing, if they span
+/// more than `kLongestTime`.
 bool start_at_zero(std::vector<std::int64_t>& times) {
   if (times.empty()) return true;
   const auto [first, last] = std::ranges::minmax(times);
@@ -21,6 +22,7 @@ bool start_at_zero(std::vector<std::int64_t>& times) {
   return true;
 }
 
+/// Throws unless each metric's absolute values, on both sides of a comparison, sum to an int64.
 void check_sums(const Profile& profile) {
   for (std::size_t m = 0; m < profile.metrics.size(); ++m) {
     const std::vector<std::int64_t>& values = profile.samples.values[m];
@@ -72,7 +74,8 @@ Label ProfileBuilder::text_label(std::string_view key, std::string_view text) {
 LabelSetId ProfileBuilder::label_set(std::span<const Label> labels) {
   if (labels.empty()) return LabelSetId::empty;
   LabelSets& sets = profile_.label_sets;
-  // Added on trial, so that the index needs only ids.
+  // The set is appended first and removed again if it is a duplicate, so that the index can compare
+  // two stored sets by their ids.
   make_room(sets.labels, labels.size());
   const auto first = sets.labels.insert(sets.labels.end(), labels.begin(), labels.end());
   const auto order = [](const Label& label) { return std::pair(label.key, label.is_number()); };
@@ -111,7 +114,7 @@ void ProfileBuilder::add_timed_sample(StackId stack, std::span<const std::int64_
 }
 
 void ProfileBuilder::check_memory(std::size_t reader_bytes) const {
-  // The symbols count twice for their indexes.
+  // The symbols are counted a second time, as an estimate of their hash indexes.
   memory_.resize(reader_bytes + profile_.bytes() + profile_.symbols.bytes() + stacks_.bytes());
   if (profile_.samples.size() >= INT32_MAX) {
     throw Error(ErrorKind::over_limit, "it has more than 2 billion samples");

@@ -11,8 +11,16 @@
 
 namespace emberline {
 
-/// The one way to make a `Profile`. It enforces the memory limit as it grows, and `finish` checks
-/// what all later code relies on.
+/// Builds a `Profile`; every reader fills one of these. It enforces the memory limit as the tables
+/// grow, and `finish` establishes the guarantees that profile.h states. It is not safe to share
+/// among threads.
+///
+///     ProfileBuilder out;
+///     out.add_metric({"cpu", "nanoseconds"});
+///     const LocationId main = out.symbols().location("main", "main.c", 3);
+///     const std::int64_t values[] = {1000};
+///     out.add_sample(out.stacks().push(StackId::empty, main), values);
+///     const Profile profile = std::move(out).finish();
 class ProfileBuilder {
  public:
   explicit ProfileBuilder(const Limits& limits = {});
@@ -23,29 +31,31 @@ class ProfileBuilder {
   SymbolBuilder& symbols() { return symbols_; }
   StackBuilder& stacks() { return stacks_; }
 
-  /// Returns its index. Samples added earlier are worth 0 in it.
+  /// Adds a metric and returns its index. Samples that were added earlier have the value 0 in it.
   std::size_t add_metric(Metric metric);
   std::vector<Metric>& metrics() { return profile_.metrics; }
 
-  /// Equal sets get one id, whatever the order of their keys.
+  /// Returns the id of this set of labels. Equal sets get one id, whatever the order of their keys.
   LabelSetId label_set(std::span<const Label> labels);
   Label text_label(std::string_view key, std::string_view text);
 
-  /// `values` has one entry a metric.
+  /// `values` must have one element for each metric. Samples with equal stacks are not merged.
   void add_sample(StackId stack, std::span<const std::int64_t> values,
                   LabelSetId labels = LabelSetId::empty);
-  /// Either every sample has a time, or none keeps one.
+  /// Adds a sample with its start time. `finish` drops all times unless every sample has one.
   void add_timed_sample(StackId stack, std::span<const std::int64_t> values, LabelSetId labels,
                         std::int64_t time_nanos);
-  /// For readers that must revise what they have added: rescale a metric, add to a sample, fill
-  /// `before`.
+  /// Direct access for a reader that must revise the samples it has added, such as to rescale a
+  /// metric or to fill in `before`.
   SampleTable& samples() { return profile_.samples; }
 
-  /// Fails if the tables, plus `reader_bytes`, have outgrown the memory limit. Adding samples calls
-  /// it now and then; a reader that holds much on its own should too.
+  /// Throws `OverMemoryLimit` if the tables and `reader_bytes` together exceed the memory limit.
+  /// `add_sample` calls this regularly. A reader that holds much data of its own should call it
+  /// too, with the size of that data.
   void check_memory(std::size_t reader_bytes = 0) const;
 
-  /// Fails if there is no metric, a stack is too deep, or a metric's values overflow when summed.
+  /// Returns the profile. Stacks are renumbered, so ids from `stacks()` do not apply to it. Throws
+  /// if there is no metric, a stack is too deep, or the sum of a metric's values overflows.
   Profile finish() &&;
 
  private:

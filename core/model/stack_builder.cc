@@ -12,11 +12,12 @@
 namespace emberline {
 namespace {
 
-/// As `first_child`: the node's children are in the wide index.
+/// The `first_child` of a wide node, whose children are in the hash table instead of a list.
 constexpr auto kWide = StackId{UINT32_MAX};
-/// A look-up that passes this many siblings moves them to the index.
+/// A node becomes wide when a look-up has to pass more than this many of its children.
 constexpr int kLongestScan = 12;
 
+/// The key of a stack in the `WideIndex`.
 std::uint64_t edge(StackId caller, LocationId location) {
   return std::uint64_t{index_of(caller)} << 32 | index_of(location);
 }
@@ -58,6 +59,7 @@ StackId StackBuilder::push(StackId caller, LocationId location) {
     Node& node = nodes_[child];
     if (node.location == location) {
       if (child != first) {
+        // Move the child to the front of the list, where the next look-up will find it first.
         nodes_[previous].next_sibling = node.next_sibling;
         node.next_sibling = first;
         nodes_[caller].first_child = child;
@@ -79,7 +81,7 @@ StackId StackBuilder::push(StackId caller, LocationId location) {
 }
 
 template <class Iterator>
-StackId StackBuilder::from(Iterator outermost, std::size_t shared, std::size_t depth) {
+StackId StackBuilder::from_outermost(Iterator outermost, std::size_t shared, std::size_t depth) {
   check_depth(depth);
   const std::size_t most = std::min(depth, std::exchange(last_depth_, depth));
   std::size_t at = shared;
@@ -94,11 +96,11 @@ StackId StackBuilder::from(Iterator outermost, std::size_t shared, std::size_t d
 }
 
 StackId StackBuilder::from_root(std::span<const LocationId> root_first) {
-  return from(root_first.begin(), 0, root_first.size());
+  return from_outermost(root_first.begin(), 0, root_first.size());
 }
 
 StackId StackBuilder::from_leaf(std::span<const LocationId> leaf_first, std::size_t shared) {
-  return from(leaf_first.rbegin(), shared, shared + leaf_first.size());
+  return from_outermost(leaf_first.rbegin(), shared, shared + leaf_first.size());
 }
 
 std::size_t StackBuilder::bytes() const {
@@ -116,7 +118,8 @@ bool StackBuilder::rename_locations(const Column<LocationId, LocationId>& rename
 
 StackTable StackBuilder::finish(std::span<StackId> references) && {
   wide_.reset();
-  // The links between siblings have done their job, and their room serves for depths and places.
+  // The links between nodes are not needed from here on, so their fields are reused to save memory.
+  // `first_child` holds each stack's depth during the check below, and then its index in preorder.
   const auto place = [&](StackId stack) -> StackId& { return nodes_[stack].first_child; };
   const auto scratch = [&](StackId stack) -> StackId& { return nodes_[stack].next_sibling; };
   place(StackId::empty) = StackId{0};

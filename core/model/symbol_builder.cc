@@ -65,7 +65,8 @@ LocationId SymbolBuilder::location(std::span<const Frame> frames, MappingId mapp
   static constexpr Frame kUnknown;
   if (frames.empty()) frames = {&kUnknown, 1};
 
-  // Added on trial, so that the index needs only ids.
+  // The location is appended first and removed again if it is a duplicate, so that the index can
+  // compare two stored locations by their ids.
   const auto first = static_cast<std::uint32_t>(symbols_.frames.size());
   const auto last = first + static_cast<std::uint32_t>(frames.size());
   const LocationId id = symbols_.locations.add({address, mapping, {first, last}});

@@ -7,7 +7,8 @@
 
 namespace emberline {
 
-/// Adds to a `Symbols`. Equal functions and equal locations added through one builder get one id.
+/// Adds entries to a `Symbols`, which must outlive the builder. Equal functions get one id, and so
+/// do equal locations, but only among those added through the same builder.
 class SymbolBuilder {
  public:
   explicit SymbolBuilder(Symbols& symbols);
@@ -16,10 +17,11 @@ class SymbolBuilder {
   SymbolBuilder& operator=(const SymbolBuilder&) = delete;
 
   StringId string(std::string_view text) { return symbols_.strings.intern(text); }
-  /// The ids of `count` strings, which `text_at(i)` gives. Quicker than one at a time.
+  /// Interns `text_at(0)` to `text_at(count - 1)` and returns their ids. For a large table of
+  /// strings this is faster than calling `string` for each.
   template <class TextAt>
   std::vector<StringId> strings(std::size_t count, const TextAt& text_at) {
-    // In a large pool each look-up is a cache miss, so they are asked for well ahead.
+    // In a large pool each look-up is a cache miss, so its memory is prefetched well ahead.
     constexpr std::size_t kAhead = 16;
     symbols_.strings.reserve(count);
     std::vector<StringId> added(count);
@@ -29,14 +31,17 @@ class SymbolBuilder {
     }
     return added;
   }
+  /// Always adds a new mapping, even if an equal one exists.
   MappingId mapping(const Mapping& mapping) { return symbols_.mappings.add(mapping); }
-  /// A mapping known only by its path or name; the same for the same text.
+  /// Returns the mapping for a module that is known only by its path or name. The same text gives
+  /// the same id, and empty text gives `MappingId::none`.
   MappingId module(std::string_view file);
   FunctionId function(const Function& function);
-  /// `frames` is outermost first, and may be empty.
+  /// Returns the location with these frames, which are given outermost first. With no frames, the
+  /// location gets one frame of `FunctionId::unknown`. A negative line or column becomes 0.
   LocationId location(std::span<const Frame> frames, MappingId mapping = MappingId::none,
                       std::uint64_t address = 0);
-  /// The usual case of one frame in its function's own file.
+  /// A shorthand for the usual location: one frame, which lies in its function's own file.
   LocationId location(std::string_view name, std::string_view file = {}, std::int32_t line = 0);
 
   const Symbols& symbols() const { return symbols_; }

@@ -28,7 +28,7 @@ std::int64_t end_time(const Profile& profile) {
     for (std::size_t s = 0; step > 0 && s < samples.time.size(); ++s) {
       const double length =
           std::clamp(static_cast<double>(samples.values[m][s]) * step, 0.0, kLongestTime);
-      // Rounded up, without a call to the library for each of millions of samples.
+      // This rounds up without calling `std::ceil`, which is slow over millions of samples.
       const auto whole = static_cast<std::int64_t>(length);
       end = std::max(end, samples.time[s] + whole + (static_cast<double>(whole) < length ? 1 : 0));
     }

@@ -8,32 +8,35 @@
 // When samples were taken, and on which thread.
 namespace emberline {
 
-/// No time or length is taken to be longer, in nanoseconds (73 years), so that sums of two fit.
+/// The greatest time or duration, in nanoseconds (73 years). The sum of two still fits in an int64.
 inline constexpr double kLongestTime = 0x1p61;
 
-/// How many nanoseconds one step of a metric's values lasts; 0 if it does not measure time.
+/// Returns how many nanoseconds a stored value of 1 stands for, or 0 if the metric is not a time.
 double step_nanos(const Metric& metric);
 
-/// An error for `field` unless the samples have times.
+/// Throws a `bad_field` error for the request's `field` if the samples have no times.
 void require_times(const Profile& profile, const std::string& field);
 
-/// When the last sample ends, in any metric. The first starts at 0.
+/// Returns when the last sample ends, in nanoseconds after the first starts, or 0 if the samples
+/// have no times. A sample lasts for its greatest value in any metric of time, and at least 1 ns.
 std::int64_t end_time(const Profile& profile);
 
 struct Thread {
-  /// Unique in the profile: `PROCESS/NAME#TID`, less the parts that it does not give.
+  /// `PROCESS/NAME#TID`, without the parts that the profile lacks. It is unique within the profile.
   std::string id;
   std::string name;
   std::string process;
   std::string tid;
 };
 
-/// The threads that the labels `thread`, `process` and `tid` name. Samples with none of them
-/// belong to a thread whose id is empty.
+/// The threads of a profile, as named by the labels `thread`, `process` and `tid`. Samples with
+/// none of these labels belong to a thread whose id is empty. That thread is always first in `all`,
+/// even if it has no samples.
 struct Threads {
   explicit Threads(const Profile& profile);
 
   std::vector<Thread> all;
+  /// For each label set, the index of its thread in `all`.
   Column<LabelSetId, std::uint32_t> of;
 };
 
