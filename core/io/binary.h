@@ -12,14 +12,15 @@
 
 namespace emberline {
 
-/// Binary data that makes no sense from here on. A reader may catch it and keep what it has.
+/// Thrown where binary data cannot be parsed any further. A reader may catch it, keep what it has
+/// read so far, and report the message as a warning.
 class Damaged : public Error {
  public:
   Damaged(const std::string& problem, std::uint64_t offset)
       : Error(ErrorKind::bad_input, problem + " at byte " + std::to_string(offset)) {}
 };
 
-/// The number whose bytes start at `at`.
+/// Decodes a number from the `sizeof(T)` bytes at `at`, which need not be aligned.
 template <class T>
 T load_number(const char* at, std::endian order = std::endian::little) {
   std::array<char, sizeof(T)> bytes{};
@@ -28,14 +29,16 @@ T load_number(const char* at, std::endian order = std::endian::little) {
   return std::bit_cast<T>(bytes);
 }
 
-/// Reads fields of fixed sizes, and throws `Damaged` at the end of the input.
+/// Reads binary fields one after another. Reading past the end of the stream throws `Damaged`.
 class BinaryReader {
  public:
   explicit BinaryReader(Input& in) : in_(in) {}
 
+  /// The byte order that `number` uses. A reader may change it at any point.
   std::endian order = std::endian::little;
 
-  /// The view lasts until the next call.
+  /// Consumes exactly `count` bytes. The view is valid until the stream is next read. A `count`
+  /// above `kMaxRecord` throws `Damaged`, so a length from the file may be passed unchecked.
   std::string_view bytes(std::size_t count) {
     if (count > kMaxRecord) throw damaged("a length is impossible");
     const std::string_view window = in_.peek(count);
@@ -49,6 +52,7 @@ class BinaryReader {
     return load_number<T>(&bytes(sizeof(T)).front(), order);
   }
 
+  /// Returns an error for `problem` at the current offset, for the caller to throw.
   Damaged damaged(const std::string& problem) const { return {problem, in_.offset()}; }
 
  private:

@@ -8,30 +8,39 @@
 
 namespace emberline {
 
-/// A stream of bytes. Streams wrap one another: file, gzip, text decoding.
+/// A sequence of bytes that is read once, from start to end. Streams wrap one another: a file may
+/// be read through gzip, and that through a text decoder.
+///
+/// A stream whose data turns out to be damaged does not throw. It ends early and explains why in
+/// `damage`, so that the part before the damage can be used. I/O errors and exceeded limits throw.
 class ByteStream {
  public:
   virtual ~ByteStream() = default;
-  /// Fills some of `into` and returns how much; 0 is the end.
+  /// Reads up to `into.size()` bytes and returns their number. 0 means that the stream has ended.
   virtual std::size_t read(std::span<char> into) = 0;
-  /// After the end: why it came early, such as a gzip stream that was cut short. Otherwise empty.
+  /// Once the stream has ended, a message that says why it ended early, or "" if it was complete.
   virtual std::string damage() const { return {}; }
 };
 
 using StreamPtr = std::unique_ptr<ByteStream>;
 
-/// Told the bytes read so far and the file's size (0 if unknown), on the thread that reads.
+/// Called after each read with the bytes read so far and the file's size (0 if unknown). It runs on
+/// the thread that reads, which may be that of `read_ahead`.
 using ByteProgress = std::function<void(std::uint64_t done, std::uint64_t size)>;
 
-/// Opens a regular file. Folders, FIFOs and devices are refused, since reading them can hang.
+/// Opens a regular file, or throws a `bad_input` error that does not name the file. Folders, FIFOs
+/// and devices are refused, since reading the latter two can block for ever.
 StreamPtr open_file(const std::filesystem::path& path, ByteProgress progress = {});
 StreamPtr open_stdin();
+/// Returns a stream of bytes that are already in memory.
 StreamPtr open_bytes(std::string bytes);
 
-/// Inflates gzip, of any number of members. More than `limit` bytes is an error.
+/// Decompresses gzip data, including several gzip files joined end to end. Reading throws once the
+/// output exceeds `limit` bytes.
 StreamPtr gunzip(StreamPtr compressed, std::uint64_t limit);
 
-/// Reads `stream` on a thread of its own, a few chunks ahead, so that inflating overlaps parsing.
+/// Reads `stream` on a thread of its own, a few chunks ahead, so that decompressing and parsing run
+/// in parallel.
 StreamPtr read_ahead(StreamPtr stream);
 
 }  // namespace emberline

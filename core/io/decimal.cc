@@ -15,9 +15,10 @@ constexpr auto kPowers = [] {
   return powers;
 }();
 
-/// Past this a number is zero or too large, whatever its digits.
-constexpr int kWildExponent = 1000;
+/// Exponents are clamped to this size. Beyond it a number rounds to 0 or overflows anyway.
+constexpr int kLargestExponent = 1000;
 
+/// Removes a leading `+` or `-`, and returns whether it was `-`.
 bool take_sign(std::string_view& text) {
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
@@ -53,10 +54,11 @@ std::optional<Decimal> Decimal::parse(std::string_view text) {
     text.remove_prefix(1);
     const bool down = take_sign(text);
     if (!is_digits(text)) return std::nullopt;
-    const int size = std::min(parse_integer<int>(text).value_or(kWildExponent), kWildExponent);
+    const int size =
+        std::min(parse_integer<int>(text).value_or(kLargestExponent), kLargestExponent);
     number.exponent += down ? -size : size;
   }
-  number.exponent = std::clamp(number.exponent, -kWildExponent, kWildExponent);
+  number.exponent = std::clamp(number.exponent, -kLargestExponent, kLargestExponent);
   if (negative) number.digits = -number.digits;
   return number;
 }
@@ -71,6 +73,7 @@ std::optional<std::int64_t> Decimal::shifted(int places) const {
   if (digits == 0 || (places < 0 && distance >= kPowers.size())) return 0;
   if (distance >= kPowers.size()) return std::nullopt;
   const std::int64_t power = kPowers[distance];
+  // The second term is 1 or -1 if the remainder is at least half of `power`, and otherwise 0.
   if (places < 0) return digits / power + digits % power * 2 / power;
   std::int64_t product = 0;
   return __builtin_mul_overflow(digits, power, &product) ? std::nullopt : std::optional(product);

@@ -5,23 +5,28 @@
 #include <string_view>
 #include <utility>
 
+// Exact parsing of the numbers in profiles, and arithmetic that detects overflow.
 namespace emberline {
 
-/// A number as its text gave it: `digits` times ten to the `exponent`. A double would lose the
-/// nanoseconds of a timestamp, and turn 0.1 + 0.2 into something else than 0.3.
+/// A decimal number, `digits` times ten to the `exponent`: 1.25 is {125, -2}. Readers use it
+/// instead of a double, which would lose the nanoseconds of a timestamp and cannot hold 0.1
+/// exactly.
 struct Decimal {
   std::int64_t digits = 0;
   int exponent = 0;
 
-  /// The whole of `text`: a sign, digits, a fraction and an exponent. Keeps 18 digits at least.
+  /// Parses text such as `-1.5e3`, or returns nothing unless all of `text` is a number. Significant
+  /// digits that do not fit in an int64 are dropped; at least 18 are kept.
   static std::optional<Decimal> parse(std::string_view text);
+  /// Returns the shortest decimal that converts back to `value`, or nothing for NaN and infinity.
   static std::optional<Decimal> of(double value);
 
-  /// The value times ten to the `power`, rounded; nothing if that does not fit.
+  /// Returns the value times ten to the `power`, rounded half away from zero, or nothing if that
+  /// does not fit. For example, `scaled(9)` turns seconds into nanoseconds.
   std::optional<std::int64_t> scaled(int power) const {
     return exponent + power == 0 ? digits : shifted(exponent + power);
   }
-  /// How many digits it needs after the point.
+  /// Returns how many digits the value needs after the decimal point: 1 for 2.50.
   int decimals() const;
   double to_double() const;
 
@@ -29,7 +34,8 @@ struct Decimal {
   std::optional<std::int64_t> shifted(int places) const;
 };
 
-/// The whole of `text` as an integer of type `T`.
+/// Returns nothing unless all of `text` is an integer that fits in `T`. White space, `+` and `0x`
+/// are not accepted.
 template <class T = std::int64_t>
 std::optional<T> parse_integer(std::string_view text, int base = 10) {
   T value{};
@@ -48,10 +54,11 @@ constexpr bool is_digits(std::string_view text) {
   return !text.empty();
 }
 
-/// Throws the error for a file whose numbers do not fit.
+/// Throws the `bad_input` error for an input whose numbers do not fit in 64 bits.
 [[noreturn]] void refuse_overflow();
 
-/// For costs and times, which must be exact or refused.
+/// The `checked_` functions call `refuse_overflow` if the result does not fit. Use them for costs
+/// and times, where an error is better than a wrong figure.
 inline std::int64_t checked_add(std::int64_t a, std::int64_t b) {
   std::int64_t sum = 0;
   if (__builtin_add_overflow(a, b, &sum)) refuse_overflow();
@@ -64,14 +71,15 @@ inline std::int64_t checked_multiply(std::int64_t a, std::int64_t b) {
 }
 std::int64_t checked_round(double value);
 
-/// Stops at the ends of the range. For sums that are only compared, and never shown.
+/// Adds, giving INT64_MAX or -INT64_MAX on overflow. Use it for sums that are compared but never
+/// shown.
 inline std::int64_t saturating_add(std::int64_t a, std::int64_t b) {
   std::int64_t sum = 0;
   if (__builtin_add_overflow(a, b, &sum)) return b < 0 ? -INT64_MAX : INT64_MAX;
   return sum;
 }
 
-/// The time from `start` to `end`; 0 if it runs backward.
+/// Returns `end - start`, or 0 if `end` is the earlier. Throws if the difference overflows.
 inline std::int64_t elapsed(std::int64_t start, std::int64_t end) {
   std::int64_t gap = 0;
   if (end <= start) return 0;

@@ -10,6 +10,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
+/// Converts UTF-16 (if `Unit` is char16_t) or UTF-32 (char32_t) to UTF-8. Invalid code units are
+/// dropped.
 template <class Unit>
 class WideTextStream : public ByteStream {
  public:
@@ -31,13 +33,14 @@ class WideTextStream : public ByteStream {
   }
 
  private:
+  /// Replaces `decoded_` with the next piece of text. Returns false at the end of the stream.
   bool decode_some() {
     const std::string_view bytes = in_->peek(2 * sizeof(Unit));
     std::basic_string<Unit> units(bytes.size() / sizeof(Unit), 0);
     for (std::size_t i = 0; i < units.size(); ++i) {
       units[i] = load_number<Unit>(bytes.data() + i * sizeof(Unit), order_);
     }
-    // The first half of a pair waits for its second.
+    // Leave the first half of a surrogate pair in the stream until its second half has been read.
     if (units.size() > 1 && (units.back() & ~0x3ffU) == 0xd800) units.pop_back();
     in_->skip(units.size() * sizeof(Unit));
     ends_in_character_ = units.empty() && !bytes.empty();
@@ -60,6 +63,7 @@ struct Encoding {
 };
 
 std::optional<Encoding> encoding_of(std::string_view head) {
+  // UTF-32 comes before UTF-16, because its little-endian mark starts with that of UTF-16.
   for (const Encoding& encoding : {Encoding{"\xef\xbb\xbf"sv, 1, std::endian::little},
                                    Encoding{"\xff\xfe\0\0"sv, 4, std::endian::little},
                                    Encoding{"\0\0\xfe\xff"sv, 4, std::endian::big},

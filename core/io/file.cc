@@ -37,6 +37,7 @@ class FileStream : public ByteStream {
 }  // namespace
 
 StreamPtr open_file(const std::filesystem::path& path, ByteProgress progress) try {
+  // The type is checked on the open file, so that it cannot be replaced between check and use.
   platform::File file = platform::File::open_for_reading(path);
   const std::filesystem::file_type type = file.type();
   if (type == std::filesystem::file_type::directory) {

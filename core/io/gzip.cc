@@ -14,6 +14,7 @@ class GzipStream : public ByteStream {
  public:
   GzipStream(StreamPtr compressed, std::uint64_t limit)
       : compressed_(std::move(compressed)), limit_(limit) {
+    // Adding 16 tells zlib to expect a gzip header and checksum.
     if (inflateInit2(&stream_, 16 + MAX_WBITS) != Z_OK) throw std::bad_alloc();
   }
   GzipStream(const GzipStream&) = delete;
@@ -37,6 +38,7 @@ class GzipStream : public ByteStream {
   std::string damage() const override { return damage_.empty() ? compressed_->damage() : damage_; }
 
  private:
+  /// Runs zlib once, after reading more compressed data if it has none left.
   void step() {
     if (stream_.avail_in == 0) {
       stream_.next_in = reinterpret_cast<Bytef*>(buffer_.data());
@@ -44,7 +46,8 @@ class GzipStream : public ByteStream {
       read_ += stream_.avail_in;
     }
     if (between_members_) {
-      // Like gzip itself, pass over padding after the last member.
+      // A gzip file is a series of members, each starting with 0x1f. Like gzip itself, ignore
+      // anything else that follows a member, such as padding.
       if (stream_.avail_in == 0 || *stream_.next_in != 0x1f) return end({});
       between_members_ = false;
       inflateReset(&stream_);
@@ -69,6 +72,7 @@ class GzipStream : public ByteStream {
   std::uint64_t limit_;
   z_stream stream_{};
   std::vector<char> buffer_ = std::vector<char>(std::size_t{128} << 10);
+  /// How many compressed bytes have been read.
   std::uint64_t read_ = 0;
   std::uint64_t inflated_ = 0;
   bool between_members_ = false;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kChunk = std::size_t{256} << 10;
 
-/// Copies out what fits of `bytes` from `at` on, and moves `at`.
+/// Copies as much of `bytes` from `at` on as fits in `into`, advances `at`, and returns the count.
 std::size_t take(std::string_view bytes, std::size_t& at, std::span<char> into) {
   const std::size_t count = bytes.copy(into.data(), into.size(), at);
   at += count;
@@ -47,7 +47,7 @@ class ReadAhead : public ByteStream {
     return take(chunk_, at_, into);
   }
 
-  // Until the end, the stream belongs to the other thread.
+  // Until it has ended, `stream_` is in use by the other thread and must not be touched.
   std::string damage() const override { return ended_ ? stream_->damage() : std::string(); }
 
  private:
@@ -78,14 +78,15 @@ void Input::fill(std::size_t count) {
   while (end_ < count && !exhausted_) {
     throw_if_stopped(stop_);
     if (on_refill_) on_refill_();
-    // Grows with what is really there, not with what a damaged length asks for.
+    // The buffer grows only as data arrives, since `count` may be a huge length from a damaged
+    // file.
     if (capacity_ - end_ < kChunk / 2) {
       auto larger = std::make_unique_for_overwrite<char[]>(2 * capacity_);
       std::memcpy(larger.get(), buffer_.get(), end_);
       buffer_ = std::move(larger);
       capacity_ *= 2;
     }
-    // After one long line, the rest still comes a chunk at a time.
+    // Even if one long line has made the buffer large, read only a chunk or what was asked for.
     const std::size_t most = std::min(capacity_ - end_, std::max(count - end_, kChunk));
     const std::size_t got = stream_->read({buffer_.get() + end_, most});
     exhausted_ = got == 0;

@@ -27,12 +27,13 @@ boost::json::parse_options options() {
 
 }  // namespace
 
-/// Turns the parser's calls into tokens.
+/// Receives the events of Boost.JSON's parser and appends them to the reader's tokens. Boost
+/// dictates the names of the `max_` constants and the `on_` methods.
 class JsonReader::Handler {
  public:
   static constexpr std::size_t max_object_size = SIZE_MAX;
   static constexpr std::size_t max_array_size = SIZE_MAX;
-  // `part` has the limit, so that passing it is not taken for damage.
+  // `part` enforces the limit on length instead, because Boost's error would look like damage.
   static constexpr std::size_t max_key_size = SIZE_MAX;
   static constexpr std::size_t max_string_size = SIZE_MAX;
 
@@ -64,11 +65,12 @@ class JsonReader::Handler {
   bool finished() const { return finished_; }
   bool in_array() const { return !open_.empty() && open_.back() == Kind::array; }
 
-  /// Adds the whole numbers at the start of `text` that a comma follows, and returns their length.
-  /// The largest profiles are little else, and this is several times faster than the parser.
+  /// A fast path that adds the leading run of `integer,` items in `text`, and returns how many
+  /// bytes they take. The largest profiles consist mostly of such arrays, and this is several times
+  /// as fast as the parser.
   std::size_t add_integers(std::string_view text) {
     constexpr std::ptrdiff_t kMostDigits = 18;
-    // The last comma stops the inner loops.
+    // Ending just after a comma lets the inner loops run without bounds checks.
     const char* const end = text.data() + (text.rfind(',') + 1);
     const char* done = text.data();
     for (const char* at = done; at != end; done = ++at) {
@@ -85,7 +87,8 @@ class JsonReader::Handler {
 
  private:
   bool add(Kind kind, std::int64_t value = 0, std::int32_t size = 0) {
-    // Building it in place avoids a stall on reading back three narrow stores as one.
+    // The token is filled in place. Copying a temporary would read its three narrow stores back as
+    // one wide load, which stalls the processor.
     Token& token = json_.tokens_.emplace_back();
     token.value = value;
     token.size = size;
@@ -101,6 +104,7 @@ class JsonReader::Handler {
     finished_ = open_.empty();
     return add(Kind::close);
   }
+  /// Collects a piece of a key, string or number that the parser delivers in several pieces.
   bool part(Piece piece) {
     parts_.append(piece.data(), piece.size());
     if (parts_.size() <= kMaxRecord) return true;
@@ -113,7 +117,7 @@ class JsonReader::Handler {
     parts_.clear();
     return true;
   }
-  // The parser's own doubles are not correctly rounded.
+  /// Parses the number from its text, because the parser's own doubles are not correctly rounded.
   bool add_decimal(Piece piece) {
     part(piece);
     const std::optional<Decimal> value = Decimal::parse(parts_);
@@ -123,20 +127,23 @@ class JsonReader::Handler {
 
   JsonReader& json_;
   std::string parts_;
+  /// The objects and arrays that are open, outermost first.
   std::vector<Kind> open_;
   bool finished_ = false;
 };
 
+/// Feeds the stream to Boost.JSON a chunk at a time, and records why the text ended.
 class JsonReader::Parser {
  public:
   Parser(JsonReader* json, Input& in) : in_(in), parser_(options(), json) {}
 
-  /// Parses one more chunk; false if there is none.
+  /// Parses one more chunk, which may yield no token. Returns false if the text has ended.
   bool advance() {
     if (ended_) return false;
     constexpr std::size_t kWindow = kJsonChunk + JsonRepairs::kLookAhead;
     const std::string_view window = in_.peek(kWindow).substr(0, kWindow);
-    // The parser expects an item both before and after such a run, so it need not see it.
+    // The parser expects an array item both before and after a run of `integer,`, so the run can
+    // bypass it without disturbing its state.
     if (const std::size_t run = expects_item_ ? parser_.handler().add_integers(window) : 0) {
       in_.skip(run);
       return true;
@@ -147,6 +154,7 @@ class JsonReader::Parser {
       end("the JSON is cut short at byte " + std::to_string(in_.offset()));
       return false;
     }
+    // End the chunk after a comma if possible, so that the next chunk can take the fast path.
     const std::size_t comma = chunk_.rfind(',', kJsonChunk - 1);
     const std::size_t size = repairs_.apply(
         chunk_, comma == std::string::npos ? std::min(kJsonChunk, chunk_.size()) : comma + 1);
@@ -168,6 +176,7 @@ class JsonReader::Parser {
   }
 
   std::string damage;
+  /// The text ended with only the outermost bracket open.
   bool between_items = false;
 
  private:
@@ -187,6 +196,7 @@ class JsonReader::Parser {
   boost::json::basic_parser<Handler> parser_;
   JsonRepairs repairs_;
   std::string chunk_;
+  /// The parser has just passed a comma in an array.
   bool expects_item_ = false;
   bool ended_ = false;
 };
@@ -197,6 +207,7 @@ JsonReader::~JsonReader() = default;
 bool JsonReader::refill(std::size_t ahead) {
   tokens_.erase(tokens_.begin(), tokens_.begin() + static_cast<std::ptrdiff_t>(at_));
   passed_ += std::exchange(at_, 0);
+  // Rebuild `text_` with only the strings of the tokens that remain.
   std::string kept;
   for (Token& token : tokens_) {
     if (token.kind != Kind::key && token.kind != Kind::string) continue;

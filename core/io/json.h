@@ -11,13 +11,22 @@
 
 namespace emberline {
 
-/// A cursor on a JSON document of any size, which holds one chunk of it at a time.
+/// A pull parser for a JSON document of any size, which keeps only one chunk of it in memory. This
+/// sums the numbers in `{"samples": [1, 2, 3], "other": …}`:
 ///
-/// Reading is forgiving: a value of an unexpected type reads as nothing, and where the text is cut
-/// or damaged every open object and array simply ends. Ask `cut` before trusting a record, and
-/// `damage` at the end. Lone surrogates, NaN, Infinity and trailing commas are accepted.
+///     json.members([&](std::string_view key) {
+///       if (key == "samples") json.items([&] { sum += json.integer().value_or(0); });
+///     });
+///
+/// Reading is forgiving. A value of an unexpected type is skipped and reads as nothing. Where the
+/// text is cut short or damaged, every open object and array simply ends, so check `cut` before
+/// trusting a record, and `damage` at the end. Lone surrogates, NaN, Infinity and trailing commas
+/// are accepted. Only exceeded limits and the stream's own errors throw.
 class JsonReader {
  public:
+  /// The kinds of token. `object` and `array` are the opening brackets, and `close` is either
+  /// closing bracket. `literal` is true, false or null, and `end` means that there are no more
+  /// tokens.
   enum class Kind : std::uint8_t { end, object, array, close, key, string, number, literal };
 
   explicit JsonReader(Input& in);
@@ -25,48 +34,56 @@ class JsonReader {
   JsonReader(const JsonReader&) = delete;
   JsonReader& operator=(const JsonReader&) = delete;
 
-  /// What comes next, or `ahead` tokens after that.
+  /// Returns the kind of the next token, or of the token `ahead` places after it, consuming
+  /// nothing.
   Kind peek(std::size_t ahead = 0) {
     if (at_ + ahead >= tokens_.size() && !refill(ahead)) return Kind::end;
     return tokens_[at_ + ahead].kind;
   }
 
-  /// Calls `visit(key)` at each value of an object. What it does not read is skipped.
+  /// Reads an object, calling `visit(key)` with the cursor at each member's value. `visit` must
+  /// read the whole value or none of it; in the latter case the value is skipped.
   template <class Visit>
   void members(Visit visit) {
     if (!enter(Kind::object)) return;
     for (std::string key; next_key(key);) read_or_skip([&] { visit(std::string_view(key)); });
   }
-  /// Calls `visit()` at each item of an array. What it does not read is skipped.
+  /// Reads an array, calling `visit()` with the cursor at each item, under the rule of `members`.
   template <class Visit>
   void items(Visit visit) {
     if (!enter(Kind::array)) return;
     while (next_item()) read_or_skip(visit);
   }
 
-  /// A number, also one that is written as a string.
+  /// Reads a number, or a string that holds one.
   std::optional<Decimal> number() {
     if (peek() != Kind::number) return number_in_string();
     const Token& token = tokens_[at_++];
     return Decimal{token.value, token.size};
   }
-  /// A number times ten to the `power`, rounded.
+  /// Reads a number and returns it times ten to the `power`, rounded, or nothing if it does not
+  /// fit.
   std::optional<std::int64_t> integer(int power = 0) {
     const std::optional<Decimal> value = number();
     return value ? value->scaled(power) : std::nullopt;
   }
-  /// Sets `values` to the next run of items of an array that has been entered, as `integer(power)`
-  /// reads them but faster; `fallback` stands for what is not a number. False at the array's end.
+  /// A faster way to call `integer(power)` on each item of an array that has been entered. Each
+  /// call replaces `values` with one or more further items, using `fallback` for an item that is no
+  /// number. At the end of the array it steps out and returns false.
   bool next_integers(std::vector<std::int64_t>& values, int power, std::int64_t fallback);
-  /// A string, or the digits of a whole number. The view lasts until the cursor is next used.
+  /// Reads a string. A number is rounded to an integer and returned as its digits, and any other
+  /// value gives "". The view is valid until the reader is next used.
   std::string_view text();
+  /// Skips one value, with everything nested in it.
   void skip();
 
-  // For documents that nest too deeply for `members` and `items`, which use the call stack.
-  /// Steps into an object or an array, or else skips the value.
+  /// Steps into the next value if it is of `kind` (object or array). Otherwise it skips the value
+  /// and returns false. This and the next two methods let a caller keep its own stack, for
+  /// documents that nest too deeply for the recursion of `members` and `items`.
   bool enter(Kind kind);
-  /// These step out of the object or array when it has no more.
+  /// Reads the next key of the current object. If there is none, it steps out and returns false.
   bool next_key(std::string& key);
+  /// Whether the current array has another item. If it has none, this steps out of the array.
   bool next_item() {
     const Kind kind = peek();
     if (kind == Kind::close) ++at_;
@@ -74,11 +91,12 @@ class JsonReader {
     return kind != Kind::close && kind != Kind::end;
   }
 
-  /// Whether an object or array has been left because the text gave out.
+  /// Whether the last object or array ended because the text was cut short or damaged.
   bool cut() const { return cut_; }
-  /// After the document: what was wrong with the text, and where. Empty if nothing was.
+  /// Once the document has been read, what was wrong with its text and where, or "" if nothing was.
   const std::string& damage() const;
-  /// Whether the text just stops between two items of the outermost array.
+  /// Whether the text ended with only the outermost bracket still open. Chrome's trace format
+  /// allows that.
   bool lacks_only_last_bracket() const;
 
  private:
@@ -98,14 +116,20 @@ class JsonReader {
     read();
     if (passed_ + at_ == before) skip();
   }
+  /// Drops the consumed tokens, and parses until there are more than `ahead`. Returns false if the
+  /// text ends first.
   bool refill(std::size_t ahead);
   std::optional<Decimal> number_in_string();
   std::string_view text_of(const Token& token) const;
 
+  /// The tokens of the current chunk, of which `at_` is the next to be read.
   std::vector<Token> tokens_;
+  /// The text of the keys and strings in `tokens_`, end to end.
   std::string text_;
+  /// Holds the result of `text()` for a number.
   std::string digits_;
   std::size_t at_ = 0;
+  /// How many tokens came before `tokens_`.
   std::uint64_t passed_ = 0;
   bool cut_ = false;
   std::unique_ptr<Parser> parser_;

@@ -8,27 +8,35 @@
 
 namespace emberline {
 
-/// Rewrites what JavaScript and Python write but Boost.JSON refuses. Lengths stay as they are, so
-/// that an error's position is still the file's.
+/// Rewrites, in place, the invalid JSON that JavaScript and Python write and Boost.JSON refuses:
+/// - `NaN`, `Infinity` and `-Infinity` become `""`, padded with spaces.
+/// - The escape of a lone surrogate becomes `\ufffd`.
+/// - A raw control character in a string becomes a space, except for NUL and line feed.
+///
+/// The length never changes, so an error's offset is still an offset in the file. One object must
+/// see the whole document in order, because it tracks whether it is inside a string.
 class JsonRepairs {
  public:
-  /// The longest thing that it must see whole: a pair of surrogates.
+  /// The length of the longest sequence that must be seen whole: a surrogate pair, `\ud83d\ude00`.
   static constexpr std::size_t kLookAhead = 12;
 
-  /// Returns how much is done: `limit`, or a little more to finish an escape or a word.
+  /// Repairs the first `limit` bytes of `text`, which must hold `kLookAhead` more unless the
+  /// document ends. Returns how many bytes are ready to parse, and the next call must start there.
+  /// That is about `limit`: a little more to finish an escape or a word, or one less to hold back a
+  /// minus.
   std::size_t apply(std::string& text, std::size_t limit) {
     std::size_t at = 0;
     while (at < limit) {
       at += plain_prefix(std::string_view(text).substr(at, limit - at));
-      if (at < limit) at += in_string_ ? inside(text, at) : outside(text, at);
+      if (at < limit) at += in_string_ ? repair_inside(text, at) : repair_outside(text, at);
     }
-    // The minus of -Infinity must be rewritten with it.
+    // A trailing minus may belong to `-Infinity`, so it is left for the next call.
     return !in_string_ && at < text.size() && text[at - 1] == '-' ? at - 1 : at;
   }
   bool in_string() const { return in_string_; }
 
  private:
-  /// How many bytes need no look, whether in a string or not.
+  /// Counts the leading bytes that need no attention, whether they are in a string or not.
   static std::size_t plain_prefix(std::string_view text) {
     static constexpr auto kSpecial = [] {
       std::array<bool, 256> special{};
@@ -41,18 +49,20 @@ class JsonRepairs {
                                     text.begin());
   }
 
-  std::size_t outside(std::string& text, std::size_t at) {
+  /// Handles the special byte at `at`, which is outside any string, and returns how far to advance.
+  std::size_t repair_outside(std::string& text, std::size_t at) {
     in_string_ = text[at] == '"';
     if (text[at] != 'N' && text[at] != 'I') return 1;
     const std::string_view word = text[at] == 'N' ? "NaN" : "Infinity";
     if (text.compare(at, word.size(), word) != 0) return 1;
     if (at > 0 && text[at - 1] == '-') text[at - 1] = ' ';
-    // An empty string reads as no number, like null, which would not fit.
+    // `null` is longer than `NaN`. An empty string fits, and also reads as "not a number".
     text.replace(at, word.size(), word.size(), ' ').replace(at, 2, "\"\"");
     return word.size();
   }
 
-  std::size_t inside(std::string& text, std::size_t at) {
+  /// Like `repair_outside`, for a byte within a string.
+  std::size_t repair_inside(std::string& text, std::size_t at) {
     const char c = text[at];
     in_string_ = c != '"';
     if (c > 0 && c < ' ' && c != '\n') text[at] = ' ';
@@ -64,7 +74,7 @@ class JsonRepairs {
     return 6;
   }
 
-  /// 0xd800 or 0xdc00 if a surrogate's escape starts at `at`; otherwise 0.
+  /// Returns 0xd800 or 0xdc00 if the escape of a high or low surrogate starts at `at`, and else 0.
   static unsigned surrogate_half(std::string_view text, std::size_t at) {
     if (at + 6 > text.size() || text.substr(at, 2) != "\\u") return 0;
     const unsigned code = parse_integer<unsigned>(text.substr(at + 2, 4), 16).value_or(0);

@@ -10,7 +10,8 @@
 
 namespace emberline {
 
-/// The character that ends the lines of a text that starts with `head`.
+/// Returns the character that ends the lines of a text that starts with `head`: CR if `head` has a
+/// CR but no LF, and otherwise LF. A CR in the last byte is ignored, since an LF may follow it.
 inline char line_end_of(std::string_view head) {
   const bool only_returns = head.find('\n') == std::string_view::npos &&
                             head.substr(0, head.size() - 1).find('\r') != std::string_view::npos;
@@ -21,14 +22,14 @@ inline Error line_too_long(std::uint64_t number) {
   return {ErrorKind::over_limit, "line " + std::to_string(number) + " is longer than 64 MiB"};
 }
 
-/// Reads lines in place, holding one at a time. They end in LF or CRLF (or CR, in a text
-/// with no LF), and the last needs no end.
+/// Reads a stream line by line without copying. Lines end in LF or CR LF, or in CR if the start of
+/// the text has no LF. The last line needs no line ending.
 class Lines {
  public:
   explicit Lines(Input& in) : in_(in), end_(line_end_of(in.peek(1))) {}
 
-  /// Sets `line` to the next one, without its end; false when there is none. The view lasts until
-  /// the next call. A line of more than `kMaxRecord` bytes is an error.
+  /// Sets `line` to the next line without its line ending, or returns false at the end. The view is
+  /// valid until the next call. Throws if the line is longer than `kMaxRecord` bytes.
   bool next(std::string_view& line) {
     std::string_view window = in_.peek(1);
     if (window.empty()) return false;
@@ -46,14 +47,14 @@ class Lines {
     in_.skip(line.size() + (terminated_ ? 1 : 0));
     // Text that passed through two Windows programs can end in CR CR LF.
     while (line.ends_with('\r')) line.remove_suffix(1);
-    // Files that were joined keep their byte-order marks.
+    // Files that were concatenated have byte-order marks in the middle.
     if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
     return true;
   }
 
-  /// Of the line last returned, from 1.
+  /// The number of the line last returned, counting from 1.
   std::uint64_t number() const { return number_; }
-  /// Whether that line had an end. One without may have been cut short.
+  /// Whether the line last returned had a line ending. If not, it may have been cut short.
   bool terminated() const { return terminated_; }
 
  private:

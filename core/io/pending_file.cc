@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kTemporaryPrefix = ".emberline-";
 
-/// The temporary files that exist.
+/// The temporary files of all `PendingFile`s in the process, for `abandon_all`.
 struct Temporaries {
   std::mutex mutex;
   std::set<fs::path> paths;
@@ -35,7 +35,7 @@ std::optional<fs::perms> permissions_of(const fs::path& file) {
 }  // namespace
 
 Error cannot_write(const fs::path& target, const std::system_error& cause) {
-  // The reader has all that it wants, as with `emberline top | head`. That is no failure.
+  // The program at the other end has all it wants, as in `emberline top | head`, so nothing failed.
   if (cause.code() == std::errc::broken_pipe) return {ErrorKind::cancelled, "cancelled"};
   return bad_input(fmt::format("cannot write {}: {}", target.string(), cause.code().message()));
 }

@@ -9,7 +9,8 @@
 
 namespace emberline {
 
-/// The error to show the user when a write to `target` has failed.
+/// Returns the error to show the user when a write to `target` has failed. A broken pipe gives an
+/// error of kind `cancelled`, which is not shown.
 Error cannot_write(const std::filesystem::path& target, const std::system_error& cause);
 
 /// A file that appears whole or not at all. It is written as a hidden temporary file beside its
@@ -22,14 +23,15 @@ class PendingFile {
   PendingFile& operator=(const PendingFile&) = delete;
 
   void write(std::string_view bytes);
-  /// Puts the file in the target's place. A target that existed passes on its permissions.
+  /// Flushes the file to disk and renames it to the target. If the target existed, its permissions
+  /// are kept. Nothing may be written afterwards.
   void commit();
 
   /// Removes the temporary files of all threads, for a process that is about to end without
   /// running destructors. From then on, making a `PendingFile` fails.
   static void abandon_all();
-  /// Removes `path` if it is a temporary file that nobody has written to for a day. A process that
-  /// is killed leaves those behind.
+  /// Removes `path` if it is a `PendingFile`'s temporary file that has not been written to for a
+  /// day. A process that is killed leaves such files behind.
   static void remove_if_abandoned(const std::filesystem::path& path);
 
  private:

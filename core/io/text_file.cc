@@ -8,7 +8,8 @@ namespace {
 
 constexpr std::uintmax_t kLargestSource = std::uintmax_t{32} << 20;
 
-/// How many UTF-16 units the character that starts with this byte has; 0 if none starts with it.
+/// Returns how many UTF-16 code units the character that starts with this UTF-8 byte takes, or 0
+/// for a continuation byte.
 std::uint32_t utf16_units(char letter) {
   const auto byte = static_cast<unsigned char>(letter);
   if ((byte & 0xC0) == 0x80) return 0;

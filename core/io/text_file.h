@@ -9,27 +9,30 @@
 
 namespace emberline {
 
-/// A source file's text as an editor shows it: without a byte-order mark, and UTF-16 as UTF-8.
-/// Nothing if it cannot be read, or is too large to be source.
+/// Returns a source file's text as an editor shows it: without a byte-order mark, and converted to
+/// UTF-8 if the mark says UTF-16 or UTF-32. Other text is returned unchanged and may not be valid
+/// UTF-8. Returns nothing if the file cannot be read or is larger than 32 MiB.
 std::optional<std::string> read_source(const std::filesystem::path& path);
 
-/// The lines without their ends, which are LF, CR LF or CR. What follows the last end is a line
-/// too, even if it is empty, as in an editor.
+/// Splits `text` at LF, CR LF and CR, and drops the line endings. As in an editor, what follows the
+/// last line ending is a line even if it is empty, so the result always has at least one line.
 std::vector<std::string_view> split_lines(std::string_view text);
 
-/// The offset of a position as LSP gives it: from 0, and in UTF-16 units. One that lies past the
-/// end of its line, or of the text, is at that end.
+/// Converts an LSP position to a byte offset in the UTF-8 `text`. `line` and `character` count from
+/// 0, the latter in UTF-16 code units. A position past the end of its line or of the text is
+/// clamped to that end. Each call scans the whole text.
 std::size_t offset_of(std::string_view text, std::uint32_t line, std::uint32_t character);
+/// Returns the length of UTF-8 `text` in UTF-16 code units, in which LSP counts columns.
 std::uint32_t utf16_length(std::string_view text);
 
-/// What tells one version of a file from the next without reading it.
+/// A file's modification time and size, which show that it has changed without reading it.
 struct FileStamp {
   std::chrono::system_clock::time_point modified;
   std::uintmax_t size = 0;
 
   bool operator==(const FileStamp&) const = default;
 };
-/// Nothing if there is no such file.
+/// Returns nothing if `path` is not a regular file or cannot be examined.
 std::optional<FileStamp> stamp_of(const std::filesystem::path& path);
 
 }  // namespace emberline

@@ -11,7 +11,7 @@ namespace {
 /// Enough for text with a byte-order mark, gzipped twice, in a zip.
 constexpr int kMostWrappers = 4;
 
-/// Tells `watch` how many bytes have passed so far.
+/// Passes a stream through, and after each read calls `watch` with the total of bytes so far.
 class MeteredStream : public ByteStream {
  public:
   MeteredStream(StreamPtr stream, std::function<void(std::uint64_t)> watch)
@@ -30,8 +30,9 @@ class MeteredStream : public ByteStream {
   std::uint64_t passed_ = 0;
 };
 
-/// Compressed data hardly shrinks again. Where it has, a few kilobytes stand for many gigabytes,
-/// and reading as far as the limit would take minutes.
+/// Throws if an inner archive has produced far more compressed bytes than have been read from the
+/// outermost file. Compressed data hardly shrinks when it is compressed again, unless it is a
+/// decompression bomb, and reading a bomb as far as the size limit would take minutes.
 void refuse_nested_bomb(std::uint64_t inner_archive, std::uint64_t file) {
   constexpr std::uint64_t kHarmless = 128 << 10;
   if (inner_archive <= kHarmless + 4 * file) return;
@@ -43,7 +44,7 @@ void refuse_nested_bomb(std::uint64_t inner_archive, std::uint64_t file) {
 }  // namespace
 
 std::unique_ptr<Input> unwrap(StreamPtr stream, std::uint64_t limit, const std::stop_token& stop) {
-  // Each archive is read on a thread of its own.
+  // The bytes read from the outermost stream. It is atomic because each archive has its own thread.
   const auto file = std::make_shared<std::atomic<std::uint64_t>>();
   stream = std::make_unique<MeteredStream>(std::move(stream),
                                            [file](std::uint64_t read) { *file = read; });

@@ -5,21 +5,27 @@
 
 #include "core/io/input.h"
 
+// Removes the layers around a profile's own bytes: gzip, zip and Unicode encodings.
 namespace emberline {
 
-/// What is inside any archives and text encodings around `stream`. An archive may inflate to
-/// `limit` bytes.
+/// Returns the content of `stream` with up to four layers removed, each recognized by its first
+/// bytes. A plain stream passes through unchanged. Each archive is decompressed on a thread of its
+/// own, and reading throws if one expands to more than `limit` bytes.
 std::unique_ptr<Input> unwrap(StreamPtr stream, std::uint64_t limit, const std::stop_token& stop);
 
+/// Whether `head` starts with the header of a zip archive's entry.
 bool is_zip(std::string_view head);
-/// The first file of a zip archive, as a stream. More than `limit` bytes is an error; a second
-/// file counts as damage, so that it is not passed over in silence.
+/// Returns the first file of a zip archive, ignoring folders and the metadata files of macOS. If
+/// the archive has a second file, the stream reports that in `damage`, so that the user is told.
+/// Throws if the archive is encrypted, has no file, or expands to more than `limit` bytes.
 StreamPtr unzip(std::unique_ptr<Input> archive, std::uint64_t limit);
 
 bool has_byte_order_mark(std::string_view head);
-/// Text that starts with a byte-order mark of UTF-8, UTF-16 or UTF-32, as UTF-8 without it.
+/// Converts `text` to UTF-8 without a byte-order mark. It must start with the mark of UTF-8, UTF-16
+/// or UTF-32.
 StreamPtr decode_text(std::unique_ptr<Input> text);
-/// Any text, decoded if it has such a mark.
+/// Applies `decode_text` if the stream starts with a byte-order mark, and otherwise changes
+/// nothing.
 std::unique_ptr<Input> open_text(StreamPtr stream, const std::stop_token& stop);
 
 }  // namespace emberline

@@ -3,14 +3,14 @@
 #include <string>
 #include <string_view>
 
-// Between paths and `file:` URIs, which is how editors and many profilers name files.
+// Conversion between paths and `file:` URIs, by which editors and many profilers name files.
 namespace emberline {
 
-/// `/src/a b.c` as `file:///src/a%20b.c`. Everything but letters, digits and `/-._~` is escaped, so
-/// the result is safe as the target of a Markdown link.
+/// Turns the absolute path `/src/a b.c` into `file:///src/a%20b.c`. Everything but letters, digits
+/// and `/-._~` is escaped, so the result is safe as the target of a Markdown link.
 std::string path_to_uri(const std::filesystem::path& path);
 
-/// The path that a `file:` URI names, without any query. Other text is returned as it is.
+/// Returns the path that a `file:` URI names, without any query. Other text is returned unchanged.
 /// `file:///C:/a` gives `C:/a`, and `file://host/a` gives `//host/a`.
 std::string uri_to_path_text(std::string_view uri);
 inline std::filesystem::path uri_to_path(std::string_view uri) { return uri_to_path_text(uri); }

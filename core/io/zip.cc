@@ -12,16 +12,20 @@
 namespace emberline {
 namespace {
 
+/// Reads a zip archive from front to back by the local header before each entry. It never uses the
+/// central directory at the end, so the archive need not be seekable or complete.
 class ZipStream : public ByteStream {
  public:
   ZipStream(std::unique_ptr<Input> archive, std::uint64_t limit)
       : in_(std::move(archive)), limit_(limit) {
+    // A negative window size tells zlib that the data is raw deflate, with no header.
     if (inflateInit2(&stream_, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
   }
   ZipStream(const ZipStream&) = delete;
   ZipStream& operator=(const ZipStream&) = delete;
   ~ZipStream() override { inflateEnd(&stream_); }
 
+  /// Moves to the first file, or throws if there is none.
   void open() {
     if (!find_file()) throw bad_input(damage_.empty() ? "the zip archive holds no file" : damage_);
   }
@@ -49,14 +53,16 @@ class ZipStream : public ByteStream {
     bool has_trailer = false;
     bool zip64 = false;
     std::uint32_t checksum = 0;
+    /// The size of the data in the archive. `copy_some` counts it down as it reads.
     std::uint64_t stored_size = 0;
-    /// As the header claims it.
+    /// The uncompressed size that the header claims.
     std::uint64_t size = 0;
     std::uint32_t checksum_so_far = 0;
     bool ended = false;
   };
 
-  /// Moves to the next entry that is neither a folder nor what macOS adds.
+  /// Moves to the next entry that is neither a folder nor a metadata file of macOS. Returns false
+  /// if there is none.
   bool find_file() {
     std::array<char, 4096> ignored{};
     while (damage_.empty() && is_zip(in_->peek(4)) && read_header()) {
@@ -67,12 +73,13 @@ class ZipStream : public ByteStream {
     return false;
   }
 
+  /// Reads a local header into `entry_`. Returns false if it is cut short.
   bool read_header() try {
     BinaryReader header(*in_);
-    header.bytes(6);
+    header.bytes(6);  // The signature and the version.
     const auto flags = header.number<std::uint16_t>();
     const auto method = header.number<std::uint16_t>();
-    header.bytes(4);
+    header.bytes(4);  // The time and date.
     entry_ = {.deflated = method == Z_DEFLATED, .has_trailer = (flags & 8U) != 0};
     entry_.checksum = header.number<std::uint32_t>();
     entry_.stored_size = header.number<std::uint32_t>();
@@ -82,9 +89,10 @@ class ZipStream : public ByteStream {
     entry_.name = header.bytes(name_size);
     read_extra_fields(header.bytes(extra_size));
     if ((flags & 1U) != 0) throw bad_input("the zip archive is encrypted; unpack it first");
-    const bool endless =
+    // Deflated data marks its own end. Uncompressed data can be read only if its size comes first.
+    const bool has_unknown_length =
         entry_.has_trailer && entry_.stored_size == 0 && !entry_.name.ends_with('/');
-    if (!entry_.deflated && (method != 0 || endless)) {
+    if (!entry_.deflated && (method != 0 || has_unknown_length)) {
       throw bad_input(
           "the zip archive is packed in a way that cannot be streamed; unpack it first");
     }
@@ -96,6 +104,7 @@ class ZipStream : public ByteStream {
     return false;
   }
 
+  /// Each extra field is a 16-bit id, a 16-bit size and data. Field 1 holds the sizes of Zip64.
   void read_extra_fields(std::string_view extra) {
     while (extra.size() >= 4) {
       const std::size_t size = load_number<std::uint16_t>(extra.data() + 2);
@@ -108,6 +117,8 @@ class ZipStream : public ByteStream {
     }
   }
 
+  /// Reads more of the current entry's content. Returns 0 at its end, or once the archive is
+  /// damaged.
   std::size_t read_entry(std::span<char> into) {
     into = into.first(std::min<std::size_t>(into.size(), 1U << 30));
     std::size_t count = 0;
@@ -153,9 +164,11 @@ class ZipStream : public ByteStream {
     return into.size() - stream_.avail_out;
   }
 
+  /// Reads the entry's trailer, if it has one, and verifies the checksum.
   void check_entry() try {
     if (entry_.has_trailer) {
       BinaryReader trailer(*in_);
+      // The trailer's signature is optional.
       if (in_->peek(4).starts_with("PK\7\10")) trailer.bytes(4);
       entry_.checksum = trailer.number<std::uint32_t>();
       trailer.bytes(entry_.zip64 ? 16 : 8);
