@@ -7,6 +7,7 @@
 namespace emberline {
 namespace {
 
+/// Returns the matching closing bracket, or 0 if `opener` is not an opening bracket.
 char closer_of(char opener) {
   switch (opener) {
     case '(':
@@ -22,7 +23,8 @@ char closer_of(char opener) {
   }
 }
 
-/// Only the operators whose names hold a bracket matter. Returns `at` if there is none.
+/// Returns the index just past an operator's name at `at`, or `at` if there is none. Only the
+/// operators whose names contain a bracket are recognized, since the others confuse nothing.
 std::size_t skip_operator(std::string_view name, std::size_t at) {
   constexpr std::string_view kWord = "operator";
   constexpr std::array<std::string_view, 15> kLongestFirst = {
@@ -37,19 +39,19 @@ std::size_t skip_operator(std::string_view name, std::size_t at) {
   return at;
 }
 
-/// At least `at + 1`.
+/// Returns the index just past the word at `at`, or `at + 1` if no word starts there.
 std::size_t skip_word(std::string_view name, std::size_t at) {
   if (!is_word_char(name[at])) return at + 1;
   while (at < name.size() && is_word_char(name[at])) ++at;
   return at;
 }
 
-/// Just past the bracket that closes the one at `at`.
+/// Returns the index just past the bracket that closes the one at `at`, or npos if none does.
 std::size_t group_end(std::string_view name, std::size_t at) {
   const char opener = name[at];
   const char closer = closer_of(opener);
   std::size_t depth = 0;
-  // In template arguments, a comparison is always in parentheses.
+  // In template arguments, a `<` or `>` in parentheses is a comparison, as in `f<(a > b)>`.
   std::size_t parentheses = 0;
   for (; at < name.size(); ++at) {
     const char c = name[at];
@@ -68,7 +70,7 @@ std::size_t group_end(std::string_view name, std::size_t at) {
   return npos;
 }
 
-/// Rust's `f::<T>`, as against `m::<impl T>::f`.
+/// Whether the `<` at `at` opens Rust's generic arguments, as in `f::<T>` but not `m::<impl T>::f`.
 bool is_turbofish(std::string_view name, std::size_t at) {
   return name.substr(0, at + 1).ends_with("::<") && !name.substr(at).starts_with("<impl ");
 }
@@ -96,7 +98,7 @@ std::string without_groups(std::string_view name, std::string_view openers) {
     const char c = name[at];
     if (const std::size_t end = skip_operator(name, at); end != at) {
       kept += name.substr(at, end - at);
-      // `operator<< <char>`
+      // In `operator<< <char>`, the space goes with the template arguments.
       at = name.substr(end).starts_with(" <") && openers.find('<') != npos ? end + 1 : end;
       follows_name = true;
     } else if (is_word_char(c)) {
@@ -114,7 +116,7 @@ std::string without_groups(std::string_view name, std::string_view openers) {
     } else {
       kept += c;
       ++at;
-      // After a name, symbols belong to it: `operator+=`, Julia's `push!`.
+      // Symbols directly after a name are part of it, as in `operator*=` and Julia's `push!`.
       constexpr std::string_view kSymbols = "!=*/%^|&~-";
       follows_name = c == '>' || c == ')' || c == ']' || c == '}' ||
                      (follows_name && kSymbols.find(c) != npos) || kept.ends_with("operator+") ||

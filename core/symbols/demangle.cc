@@ -10,17 +10,20 @@ namespace emberline {
 namespace {
 
 constexpr std::size_t kMaxMangledName = std::size_t{16} << 10;
-/// Measuring overestimates, so it is allowed more than a name's final size.
+/// The largest budget for one name. Measuring overestimates, so this exceeds the limit on the
+/// result.
 constexpr std::size_t kMaxWorkPerName = 16 * kMaxDemangledName;
 
-/// Demangles within an allowance that grows with the names' own size, so that a file of many
-/// names, each just under the limit, cannot take gigabytes either.
+/// Demangles the names of one profile within a shared allowance of work, which grows in proportion
+/// to the mangled bytes seen. A limit on each name would not be enough: many names that are each
+/// just under it could still take gigabytes.
 class Demangler {
  public:
   explicit Demangler(DemangleMode mode) : mode_(mode) {}
 
+  /// Returns nothing if `name` is not mangled, is malformed, or is too costly.
   std::optional<std::string> operator()(std::string_view name) {
-    // macOS adds an underscore.
+    // macOS puts one more underscore in front of every symbol.
     if (name.starts_with("__")) name.remove_prefix(1);
     if (!name.starts_with('_') || name.size() > kMaxMangledName) return std::nullopt;
 
@@ -40,8 +43,8 @@ class Demangler {
   std::size_t allowance_ = 32 * kMaxWorkPerName;
 };
 
-/// pprof's test for a name that its producer has demangled. It excepts Java's `.<init>` and the
-/// methods of Go's generic types.
+/// pprof's test for a C++ name that the profiler has already demangled. The exceptions are for
+/// Java's `.<init>` and for the methods of Go's generic types, as in `(*List[T]).Len`.
 bool looks_like_cpp(std::string_view name) {
   const auto has = [&](std::string_view text) { return name.find(text) != std::string_view::npos; };
   return (name.find_first_of("<>[]") != std::string_view::npos || has("::")) && !has(".<") &&

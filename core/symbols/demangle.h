@@ -3,10 +3,18 @@
 
 namespace emberline {
 
-/// pprof's four: no parameters or templates; templates; everything; the linker's own name.
-enum class DemangleMode { simple, templates, full, none };
+/// How much of a name to show. These are the modes of pprof's `-symbolize=demangle=`.
+enum class DemangleMode {
+  simple,     ///< `ns::f`
+  templates,  ///< `ns::f<int>`
+  full,       ///< `void ns::f<int>(int)`
+  none,       ///< The linker's own name.
+};
 
-/// Renames the functions whose names are mangled C++ or Rust, as pprof does.
+/// Sets `Function::name` to the demangled form of each C++ or Rust name, and keeps the mangled name
+/// in `system_name`. A name that is malformed or would expand too far stays mangled. As in pprof,
+/// `simple` keeps a name that the profiler has already made different from the system name, while
+/// the other modes start again from the system name.
 void demangle_functions(Symbols& symbols, DemangleMode mode);
 
 }  // namespace emberline

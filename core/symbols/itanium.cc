@@ -15,11 +15,13 @@ namespace {
 
 namespace ast = llvm::itanium_demangle;
 
-/// Allocates the nodes of LLVM's parser, and leaves out those that the mode does not print.
-/// The parser dictates the methods' names.
+/// The allocator for LLVM's parser, which dictates the names of the public methods. Since every
+/// node is made here, this is also where the parts that `mode` does not show are dropped from the
+/// tree.
 class NodeMaker {
  public:
   DemangleMode mode = DemangleMode::full;
+  /// The most elements in any parameter pack of the name.
   std::size_t widest_pack = 1;
 
   void reset() { arena_.release(); }
@@ -32,6 +34,7 @@ class NodeMaker {
   }
 
  private:
+  /// Each overload returns the node to use in place of one that has just been made.
   static ast::Node* reduce(ast::Node* node) { return node; }
 
   ast::Node* reduce(ast::NameWithTemplateArgs* node) const {
@@ -43,7 +46,8 @@ class NodeMaker {
     return pack;
   }
 
-  /// The function around a lambda or behind a thunk, whose parameters the parser always reads.
+  /// Drops the return type and parameters. The parser can skip those of the outermost function, but
+  /// always reads those of a function that encloses a lambda or is the target of a thunk.
   ast::Node* reduce(ast::FunctionEncoding* node) {
     if (mode == DemangleMode::full) return node;
     return new (arena_.allocate(sizeof(*node))) ast::FunctionEncoding(
@@ -53,11 +57,12 @@ class NodeMaker {
   std::pmr::monotonic_buffer_resource arena_;
 };
 
-/// Real names nest a few dozen levels deep.
+/// The limit on nesting. Real names nest a few dozen levels deep.
 constexpr std::size_t kDeepestName = 1024;
 
-/// LLVM's parser recurses with no limit, and one level can take a single byte of the name and a
-/// kilobyte of stack. It calls these in place of its own, and every cycle in its grammar has one.
+/// LLVM's parser with a limit on its recursion. Without one, a name could overflow the stack, since
+/// a single byte can add a level that takes a kilobyte. The base class calls these methods in place
+/// of its own, and they cover every cycle in the grammar but the one described below.
 class Parser : public ast::AbstractManglingParser<Parser, NodeMaker> {
   using Base = AbstractManglingParser;
 
@@ -85,8 +90,9 @@ class Parser : public ast::AbstractManglingParser<Parser, NodeMaker> {
   std::size_t depth_ = 0;
 };
 
-/// The exception: declarations of template parameters, `Tp` and `Tt`, call one another directly.
-bool declares_too_much(std::string_view name) {
+/// Declarations of template parameters (`Tp` and `Tt`) recurse without passing through `Parser`'s
+/// methods, so their depth is bounded by counting them beforehand.
+bool has_too_many_declarations(std::string_view name) {
   std::size_t count = 0;
   for (std::size_t at = 1; at < name.size(); ++at) {
     if (name[at - 1] == 'T' && (name[at] == 'p' || name[at] == 't')) ++count;
@@ -94,12 +100,14 @@ bool declares_too_much(std::string_view name) {
   return count > kDeepestName;
 }
 
-/// Walks the tree as printing would, charging an upper bound of the work.
-class Measure {
+/// Walks a parsed name as printing would, and charges an upper bound of that work to the budget. A
+/// node that back references share is charged each time it is reached.
+class PrintCost {
  public:
-  Measure(std::size_t widest_pack, std::size_t& budget)
+  PrintCost(std::size_t widest_pack, std::size_t& budget)
       : widest_pack_(widest_pack), budget_(budget) {}
 
+  /// Whether the name can be printed within the budget and the limit on nesting.
   bool fits(const ast::Node* root) {
     constexpr std::size_t kPerNode = 4;
     add(root);
@@ -117,6 +125,7 @@ class Measure {
  private:
   struct Pending {
     const ast::Node* node;
+    /// How many times the node may be printed, because of the pack expansions around it.
     std::size_t repeats;
     std::size_t depth;
   };
@@ -149,8 +158,8 @@ class Measure {
   std::vector<Pending> pending_;
 };
 
-/// LLVM writes `'lambda0'(int)` and `>>` where pprof, perf and gdb write `{lambda(int)#2}` and
-/// `> >`. Patterns that people already have must go on matching.
+/// Respells LLVM's `'lambda0'(int)` and `>>` as `{lambda(int)#2}` and `> >`. pprof, perf and gdb
+/// write the latter, and patterns that users wrote for those tools should match here too.
 std::string in_gnu_spelling(std::string_view text) {
   constexpr std::string_view kLambda = "'lambda";
   struct Lambda {
@@ -187,8 +196,8 @@ std::string in_gnu_spelling(std::string_view text) {
 
 std::optional<std::string> demangle_itanium(std::string_view name, DemangleMode mode,
                                             std::size_t& budget) {
-  if (!name.starts_with("_Z") || declares_too_much(name)) return std::nullopt;
-  // A clone's suffix, such as `.cold`, or a symbol's version.
+  if (!name.starts_with("_Z") || has_too_many_declarations(name)) return std::nullopt;
+  // Drop the suffix of a compiler's clone (`.cold`) or of a symbol's version (`@GLIBC_2.2`).
   name = name.substr(0, name.find_first_of(".@"));
 
   Parser parser(name.begin(), name.end());
@@ -199,13 +208,14 @@ std::optional<std::string> demangle_itanium(std::string_view name, DemangleMode 
     return demangle_itanium(name, DemangleMode::templates, budget);
   }
   if (root == nullptr) return std::nullopt;
-  if (!Measure(parser.ASTAllocator.widest_pack, budget).fits(root)) return std::nullopt;
+  if (!PrintCost(parser.ASTAllocator.widest_pack, budget).fits(root)) return std::nullopt;
 
   ast::OutputBuffer printed;
   root->print(printed);
   const std::unique_ptr<char, decltype(&std::free)> owner(printed.getBuffer(), &std::free);
   const std::string text = in_gnu_spelling(printed);
-  // The abbreviations for std::string and the streams print their arguments themselves.
+  // The abbreviations for std::string and the streams print template arguments that are not nodes
+  // of the tree, so those must be removed from the text.
   return mode == DemangleMode::simple ? without_groups(text, "<") : text;
 }
 

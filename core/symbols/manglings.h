@@ -6,19 +6,25 @@
 
 #include "core/symbols/demangle.h"
 
-// A mangled name refers back to its own parts, so 300 bytes can stand for gigabytes. Each function
-// here first measures the expansion, takes that from `budget`, and gives nothing if it runs out or
-// the name is not of its kind.
+// The demanglers behind `demangle_functions`.
+//
+// A mangled name can refer back to its own parts, so 300 bytes can expand to gigabytes. Before
+// printing such a name, each demangler estimates the work, roughly in bytes of output, and
+// subtracts it from `budget`. It returns nothing if the budget runs out or the name is not in its
+// scheme.
 namespace emberline {
 
+/// Demangles a C++ name of the Itanium ABI (`_Z…`), which GCC and Clang use.
 std::optional<std::string> demangle_itanium(std::string_view name, DemangleMode mode,
                                             std::size_t& budget);
 
-/// Both the legacy scheme, which must be tried before Itanium's, and v0.
+/// Demangles Rust's v0 (`_R…`) and legacy (`_ZN…`) names. A legacy name is also a valid Itanium
+/// name, so this must be tried before `demangle_itanium`.
 std::optional<std::string> demangle_rust(std::string_view name, DemangleMode mode,
                                          std::size_t& budget);
 
-/// False, with nothing left, if `budget` does not cover `cost`.
+/// Subtracts `cost` from `budget`. If the budget is too small, it is set to 0 and the result is
+/// false.
 inline bool spend(std::size_t& budget, std::size_t cost) {
   const bool covered = cost <= budget;
   budget = covered ? budget - cost : 0;

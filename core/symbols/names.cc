@@ -30,13 +30,14 @@ string_view extension(string_view path) {
   return dot == npos ? string_view{} : path.substr(dot + 1);
 }
 
-/// In these languages a module is a file, and names do not say which.
+/// Whether the file is in a language whose modules are files and whose function names omit them.
 bool is_script(string_view path) {
   return is_one_of(extension(path), {"py", "pyx", "js", "mjs", "cjs", "jsx", "ts", "tsx", "mts",
                                      "jl", "rb", "php", "lua"});
 }
 
-/// A box may stand for a file or a binary, whose extension is no function.
+/// Whether `name` is that of a source file or a binary, as a row's is at some granularities. Such a
+/// name must not be split at its dot, which would shorten `util.cc` to `cc`.
 bool is_file_name(string_view name) {
   if (find_any<'(', '<', '['>(name) != npos || name.find("::") != npos) return false;
   return is_script(name) || name.find(".so.") != npos ||
@@ -44,7 +45,7 @@ bool is_file_name(string_view name) {
                                      "go", "rs", "java", "kt", "scala", "cs", "so", "dll", "exe"});
 }
 
-/// The length of the module in `Module!Type.Method`; 0 if there is none.
+/// Returns the length of the module in `Module!Type.Method`, or 0 if the name has no module.
 std::size_t module_length(string_view name) {
   const std::size_t mark = find_outside(name, "!");
   if (mark == npos || mark + 1 == name.size()) return 0;
@@ -53,8 +54,9 @@ std::size_t module_length(string_view name) {
   return names_something && !name.substr(0, mark).ends_with("operator") ? mark : 0;
 }
 
-/// Without what profilers put around a name: V8's tier, a file and line, a clone's suffix.
-string_view without_notes(string_view name) {
+/// Removes what profilers add around a name: V8's prefix (`LazyCompile:*`), a trailing file and
+/// line, GCC's `[clone .cold]` and Julia's `where` clause.
+string_view without_annotations(string_view name) {
   if (starts_with_any(name, {"LazyCompile:", "JS:", "Function:", "InterpretedFunction:"})) {
     const std::size_t start = name.find_first_not_of("*~^+", name.find(':') + 1);
     if (start != npos && name[start] != ' ') name.remove_prefix(start);
@@ -69,7 +71,8 @@ string_view without_notes(string_view name) {
   return is_place ? name.substr(0, place) : name;
 }
 
-/// cProfile's `<built-in method builtins.len>` and `<method 'sort' of 'list' objects>`.
+/// Turns cProfile's `<built-in method builtins.len>` into `builtins.len`, and its
+/// `<method 'sort' of 'list' objects>` into `list.sort`. Other names are unchanged.
 std::string plain_builtin(string_view name) {
   constexpr string_view kBuiltIn = "<built-in method ";
   if (name.starts_with(kBuiltIn) && name.ends_with('>')) {
@@ -82,12 +85,13 @@ std::string plain_builtin(string_view name) {
   return std::string(name);
 }
 
-/// The length of `github.com/user/` or `java/util/`, with its slash.
+/// Returns the length of a leading path such as `github.com/user/` or `java/util/`, including its
+/// last slash, or 0 if there is none.
 std::size_t path_length(string_view name) {
   const string_view head = name.substr(0, find_any<'(', '[', '<', '{', ' ', ':', '$'>(name));
   const std::size_t slash = head.rfind('/');
   if (slash == npos || slash + 1 == name.size() || !is_word_char(name[slash + 1])) return 0;
-  // In `user/chi/v5.Mux`, the version is not the package's name.
+  // In Go's `user/chi/v5.Mux` the package is `chi`, so that component stays with the name.
   const string_view last = head.substr(slash + 1, head.find('.', slash) - slash - 1);
   if (slash > 0 && last.starts_with('v') && is_digits(last.substr(1))) {
     return head.rfind('/', slash - 1) + 1;
@@ -95,7 +99,8 @@ std::size_t path_length(string_view name) {
   return slash + 1;
 }
 
-/// Also without the qualifiers and return type that come with arguments.
+/// Removes the parameter list, and with it the return type and the qualifiers:
+/// `int A::f(char) const` becomes `A::f`. A name with no parameter list is unchanged.
 std::string without_arguments(string_view name) {
   if (name.find('(') == npos) return std::string(name);
   std::string bare = without_groups(name, "(");
@@ -111,7 +116,8 @@ std::string without_arguments(string_view name) {
       const string_view word = string_view(bare).substr(at + 1, end - at - 1);
       in_operator = in_operator || kept.ends_with("operator");
       if (!is_one_of(word, {"const", "volatile", "noexcept", "&", "&&"})) {
-        // Any other space ends the return type, unless it is that of `operator<< <char>`.
+        // A space ends the return type, except in names like `operator new` and
+        // `operator<< <char>`.
         if (in_operator || bare[at + 1] == '<') {
           kept += ' ';
         } else {
@@ -125,7 +131,7 @@ std::string without_arguments(string_view name) {
   return kept.empty() ? bare : kept;
 }
 
-/// Rust's `<Type as Trait>::f` and `m::<impl Trait for Type>::f` as `Type::f`.
+/// Turns Rust's `<Type as Trait>::f` and `m::<impl Trait for Type>::f` into `Type::f`.
 std::string without_trait(string_view name) {
   const std::size_t inner = name.starts_with('<') ? 0 : find_outside(name, "::<impl ");
   if (inner == npos) return std::string(name);
@@ -141,7 +147,9 @@ std::string without_trait(string_view name) {
   return std::string(type).append(name.substr(end));
 }
 
-/// Where each part of a qualified name starts. Prose, such as `Thread 1.2`, is one part.
+/// Returns the index at which each part of a qualified name starts; `.` and `::` separate the
+/// parts. A name with a space outside brackets, such as `Thread 1.2`, is prose and has only one
+/// part.
 std::vector<std::size_t> part_starts(string_view name) {
   constexpr std::size_t kUsualParts = 8;
   std::vector<std::size_t> starts;
@@ -163,8 +171,9 @@ std::vector<std::size_t> part_starts(string_view name) {
   return starts;
 }
 
-/// A closure, a constructor or a compiler's clone says nothing without the part before it.
-bool needs_owner(string_view part) {
+/// Whether this part means nothing without the part before it, as with a closure (`func1`,
+/// `{lambda()#1}`), a constructor (`.ctor`) or a compiler's clone (`cold`).
+bool needs_enclosing_part(string_view part) {
   for (const string_view word : {"func", "gowrap", "deferwrap", "$_", ""}) {
     if (part.starts_with(word) && is_digits(part.substr(word.size()))) return true;
   }
@@ -172,27 +181,32 @@ bool needs_owner(string_view part) {
          is_one_of(part, {".ctor", ".cctor", "cold", "isra", "part", "constprop", "llvm"});
 }
 
+/// Returns the part with this index, without its separator.
 string_view part(string_view name, const std::vector<std::size_t>& starts, std::size_t index) {
   if (index + 1 == starts.size()) return name.substr(starts[index]);
   const std::size_t end = starts[index + 1] - (name[starts[index + 1] - 1] == ':' ? 2 : 1);
   return name.substr(starts[index], end - starts[index]);
 }
 
-/// The part where the function's own name starts.
+/// Returns the index of the last part that can stand alone, where the function's own name starts.
 std::size_t own_part(string_view name, const std::vector<std::size_t>& starts) {
   std::size_t own = starts.size() - 1;
-  while (own > 0 && needs_owner(part(name, starts, own))) --own;
+  while (own > 0 && needs_enclosing_part(part(name, starts, own))) --own;
   return own;
 }
 
+/// Returns the package that a qualified name starts with, or "" if it has none. `file` serves only
+/// to recognize Go.
 std::string package_by_name(string_view name, string_view file) {
   if (const std::size_t length = module_length(name)) return std::string(name.substr(0, length));
-  const std::string plain =
-      without_trait(without_groups(without_arguments(plain_builtin(without_notes(name))), "<[{"));
+  const std::string plain = without_trait(
+      without_groups(without_arguments(plain_builtin(without_annotations(name))), "<[{"));
   if (is_file_name(plain)) return {};
   const string_view text = plain;
 
   if (const std::size_t path = path_length(text)) {
+    // Go writes `net/http.Serve`, whose package is `net/http`. The JVM writes `java/util/Map.get`,
+    // whose package is `java.util`.
     if (!is_capitalised(text.substr(path)) || extension(file) == "go") {
       return plain.substr(0, plain.find('.', path));
     }
@@ -206,14 +220,15 @@ std::string package_by_name(string_view name, string_view file) {
   const bool is_go = extension(file) == "go";
   if (starts.size() == 1 || (own == 0 && !is_go) || !is_word_char(text[0])) return {};
   if (is_go || text[starts[1] - 1] == ':' || own < 2) return std::string(part(text, starts, 0));
-  // Java's packages end at the first capital, and .NET's namespaces before the type.
+  // A Java package ends before the first capitalized part. In .NET every part is capitalized, so
+  // the namespace is taken to end before the method's type.
   std::size_t type = 1;
   while (type < own && !is_capitalised(part(text, starts, type))) ++type;
   if (is_capitalised(text)) type = own - 1;
   return plain.substr(0, starts[type == own ? 1 : type] - 1);
 }
 
-/// `csu` for `./csu/../csu`, so that one folder is one package however a build spelled it.
+/// Normalizes `./csu/../csu` to `csu`, so that a folder is one package however a build spelled it.
 std::string without_dots(string_view folder) {
   if (folder.find("./") == npos && !folder.ends_with('.')) return std::string(folder);
   std::string plain = (std::filesystem::path(folder) / "").lexically_normal().generic_string();
@@ -221,6 +236,8 @@ std::string without_dots(string_view folder) {
   return plain;
 }
 
+/// Returns the name of the installed package that holds `file`, if there is one. Otherwise it
+/// returns the module's name for a script, and the folder for any other file.
 std::string package_by_file(string_view file) {
   std::string path(file);
   std::ranges::replace(path, '\\', '/');
@@ -230,6 +247,7 @@ std::string package_by_file(string_view file) {
     const std::size_t at = path.rfind(store);
     if (at == npos) continue;
     const std::size_t start = at + store.size();
+    // A scoped npm package has two components, as in `@babel/core`.
     const std::size_t end = path[start] == '@' ? path.find('/', path.find('/', start) + 1)
                                                : path.find_first_of("/.", start);
     return path.substr(start, end - start);
@@ -252,7 +270,8 @@ std::vector<std::string> short_names(string_view name) {
     if (!form.empty() && form.size() < current().size()) forms.push_back(std::string(form));
   };
 
-  offer(without_notes(name));
+  // Each step shortens the previous form, and the least informative parts go first.
+  offer(without_annotations(name));
   if (is_file_name(current())) {
     offer(base_name(current()));
     return forms;

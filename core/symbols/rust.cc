@@ -15,7 +15,8 @@ namespace {
 
 using std::string_view;
 
-/// The character that `$code$` stands for in a legacy name; 0 if there is none.
+/// Returns the character that `$code$` stands for in a legacy name, or 0 if the code is unknown.
+/// For example, `$LT$` is `<` and `$u20$` is a space.
 char unescape(string_view code) {
   constexpr std::array<string_view, 8> kCodes = {"SP", "BP", "RF", "LT", "GT", "LP", "RP", "C"};
   constexpr string_view kMeanings = "@*&<>(),";
@@ -27,6 +28,7 @@ char unescape(string_view code) {
   return value >= ' ' && value <= '~' ? static_cast<char>(value) : '\0';
 }
 
+/// Appends one component of a legacy name to `path`, decoding its escapes and `..` for `::`.
 void append_legacy_part(std::string& path, string_view part) {
   if (part.starts_with("_$")) part.remove_prefix(1);
   while (!part.empty()) {
@@ -46,8 +48,9 @@ void append_legacy_part(std::string& path, string_view part) {
   }
 }
 
-/// `_ZN`, parts with their lengths, `17h` and a hash, `E`. LLVM reads these as C++, and so leaves
-/// the hash and the escapes.
+/// Demangles `_ZN`, components that each start with their length, a hash, and `E`:
+/// `_ZN3std2io5stdin17h0123456789abcdefE` is `std::io::stdin`. LLVM would read this as C++ and
+/// leave the hash and the escapes in. The scheme has no back references, so it needs no budget.
 std::optional<std::string> demangle_legacy(string_view name) {
   name.remove_prefix(3);
   std::string path;
@@ -68,12 +71,14 @@ std::optional<std::string> demangle_legacy(string_view name) {
   }
 }
 
-/// Follows the grammar of a v0 name, back references included, to learn how much printing it would
-/// take: LLVM's printer has no limit of its own.
-class V0Measure {
+/// Estimates the work of printing a v0 name, because LLVM's printer has no limit on its output. It
+/// follows the grammar in Rust's RFC 2603, back references included, with an explicit stack of the
+/// rules still to be matched. Each method that returns bool returns false to reject the name.
+class V0PrintCost {
  public:
-  V0Measure(string_view body, std::size_t& budget) : text_(body), budget_(budget) {}
+  V0PrintCost(string_view body, std::size_t& budget) : text_(body), budget_(budget) {}
 
+  /// Whether the name follows the grammar and can be printed within the budget.
   bool fits() {
     expect({Rule::path});
     while (!pending_.empty()) {
@@ -86,6 +91,8 @@ class V0Measure {
   }
 
  private:
+  /// The grammar's productions. The plural ones are lists, and `resume` returns from a back
+  /// reference.
   enum class Rule {
     path,
     type,
@@ -101,9 +108,11 @@ class V0Measure {
   };
   struct Pending {
     Rule rule;
+    /// The position to return to. Only `Rule::resume` uses it.
     std::size_t at;
   };
 
+  /// Consumes one character. Past the end it returns 0 and still advances, which `fits` detects.
   char take() { return ++at_ <= text_.size() ? text_[at_ - 1] : '\0'; }
   bool take(char wanted) {
     const bool found = at_ < text_.size() && text_[at_] == wanted;
@@ -111,13 +120,15 @@ class V0Measure {
     return found;
   }
 
+  /// Schedules `rules` to be matched next, in the order given. Always returns true.
   bool expect(std::initializer_list<Rule> rules) {
     for (const Rule rule : rules) pending_.push_back({rule, at_});
     std::reverse(pending_.end() - std::ssize(rules), pending_.end());
     return true;
   }
 
-  /// Base 62, up to `_`. A huge value comes out as the text's length, which no caller accepts.
+  /// Reads a base-62 number that ends in `_`. A huge value is capped just above the text's length,
+  /// so that it cannot overflow and is no valid position.
   std::size_t number() {
     constexpr string_view kDigits =
         "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -130,6 +141,7 @@ class V0Measure {
     return value + 1;
   }
 
+  /// Matches `rule` at the earlier position that a back reference gives, and then resumes here.
   bool refer_back(Rule rule) {
     const std::size_t target = number();
     if (target >= at_) return false;
@@ -138,6 +150,7 @@ class V0Measure {
     return true;
   }
 
+  /// Reads an identifier: an optional `u` for Punycode, a decimal length, and that many bytes.
   bool name() {
     take('u');
     std::size_t length = 0;
@@ -152,6 +165,7 @@ class V0Measure {
     return spend(budget_, length);
   }
 
+  /// Reads an optional `for<'a, …>`, which prints a name for each lifetime that it counts.
   bool binder() { return !take('G') || spend(budget_, 8 * number()); }
 
   bool path() {
@@ -201,6 +215,7 @@ class V0Measure {
       case 'B':
         return refer_back(type);
       default:
+        // A lower-case letter is a primitive type.
         if (tag >= 'a' && tag <= 'z') return true;
         --at_;
         return expect({path});
@@ -251,7 +266,7 @@ std::optional<std::string> demangle_rust(string_view name, DemangleMode mode, st
   if (name.starts_with("_ZN")) return demangle_legacy(name);
   if (!name.starts_with("_R")) return std::nullopt;
   name = name.substr(0, name.find('.'));
-  if (!V0Measure(name.substr(2), budget).fits()) return std::nullopt;
+  if (!V0PrintCost(name.substr(2), budget).fits()) return std::nullopt;
   const std::unique_ptr<char, decltype(&std::free)> text(llvm::rustDemangle(name), &std::free);
   if (!text) return std::nullopt;
   return mode == DemangleMode::simple ? without_groups(text.get(), "<") : text.get();
