@@ -14,7 +14,7 @@
 #include <boost/process/v2/process.hpp>
 #include <boost/process/v2/stdio.hpp>
 #include <fmt/format.h>
-// Boost 1.81's own headers forget this part of the library.
+// Boost 1.81's headers omit this part of the library, so it is included by hand.
 #if __has_include(<boost/process/v2/impl/environment.ipp>)
 #include <boost/process/v2/impl/environment.ipp>
 #endif
@@ -31,11 +31,13 @@ namespace fs = std::filesystem;
 namespace process = boost::process::v2;
 using boost::system::error_code;
 
+/// The range of versions tried as suffixes, since Debian installs names like `llvm-objdump-19`.
 constexpr int kNewestLlvm = 40;
 constexpr int kOldestLlvm = 11;
 constexpr std::chrono::milliseconds kCheckStopEvery{20};
 constexpr std::size_t kKeptComplaints = 2048;
 
+/// Looks for `name` in `folders`. For an LLVM tool it then tries each version, newest first.
 std::optional<Tool> find_in(const std::vector<fs::path>& folders, std::string_view name) {
   Tool tool{std::string(name)};
   std::vector<std::string> files{tool.name};
@@ -52,7 +54,8 @@ std::optional<Tool> find_in(const std::vector<fs::path>& folders, std::string_vi
   return std::nullopt;
 }
 
-/// Our own environment, without what would send a tool to a symbol server or change its output.
+/// Returns this process's environment, changed so that a tool contacts no debuginfod server and
+/// prints in the format and language that the parsers expect.
 std::vector<process::environment::key_value_pair> tool_environment() {
   std::vector<process::environment::key_value_pair> entries{"LC_ALL=C", "DEBUGINFOD_URLS="};
   for (const auto& entry : process::environment::current()) {
@@ -97,6 +100,7 @@ std::string why_no_tool(std::string_view packages, const ToolOptions& options) {
 /// The process and its three pipes. All three are served whenever `context` runs, so the tool can
 /// never block on one pipe while we wait on another.
 struct ToolRun::Child {
+  /// Keeps reading standard error until it closes, and discards all but its start.
   void collect_complaints() {
     errors.async_read_some(asio::buffer(error_chunk), [this](error_code ended, std::size_t count) {
       complaints.append(error_chunk.data(), std::min(count, kKeptComplaints - complaints.size()));
@@ -124,7 +128,8 @@ ToolRun::ToolRun(const Tool& tool, const std::vector<std::string>& arguments, st
   Child& child = *child_;
   const auto environment = tool_environment();
   try {
-    // A tool that another thread started now would inherit these pipes, and hold them open.
+    // Tools are started one at a time. A tool that another thread started at this moment would
+    // inherit these pipes and hold them open.
     static std::mutex starting;
     const std::scoped_lock lock(starting);
     child.running.emplace(child.context.get_executor(), tool.path.string(), arguments,
@@ -168,6 +173,7 @@ std::size_t ToolRun::read(std::span<char> into) {
   if (*count > 0) return *count;
   // A tool may close its output and go on, so its exit is awaited under the same timeout.
   run_until([&] { return child_->status.has_value(); });
+  // Collect what the tool wrote to standard error just before it exited.
   child_->context.restart();
   while (child_->complaints.size() < kKeptComplaints && child_->context.poll_one() > 0) {
   }

@@ -14,38 +14,42 @@
 // Finds and runs other programs, such as perf and llvm-symbolizer. Nothing else starts a process.
 namespace emberline {
 
-/// A program that is installed.
+/// An installed program, as found by `find_tool`.
 struct Tool {
   /// The name that was asked for, without a folder or a version.
   std::string name;
   std::filesystem::path path;
-  /// In seconds; see `ToolOptions::tool_timeout`.
+  /// How many seconds the tool may go without printing. See `ToolOptions::tool_timeout`.
   double timeout = 0;
 
   bool is_llvm() const { return name.starts_with("llvm-"); }
 };
 
-/// The first of `names` that is installed, or nothing if none is or the options forbid running
-/// tools. The options' folders are searched before PATH. Relative folders in PATH are ignored,
-/// because they would lead into the workspace. `llvm-objdump-19` counts as `llvm-objdump`.
+/// Returns the first of `names` that is installed, or nothing if none is or the options forbid
+/// running tools. All names are tried in the options' folders before any is tried in PATH. Relative
+/// folders in PATH are ignored, because they could run a program from the workspace. A name with a
+/// version, such as `llvm-objdump-19`, counts as `llvm-objdump`.
 std::optional<Tool> find_tool(std::initializer_list<std::string_view> names,
                               const ToolOptions& options);
 
-/// Tells the user why `find_tool` found nothing. `packages` says what to install.
+/// Returns the end of a message that says why `find_tool` found nothing. `packages` names what the
+/// user should install.
 std::string why_no_tool(std::string_view packages, const ToolOptions& options);
 
-/// Runs a tool, and is its standard output. No shell is involved, and the tool is told not to ask
-/// any symbol server. It is killed if it still runs when this object goes.
+/// A running tool, read as the stream of its standard output. No shell is involved, and the tool is
+/// told not to contact any symbol server. The destructor kills the tool if it is still running.
 class ToolRun : public ByteStream {
  public:
-  /// `input` is the tool's standard input.
+  /// Starts the tool with `input` as its standard input. Throws if it cannot be started.
   ToolRun(const Tool& tool, const std::vector<std::string>& arguments, std::string input,
           std::stop_token stop);
   ~ToolRun() override;
 
-  /// Throws when `stop` is requested, and when the tool is silent for longer than its timeout.
+  /// Returns 0 only once the tool has exited. Throws if `stop` is requested, or if the tool prints
+  /// nothing for longer than its timeout.
   std::size_t read(std::span<char> into) override;
-  /// Once all is read: a message if the tool failed, which quotes it, and otherwise nothing.
+  /// After the end of the output: if the tool failed, a message that quotes its standard error, and
+  /// otherwise "".
   std::string damage() const override;
   /// The first 2 KB of the tool's standard error.
   std::string complaints() const;
