@@ -20,23 +20,26 @@ const char* const kSystemDebug = "/usr/lib/debug";
 
 void append(Paths& to, const Paths& more) { to.insert(to.end(), more.begin(), more.end()); }
 
-/// Never relative, which would lead into the current folder.
+/// The home folder. If it is unknown this is `/`, since an empty path would mean the current
+/// folder.
 fs::path home() { return "/" / platform::home_folder(); }
 
-/// A recorded build id; empty if it is not one of ELF's, since it becomes part of paths.
+/// Returns the mapping's build id in lower case, or "" unless it is hexadecimal. The id comes from
+/// the profile and becomes part of paths, so it must not hold anything like `../`.
 std::string build_id_of(const Symbols& symbols, MappingId id) {
   const std::string text = to_lower(symbols.strings[symbols.mappings[id].build_id]);
   return text.size() > 2 && text.find_first_not_of("0123456789abcdef") == text.npos ? text : "";
 }
 
-/// perf pads short ids with zeros.
+/// Compares build ids without their trailing zeros, because perf pads short ids. An empty `a`
+/// matches nothing.
 bool is_same_id(std::string_view a, std::string_view b) {
   const auto bare = [](std::string_view id) { return id.substr(0, id.find_last_not_of('0') + 1); };
   return !a.empty() && bare(a) == bare(b);
 }
 
-/// Where pprof looks in a folder of PPROF_BINARY_PATH.
-Paths below(const fs::path& folder, const fs::path& recorded, const std::string& id) {
+/// Returns the paths that pprof tries for a binary under one folder of PPROF_BINARY_PATH, in order.
+Paths pprof_candidates(const fs::path& folder, const fs::path& recorded, const std::string& id) {
   const fs::path path = recorded.relative_path();
   const std::string base = path.filename().string();
   Paths paths;
@@ -57,7 +60,8 @@ Paths below(const fs::path& folder, const fs::path& recorded, const std::string&
   return paths;
 }
 
-/// The copies that `perf record` keeps, which outlast a rebuild, and the system's debug files.
+/// Returns the paths of the copies that `perf record` keeps in `~/.debug`, which survive a rebuild,
+/// and of the system's debug file.
 Paths by_build_id(const std::string& id) {
   if (id.empty()) return {};
   const fs::path entry = fs::path(".build-id") / id.substr(0, 2) / id.substr(2);
@@ -93,7 +97,8 @@ BinaryFinder::BinaryFinder(const Symbols& symbols, const BinarySearch& search, s
   if (usual_folders_.empty()) usual_folders_.push_back(home() / "pprof/binaries");
 }
 
-/// As in pprof, a file that fits no mapping by its id or its name is taken for the main program.
+/// Returns the files named by the user that fit this mapping by build id or name. As in pprof, a
+/// file that fits no other mapping is taken to be the main program, which is mapping 1.
 Paths BinaryFinder::given_for(MappingId id) const {
   Paths paths;
   for (const Elf& elf : given_) {
@@ -102,13 +107,16 @@ Paths BinaryFinder::given_for(MappingId id) const {
       return is_same_id(elf.build_id, build_id_of(symbols_, mapping)) ||
              elf.path.filename() == name || elf.path.filename() == name + ".debug";
     };
-    bool is_stray = index_of(id) == 1;
-    for (const MappingId other : ids(symbols_.mappings, 2)) is_stray = is_stray && !fits(other);
-    if (is_stray || fits(id)) paths.push_back(elf.path);
+    bool is_main_program = index_of(id) == 1;
+    for (const MappingId other : ids(symbols_.mappings, 2)) {
+      is_main_program = is_main_program && !fits(other);
+    }
+    if (is_main_program || fits(id)) paths.push_back(elf.path);
   }
   return paths;
 }
 
+/// Returns the workspace's files of this name. One walk looks for the names of all the mappings.
 Paths BinaryFinder::in_workspace(const std::string& name) {
   if (!workspace_) {
     std::set<std::string, std::less<>> names;
@@ -126,8 +134,9 @@ Paths BinaryFinder::in_workspace(const std::string& name) {
   return paths;
 }
 
-/// Only a build id shows that a debug file belongs. Without one, the tools follow the debug link
-/// themselves, and check its sum.
+/// Returns a debug file with the same build id as `code`, or `code` itself if it has lines or there
+/// is no such file. Without a build id nothing is searched: the tools then follow `.gnu_debuglink`
+/// themselves, and verify its checksum.
 Elf BinaryFinder::debug_file(const Elf& code, const Paths& candidates) const {
   if (code.has_lines || code.build_id.size() <= 2) return code;
   Paths paths = candidates;
@@ -139,7 +148,9 @@ Elf BinaryFinder::debug_file(const Elf& code, const Paths& candidates) const {
            {folder / name, folder / ".debug" / name, kSystemDebug / folder.relative_path() / name});
   }
   for (const Paths* folders : {&given_folders_, &usual_folders_}) {
-    for (const fs::path& top : *folders) append(paths, below(top, code.path, code.build_id));
+    for (const fs::path& top : *folders) {
+      append(paths, pprof_candidates(top, code.path, code.build_id));
+    }
   }
   append(paths, by_build_id(code.build_id));
   for (const fs::path& path : paths) {
@@ -157,11 +168,13 @@ std::optional<Binary> BinaryFinder::find(MappingId id, bool walk) {
   const std::string build_id = build_id_of(symbols_, id);
   failure_ = recorded.empty() ? "the program is not named" : recorded + " was not found";
 
-  // Whether it has the code, then whether it has the mapping's layout: an earlier file wins a tie.
+  // The best file so far, ranked by whether it has code and then by whether its build id or layout
+  // fits the mapping. An earlier file wins a tie.
   std::optional<std::pair<std::pair<bool, bool>, Elf>> best;
   bool refused = false;
   Paths tried;
-  const auto is_among = [&](const Paths& paths) {
+  // Updates `best`, and returns true once no other file could rank higher.
+  const auto try_paths = [&](const Paths& paths) {
     for (const fs::path& path : paths) {
       std::optional<Elf> elf = read_elf(path);
       if (!elf) continue;
@@ -178,20 +191,21 @@ std::optional<Binary> BinaryFinder::find(MappingId id, bool walk) {
     return best && best->first == std::pair(true, true);
   };
 
-  // What the user named stands, unless a build id shows that another file is right too.
+  // Without a build id, a file that the user named is accepted even if its layout does not fit. If
+  // it is only a debug file, the search goes on for the code.
   const bool settled =
-      is_among(given_for(id)) || (best && best->second.has_code && build_id.empty());
+      try_paths(given_for(id)) || (best && best->second.has_code && build_id.empty());
   if (!settled && is_on_disk(recorded)) {
     Paths paths;
     for (const Paths* folders : {&given_folders_, &usual_folders_}) {
-      for (const fs::path& top : *folders) append(paths, below(top, recorded, build_id));
+      for (const fs::path& top : *folders) append(paths, pprof_candidates(top, recorded, build_id));
     }
     paths.emplace_back(recorded);
     for (const fs::path& input : search_.inputs) {
       append(paths, {input.parent_path() / name, input.parent_path() / recorded});
     }
     append(paths, by_build_id(build_id));
-    if (!is_among(paths) && walk) is_among(in_workspace(name));
+    if (!try_paths(paths) && walk) try_paths(in_workspace(name));
   }
   if (!best) return std::nullopt;
   return Binary{best->second, debug_file(best->second, tried)};

@@ -11,27 +11,31 @@
 
 namespace emberline::native {
 
-/// The local files for a mapping.
+/// The files on this machine that belong to one mapping of a profile.
 struct Binary {
-  /// The program or library; failing that, its debug file.
+  /// The program or library. If only its debug file was found, that file stands in for it.
   Elf code;
-  /// Where its lines and symbols are: a separate debug file, or else the same as `code`.
+  /// The file to read lines and symbols from: a separate debug file, or else the same as `code`.
   Elf debug;
 };
 
-/// Whether a mapping names a file, unlike `[vdso]` or `//anon`.
+/// Whether a mapping's name could be that of a binary file, unlike `[vdso]`, `//anon` or a JIT's
+/// `perf-123.map`. The disk is not consulted.
 bool is_on_disk(std::string_view mapping_file);
 
-/// Finds binaries in the order that docs/native.md gives. It only ever reads them.
+/// Finds the binaries of a profile's mappings, in the order that docs/native.md gives. It only
+/// reads files and never runs one. `symbols` and `search` must outlive the finder.
 class BinaryFinder {
  public:
   BinaryFinder(const Symbols& symbols, const BinarySearch& search, std::stop_token stop);
 
-  /// `in_workspace` walks the workspace's folders as a last resort.
+  /// Returns the best file for the mapping, or nothing, in which case `failure` says why. If the
+  /// mapping has a build id, a file with another id is never returned. `in_workspace` allows a walk
+  /// of the workspace as the last resort, which can be slow. Throws if `stop` is requested.
   std::optional<Binary> find(MappingId id, bool in_workspace = true);
-  /// Why the last `find` found nothing, starting with the binary's name.
+  /// A message for the user that says why the last `find` returned nothing.
   const std::string& failure() const { return failure_; }
-  /// Those of the options' `binaries` that are neither a folder nor an ELF file.
+  /// The paths in the option `binaries` that are neither a folder nor an ELF file.
   const std::vector<std::string>& unusable() const { return unusable_; }
 
  private:
@@ -44,9 +48,13 @@ class BinaryFinder {
   const Symbols& symbols_;
   const BinarySearch& search_;
   std::stop_token stop_;
+  /// The files in the option `binaries`.
   std::vector<Elf> given_;
+  /// The folders in the option `binaries`.
   Paths given_folders_;
+  /// The folders of PPROF_BINARY_PATH, or pprof's default.
   Paths usual_folders_;
+  /// The result of walking the workspace, once that has been needed.
   std::optional<FilesByName> workspace_;
   std::vector<std::string> unusable_;
   std::string failure_;

@@ -16,11 +16,12 @@ namespace fs = std::filesystem;
 
 /// The largest table that is read, whatever a header claims.
 constexpr std::uint64_t kLargestTable = std::uint64_t{1} << 30;
-/// In bytes, for all of a file's notes together.
+/// The most bytes of notes that are read from one file in search of its build id.
 constexpr std::uint64_t kMostNotes = 1 << 20;
 constexpr std::size_t kLongestName = 1 << 16;
 constexpr std::uint64_t kPage = 0x1000;
 
+/// The structures of 32-bit and of 64-bit ELF, so that one generic lambda can read either.
 struct Layout32 {
   using Header = Elf32_Ehdr;
   using Segment = Elf32_Phdr;
@@ -34,6 +35,7 @@ struct Layout64 {
   using Symbol = Elf64_Sym;
 };
 
+/// Reads parts of an ELF file, checking every offset and size against the file's real size.
 class File {
  public:
   explicit File(const fs::path& path) {
@@ -43,17 +45,18 @@ class File {
     if (!error) stream_.open(path, std::ios::binary);
   }
 
-  /// Empty if the range is not all in the file.
+  /// Reads `bytes` bytes at `offset` as an array of `T`. The result is empty if the range is not
+  /// wholly in the file or is too large.
   template <class T>
   std::vector<T> table(std::uint64_t offset, std::uint64_t bytes) {
     if (!stream_.is_open() || offset > size_ || bytes > std::min(size_ - offset, kLargestTable)) {
       return {};
     }
-    std::vector<T> rows(bytes / sizeof(T));
+    std::vector<T> entries(bytes / sizeof(T));
     stream_.seekg(static_cast<std::streamoff>(offset));
-    stream_.read(reinterpret_cast<char*>(rows.data()),
-                 static_cast<std::streamsize>(bytes_of(rows)));
-    return stream_ ? std::move(rows) : std::vector<T>();
+    stream_.read(reinterpret_cast<char*>(entries.data()),
+                 static_cast<std::streamsize>(bytes_of(entries)));
+    return stream_ ? std::move(entries) : std::vector<T>();
   }
 
   /// Calls `visit(layout, header, sections)` if this is an ELF file that we can read.
@@ -77,12 +80,15 @@ class File {
   std::uint64_t size_ = 0;
 };
 
+/// Returns the NUL-terminated string at `offset` of a string table, or "" if that is out of range.
 std::string_view text_at(const std::vector<char>& strings, std::size_t offset) {
   if (offset >= strings.size()) return {};
   const std::size_t most = std::min(strings.size() - offset, kLongestName);
   return {&strings[offset], strnlen(&strings[offset], most)};
 }
 
+/// Returns the GNU build id among `notes`, or "". Each note is a header, a name and its content,
+/// the latter two padded to 4 bytes. The header is the same in 32-bit and 64-bit files.
 std::string build_id_in(const std::vector<char>& notes) {
   const auto padded = [](std::uint64_t size) { return (size + 3) / 4 * 4; };
   for (std::uint64_t at = 0; at + sizeof(Elf64_Nhdr) <= notes.size();) {
@@ -99,6 +105,8 @@ std::string build_id_in(const std::vector<char>& notes) {
   return {};
 }
 
+/// Returns the executable segment that contains `at`, or null. `start` selects whether `at` is an
+/// offset in the file or a virtual address.
 const Elf::Segment* code_at(const Elf& elf, std::uint64_t Elf::Segment::* start, std::uint64_t at) {
   const auto found = std::ranges::find_if(elf.segments, [&](const Elf::Segment& segment) {
     return segment.executable && at - segment.*start < segment.size;
@@ -106,18 +114,22 @@ const Elf::Segment* code_at(const Elf& elf, std::uint64_t Elf::Segment::* start,
   return found == elf.segments.end() ? nullptr : &*found;
 }
 
+/// Whether the mapping says where the file was loaded, and is not just a placeholder.
 bool has_range(const Mapping& mapping) {
   return mapping.start != 0 || mapping.offset != 0 ||
          (mapping.limit != 0 && mapping.limit != UINT64_MAX);
 }
 
+/// Converts an offset in the binary to a virtual address.
 std::optional<std::uint64_t> from_offset(const Elf& elf, const Mapping& mapping,
                                          std::uint64_t offset) {
   if (elf.has_code) {
     const Elf::Segment* code = code_at(elf, &Elf::Segment::offset, offset);
     return code != nullptr ? std::optional(offset - code->offset + code->address) : std::nullopt;
   }
-  // A debug file has lost the offsets of its segments.
+  // A debug file keeps the addresses of the segments but not their offsets, so those are inferred.
+  // If the code starts on a page, assume that the file is laid out as it is in memory. Otherwise
+  // assume that the mapping starts at the page in which the code starts.
   const auto code = std::ranges::find_if(elf.segments, &Elf::Segment::executable);
   if (code == elf.segments.end()) return std::nullopt;
   if (code->address % kPage == 0) return offset + elf.segments.front().address;
@@ -145,6 +157,7 @@ std::optional<Elf> read_elf(const fs::path& path) {
       const auto& table = sections[header.e_shstrndx];
       names = file.table<char>(table.sh_offset, table.sh_size);
     }
+    // A file stripped of its section headers cannot be a debug file, so it is taken to have code.
     elf.has_code = sections.empty();
     for (const auto& section : sections) {
       const std::string_view name = text_at(names, section.sh_name);
@@ -203,14 +216,16 @@ SymbolTable::SymbolTable(const Elf& elf) {
     const auto table = of_type(of_type(SHT_SYMTAB) != sections.end() ? SHT_SYMTAB : SHT_DYNSYM);
     if (table == sections.end() || table->sh_link >= sections.size()) return;
     names_ = file.table<char>(sections[table->sh_link].sh_offset, sections[table->sh_link].sh_size);
-    for (const auto& row : file.table<typename Layout::Symbol>(table->sh_offset, table->sh_size)) {
-      const int type = ELF64_ST_TYPE(row.st_info);
-      if ((type != STT_FUNC && type != STT_GNU_IFUNC) || row.st_size == 0) continue;
-      const std::string_view name = text_at(names_, row.st_name);
-      symbols_.push_back({row.st_value, row.st_size, name.substr(0, name.find('@'))});
+    for (const auto& entry :
+         file.table<typename Layout::Symbol>(table->sh_offset, table->sh_size)) {
+      const int type = ELF64_ST_TYPE(entry.st_info);
+      if ((type != STT_FUNC && type != STT_GNU_IFUNC) || entry.st_size == 0) continue;
+      const std::string_view name = text_at(names_, entry.st_name);
+      symbols_.push_back({entry.st_value, entry.st_size, name.substr(0, name.find('@'))});
     }
   });
-  // Of the names for one address, `malloc` is better known than `__libc_malloc`.
+  // Of several names for one address, keep the one with the fewest leading underscores and then the
+  // shortest: `malloc` is better known than `__libc_malloc`.
   std::ranges::sort(symbols_, {}, [](const Symbol& symbol) {
     return std::tuple(symbol.address, symbol.name.find_first_not_of('_'), symbol.name.size());
   });

@@ -7,7 +7,7 @@
 
 namespace emberline {
 
-/// What the user has said about the binaries of a profile of native code.
+/// The user's settings for symbolizing and disassembling native code.
 struct NativeOptions : ToolOptions {
   /// Programs, libraries and debug files, or folders that hold them.
   std::vector<std::string> binaries;
@@ -16,9 +16,9 @@ struct NativeOptions : ToolOptions {
 /// Everything that decides where a profile's binaries are looked for.
 struct BinarySearch {
   NativeOptions options;
-  /// The profile's own files. A binary may lie beside one of them.
+  /// The files that the profile was read from. A binary may lie beside one of them.
   std::vector<std::filesystem::path> inputs;
-  /// The workspace, which is searched last.
+  /// The workspace folders, which are searched last.
   std::vector<std::filesystem::path> folders;
 };
 

@@ -15,24 +15,28 @@
 namespace emberline::native {
 namespace {
 
+/// Missing binaries beyond this many are only counted, in one further warning.
 constexpr std::size_t kMostWarnings = 5;
-/// A profile can list any number of mappings, and each costs a search.
+/// Later mappings are not symbolized. A profile can list any number, and each costs a search.
 constexpr std::size_t kMostMappings = 5000;
-/// A binary and its profile that were copied together differ a little in their times.
-constexpr std::chrono::seconds kCopyTime{5};
+/// A binary counts as newer than its profile only beyond this margin, because files that were
+/// copied together get slightly different modification times.
+constexpr std::chrono::seconds kCopyTolerance{5};
 
-/// A location, and where it is in its binary.
-struct Wanted {
+/// A location to symbolize, with its address as the ELF file counts it.
+struct Lookup {
   LocationId location{};
   std::uint64_t address = 0;
 };
 
-/// One binary's share of the work. It may have several mappings.
+/// All the look-ups in one binary, which may have several mappings. One run of a tool answers them.
 struct Batch {
   Binary binary;
-  std::vector<Wanted> wanted;
+  std::vector<Lookup> lookups;
 };
 
+/// One run of `symbolize`. `plan` finds each mapping's binary and sorts the locations into batches,
+/// and `fill` then looks each batch up and rewrites its locations' frames.
 class Symbolizer {
  public:
   Symbolizer(Profile& profile, const BinarySearch& search, Warnings& warnings, std::stop_token stop)
@@ -48,7 +52,7 @@ class Symbolizer {
     for (const std::string& path : finder_.unusable()) {
       warnings_.note("the binary " + repair_utf8(path) + " is missing, or is not an ELF file");
     }
-    for (const auto& [mapping, locations] : bare_locations()) plan(mapping, locations);
+    for (const auto& [mapping, locations] : unsymbolized_locations()) plan(mapping, locations);
     for (const auto& [path, batch] : batches_) fill(batch);
     if (missing_.size() > kMostWarnings) {
       warnings_.note(fmt::format("{} more binaries are missing", missing_.size() - kMostWarnings));
@@ -64,7 +68,9 @@ class Symbolizer {
     return symbols_.strings[symbols_.functions[frame_of(id).function].name];
   }
 
-  std::map<MappingId, std::vector<LocationId>> bare_locations() const {
+  /// Returns the locations that have an address and at most a function's name, by mapping. Mappings
+  /// that claim to be symbolized already are left out.
+  std::map<MappingId, std::vector<LocationId>> unsymbolized_locations() const {
     std::map<MappingId, std::vector<LocationId>> bare;
     for (const LocationId id : ids(symbols_.locations, 1)) {
       const Location& location = symbols_.locations[id];
@@ -82,6 +88,9 @@ class Symbolizer {
     return bare;
   }
 
+  /// Adds one mapping's locations to its binary's batch, if a binary that fits is found. If they
+  /// all have names already, only their lines are at stake, so the workspace is not walked and a
+  /// missing binary is not reported.
   void plan(MappingId id, const std::vector<LocationId>& locations) {
     Mapping& mapping = symbols_.mappings[id];
     const std::string recorded(symbols_.strings[mapping.file]);
@@ -98,41 +107,45 @@ class Symbolizer {
 
     const std::optional<Binary> binary = finder_.find(id, lacks_names);
     if (!binary) return give_up(finder_.failure());
-    std::vector<Wanted> wanted;
+    std::vector<Lookup> lookups;
     for (const LocationId at : locations) {
       const auto address =
           elf_address(binary->code, mapping, symbols_.locations[at].address, base_);
-      if (address) wanted.push_back({at, *address});
+      if (address) lookups.push_back({at, *address});
     }
-    // Unwinders do leave a few wild addresses.
-    if (wanted.size() * 2 < locations.size()) {
+    // Stack unwinding yields a few invalid addresses even with the right binary, so the binary is
+    // refused only if most addresses lie outside its code.
+    if (lookups.size() * 2 < locations.size()) {
       return give_up(binary->code.path.string() + " has no code at the profile's addresses");
     }
     if (mapping.build_id == StringId::empty) {
       if (lacks_names) warn_if_doubtful(binary->code, mapping);
-      if (!lacks_names && !has_same_names(*binary, wanted)) return;
-      // From now on, a rebuilt binary is not taken for this one.
+      if (!lacks_names && !has_same_names(*binary, lookups)) return;
+      // Record the id, so that a later search, as for disassembly, refuses a rebuilt binary.
       mapping.build_id = symbols_.strings.intern(binary->code.build_id);
     }
     Batch& batch = batches_.try_emplace(binary->debug.path, Batch{*binary}).first->second;
-    batch.wanted.insert(batch.wanted.end(), wanted.begin(), wanted.end());
+    batch.lookups.insert(batch.lookups.end(), lookups.begin(), lookups.end());
   }
 
-  /// Without a build id, only this shows that the file is the one that the names came from.
-  bool has_same_names(const Binary& binary, const std::vector<Wanted>& wanted) const {
+  /// Whether the binary's symbols agree with most of the names that the profile already has.
+  /// Without a build id, this is the only evidence that the binary is the one that was profiled.
+  bool has_same_names(const Binary& binary, const std::vector<Lookup>& lookups) const {
     const SymbolTable table(binary.debug);
-    const auto agreeing = std::ranges::count_if(wanted, [&](const Wanted& one) {
+    const auto agreeing = std::ranges::count_if(lookups, [&](const Lookup& one) {
       const SymbolTable::Symbol* symbol = table.find(one.address);
       return symbol != nullptr && symbol->name == name_of(one.location);
     });
-    return agreeing * 2 > std::ssize(wanted);
+    return agreeing * 2 > std::ssize(lookups);
   }
 
+  /// For a mapping with no build id, warns if the binary looks like another build than was
+  /// profiled.
   void warn_if_doubtful(const Elf& elf, const Mapping& mapping) {
     const std::optional<FileStamp> built = stamp_of(elf.path);
     const auto is_older = [&](const std::filesystem::path& input) {
       const std::optional<FileStamp> written = stamp_of(input);
-      return built && written && written->modified + kCopyTime < built->modified;
+      return built && written && written->modified + kCopyTolerance < built->modified;
     };
     const bool is_newer = std::ranges::any_of(search_.inputs, is_older);
     if (has_same_layout(elf, mapping) && !is_newer) return;
@@ -142,11 +155,13 @@ class Symbolizer {
         is_newer ? "it is newer than the profile" : "its code has another size than was recorded"));
   }
 
+  /// Returns one chain for each look-up. All are empty if there is no debug information, no tool,
+  /// or the tool fails.
   std::vector<InlineChain> chains_for(const Batch& batch) {
     const Elf& file = batch.binary.debug;
     std::vector<std::uint64_t> addresses;
-    addresses.reserve(batch.wanted.size());
-    for (const Wanted& one : batch.wanted) addresses.push_back(one.address);
+    addresses.reserve(batch.lookups.size());
+    for (const Lookup& one : batch.lookups) addresses.push_back(one.address);
     const std::optional<Tool> tool = find_symbolizer(search_.options);
     try {
       if (tool && (file.has_lines || !file.debug_link.empty())) {
@@ -168,17 +183,20 @@ class Symbolizer {
     std::vector<InlineChain> chains = chains_for(batch);
     const SymbolTable table(batch.binary.debug);
     for (std::size_t i = 0; i < chains.size(); ++i) {
-      const auto [id, address] = batch.wanted[i];
+      const auto [id, address] = batch.lookups[i];
       InlineChain& chain = chains[i];
       if (chain.empty() && !name_of(id).empty()) continue;
-      // The symbol table has a static function's scope too, and the same name with any tool.
+      // Prefer the symbol table's name for the outermost function. Unlike the debug information, it
+      // includes a static function's scope, and it does not depend on which tool is installed.
       if (const SymbolTable::Symbol* symbol = table.find(address)) {
         chain.resize(std::max<std::size_t>(chain.size(), 1));
         chain[0].name = symbol->name;
       }
       if (!chain.empty()) set_frames(id, chain);
     }
-    const bool is_program = std::ranges::any_of(batch.wanted, [&](const Wanted& one) {
+    // Only the main program gets this warning, since system libraries commonly lack debug
+    // information.
+    const bool is_program = std::ranges::any_of(batch.lookups, [&](const Lookup& one) {
       return index_of(symbols_.locations[one.location].mapping) == 1 &&
              frame_of(one.location).file == StringId::empty;
     });
@@ -190,22 +208,26 @@ class Symbolizer {
     }
   }
 
+  /// Points the location at new frames made from `chain`. Its old frame stays in the table, unused.
   void set_frames(LocationId id, const InlineChain& chain) {
     Location& location = symbols_.locations[id];
     location.frames.first = static_cast<std::uint32_t>(symbols_.frames.size());
     for (const SourceFrame& found : chain) {
       const StringId name = builder_.string(found.name);
       const StringId file = builder_.string(found.file);
-      const StringId home = found.start_file.empty() ? file : builder_.string(found.start_file);
-      symbols_.frames.add({.function = builder_.function({name, home, found.start_line, name}),
-                           .file = file == StringId::empty ? home : file,
-                           .line = found.line,
-                           .column = found.column,
-                           .location = id});
+      const StringId function_file =
+          found.start_file.empty() ? file : builder_.string(found.start_file);
+      symbols_.frames.add(
+          {.function = builder_.function({name, function_file, found.start_line, name}),
+           .file = file == StringId::empty ? function_file : file,
+           .line = found.line,
+           .column = found.column,
+           .location = id});
     }
     location.frames.last = static_cast<std::uint32_t>(symbols_.frames.size());
     Mapping& mapping = symbols_.mappings[location.mapping];
-    // Without lines, a reader of an export may yet do better.
+    // Without lines the mapping is not marked as symbolized, so that a program that reads an export
+    // of this profile may try again with better files.
     if (chain[0].line == 0) return;
     mapping.has_functions = mapping.has_filenames = true;
     mapping.has_line_numbers = mapping.has_inline_frames = true;
@@ -218,6 +240,7 @@ class Symbolizer {
   std::stop_token stop_;
   BinaryFinder finder_;
   SymbolBuilder builder_;
+  /// Keyed by the path of the file that holds the debug information.
   std::map<std::filesystem::path, Batch> batches_;
   std::vector<std::string> missing_;
 };

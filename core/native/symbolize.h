@@ -9,9 +9,11 @@
 
 namespace emberline::native {
 
-/// Gives names, lines and inlined frames to the locations that lack them, from their binaries.
-/// Whatever is missing or fails becomes a warning; only `stop` is an error. Returns the recorded
-/// paths of the binaries that are needed and were not found.
+/// Looks up function names, lines and inlined frames in the binaries, for the locations that have
+/// an address but no source file. The names that it adds are mangled; see `demangle_functions`.
+///
+/// A missing binary or a failing tool becomes a warning, and only a requested `stop` throws.
+/// Returns the recorded paths of the binaries for lack of which some frames still have no name.
 std::vector<std::string> symbolize(Profile& profile, const BinarySearch& search, Warnings& warnings,
                                    const std::stop_token& stop);
 

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t kLongestChain = 256;
 
+/// Runs the tool and calls `visit` with each line of its output. Throws afterwards if it failed.
 template <class Visit>
 void for_each_line(const Tool& tool, const std::vector<std::string>& arguments,
                    std::string_view input, const std::stop_token& stop, Visit visit) {
@@ -26,9 +27,11 @@ std::int32_t number_in(std::string_view text) {
   return std::max(parse_integer<std::int32_t>(text).value_or(0), 0);
 }
 
+/// Both symbolizers print `??` for what they do not know.
 std::string unless_unknown(std::string_view text) { return std::string(text == "??" ? "" : text); }
 
-/// A name, then its `  Key: value` lines.
+/// Parses one line of `llvm-symbolizer --verbose`. A line that is not indented names a function and
+/// starts a frame. The indented `Key: value` lines after it describe that frame.
 void add_llvm_line(std::string_view line, InlineChain& chain) {
   if (!line.starts_with("  ")) {
     if (!line.empty()) chain.push_back({unless_unknown(line)});
@@ -46,7 +49,7 @@ void add_llvm_line(std::string_view line, InlineChain& chain) {
   if (key == "Function start line") frame.start_line = number_in(value);
 }
 
-/// `file:line (discriminator N)`
+/// Parses addr2line's `file:line`, which may be followed by ` (discriminator N)`.
 void set_gnu_place(std::string_view line, SourceFrame& frame) {
   line = line.substr(0, line.rfind(" (discriminator "));
   const std::size_t colon = line.rfind(':');
@@ -54,7 +57,7 @@ void set_gnu_place(std::string_view line, SourceFrame& frame) {
   frame.line = number_in(line.substr(colon + 1));
 }
 
-/// With the operands in a column, whichever tool printed it.
+/// Pads an instruction's mnemonic so that the operands line up, whichever tool printed it.
 std::string aligned(std::string_view text) {
   const std::size_t gap = std::min(text.find_first_of(" \t"), text.size());
   std::string operands(trim(text.substr(gap)));
@@ -85,6 +88,8 @@ std::vector<InlineChain> look_up(const Tool& symbolizer, const Elf& file,
                  "--obj=" + file.path.string()};
   }
 
+  // Both tools echo each address and then print its frames, innermost first. addr2line takes two
+  // lines for a frame: the name, and then the file and line.
   std::vector<InlineChain> chains(addresses.size());
   std::size_t answered = 0;
   bool place_follows = false;
@@ -134,6 +139,7 @@ std::vector<MachineInstruction> decode(const Tool& disassembler, const Elf& file
 
   std::vector<MachineInstruction> instructions;
   for_each_line(disassembler, arguments, {}, stop, [&](std::string_view line) {
+    // Instructions look like `  1122: addq $0x1, %rdi`. Headers and labels are skipped.
     const std::size_t colon = line.find(':');
     const auto address = parse_integer<std::uint64_t>(trim(line.substr(0, colon)), 16);
     if (colon == line.npos || !address || *address - function.address >= function.size) return;

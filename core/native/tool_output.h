@@ -9,27 +9,31 @@
 #include "core/native/elf.h"
 #include "core/tools/tool.h"
 
-// What the symbolizers and disassemblers of LLVM and binutils are asked, and what they answer.
+// Runs the symbolizers and disassemblers of LLVM and binutils, and parses their output.
 namespace emberline::native {
 
+/// What the user should install if no tool is found; an argument for `why_no_tool`.
 inline constexpr std::string_view kToolPackages = "LLVM or binutils";
 
+/// One frame as a symbolizer reports it. Whatever is unknown is empty or 0.
 struct SourceFrame {
-  /// As the linker has it.
+  /// The function's name, not demangled.
   std::string name;
   std::string file;
   std::int32_t line = 0;
   std::int32_t column = 0;
-  /// Where the function starts; only llvm-symbolizer tells.
+  /// Where the function's definition starts. Only llvm-symbolizer reports this.
   std::string start_file;
   std::int32_t start_line = 0;
 };
 
-/// The calls that were inlined at an address, outermost first; empty without debug information.
+/// The frames at one address: the function that holds the code, then each call inlined into it. The
+/// chain is empty if the address has no debug information.
 using InlineChain = std::vector<SourceFrame>;
 
 std::optional<Tool> find_symbolizer(const ToolOptions& options);
-/// One process answers for all the addresses, in their order.
+/// Returns one chain for each of the ELF file's virtual `addresses`, in order, from a single run of
+/// the tool. Throws if the tool fails, times out or skips an address, or if `stop` is requested.
 std::vector<InlineChain> look_up(const Tool& symbolizer, const Elf& file,
                                  std::span<const std::uint64_t> addresses,
                                  const std::stop_token& stop);
@@ -40,7 +44,9 @@ struct MachineInstruction {
 };
 
 std::optional<Tool> find_disassembler(const ToolOptions& options);
-/// In the order of their addresses. `intel` matters only for x86.
+/// Disassembles `function`, and returns its instructions in the order of their addresses. `intel`
+/// selects Intel syntax instead of AT&T's, and matters only for x86. Throws if the tool fails or
+/// prints no instruction.
 std::vector<MachineInstruction> decode(const Tool& disassembler, const Elf& file,
                                        const SymbolTable::Symbol& function, bool intel,
                                        const std::stop_token& stop);
