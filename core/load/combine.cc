@@ -21,6 +21,8 @@ void add_checked(std::int64_t& sum, std::int64_t value) {
   }
 }
 
+/// Keeps the earliest start, the sum of the durations, the longest period, every distinct comment,
+/// and the least exact line quality.
 void merge_metadata(Metadata& into, const Metadata& from) {
   if (into.format != from.format) into.format = "mixed";
   if (into.time_nanos == 0 || (from.time_nanos != 0 && from.time_nanos < into.time_nanos)) {
@@ -39,26 +41,28 @@ void merge_metadata(Metadata& into, const Metadata& from) {
   into.estimated_stacks |= from.estimated_stacks;
 }
 
-/// How an input takes part.
-enum class Role { source, diff_base, subtracted_base };
+/// How an input's values enter the result. Those of a baseline are negated; see `BaseMode`.
+enum class Role { added, diff_base, subtracted_base };
 
-/// A row of the sample table, counted from 1.
+/// A sample's index plus 1, because `InternTable` reserves 0.
 enum class SampleNumber : std::uint32_t {};
 
-/// Adds up profiles that have the same metrics. Samples with equal stacks and labels become one.
+/// Sums profiles that `reconcile` has given the same metrics. Samples with equal stacks and labels
+/// become one sample. Each `add_…` step copies one table of an input, and maps the input's ids to
+/// the ids in the result.
 class Merger {
  public:
   Merger(const std::vector<NamedProfile>& inputs, bool comparison, const Limits& limits)
       : out_(limits) {
     const Profile& first = inputs.front().profile;
-    for (const NamedProfile& input : inputs) most_samples_ += input.profile.samples.size();
+    for (const NamedProfile& input : inputs) max_samples_ += input.profile.samples.size();
     out_.metadata() = first.metadata;
     out_.metadata().duration_nanos = 0;
     for (const Metric& metric : first.metrics) out_.add_metric(metric);
     if (comparison) out_.samples().before.resize(first.metrics.size());
   }
 
-  /// Takes the input, so that its memory is freed before the next is added.
+  /// Takes the input by value, so that its memory is freed before the next input is added.
   void add(NamedProfile named, Role role, const std::stop_token& stop) {
     const Profile& input = named.profile;
     merge_metadata(out_.metadata(), input.metadata);
@@ -78,12 +82,13 @@ class Merger {
   }
 
   Profile finish() && {
-    rows_ = {};
+    sample_numbers_ = {};
     return std::move(out_).finish();
   }
 
  private:
-  /// One binary has one row, wherever each run loaded it.
+  /// Gives a binary one mapping, at whatever address each run loaded it. As in pprof, a binary is
+  /// known by its build id (or else its path), its offset, and its size in pages.
   MappingId add_mapping(Mapping mapping) {
     constexpr std::uint64_t kPage = 0x1000;
     mapping.file = strings_[mapping.file];
@@ -116,6 +121,7 @@ class Merger {
         frame.file = strings_[frame.file];
       }
       const MappingId mapping = mappings[location.mapping];
+      // Rebase the address onto the merged mapping, so that equal code has equal addresses.
       const std::uint64_t address = location.address - from.mappings[location.mapping].start +
                                     to.symbols().mappings[mapping].start;
       locations.add(to.location(frames, mapping, address));
@@ -144,19 +150,21 @@ class Merger {
     return sets;
   }
 
-  /// Adds a row without values if there is none.
+  /// Returns the index of the sample with this stack and these labels, and appends the sample if it
+  /// is new. The caller then extends the columns of values.
   std::uint32_t find_sample(StackId stack, LabelSetId labels) {
     SampleTable& to = out_.samples();
-    const auto fresh = static_cast<SampleNumber>(to.size() + 1);
-    // The two sides of a diff have the same stacks, and never the same labels.
+    const auto next_number = static_cast<SampleNumber>(to.size() + 1);
+    // The two sides of a diff often share a stack but never their labels, so each side gets its own
+    // hint.
     const std::size_t hint =
         2 * std::size_t{index_of(stack)} + (is_base_[index_of(labels)] ? 1 : 0);
-    const SampleNumber number = rows_.find_or_add(
-        fresh, hint, [&] { return hash_of(stack, labels); },
+    const SampleNumber number = sample_numbers_.find_or_add(
+        next_number, hint, [&] { return hash_of(stack, labels); },
         [&](SampleNumber other) {
           return to.labels[index_of(other) - 1] == labels && to.stack[index_of(other) - 1] == stack;
         });
-    if (number == fresh) {
+    if (number == next_number) {
       to.stack.push_back(stack);
       to.labels.push_back(labels);
     }
@@ -166,9 +174,9 @@ class Merger {
   void add_samples(const SampleTable& from, Role role, const Column<StackId, StackId>& stacks,
                    const Column<LabelSetId, LabelSetId>& label_sets) {
     SampleTable& to = out_.samples();
-    to.stack.reserve(most_samples_);
-    to.labels.reserve(most_samples_);
-    // In passes, each of which lets the processor overlap its cache misses.
+    to.stack.reserve(max_samples_);
+    to.labels.reserve(max_samples_);
+    // Separate simple loops let the processor overlap their cache misses.
     std::vector<StackId> stack_of(from.size());
     for (std::size_t s = 0; s < from.size(); ++s) stack_of[s] = stacks[from.stack[s]];
     const std::size_t known = to.size();
@@ -179,36 +187,40 @@ class Merger {
     const std::size_t columns = to.values.size() + to.before.size();
     out_.check_memory((to.size() - known) * columns * sizeof(std::int64_t));
     const auto add_column = [&](std::vector<std::int64_t>& sums, const auto& values, int sign) {
-      sums.reserve(most_samples_);
+      sums.reserve(max_samples_);
       sums.resize(to.size());
       for (std::size_t s = 0; s < values.size(); ++s)
         add_checked(sums[targets[s]], sign * values[s]);
     };
     const std::vector<std::int64_t> none;
+    // Even and odd metrics are summed on separate threads.
     const auto add_metrics = [&](std::size_t first) {
       for (std::size_t m = first; m < from.values.size(); m += 2) {
-        add_column(to.values[m], from.values[m], role == Role::source ? 1 : -1);
+        add_column(to.values[m], from.values[m], role == Role::added ? 1 : -1);
         if (to.before.empty()) continue;
+        // An input that is itself a comparison keeps its own baseline.
         const auto& own_before = from.before.empty() ? none : from.before[m];
-        add_column(to.before[m], role == Role::source ? own_before : from.values[m], 1);
+        add_column(to.before[m], role == Role::added ? own_before : from.values[m], 1);
       }
     };
     in_parallel(from.size(), [&] { add_metrics(0); }, [&] { add_metrics(1); });
   }
 
   ProfileBuilder out_;
-  /// From the current input's strings to ours.
+  /// Maps the current input's string ids to those of the result.
   Column<StringId, StringId> strings_;
   std::map<std::tuple<StringId, std::uint64_t, std::uint64_t>, MappingId> mappings_;
-  std::size_t most_samples_ = 0;
-  InternTable<SampleNumber> rows_;
-  /// Of each label set: whether the baseline of a diff was the first to have it.
+  /// The number of samples in all inputs, which bounds the number in the result.
+  std::size_t max_samples_ = 0;
+  InternTable<SampleNumber> sample_numbers_;
+  /// For each label set of the result, whether it first came from the baseline of a diff.
   std::vector<bool> is_base_;
 };
 
 NamedProfile merge(std::vector<NamedProfile> inputs, const Limits& limits, Warnings& warnings,
                    const std::stop_token& stop) {
-  // Like pprof, leave one input as it is: +5 and -5 on one stack both count towards its total.
+  // Like pprof, do not sum the samples of a single input. Values of +5 and -5 on one stack then
+  // both count towards the profile's total, where their sum would not.
   if (inputs.size() == 1) return std::move(inputs.front());
   reconcile(inputs, warnings);
   const bool comparison =
@@ -216,7 +228,7 @@ NamedProfile merge(std::vector<NamedProfile> inputs, const Limits& limits, Warni
   NamedProfile merged{inputs.front().name, {}, MemoryClaim(limits)};
   {
     Merger merger(inputs, comparison, limits);
-    for (NamedProfile& input : inputs) merger.add(std::move(input), Role::source, stop);
+    for (NamedProfile& input : inputs) merger.add(std::move(input), Role::added, stop);
     merged.profile = std::move(merger).finish();
   }
   merged.memory.resize(merged.profile.bytes());
@@ -225,17 +237,17 @@ NamedProfile merge(std::vector<NamedProfile> inputs, const Limits& limits, Warni
 
 }  // namespace
 
-Profile combine(std::vector<NamedProfile> sources, std::vector<NamedProfile> base,
+Profile combine(std::vector<NamedProfile> inputs, std::vector<NamedProfile> base,
                 const LoadRequest& request, Warnings& warnings, const std::stop_token& stop) {
   std::vector<NamedProfile> sides;
-  sides.push_back(merge(std::move(sources), request.limits, warnings, stop));
+  sides.push_back(merge(std::move(inputs), request.limits, warnings, stop));
   if (base.empty()) return std::move(sides[0].profile);
 
   sides.push_back(merge(std::move(base), request.limits, warnings, stop));
   reconcile(sides, warnings);
   if (request.options.normalize) normalize(sides[0], sides[1].profile, warnings);
   Merger merger(sides, true, request.limits);
-  merger.add(std::move(sides[0]), Role::source, stop);
+  merger.add(std::move(sides[0]), Role::added, stop);
   merger.add(std::move(sides[1]),
              request.options.base_mode == BaseMode::diff ? Role::diff_base : Role::subtracted_base,
              stop);

@@ -9,16 +9,21 @@
 
 namespace emberline {
 
+/// A profile on its way through a load, with its share of the load's memory limit.
 struct NamedProfile {
-  /// For messages.
+  /// The input's file name, for messages.
   std::string name;
   Profile profile;
   MemoryClaim memory;
 };
 
-/// Merges `sources`, and compares them with `base` unless that is empty, with pprof's numbers.
-/// Metrics that not every input has are left out; inputs with nothing in common are an error.
-Profile combine(std::vector<NamedProfile> sources, std::vector<NamedProfile> base,
+/// Merges `inputs` into one profile and, unless `base` is empty, compares that with the merged
+/// `base`. The values equal those that pprof computes. `inputs` must not be empty.
+///
+/// A single input without a baseline is returned unchanged. Otherwise samples with equal stacks and
+/// labels are summed, so samples lose their times. Metrics that some input lacks are left out.
+/// Throws if no metric is left, or if a sum overflows.
+Profile combine(std::vector<NamedProfile> inputs, std::vector<NamedProfile> base,
                 const LoadRequest& request, Warnings& warnings, const std::stop_token& stop);
 
 }  // namespace emberline

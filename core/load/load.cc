@@ -19,12 +19,13 @@
 namespace emberline {
 namespace {
 
-/// One input, and how reading it went.
-struct Reading {
+/// One input and the result of reading it: either `profile` or `failure` is set afterwards.
+struct InputState {
   std::filesystem::path path;
   std::optional<Profile> profile;
   MemoryClaim memory;
   std::optional<Error> failure;
+  /// Whether `failure` ends the whole load. Other failures only leave this input out.
   bool fails_load = false;
   Warnings warnings;
 
@@ -32,26 +33,28 @@ struct Reading {
   std::string name() const { return is_stdin() ? "standard input" : path.string(); }
 };
 
+/// Reports the mean of the inputs' progress, whatever their sizes. It is thread-safe.
 class Progress {
  public:
   Progress(const LoadRequest& request, std::size_t inputs)
-      : report_(request.progress), shares_(inputs) {}
+      : report_(request.progress), fractions_(inputs) {}
 
   void set(std::size_t input, std::uint64_t done, std::uint64_t size) {
     if (!report_ || size == 0) return;
     const std::scoped_lock lock(mutex_);
-    shares_[input] = std::min(1.0, static_cast<double>(done) / static_cast<double>(size));
-    report_(std::accumulate(shares_.begin(), shares_.end(), 0.0) /
-            static_cast<double>(shares_.size()));
+    fractions_[input] = std::min(1.0, static_cast<double>(done) / static_cast<double>(size));
+    report_(std::accumulate(fractions_.begin(), fractions_.end(), 0.0) /
+            static_cast<double>(fractions_.size()));
   }
 
  private:
   std::function<void(double)> report_;
   std::mutex mutex_;
-  std::vector<double> shares_;
+  std::vector<double> fractions_;
 };
 
-void read_one(Reading& input, const ByteProgress& progress, const LoadRequest& request,
+/// Reads one input. It runs on a worker thread, so errors are stored in `input` and not thrown.
+void read_one(InputState& input, const ByteProgress& progress, const LoadRequest& request,
               const std::stop_token& stop) {
   const auto fail = [&](ErrorKind kind, const std::string& why) {
     input.profile.reset();
@@ -60,6 +63,7 @@ void read_one(Reading& input, const ByteProgress& progress, const LoadRequest& r
   const auto read = [&] {
     if (input.is_stdin())
       return read_profile(open_stdin(), {}, input.warnings, request.limits, stop);
+    // perf.data is not in the table of formats, because perf must open that file itself.
     if (is_perf_data(input.path)) {
       return read_perf_data(input.path, request.options, request.limits, input.warnings, stop);
     }
@@ -81,8 +85,9 @@ void read_one(Reading& input, const ByteProgress& progress, const LoadRequest& r
   }
 }
 
-std::vector<Reading> read_all(const LoadRequest& request, const std::stop_token& stop) {
-  std::vector<Reading> inputs;
+/// Reads all inputs, on up to one thread per core. Results are in the order of `request.inputs()`.
+std::vector<InputState> read_all(const LoadRequest& request, const std::stop_token& stop) {
+  std::vector<InputState> inputs;
   for (const auto& path : request.inputs()) {
     inputs.push_back({.path = path, .memory = MemoryClaim(request.limits)});
   }
@@ -101,16 +106,19 @@ std::vector<Reading> read_all(const LoadRequest& request, const std::stop_token&
     work();
   }
   throw_if_stopped(stop);
-  for (const Reading& input : inputs) {
+  for (const InputState& input : inputs) {
     if (input.fails_load) throw Error(*input.failure);
   }
   return inputs;
 }
 
-/// An input that failed is left out with a warning, as long as another on its side was read.
-std::vector<NamedProfile> usable(std::span<Reading> side, std::vector<Warning>& warnings) {
+/// Takes the profiles of one side of a comparison, and puts each input's name in front of its
+/// warnings. An input that failed is left out with a warning. If all failed, throws the first
+/// error.
+std::vector<NamedProfile> usable_profiles(std::span<InputState> side,
+                                          std::vector<Warning>& warnings) {
   std::vector<NamedProfile> profiles;
-  for (Reading& input : side) {
+  for (InputState& input : side) {
     if (input.failure) {
       warnings.push_back(left_out(*input.failure));
       continue;
@@ -125,7 +133,9 @@ std::vector<NamedProfile> usable(std::span<Reading> side, std::vector<Warning>& 
   return profiles;
 }
 
-/// A benchmark's heap profile has nothing in use, which is its default metric.
+/// Picks another default metric if the default is 0 in every sample. For example, a benchmark's
+/// heap profile defaults to `inuse_space` but has freed everything. The last nonzero metric with
+/// the same unit is chosen, or else the last nonzero metric.
 void avoid_empty_default(Profile& profile, Warnings& warnings) {
   const auto is_empty = [&](std::size_t m) {
     const auto zero = [](std::int64_t value) { return value == 0; };
@@ -160,6 +170,7 @@ Warning left_out(const Error& failure) {
 }
 
 Loaded load(LoadRequest request, const std::stop_token& stop) {
+  // All inputs of this load count against one memory limit.
   request.limits.memory_in_use = std::make_shared<std::atomic<std::uint64_t>>();
   if (request.sources.empty()) throw bad_field("sources", "name at least one profile");
   if (request.options.normalize && request.base.empty()) {
@@ -167,10 +178,10 @@ Loaded load(LoadRequest request, const std::stop_token& stop) {
   }
   if (!(request.options.tool_timeout > 0))
     throw bad_field("toolTimeout", "the timeout for tools must be above 0 seconds");
-  std::vector<Reading> inputs = read_all(request, stop);
+  std::vector<InputState> inputs = read_all(request, stop);
   Loaded loaded;
-  auto sources = usable(std::span(inputs).first(request.sources.size()), loaded.warnings);
-  auto base = usable(std::span(inputs).subspan(request.sources.size()), loaded.warnings);
+  auto sources = usable_profiles(std::span(inputs).first(request.sources.size()), loaded.warnings);
+  auto base = usable_profiles(std::span(inputs).subspan(request.sources.size()), loaded.warnings);
 
   Warnings warnings;
   Profile profile = combine(std::move(sources), std::move(base), request, warnings, stop);

@@ -13,34 +13,42 @@
 #include "core/native/options.h"
 #include "core/symbols/demangle.h"
 
+// Turns a list of files into one `Profile` that is ready for queries.
 namespace emberline {
 
+/// How a baseline is taken from the other inputs. Both modes negate the baseline's values. `diff`
+/// is pprof's `-diff_base`: the baseline's samples stay apart, under the label `kBaseLabel`.
+/// `subtract` is pprof's `-base`: samples with equal stacks and labels cancel out.
 enum class BaseMode { diff, subtract };
 
 struct LoadOptions : NativeOptions {
   BaseMode base_mode = BaseMode::diff;
-  /// Scales the sources so that each metric sums to the base's.
+  /// Scales the inputs so that each metric has the same sum as in the baseline.
   bool normalize = false;
   DemangleMode demangle = DemangleMode::simple;
-  /// False leaves names exactly as they are stored.
+  /// Whether to look addresses up in binaries and to demangle. If false, names stay exactly as the
+  /// input has them.
   bool symbolize = true;
+  /// Text to append to the profile's comments.
   std::string add_comment;
-  /// Ignores the profile's own `drop_frames`.
+  /// Keeps the frames that the profile's own `drop_frames` pattern would remove.
   bool all_frames = false;
 };
 
 struct LoadRequest {
-  /// Merged. The path `-` is standard input.
+  /// The inputs, which are merged into one profile. The path `-` is standard input.
   std::vector<std::filesystem::path> sources;
+  /// The inputs that are merged into the baseline. Empty unless this is a comparison.
   std::vector<std::filesystem::path> base;
   LoadOptions options;
   Limits limits;
-  /// Told the share that has been read, from 0 to 1, on any thread but one at a time.
+  /// Called with the fraction that has been read, from 0 to 1. Calls may come from any thread, but
+  /// never overlap.
   std::function<void(double)> progress;
-  /// The workspace, where binaries are sought.
+  /// The workspace's folders, which are searched for binaries.
   std::vector<std::filesystem::path> folders;
 
-  /// `sources` and then `base`.
+  /// Returns `sources` followed by `base`.
   std::vector<std::filesystem::path> inputs() const;
   BinarySearch binary_search() const { return {options, inputs(), folders}; }
 };
@@ -48,15 +56,19 @@ struct LoadRequest {
 struct Loaded {
   std::shared_ptr<const Profile> profile;
   std::vector<Warning> warnings;
-  /// The recorded paths of the binaries for lack of which some frames have no names.
+  /// The recorded paths of the binaries that were needed to name some frames and were not found.
   std::vector<std::string> missing_binaries;
 };
 
-/// The warning for an input that could not be used, while others could.
+/// Makes the warning for an input that failed while the load went on with the other inputs.
 Warning left_out(const Error& failure);
 
 /// Reads the inputs in parallel, then merges, compares, symbolizes, demangles and applies
-/// `drop_frames`.
+/// `drop_frames`, in that order.
+///
+/// An input that cannot be read is left out with a warning. Throws `Error` if no input, or none of
+/// the baseline's inputs, can be read; if the inputs cannot be combined; if the memory limit is
+/// passed; or on `stop`. Separate loads may run in parallel.
 Loaded load(LoadRequest request, const std::stop_token& stop = {});
 
 }  // namespace emberline

@@ -37,6 +37,7 @@ std::vector<std::string> common_metrics(const std::vector<NamedProfile>& inputs)
   return common;
 }
 
+/// Leaves `input` with just the metrics in `wanted`, in that order.
 void keep_metrics(NamedProfile& input, const std::vector<std::string>& wanted, Warnings& warnings) {
   Profile& profile = input.profile;
   const std::vector<std::string> names = metric_names(profile);
@@ -59,13 +60,15 @@ void keep_metrics(NamedProfile& input, const std::vector<std::string>& wanted, W
   }
 }
 
-/// The worth of one step of a metric's values, in its family's base unit.
-double step_of(const Metric& metric) {
+/// Returns what a stored value of 1 means in the base unit, such as 1e6 (nanoseconds) for a metric
+/// in milliseconds.
+double unit_size(const Metric& metric) {
   const std::optional<Unit> unit = find_unit(metric.unit);
   return (unit ? unit->size : 1) / static_cast<double>(metric.scale);
 }
 
-/// The finest of the inputs' spellings of one quantity, which `get` picks out of a profile.
+/// Returns the metric with the smallest unit among those that `get` picks from the inputs. Throws
+/// if they differ in name or cannot be converted; `what` names the quantity in that message.
 template <class Get>
 Metric finest(const std::vector<NamedProfile>& inputs, std::string_view what, Get get) {
   const NamedProfile* best = nullptr;
@@ -82,7 +85,7 @@ Metric finest(const std::vector<NamedProfile>& inputs, std::string_view what, Ge
           fmt::format("the profiles differ in their {}: {} has {} in {}, {} has {} in {}", what,
                       best->name, other.name, other.unit, input.name, metric.name, metric.unit));
     }
-    if (best == nullptr || step_of(metric) < step_of(other)) best = &input;
+    if (best == nullptr || unit_size(metric) < unit_size(other)) best = &input;
   }
   return best != nullptr ? get(best->profile) : Metric{};
 }
@@ -95,25 +98,25 @@ std::int64_t scaled(std::int64_t value, double ratio) {
   return static_cast<std::int64_t>(result);
 }
 
-/// Multiplies each metric by its ratio. Like pprof, it drops a sample that is 0 in all the metrics
-/// that changed.
+/// Multiplies each metric by its ratio. As in pprof, a sample that is 0 in every scaled metric is
+/// dropped, even if it has a value in another metric. Here that means setting all its values to 0.
 void scale(NamedProfile& input, const std::vector<double>& ratios, Warnings& warnings) {
   if (std::ranges::all_of(ratios, [](double ratio) { return ratio == 1; })) return;
   SampleTable& samples = input.profile.samples;
   std::size_t dropped = 0;
   for (std::size_t s = 0; s < samples.size(); ++s) {
     bool keep = false;
-    bool holds_more = false;
+    bool has_unscaled_value = false;
     for (std::size_t m = 0; m < ratios.size(); ++m) {
       std::int64_t& value = samples.values[m][s];
       if (ratios[m] == 1) {
-        holds_more |= value != 0;
+        has_unscaled_value |= value != 0;
         continue;
       }
       keep |= (value = scaled(value, ratios[m])) != 0;
       if (!samples.before.empty()) samples.before[m][s] = scaled(samples.before[m][s], ratios[m]);
     }
-    if (keep || !holds_more) continue;
+    if (keep || !has_unscaled_value) continue;
     ++dropped;
     for (auto& column : samples.values) column[s] = 0;
     for (auto& column : samples.before) column[s] = 0;
@@ -143,28 +146,28 @@ void reconcile(std::vector<NamedProfile>& inputs, Warnings& warnings) {
 
   for (NamedProfile& input : inputs) {
     Metadata& metadata = input.profile.metadata;
-    metadata.period = scaled(metadata.period, step_of(metadata.period_type) / step_of(period));
+    metadata.period = scaled(metadata.period, unit_size(metadata.period_type) / unit_size(period));
     metadata.period_type = period;
     std::vector<double> ratios;
     ratios.reserve(names.size());
     for (std::size_t m = 0; m < names.size(); ++m) {
-      ratios.push_back(step_of(input.profile.metrics[m]) / step_of(metrics[m]));
+      ratios.push_back(unit_size(input.profile.metrics[m]) / unit_size(metrics[m]));
     }
     scale(input, ratios, warnings);
     input.profile.metrics = metrics;
   }
 }
 
-void normalize(NamedProfile& source, const Profile& base, Warnings& warnings) {
+void normalize(NamedProfile& input, const Profile& base, Warnings& warnings) {
   const auto sum = [](const std::vector<std::int64_t>& values) {
     return static_cast<double>(std::accumulate(values.begin(), values.end(), std::int64_t{0}));
   };
   std::vector<double> ratios;
   for (std::size_t m = 0; m < base.metrics.size(); ++m) {
-    const double own = sum(source.profile.samples.values[m]);
+    const double own = sum(input.profile.samples.values[m]);
     ratios.push_back(own == 0 ? 0 : sum(base.samples.values[m]) / own);
   }
-  scale(source, ratios, warnings);
+  scale(input, ratios, warnings);
 }
 
 }  // namespace emberline

@@ -6,10 +6,16 @@
 
 namespace emberline {
 
-/// Gives all inputs the same metrics, in the first one's order and the finest unit among them.
+/// Makes the inputs' values comparable. All get the same metrics, in the first input's order, and
+/// each metric is converted to the finest unit that any input uses for it. A metric that some input
+/// lacks is removed, with a warning.
+///
+/// Throws if no metric is common to all, if units cannot be converted, or if the inputs were
+/// sampled on different quantities (their period types differ).
 void reconcile(std::vector<NamedProfile>& inputs, Warnings& warnings);
 
-/// Scales each metric of `source` so that it sums to what it does in `base`.
-void normalize(NamedProfile& source, const Profile& base, Warnings& warnings);
+/// Scales each metric of `input` so that its sum is that of `base`, apart from rounding. The two
+/// must have been reconciled.
+void normalize(NamedProfile& input, const Profile& base, Warnings& warnings);
 
 }  // namespace emberline
