@@ -11,6 +11,7 @@
 namespace emberline {
 namespace {
 
+/// Recognises Itanium C++ (`_Z`), Rust (`_R`) and MSVC (`?f@@`) names. macOS adds an underscore.
 bool is_mangled(std::string_view name) {
   if (name.starts_with("__Z") || name.starts_with("__R")) name.remove_prefix(1);
   return name.starts_with("_Z") || name.starts_with("_R") ||
@@ -23,14 +24,15 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
   return found;
 }
 
-/// Fills in where the function starts, from `url:line` or `url:line:column`.
+/// Sets the frame's file and start from `url:line` or `url:line:column`. Returns false if `place`
+/// has no line.
 bool set_start(FrameText& frame, std::string_view place) {
   const std::optional<std::int32_t> last = take_line(place);
   if (!last) return false;
   const std::optional<std::int32_t> line = take_line(place);
   frame.start_line = line.value_or(*last);
   frame.start_column = line ? *last : 0;
-  // Firefox lists the loaders that a script passed through.
+  // Firefox writes `loader.js -> script.js` for a script that another one loaded.
   if (const std::size_t arrow = place.rfind(" -> "); arrow != npos) place.remove_prefix(arrow + 4);
   frame.file = uri_to_path_text(place);
   return true;
@@ -42,7 +44,7 @@ bool is_anonymous(std::string_view name) {
   return std::ranges::find(kNames, name) != kNames.end();
 }
 
-/// `(123)` at the start of `text`, which is left with what follows.
+/// Removes an id like `(123)` from the start of `text`, and returns it without the parentheses.
 std::optional<std::string_view> take_id(std::string_view& text) {
   const std::size_t close = text.find(')');
   if (!text.starts_with('(') || close == npos || !is_digit(text[1])) return std::nullopt;
@@ -51,6 +53,7 @@ std::optional<std::string_view> take_id(std::string_view& text) {
   return id;
 }
 
+/// Parses what follows the word "thread": `(8)`, `(8): name` or `(8) CPU=5ms (name)`.
 std::optional<Owner> parse_thread(std::string_view text) {
   const std::optional<std::string_view> id = take_id(text);
   if (!id) return std::nullopt;
@@ -104,7 +107,8 @@ std::size_t last_group(std::string_view text) {
 }
 
 std::string java_source_path(std::string_view class_name) {
-  // A proxy's name starts with `$`, and has no source.
+  // Nested classes and lambdas are in the outer class's file. A proxy class's name starts with `$`,
+  // which leaves no name, and indeed it has no source file.
   std::string path(class_name.substr(0, class_name.find_first_of("$+")));
   std::ranges::replace(path, '.', '/');
   return base_name(path).empty() ? "" : path + ".java";
@@ -120,8 +124,10 @@ std::optional<FrameText> parse_jit_symbol(std::string_view symbol) {
       !take_prefix(symbol, "InterpretedFunction:") && !take_prefix(symbol, "Function:")) {
     return std::nullopt;
   }
-  // The mark of the compiler's tier would split one function into four.
+  // V8 marks which compiler made the code, as in `*f` and `~f`. Keeping the mark would split one
+  // function into several.
   symbol.remove_prefix(std::min(symbol.find_first_not_of("*~^+'"), symbol.size()));
+  // Names and paths can both contain spaces, so prefer the space before an absolute path.
   const std::size_t space = std::min(symbol.find(" /"), symbol.rfind(' '));
   FrameText frame{std::string(symbol.substr(0, space))};
   if (space == npos || !set_start(frame, symbol.substr(space + 1))) return std::nullopt;
@@ -152,6 +158,7 @@ void tell_functions_apart(std::span<FrameText> frames) {
     if (frame.start_line == 0) continue;
     const std::set<Start>& namesakes = starts[{frame.name, frame.file}];
     if (namesakes.size() == 1 && !is_anonymous(frame.name)) continue;
+    // Add the column only if another function of this name starts on the same line.
     const auto second = std::next(namesakes.lower_bound({frame.start_line, 0}));
     frame.name += ":" + std::to_string(frame.start_line);
     if (second != namesakes.end() && second->first == frame.start_line) {

@@ -12,21 +12,22 @@ namespace {
 __extension__ using Wide = __int128;
 
 constexpr int kMostDecimals = 9;
-/// Clients hold values as doubles, so a scale must not push a sum past what those hold exactly.
+/// Clients hold values as doubles, which are exact up to 2^53. Scaling must keep sums below that.
 constexpr double kLargestScaledSum = 9e15;
 constexpr std::size_t kMostMetrics = 1000;
 constexpr std::size_t kManySamples = std::size_t{1} << 15;
 
-/// The allocator keeps the blocks that a column outgrows until they are megabytes large, which
-/// would add half again to a profile of this size. So it takes that stretch in one step.
-void reserve_rows(SampleTable& table) {
-  constexpr std::size_t kRows = std::size_t{1} << 20;
+/// Grows the sample columns straight to a million entries. The allocator does not return freed
+/// blocks to the system until they are megabytes large, so growing by doubling would add about half
+/// to the memory of a profile of this size.
+void reserve_samples(SampleTable& table) {
+  constexpr std::size_t kReserved = std::size_t{1} << 20;
   constexpr std::size_t kFewMetrics = 8;
   if (table.values.size() > kFewMetrics) return;
-  table.stack.reserve(kRows);
-  table.labels.reserve(kRows);
-  if (!table.time.empty()) table.time.reserve(kRows);
-  for (std::vector<std::int64_t>& column : table.values) column.reserve(kRows);
+  table.stack.reserve(kReserved);
+  table.labels.reserve(kReserved);
+  if (!table.time.empty()) table.time.reserve(kReserved);
+  for (std::vector<std::int64_t>& column : table.values) column.reserve(kReserved);
 }
 
 }  // namespace
@@ -51,7 +52,7 @@ void SampleWriter::set(std::size_t metric, Decimal value) {
   Scale& scale = scales_[metric];
   scale.sum += std::abs(value.to_double());
   if (value.exponent < 0 || scale.decimals > 0) {
-    // Rounding first drops a double's noise: 0.30000000000000004 needs one decimal.
+    // Round first, so that a printed double like 0.30000000000000004 needs only one decimal.
     const auto rounded = value.scaled(kMostDecimals);
     const int needed = rounded ? Decimal{*rounded, -kMostDecimals}.decimals() : value.decimals();
     int decimals = std::clamp(needed, scale.decimals, kMostDecimals);
@@ -72,7 +73,7 @@ void SampleWriter::rescale(std::size_t metric, int decimals) {
 }
 
 void SampleWriter::add(StackId stack, LabelSetId labels, std::optional<std::int64_t> time_nanos) {
-  if (out_.samples().size() == kManySamples) reserve_rows(out_.samples());
+  if (out_.samples().size() == kManySamples) reserve_samples(out_.samples());
   if (time_nanos) {
     out_.add_timed_sample(stack, values_, labels, *time_nanos);
   } else {
@@ -99,15 +100,17 @@ std::vector<std::int64_t> apportion(std::int64_t amount, const std::vector<std::
   std::vector<std::int64_t> parts;
   Wide whole = 0;
   for (const std::int64_t weight : weights) whole += weight;
-  // Weights that sum past 64 bits lose their last digits, or the product would overflow.
-  const Wide coarse = whole / INT64_MAX + 1;
-  // Rounding the running sum keeps each part within 1 of its share.
+  // If the weights sum to more than 64 bits, divide them so that the product below fits in 128.
+  const Wide divisor = whole / INT64_MAX + 1;
+  // Rounding the running sum, and not each part, makes the parts add up exactly and keeps each
+  // within 1 of its true share.
   Wide so_far = 0;
   std::int64_t given = 0;
   for (const std::int64_t weight : weights) {
     so_far += weight;
     const auto due = static_cast<std::int64_t>(
-        whole == 0 ? amount : (so_far / coarse * amount + whole / coarse / 2) / (whole / coarse));
+        whole == 0 ? amount
+                   : (so_far / divisor * amount + whole / divisor / 2) / (whole / divisor));
     parts.push_back(due - std::exchange(given, due));
   }
   return parts;

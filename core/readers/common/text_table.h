@@ -10,15 +10,18 @@
 #include "core/readers/common/samples.h"
 #include "core/readers/reader.h"
 
+// Helpers for the readers of text formats.
 namespace emberline {
 
-/// What a reader made of each distinct piece of text, so that it parses each only once.
+/// Caches the result of parsing each distinct piece of text. A profile repeats the same frames
+/// millions of times, and this lets a reader parse each only once.
 template <class T>
 class TextTable {
  public:
   explicit TextTable(Holdings& held) : held_(held) {}
 
-  /// The number of `text`, which is dense. `make()` gives its value if it is new.
+  /// Returns a small number that identifies `text`, for `operator[]`. The empty text is number 0.
+  /// If `text` is new, calls `make()` and stores the result.
   template <class Make>
   std::uint32_t number(std::string_view text, Make make) {
     const std::uint32_t id = index_of(texts_.intern(text));
@@ -29,12 +32,14 @@ class TextTable {
     }
     return id;
   }
+  /// Like `number`, but returns the value. The reference lasts until another text is added.
   template <class Make>
   T& get(std::string_view text, Make make) {
     return (*this)[number(text, make)];
   }
   bool contains(std::string_view text) const { return texts_.find(text).has_value(); }
-  /// Whether `text` is new, and the start of a known one: the sign of a file that is cut there.
+  /// Whether `text` is not in the table but is a prefix of a text that is. In a file's last line,
+  /// that suggests the file was cut short. This scans the whole table.
   bool has_only_longer(std::string_view text) const {
     for (std::uint32_t id = 1; !text.empty() && id < texts_.size(); ++id) {
       if (texts_[static_cast<StringId>(id)].starts_with(text)) return !contains(text);
@@ -49,14 +54,16 @@ class TextTable {
   std::vector<std::optional<T>> values_;
 };
 
-/// The rest of the input. A few lines can hold long names or labels, so the memory limit is checked
-/// by the bytes that are read.
+/// Returns the remaining lines of the input, and has the memory limit checked each time more is
+/// read. The builder's check by number of samples is not enough, because a few lines can hold very
+/// long names or labels.
 inline Lines lines_of(ReadContext& context) {
   context.in.on_refill([&out = context.out] { out.check_memory(); });
   return Lines(context.in);
 }
 
-/// Removes the first word from `text`; empty if there is none.
+/// Removes and returns the first word of `text`, where spaces and tabs separate words. Returns an
+/// empty view if no word is left.
 inline std::string_view take_word(std::string_view& text) {
   std::size_t start = 0;
   while (start < text.size() && (text[start] == ' ' || text[start] == '\t')) ++start;
@@ -67,22 +74,25 @@ inline std::string_view take_word(std::string_view& text) {
   return word;
 }
 
-/// The start of a file, by which it is recognised. The view lasts until `in` is next used.
+/// Returns the "head" of the input, from which its format is recognised, without consuming it. That
+/// is the first 512 KiB, or more if the first line is a longer folded stack. The view lasts until
+/// `in` is next used.
 inline std::string_view head_of(Input& in) {
   constexpr std::size_t kUsual = std::size_t{512} << 10;
   std::size_t size = kUsual;
   const auto head = [&] { return in.peek(size).substr(0, size); };
-  // One folded stack can be longer than that, and only its end shows what it is.
+  // A folded stack is recognised by the count at its end, so read on to the end of a long first
+  // line if it has an early `;` and is not JSON.
   while (head().size() == size && size <= kMaxRecord && !head().starts_with('{') &&
          head().find('\n') == npos && head().find('\r') == npos && head().find(';') < 4096) {
     size = std::min(2 * size, kMaxRecord + 1);
   }
-  // The lines that follow such a one are not needed, and may be millions.
+  // Doubling may have read millions of short lines after the long one. Leave most of them out.
   const std::size_t end = std::min(head().find('\n'), head().find('\r'));
   return head().substr(0, end == npos ? npos : end + kUsual);
 }
 
-/// The lines of a file's head, for recognising it. The last may be cut.
+/// Splits a head into lines, without their line ends. The last line may be incomplete.
 inline std::vector<std::string_view> head_lines(std::string_view head) {
   std::vector<std::string_view> lines = split(head, line_end_of(head));
   for (std::string_view& line : lines) {

@@ -7,7 +7,8 @@
 namespace emberline {
 namespace {
 
-/// How far a closing event looks for its partner, so that stray ones cost little.
+/// How many open spans an end event is compared with. The bound keeps a file full of unmatched
+/// events from taking quadratic time.
 constexpr std::size_t kSearchDepth = 64;
 
 }  // namespace
@@ -17,6 +18,8 @@ std::vector<std::uint32_t> parents_first(std::vector<std::uint32_t>& parents, Wa
   std::vector<State> states(parents.size());
   std::vector<std::uint32_t> order;
   std::vector<std::uint32_t> path;
+  // From each node, climb until a root or a node that is already placed. Then place that path from
+  // the top down.
   for (std::uint32_t first = 0; first < parents.size(); ++first) {
     for (std::uint32_t node = first; node != kNoParent && states[node] == State::unseen;
          node = parents[node]) {
@@ -99,6 +102,7 @@ std::vector<TimedCall> SpanPairer::finish(Warnings& warnings) && {
 void flatten_spans(std::vector<TimedCall> spans, Warnings& warnings,
                    const std::function<StackId(StackId, std::uint32_t)>& push,
                    const std::function<void(StackId, std::int64_t, std::int64_t)>& emit) {
+  // Sort parents before their children: by start, and then the longer span first.
   std::ranges::stable_sort(spans, [](const TimedCall& a, const TimedCall& b) {
     return a.start != b.start ? a.start < b.start : a.end > b.end;
   });
@@ -108,6 +112,7 @@ void flatten_spans(std::vector<TimedCall> spans, Warnings& warnings,
   };
   std::vector<Open> open;
   std::int64_t now = 0;
+  // Emits everything from `now` up to `time`, and pops the spans that have ended by then.
   const auto advance = [&](std::int64_t time) {
     for (; !open.empty(); open.pop_back()) {
       const std::int64_t until = std::min(time, open.back().end);
