@@ -8,26 +8,33 @@
 #include "core/readers/common/samples.h"
 #include "core/readers/graph/cycle_totals.h"
 
+// Stacks are estimated for each metric in three steps:
+//
+//   1. flows.cc removes the graph's cycles, and makes each function's costs in and out balance.
+//   2. This file walks that graph from the roots, and splits each function's cost among stacks.
+//   3. cycle_totals.cc corrects the totals that removing the cycles changed.
 namespace emberline {
 namespace {
 
-/// About how many proportional shares a profile may have, over all its metrics.
-constexpr std::size_t kShares = 400'000;
+/// How many proportional shares may be made, over all metrics. This limits the number of stacks.
+constexpr std::size_t kMostShares = 400'000;
 
-/// A part of a function's cost, and the callers through which it came.
+/// The part of a function's total cost that reached it through one chain of callers.
 struct Path {
   StackId callers{};
   std::int64_t amount = 0;
 };
 
-/// Pours each function's paths into its outlets, so that both sums are kept exactly.
-class Estimate {
+/// Visits functions, callers first, and distributes the cost of the paths into each function among
+/// its outlets. Every path is used up and every outlet is filled exactly, so no cost is lost to
+/// rounding.
+class StackEstimator {
  public:
-  Estimate(Flows& flows, ReadContext& context, Holdings& held)
+  StackEstimator(Flows& flows, ReadContext& context, Holdings& held)
       : flows_(flows),
         context_(context),
         held_(held),
-        shares_left_(kShares / context.out.metrics().size()),
+        shares_left_(kMostShares / context.out.metrics().size()),
         paths_(flows_.functions.size()) {
     double sum = 0;
     for (const Flows::Function& function : flows_.functions) {
@@ -46,13 +53,14 @@ class Estimate {
 
       std::vector<Path> paths = std::move(paths_[id]);
       held_.release(bytes_of(paths));
-      pour(paths, function.outlets);
+      distribute(paths, function.outlets);
     }
     return std::move(finished_);
   }
 
  private:
-  void pour(std::vector<Path>& paths, std::vector<Flows::Outlet>& outlets) {
+  /// Splits each path among the outlets in proportion to what they still lack, largest first.
+  void distribute(std::vector<Path>& paths, std::vector<Flows::Outlet>& outlets) {
     std::ranges::stable_sort(paths, std::greater{}, &Path::amount);
     std::ranges::stable_sort(outlets, std::greater{}, &Flows::Outlet::amount);
     std::int64_t left = 0;
@@ -71,7 +79,7 @@ class Estimate {
         room -= outlets[i].amount;
       }
       for (std::size_t i = 0; i < shares.size(); ++i) send(path, outlets[first + i], shares[i]);
-      // What is too small to share fills the smallest outlets.
+      // The rest is too small to split in proportion, so it fills the smallest outlets in turn.
       while (rest > 0) {
         const std::int64_t part = std::min(rest, outlets.back().amount);
         if (part > 0) send(path, outlets.back(), part);
@@ -82,6 +90,8 @@ class Estimate {
     }
   }
 
+  /// Moves `amount` from `path` into `outlet`. Self cost finishes a stack; a call makes a new path
+  /// into the callee.
   void send(const Path& path, Flows::Outlet& outlet, std::int64_t amount) {
     outlet.amount -= amount;
     StackId stack = held_.push(stacks_, path.callers, index_of(outlet.location));
@@ -93,7 +103,7 @@ class Estimate {
       return;
     }
     std::uint32_t callee = outlet.to;
-    while (outlet.goes_round && flows_.functions[callee].toward_head != nullptr) {
+    while (outlet.via_cycle && flows_.functions[callee].toward_head != nullptr) {
       const RecordedGraph::Call& call = *flows_.functions[callee].toward_head;
       stack = held_.push(stacks_, stack, index_of(call.site));
       callee = call.callee;
@@ -104,10 +114,13 @@ class Estimate {
   Flows& flows_;
   ReadContext& context_;
   Holdings& held_;
+  /// The chains of callers. They are kept out of the profile, because `correct_cycle_totals` may
+  /// still change the finished stacks.
   StackBuilder stacks_;
   std::vector<WeighedStack> finished_;
   std::size_t shares_left_;
   std::int64_t smallest_share_ = 1;
+  /// For each function that has not been visited yet, the paths that lead into it.
   std::vector<std::vector<Path>> paths_;
 };
 
@@ -117,17 +130,17 @@ void estimate_stacks(const RecordedGraph& graph, ReadContext& context) {
   context.out.metadata().estimated_stacks = true;
   ProfileBuilder& out = context.out;
   const std::vector<std::int64_t> zeros(out.metrics().size());
-  boost::unordered_flat_map<StackId, std::size_t> rows;
+  boost::unordered_flat_map<StackId, std::size_t> sample_indexes;
   for (std::size_t metric = 0; metric < zeros.size(); ++metric) {
     Holdings held(out);
     Flows flows = flows_of(graph, metric);
-    std::vector<WeighedStack> stacks = Estimate(flows, context, held).run();
+    std::vector<WeighedStack> stacks = StackEstimator(flows, context, held).run();
     if (std::ranges::count(graph.relative_metrics, metric) == 0) {
       correct_cycle_totals(stacks, graph, flows, metric, context, held);
     }
     for (const WeighedStack& weighed : stacks) {
       const StackId stack = out.stacks().from_root(weighed.frames);
-      const auto [entry, is_new] = rows.try_emplace(stack, rows.size());
+      const auto [entry, is_new] = sample_indexes.try_emplace(stack, sample_indexes.size());
       if (is_new) out.add_sample(stack, zeros);
       out.samples().values[metric][entry->second] += weighed.amount;
     }

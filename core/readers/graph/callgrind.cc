@@ -12,6 +12,19 @@
 #include "core/readers/graph/graph_formats.h"
 #include "core/symbols/names.h"
 
+// The callgrind format is text. A header of `key: value` lines names the columns. In the body,
+// `key=value` lines set the current object, file and function, and each line of numbers gives a
+// position followed by one cost for each event:
+//
+//     events: Ir
+//     fl=(1) main.c
+//     fn=(1) main
+//     16 20            line 16 of main has a self cost of 20
+//     cfn=(2) parse
+//     calls=3 50       main calls parse, which starts on line 50, 3 times;
+//     +1 400           those calls are on line 17, and cost 400 in total
+//
+// Valgrind's manual specifies the format, under "Callgrind Format Specification".
 namespace emberline {
 namespace {
 
@@ -20,13 +33,15 @@ std::optional<std::uint64_t> parse_number(std::string_view word) {
                                 : parse_integer<std::uint64_t>(word);
 }
 
-/// A cost column. Xdebug and pprof put a unit in its name: `Time_(10ns)`, `cpu(ms)`.
+/// What one column of costs measures. Multiplying a cost by `factor` converts it to `unit`.
 struct Event {
   std::string name;
   std::string unit = "count";
   std::int64_t factor = 1;
 };
 
+/// Xdebug and pprof put a unit in an event's name, as in `Time_(10ns)` and `cpu(ms)`. Times are
+/// converted to nanoseconds and sizes to bytes. Any other event is a count.
 Event parse_event(std::string_view word) {
   const std::size_t open = last_group(word);
   if (open == npos) return {std::string(word)};
@@ -56,6 +71,7 @@ class CallgrindReader {
     for (std::string_view line; lines_.next(line);) {
       line = trim(line);
       if (line.empty() || line.starts_with('#')) continue;
+      // The last line of a damaged stream may have lost digits.
       if (!lines_.terminated() && !context_.in.damage().empty()) break;
       read_line(line);
     }
@@ -67,32 +83,34 @@ class CallgrindReader {
     }
     if (in_call_)
       context_.warnings.skipped_incomplete("a call is cut short", "line", lines_.number());
-    adopt_undefined_callees();
+    resolve_undefined_callees();
     estimate_stacks(graph_, context_);
   }
 
  private:
+  /// Maps the file's short ids to names; see `name_of`.
   using Names = boost::unordered_flat_map<std::uint64_t, StringId>;
+  /// The three names that together identify a function.
   struct Name {
     StringId object{};
     StringId file{};
     StringId function{};
   };
-  struct Known {
+  struct GraphFunction {
     Name name;
-    /// Set once the file has given its costs.
+    /// Set by the function's `fn=` line. It stays `unknown` if the function is only ever a callee.
     FunctionId id{};
   };
   struct CostColumn {
     std::size_t metric;
     std::int64_t factor;
   };
-  /// `event: S = A + 2 B`
+  /// An event that is a weighted sum of other events, as in `event: S = A + 2 B`.
   struct Derived {
     std::string name;
     std::vector<std::pair<std::string, std::int64_t>> terms;
     std::size_t metric = 0;
-    /// The terms whose events the file has.
+    /// The terms as metrics. A term that names no event of the file is left out.
     std::vector<CostColumn> parts;
   };
 
@@ -105,7 +123,7 @@ class CallgrindReader {
       if (line[mark] == ':') return read_header(key, value);
       if (read_specification(key, value)) return;
     }
-    // Before the header, it is a line of a log.
+    // Text before the `events:` line is taken for log output, and ignored without a warning.
     if (!columns_.empty()) skipped("it is not a callgrind line");
   }
 
@@ -137,11 +155,14 @@ class CallgrindReader {
       if (columns_.size() > kMostColumns) throw too_wide();
     }
     terms_are_resolved_ = false;
+    // Valgrind ends each part with a `totals:` line, so a missing one shows a cut. Other writers
+    // may not write it.
     expects_totals_ = from_valgrind_;
     part_total_ = 0;
   }
 
   void read_derived(std::string_view text) {
+    // A long name for the event may follow a colon.
     text = text.substr(0, text.find(':'));
     const std::size_t equals = text.find('=');
     if (equals == npos || derived_.size() == 100) return;
@@ -158,9 +179,10 @@ class CallgrindReader {
     terms_are_resolved_ = false;
   }
 
+  /// Warns if the first number of a `totals:` line is not the sum of the first event's self costs.
   void check_totals(std::string_view value) {
     expects_totals_ = false;
-    // Some writers put it in the header, before any cost.
+    // Some writers put the line in the header, before any cost, where it cannot be checked.
     const std::optional<std::int64_t> stated = parse_integer(take_word(value));
     if (!stated || part_total_ == 0 || *stated == part_total_) return;
     context_.warnings.note("the costs add up to " + std::to_string(part_total_) + ", but line " +
@@ -168,6 +190,9 @@ class CallgrindReader {
                            "; the file may be damaged");
   }
 
+  /// Handles a `key=value` line, and returns false if the key is unknown. `fl` is a function's own
+  /// file, while `fi` and `fe` switch files for inlined code. Keys that start with `c` describe the
+  /// next call; its object and file default to the current ones.
   bool read_specification(std::string_view key, std::string_view value) {
     if (key == "fn") {
       name_.function = name_of(functions_, value);
@@ -191,6 +216,7 @@ class CallgrindReader {
       callee_.file = std::exchange(callee_file_, {}).value_or(callee_.file);
       in_call_ = true;
     } else if (key == "jfi" || key == "jfn") {
+      // Jumps are not used, but their lines can define short ids that later lines need.
       name_of(key == "jfi" ? files_ : functions_, value);
     } else {
       return key == "jump" || key == "jcnd" || key == "rec";
@@ -198,7 +224,8 @@ class CallgrindReader {
     return true;
   }
 
-  /// `(7) text` defines a short form, and `(7)` uses it.
+  /// Expands a compressed name: `(7) text` defines the short id 7, and a later `(7)` refers to it.
+  /// `???` is Valgrind's unknown file or object, and becomes empty.
   StringId name_of(Names& names, std::string_view text) {
     const auto intern = [&](std::string_view name) {
       return symbols_.string(name == "???" && &names != &functions_ ? "" : name);
@@ -219,11 +246,12 @@ class CallgrindReader {
     return known->second;
   }
 
+  /// Returns the function's number in the graph, and adds the function if it is new.
   std::uint32_t number_of(const Name& name) {
     const auto [entry, is_new] =
         numbers_.try_emplace({name.object, name.file, name.function}, graph_.function_count);
     if (is_new) {
-      held_.keep(known_, {name});
+      held_.keep(graph_functions_, {name});
       ++graph_.function_count;
     }
     return entry->second;
@@ -237,20 +265,20 @@ class CallgrindReader {
     const auto [object, is_new] = mappings_.try_emplace(name_.object);
     if (is_new) object->second = symbols_.module(std::string(strings[name_.object]));
     mapping_ = object->second;
-    if (known_[*current_].id != FunctionId::unknown) return;
-    // `f'2` is `f`, deeper in its own recursion.
+    if (graph_functions_[*current_].id != FunctionId::unknown) return;
+    // Valgrind names the deeper levels of a recursion `f'2`, `f'3` and so on. All are shown as `f`.
     std::string_view name = strings[name_.function];
     const std::size_t quote = name.rfind('\'');
     if (quote != npos && is_digits(name.substr(quote + 1))) {
       name = name.substr(0, quote);
-      // The outermost level's total includes it.
+      // The total of `f` already includes the deeper levels, so they must add nothing to it.
       graph_.totals.emplace_back(*current_, RecordedGraph::Costs{});
     }
-    known_[*current_].id = function_of(std::string(name));
+    graph_functions_[*current_].id = function_of(std::string(name));
   }
 
-  /// Valgrind demangles in full. That text stands in for the linker's name, so that the other modes
-  /// of demangling can go back to it.
+  /// Valgrind writes C++ names demangled, with their parameters. The function gets the short name,
+  /// and keeps the full text as its `system_name` so that other modes of demangling can restore it.
   FunctionId function_of(const std::string& name) {
     const std::string simple = from_valgrind_ ? without_signature(name) : name;
     if (simple != name)
@@ -259,8 +287,10 @@ class CallgrindReader {
         .function;
   }
 
+  /// Removes the position columns from the start of a line of costs. Each is absolute, relative to
+  /// the previous line (`+3`, `-3`), or `*` for unchanged. Returns nothing if one is malformed.
   std::optional<LocationId> read_position(std::string_view& text) {
-    Frame frame{known_[*current_].id, file_};
+    Frame frame{graph_functions_[*current_].id, file_};
     std::uint64_t address = 0;
     for (Position& position : positions_) {
       const std::string_view word = take_word(text);
@@ -276,6 +306,8 @@ class CallgrindReader {
     return symbols_.location({&frame, 1}, mapping_, address);
   }
 
+  /// Reads a line of costs. After a `calls=` line it is the total cost of that call; otherwise it
+  /// is self cost. Costs that are left out at the end of the line are 0.
   void read_costs(std::string_view text) {
     const bool is_call = std::exchange(in_call_, false);
     const std::optional<LocationId> location = read_position(text);
@@ -306,7 +338,8 @@ class CallgrindReader {
     for (std::size_t m = 0; m < sums.size(); ++m) sums[m] = checked_add(sums[m], costs_[m]);
   }
 
-  /// An event may be derived before its terms are listed.
+  /// Looks up the terms of the derived events. This waits for the first line of costs, because an
+  /// `event:` line may come before the `events:` line that lists its terms.
   void resolve_terms() {
     const std::vector<Metric>& metrics = context_.out.metrics();
     for (Derived& event : derived_) {
@@ -339,18 +372,20 @@ class CallgrindReader {
     return graph_.calls[entry->second].costs;
   }
 
-  /// Writers other than Valgrind often leave out a callee's file or object.
-  void adopt_undefined_callees() {
-    boost::unordered_flat_map<StringId, std::optional<std::uint32_t>> only_one;
-    for (std::uint32_t f = 0; f < known_.size(); ++f) {
-      if (known_[f].id == FunctionId::unknown) continue;
-      const auto [entry, is_new] = only_one.try_emplace(known_[f].name.function, f);
+  /// Writers other than Valgrind often leave out a callee's file or object, so that the callee
+  /// matches no `fn=` line. This redirects such a call to the function of that name, if there is
+  /// exactly one.
+  void resolve_undefined_callees() {
+    boost::unordered_flat_map<StringId, std::optional<std::uint32_t>> by_unique_name;
+    for (std::uint32_t f = 0; f < graph_functions_.size(); ++f) {
+      if (graph_functions_[f].id == FunctionId::unknown) continue;
+      const auto [entry, is_new] = by_unique_name.try_emplace(graph_functions_[f].name.function, f);
       if (!is_new) entry->second.reset();
     }
     for (RecordedGraph::Call& call : graph_.calls) {
-      if (known_[call.callee].id != FunctionId::unknown) continue;
-      const Name name = known_[call.callee].name;
-      if (const std::optional<std::uint32_t> namesake = only_one[name.function]) {
+      if (graph_functions_[call.callee].id != FunctionId::unknown) continue;
+      const Name name = graph_functions_[call.callee].name;
+      if (const std::optional<std::uint32_t> namesake = by_unique_name[name.function]) {
         call.callee = *namesake;
       } else if (std::ranges::any_of(call.costs, [](std::int64_t cost) { return cost > 0; })) {
         context_.warnings.note(
@@ -362,6 +397,7 @@ class CallgrindReader {
 
   void skipped(std::string_view why) { context_.warnings.skipped(why, "line", lines_.number()); }
 
+  /// One position column, with its latest value.
   struct Position {
     bool is_line = false;
     bool is_address = false;
@@ -380,6 +416,7 @@ class CallgrindReader {
   std::vector<Position> positions_{{.is_line = true}};
   bool from_valgrind_ = false;
   bool expects_totals_ = false;
+  /// The sum of the first event's self costs since the last `events:` line.
   std::int64_t part_total_ = 0;
 
   Names files_;
@@ -387,19 +424,23 @@ class CallgrindReader {
   Names objects_;
   boost::unordered_flat_map<StringId, MappingId> mappings_;
   Name name_;
-  /// Of the costs that follow: the function's own file, or that of inlined code.
+  /// The file of the costs that follow: the function's own, or that of inlined code.
   StringId file_{};
   MappingId mapping_{};
   std::optional<std::uint32_t> current_;
   Name callee_;
+  /// Set by `cob=` and `cfi=`, and used up by the next `calls=`.
   std::optional<StringId> callee_object_;
   std::optional<StringId> callee_file_;
+  /// Whether a `calls=` line still awaits its line of costs.
   bool in_call_ = false;
   std::vector<std::int64_t> costs_;
 
   RecordedGraph graph_;
-  std::vector<Known> known_;
+  std::vector<GraphFunction> graph_functions_;
   boost::unordered_flat_map<std::tuple<StringId, StringId, StringId>, std::uint32_t> numbers_;
+  // These give indexes in `graph_.selves` and `graph_.calls`, so that repeated positions are
+  // summed.
   boost::unordered_flat_map<std::pair<std::uint32_t, LocationId>, std::size_t> selves_;
   boost::unordered_flat_map<std::tuple<std::uint32_t, LocationId, std::uint32_t>, std::size_t>
       calls_;

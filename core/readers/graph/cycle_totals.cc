@@ -13,12 +13,14 @@ namespace {
 
 using Call = RecordedGraph::Call;
 
-/// A total that is off by less than this part of the whole is left as it is.
+/// A total is left alone if it is off by at most 1/kTolerance of the profile's total.
 constexpr std::int64_t kTolerance = 2000;
-/// How many of the heaviest stacks are searched for the best fit, before any fit will do.
+/// This many of the heaviest stacks are always searched for a place to insert a function. After
+/// them, the search stops as soon as it has found enough cost.
 constexpr std::size_t kCarefulSearch = 5000;
 
-/// Works on functions as tables show them, so the levels of a recursion are one.
+/// Identifies functions by `FunctionId`, as the functions table does, and not by the graph's
+/// numbers. So callgrind's `f` and `f'2`, two levels of one recursion, are one function.
 class Corrector {
  public:
   Corrector(std::vector<WeighedStack>& stacks, const RecordedGraph& graph, const Flows& flows,
@@ -31,7 +33,7 @@ class Corrector {
     find_members(graph, flows, metric);
     std::ranges::stable_sort(stacks_, std::greater{}, &WeighedStack::amount);
     for (std::size_t s = 0; s < stacks_.size(); ++s) {
-      index(s);
+      add_to_totals(s);
       slack_ += stacks_[s].amount;
     }
     slack_ /= kTolerance;
@@ -41,13 +43,14 @@ class Corrector {
     std::vector<Member*> order;
     order.reserve(members_.size());
     for (Member& member : members_) order.push_back(&member);
-    // Callers cost more than their callees, and must be in place first.
+    // Handle the largest totals first. Those tend to be the callers, which must be in the stacks
+    // before their callees can be inserted below them.
     std::ranges::stable_sort(order, std::greater{}, &Member::wanted);
     for (Member* member : order) {
-      if (member->total - member->wanted > slack_) take_out(*member);
+      if (member->total - member->wanted > slack_) remove_from_stacks(*member);
     }
     for (Member* member : order) {
-      if (member->wanted - member->total > slack_) put_in(*member);
+      if (member->wanted - member->total > slack_) add_to_stacks(*member);
     }
   }
 
@@ -56,16 +59,20 @@ class Corrector {
   struct Member {
     FunctionId id{};
     std::size_t group = 0;
+    /// The total in the graph, and the total in the stacks before any correction.
     std::int64_t wanted = 0;
     std::int64_t total = 0;
-    /// The frame of its heaviest call within the cycle.
+    /// The location of this function's heaviest call within its group, used when it is inserted.
     LocationId site{};
     std::int64_t site_cost = 0;
-    /// The frame of each caller within the cycle.
+    /// For each caller within the group, the location of its call to this function.
     boost::unordered_flat_map<FunctionId, LocationId> callers;
+    /// The last stack that was added to `total`, so that recursion counts once per stack.
     std::size_t counted_in = SIZE_MAX;
   };
-  /// Where a missing function best goes, the likeliest first.
+  /// How plausible it is to insert a function below a frame, best first: the frame calls the
+  /// function and is followed by a gap (see `has_gap`); it calls the function; or it is merely in
+  /// the same group.
   enum class Fit { closes_gap, under_caller, in_cycle };
 
   Member* member_at(LocationId location) {
@@ -115,7 +122,7 @@ class Corrector {
     return members_[member_numbers_[id] - 1];
   }
 
-  void index(std::size_t s) {
+  void add_to_totals(std::size_t s) {
     for (const LocationId frame : stacks_[s].frames) {
       Member* member = member_at(frame);
       if (member != nullptr && std::exchange(member->counted_in, s) != s)
@@ -123,8 +130,9 @@ class Corrector {
     }
   }
 
-  /// The part of stack `s` that is worth at most `amount`, split off if need be.
-  std::vector<LocationId>& take(std::size_t s, std::int64_t& amount) {
+  /// Returns the frames of stack `s` for editing, and subtracts its cost from `amount`. If the
+  /// stack costs more than `amount`, the excess first moves to a copy at the end of `stacks_`.
+  std::vector<LocationId>& split_off(std::size_t s, std::int64_t& amount) {
     if (stacks_[s].amount > amount) {
       held_.add(bytes_of(stacks_[s].frames));
       held_.keep(stacks_, {stacks_[s].frames, stacks_[s].amount - amount});
@@ -134,32 +142,35 @@ class Corrector {
     return stacks_[s].frames;
   }
 
-  void take_out(const Member& member) {
+  /// Lowers a function's total by removing its frames from stacks in which it is not the leaf.
+  void remove_from_stacks(const Member& member) {
     throw_if_stopped(context_.stop);
-    const auto is_it = [&](LocationId frame) { return function_at_[frame] == member.id; };
+    const auto is_member = [&](LocationId frame) { return function_at_[frame] == member.id; };
     std::int64_t excess = member.total - member.wanted;
     for (std::size_t s = 0; s < stacks_.size() && excess > 0; ++s) {
       const std::vector<LocationId>& frames = stacks_[s].frames;
-      if (!is_it(frames.back()) && std::ranges::any_of(frames, is_it))
-        std::erase_if(take(s, excess), is_it);
+      if (!is_member(frames.back()) && std::ranges::any_of(frames, is_member))
+        std::erase_if(split_off(s, excess), is_member);
     }
   }
 
-  /// Whether a frame is followed by one that its function never calls.
+  /// Whether there is a gap after `frames[at]`: the graph has no call from its function to the
+  /// function of the next frame.
   bool has_gap(const std::vector<LocationId>& frames, std::size_t at) const {
     return at + 1 < frames.size() &&
            !edges_.contains({function_at_[frames[at]], function_at_[frames[at + 1]]});
   }
 
-  void put_in(const Member& member) {
+  /// Raises a function's total by inserting it into stacks that lack it, at the best fits first.
+  void add_to_stacks(const Member& member) {
     throw_if_stopped(context_.stop);
     Column<FunctionId, bool> is_caller(member_numbers_.size());
     for (const auto& [caller, site] : member.callers) is_caller[caller] = true;
-    // Each candidate is a stack, and the frame under which the function would go.
+    // A candidate is a stack's index, and the index of the frame that would become the caller.
     std::map<Fit, std::vector<std::pair<std::size_t, std::size_t>>> candidates;
-    std::int64_t lack = member.wanted - member.total;
+    std::int64_t shortfall = member.wanted - member.total;
     std::int64_t found = 0;
-    for (std::size_t s = 0; s < stacks_.size() && (s < kCarefulSearch || found < lack); ++s) {
+    for (std::size_t s = 0; s < stacks_.size() && (s < kCarefulSearch || found < shortfall); ++s) {
       const std::vector<LocationId>& frames = stacks_[s].frames;
       if (std::ranges::any_of(frames,
                               [&](LocationId frame) { return function_at_[frame] == member.id; }))
@@ -179,14 +190,15 @@ class Corrector {
     }
     for (const auto& [fit, places] : candidates) {
       for (const auto& [s, at] : places) {
-        if (lack == 0) return;
-        insert(member, take(s, lack), at);
+        if (shortfall == 0) return;
+        insert(member, split_off(s, shortfall), at);
       }
     }
   }
 
-  /// `u v` becomes `u f u v`, which leaves a gap after `f` for its callees to close; where `u v` is
-  /// such a gap, it becomes `u f v`.
+  /// Inserts the function `f` below the frame `u`, which is `frames[at]`. If `u v` is a gap, it
+  /// becomes `u f v`. Otherwise it becomes `u f u v`, which keeps the real call from `u` to `v` and
+  /// may leave a gap after `f` for one of its callees to fill.
   void insert(const Member& member, std::vector<LocationId>& frames, std::size_t at) {
     const auto caller = member.callers.find(function_at_[frames[at]]);
     const LocationId site = caller == member.callers.end() ? frames[at] : caller->second;
@@ -204,9 +216,10 @@ class Corrector {
   ReadContext& context_;
   Holdings& held_;
   Column<LocationId, FunctionId> function_at_;
-  /// From 1; 0 for a function that is on no cycle.
+  /// Each function's index in `members_` plus 1, or 0 if it is on no cycle.
   Column<FunctionId, std::uint32_t> member_numbers_;
   std::vector<Member> members_;
+  /// Every (caller, callee) pair of the graph.
   boost::unordered_flat_set<std::pair<FunctionId, FunctionId>> edges_;
   std::int64_t slack_ = 0;
 };

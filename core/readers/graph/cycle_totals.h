@@ -7,16 +7,19 @@
 
 namespace emberline {
 
+/// An estimated stack and its cost in one metric.
 struct WeighedStack {
-  /// Root first.
+  /// The root comes first.
   std::vector<LocationId> frames;
   std::int64_t amount = 0;
 };
 
-/// Cutting a cycle open misplaces the totals of its functions, and many of those are not recursive
-/// at all: they only call something that also calls them, such as Python's `exec`. This takes such
-/// a function out of some stacks, or puts it into some, until its total is what the file says.
-/// No leaf changes, nor the total of any other function.
+/// Edits `stacks` so that each function on a cycle has the total that `graph` records for it.
+///
+/// Cutting a cycle changes the totals of its functions. Many of them are not really recursive: they
+/// only call, and are called by, a common function such as Python's `exec`. This removes such a
+/// function from some stacks, or inserts it into some, and splits a stack where only part of its
+/// cost is needed. No self cost changes, nor does the total of any other function.
 void correct_cycle_totals(std::vector<WeighedStack>& stacks, const RecordedGraph& graph,
                           const Flows& flows, std::size_t metric, ReadContext& context,
                           Holdings& held);

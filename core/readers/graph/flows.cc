@@ -13,7 +13,9 @@ using Call = RecordedGraph::Call;
 using Calls = std::vector<const Call*>;
 using Functions = std::vector<std::uint32_t>;
 
-/// Appends, in postorder, what can be reached from `start` through the calls that `follows`.
+/// Appends to `order`, in postorder, the unseen functions that can be reached from `start` through
+/// calls that `follows` accepts. `links` and `far_end` set the direction: outgoing calls with
+/// `&Call::callee`, or incoming calls with `&Call::caller`.
 template <class Follows>
 void postorder(std::uint32_t start, const std::vector<Calls>& links, std::uint32_t Call::* far_end,
                Follows follows, std::vector<bool>& seen, Functions& order) {
@@ -32,9 +34,9 @@ void postorder(std::uint32_t start, const std::vector<Calls>& links, std::uint32
   }
 }
 
-/// Works from the leaves up, one group of mutually recursive functions at a time. The calls into a
-/// group say exactly what it cost. Inside it they count recursion many times over, so there they
-/// serve only as proportions.
+/// Computes `Flows` from the leaves up, one group at a time. A function on no cycle is a group of
+/// one. The calls into a group give its cost exactly. The calls within a group count recursive work
+/// many times over, so their costs serve only as proportions.
 class FlowFinder {
  public:
   FlowFinder(const RecordedGraph& graph, std::size_t metric)
@@ -44,13 +46,13 @@ class FlowFinder {
         in_(graph.function_count),
         total_(graph.function_count),
         group_(graph.function_count),
-        settled_(graph.function_count),
+        shared_out_(graph.function_count),
         seen_(graph.function_count) {
     flows_.functions.resize(graph.function_count);
     std::int64_t sum = 0;
     for (const RecordedGraph::Self& self : graph.selves) {
       const std::int64_t amount = cost(self.costs);
-      // No sum that follows is larger than this one.
+      // Every later sum of outlets is at most this sum, so only this one needs a check.
       sum = checked_add(sum, amount);
       add_outlet(self.function, {amount, self.location});
     }
@@ -67,7 +69,7 @@ class FlowFinder {
 
   Flows find() && {
     std::vector<Functions> groups = find_groups();
-    for (; !groups.empty(); groups.pop_back()) settle(groups.back());
+    for (; !groups.empty(); groups.pop_back()) balance_group(groups.back());
     std::ranges::reverse(flows_.order);
     return std::move(flows_);
   }
@@ -84,7 +86,7 @@ class FlowFinder {
     total_[function] += outlet.amount;
   }
 
-  /// Kosaraju's strongly connected components, callers first.
+  /// Finds the groups (strongly connected components) by Kosaraju's algorithm, callers first.
   std::vector<Functions> find_groups() {
     const auto any = [](const Call*) { return true; };
     Functions finished;
@@ -102,7 +104,9 @@ class FlowFinder {
     return groups;
   }
 
-  void settle(const Functions& group) {
+  /// Chooses the group's head, and passes the group's cost on to its callers as their outlets.
+  /// Every group that this one calls must have been balanced already.
+  void balance_group(const Functions& group) {
     std::int64_t total = 0;
     Calls entries;
     for (const std::uint32_t f : group) {
@@ -115,11 +119,13 @@ class FlowFinder {
     for (const Call* call : entries) {
       claimed = saturating_add(claimed, amounts.emplace_back(cost(call->costs)));
     }
-    // A sliver that no caller claims is rounding, not a call from the top.
+    // If the callers claim more than the total, or all but 0.1% of it, scale their calls to fit. So
+    // small a remainder comes from rounding, and must not make the function a root.
     if (claimed > 0 && (relative_ || claimed >= total - total / 1000)) {
       amounts = apportion(total, amounts);
       claimed = total;
     }
+    // The head is where most cost enters: through the heaviest call, or from no caller at all.
     const auto heaviest = std::ranges::max_element(amounts);
     const std::uint32_t head = heaviest != amounts.end() && *heaviest >= total - claimed
                                    ? entries[heaviest - amounts.begin()]->callee
@@ -131,13 +137,14 @@ class FlowFinder {
     postorder(
         head, out_, &Call::callee, [&](const Call* call) { return is_inner(call); }, seen_,
         flows_.order);
-    for (std::size_t i = first; i < flows_.order.size(); ++i) share_out(flows_.order[i], head);
-    find_ways_to(head);
+    for (std::size_t i = first; i < flows_.order.size(); ++i)
+      share_among_callers(flows_.order[i], head);
+    find_paths_to(head);
     if (group.size() == 1) return;
     for (const std::uint32_t f : group) flows_.functions[f].cycle = group_[f];
   }
 
-  /// The function whose cost its callers explain least.
+  /// Returns the function of `group` with the most cost that its callers do not account for.
   std::uint32_t outermost(const Functions& group) const {
     return std::ranges::max(group, {}, [&](std::uint32_t f) {
       auto excess = static_cast<double>(total_[f]);
@@ -149,10 +156,11 @@ class FlowFinder {
     });
   }
 
-  /// Gives a function's cost to its callers: first to those outside its group, then to those
-  /// inside that are not also its callees.
-  void share_out(std::uint32_t function, std::uint32_t head) {
-    settled_[function] = true;
+  /// Gives a function's total to its callers as outlets. Callers outside the group get their
+  /// recorded amounts. What is left is split among the callers inside the group that have not had
+  /// their own turn; leaving out the others is what cuts the cycles.
+  void share_among_callers(std::uint32_t function, std::uint32_t head) {
+    shared_out_[function] = true;
     std::int64_t left = total_[function];
     Calls inner;
     std::vector<std::int64_t> weights;
@@ -163,7 +171,7 @@ class FlowFinder {
         left -= direct;
         add_outlet(call->caller, {direct, call->site, function});
         add_outlet(call->caller, {amount - direct, call->site, function, true});
-      } else if (!settled_[call->caller]) {
+      } else if (!shared_out_[call->caller]) {
         inner.push_back(call);
         weights.push_back(cost(call->costs));
       }
@@ -174,7 +182,8 @@ class FlowFinder {
     }
   }
 
-  void find_ways_to(std::uint32_t head) {
+  /// Sets `toward_head` throughout the group, by a breadth-first search back from `head`.
+  void find_paths_to(std::uint32_t head) {
     Functions queue{head};
     for (std::size_t next = 0; next < queue.size(); ++next) {
       for (const Call* call : in_[queue[next]]) {
@@ -188,13 +197,15 @@ class FlowFinder {
 
   std::size_t metric_;
   bool relative_;
+  /// Each function's outgoing calls, heaviest first, and its incoming calls.
   std::vector<Calls> out_;
   std::vector<Calls> in_;
-  /// The sum of a function's outlets so far.
+  /// The sum of each function's outlets so far.
   std::vector<std::int64_t> total_;
   std::vector<std::size_t> group_;
-  std::vector<bool> settled_;
+  std::vector<bool> shared_out_;
   std::vector<bool> seen_;
+  /// The adjusted cost of each call from one group into another.
   boost::unordered_flat_map<const Call*, std::int64_t> entering_;
   Flows flows_;
 };

@@ -3,15 +3,18 @@
 
 #include "core/readers/reader.h"
 
-// The formats that hold a call graph. See `estimate_stacks` for what is exact.
+// The formats that record a call graph and no stacks. Their stacks are estimated; see
+// `estimate_stacks` for which figures are exact.
 namespace emberline {
 
 bool is_callgrind(std::string_view head);
-/// Reads Valgrind's format, as Xdebug and others write it too. The parts of a file add up.
+/// Reads the callgrind format, which Valgrind, Xdebug and others write. Each event becomes a
+/// metric. If the file has several parts (dumps), their costs are summed.
 void read_callgrind(ReadContext& context);
 
 bool is_pstats(std::string_view head);
-/// Reads what Python's `cProfile` and `profile` save. A function's cost lies on its first line.
+/// Reads the files that Python's `cProfile` and `profile` modules save. They have no costs for
+/// lines, so a function's cost is put on the line where it starts.
 void read_pstats(ReadContext& context);
 
 }  // namespace emberline

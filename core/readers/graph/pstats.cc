@@ -9,24 +9,36 @@
 #include "core/readers/graph/call_graph.h"
 #include "core/readers/graph/graph_formats.h"
 
+// A pstats file is one Python dictionary in the binary `marshal` format. Times are in seconds:
+//
+//     {(file, line, name): (primitive calls, calls, self time, total time, callers)}
+//
+// `callers` maps keys of the same kind to `(calls, primitive calls, self time, total time)` for the
+// calls from that function. The pure-Python `profile` module stores just a count there.
+//
+// In marshal, each object is a type byte followed by little-endian data. An object that occurs
+// twice is written once and then referred to by number.
 namespace emberline {
 namespace {
 
-/// An object of Python's marshal format. Objects are shared, so they refer to others by index.
+/// A decoded Python object. Objects can be shared, so they refer to one another by their index in
+/// `Unmarshaller::objects`.
 struct Object {
   enum class Kind { other, number, text, sequence, dictionary } kind = Kind::other;
   double number = 0;
   StringId text{};
-  /// A dictionary's keys and values alternate.
+  /// The items of a container. In a dictionary, keys and values alternate.
   std::vector<std::size_t> items;
 };
 
-/// Reads the types that pstats files hold.
+/// Decodes the marshal types that occur in pstats files. It does not recurse, so deep nesting is
+/// safe.
 class Unmarshaller {
  public:
   Unmarshaller(Input& in, Holdings& held) : in_(in), held_(held) {}
 
-  /// The first is the outermost. If this throws, `objects` has the items that were whole.
+  /// Decodes the file into `objects`, where the outermost object comes first. If this throws
+  /// `Damaged`, each container still holds the items that were read completely.
   void read_all() {
     do {
       const auto code = in_.number<std::uint8_t>();
@@ -42,20 +54,24 @@ class Unmarshaller {
   StringPool texts;
 
  private:
+  /// This bit of a type byte adds the object to the table that `r` references use.
   static constexpr std::uint8_t kShared = 0x80;
+  /// An object that is still being read.
   struct Open {
     std::size_t object;
-    /// Negative in a dictionary, which has an end mark instead.
+    /// How many items remain. Negative for a dictionary, which ends at the type byte `0` instead.
     std::int64_t left;
   };
 
   void read_object(std::uint8_t code) {
     const auto type = static_cast<char>(code & ~kShared);
+    // `r` refers to a shared object. `R` is Python 2's reference to an interned string (`t`).
     if (type == 'r' || type == 'R') {
       const std::vector<std::size_t>& table = type == 'r' ? shared_ : interned_;
-      const auto slot = in_.number<std::uint32_t>();
-      if (slot >= table.size() || open_.empty()) throw in_.damaged("a reference leads nowhere");
-      if (deliver(table[slot])) close();
+      const auto reference = in_.number<std::uint32_t>();
+      if (reference >= table.size() || open_.empty())
+        throw in_.damaged("a reference leads nowhere");
+      if (add_to_container(table[reference])) close();
       return;
     }
     const std::size_t index = objects.size();
@@ -63,6 +79,7 @@ class Unmarshaller {
     if ((code & kShared) != 0) shared_.push_back(index);
     if (type == 't') interned_.push_back(index);
     std::int64_t size = 0;
+    // `{` is a dictionary, `[` a list, `(` a tuple, and `)` a tuple with a one-byte length.
     if (type == '{' || type == ')' || type == '(' || type == '[') {
       object.kind = type == '{' ? Object::Kind::dictionary : Object::Kind::sequence;
       size = type == '{' ? -1 : static_cast<std::int64_t>(length(type == ')'));
@@ -91,6 +108,7 @@ class Unmarshaller {
     } else if (type == 'f') {
       object.number = Decimal::parse(in_.bytes(length(true))).value_or(Decimal{}).to_double();
     } else if (type == 'l') {
+      // A long integer is a signed count of 15-bit digits, and then those digits, lowest first.
       const std::int64_t digits = in_.number<std::int32_t>();
       for (std::int64_t i = 0; i < std::abs(digits); ++i) {
         object.number += in_.number<std::uint16_t>() * std::exp2(15.0 * static_cast<double>(i));
@@ -107,18 +125,20 @@ class Unmarshaller {
     }
   }
 
-  /// True if that fills the open container.
-  bool deliver(std::size_t object) {
+  /// Appends `object` to the innermost open container. Returns true if that completes the
+  /// container.
+  bool add_to_container(std::size_t object) {
     held_.keep(objects[open_.back().object].items, object);
     return --open_.back().left == 0;
   }
 
+  /// Finishes the innermost open object, and every container that this completes in turn.
   void close() {
     std::size_t object = 0;
     do {
       object = open_.back().object;
       open_.pop_back();
-    } while (!open_.empty() && deliver(object));
+    } while (!open_.empty() && add_to_container(object));
   }
 
   BinaryReader in_;
@@ -128,7 +148,7 @@ class Unmarshaller {
   std::vector<std::size_t> interned_;
 };
 
-/// `(file, line, name)` to `(primitive calls, calls, self, cumulative, callers)`.
+/// Turns the decoded dictionary into a `RecordedGraph` with the metrics `calls` and `time`.
 class PstatsReader {
  public:
   PstatsReader(ReadContext& context, const Unmarshaller& file, Holdings& held)
@@ -163,12 +183,15 @@ class PstatsReader {
 
   const Object& item(const Object& tuple, std::size_t i) const { return objects_[tuple.items[i]]; }
 
-  /// Calibration can leave a time a little below zero.
-  static std::int64_t whole(double value) { return value <= 0 ? 0 : checked_round(value); }
+  /// Rounds to a cost that is not negative. The profiler subtracts its own estimated overhead,
+  /// which can leave a time slightly below zero.
+  static std::int64_t to_cost(double value) { return value <= 0 ? 0 : checked_round(value); }
 
+  /// Returns the function number for a `(file, line, name)` key, or nothing if the key is
+  /// malformed. Built-in functions have the file `~`.
   std::optional<std::uint32_t> function_of(const Object& key) {
     if (key.items.size() != 3 || item(key, 2).kind != Object::Kind::text) return std::nullopt;
-    const std::int32_t line = line_number(whole(item(key, 1).number));
+    const std::int32_t line = line_number(to_cost(item(key, 1).number));
     const auto [entry, is_new] =
         numbers_.try_emplace({item(key, 0).text, line, item(key, 2).text}, frames_.size());
     if (is_new) {
@@ -184,22 +207,23 @@ class PstatsReader {
     const std::optional<std::uint32_t> function = function_of(key);
     if (!function || stats.items.size() != 5) return false;
     const double calls = item(stats, 1).number;
-    graph_.selves.push_back({*function, {}, {whole(calls), whole(item(stats, 2).number * 1e9)}});
+    graph_.selves.push_back(
+        {*function, {}, {to_cost(calls), to_cost(item(stats, 2).number * 1e9)}});
     graph_.totals.emplace_back(*function,
-                               RecordedGraph::Costs{0, whole(item(stats, 3).number * 1e9)});
+                               RecordedGraph::Costs{0, to_cost(item(stats, 3).number * 1e9)});
     const Object& callers = item(stats, 4);
-    // Entries can share one object, and so cost far more than their size in the file.
+    // Many entries can refer to one shared object, so a small file can need a lot of memory.
     held_.add(kEntrySize + kEntrySize / 4 * callers.items.size());
     for (std::size_t i = 0; i + 1 < callers.items.size(); i += 2) {
       const std::optional<std::uint32_t> caller = function_of(item(callers, i));
       if (!caller) continue;
-      // The pure-Python profiler has only a count for each caller.
+      // Where a caller has only a count, it gets that share of the function's total time.
       const Object& edge = item(callers, i + 1);
       const bool timed = edge.items.size() == 4;
       const double count = timed ? item(edge, 0).number : edge.number;
       const double seconds =
           timed ? item(edge, 3).number : item(stats, 3).number * count / std::max(calls, 1.0);
-      held_.keep(graph_.calls, {*caller, *function, {}, {whole(count), whole(seconds * 1e9)}});
+      held_.keep(graph_.calls, {*caller, *function, {}, {to_cost(count), to_cost(seconds * 1e9)}});
     }
     return true;
   }
@@ -216,6 +240,7 @@ class PstatsReader {
 }  // namespace
 
 bool is_pstats(std::string_view head) {
+  // There is no magic number. Look for a dictionary whose first key is a tuple of three items.
   const auto type = [&](std::size_t at) { return head[at] & 0x7f; };
   return head.size() > 3 && type(0) == '{' && (type(1) == ')' || type(1) == '(') && head[2] == 3;
 }
