@@ -7,9 +7,10 @@
 namespace emberline::jfr {
 namespace {
 
+// The type ids of the two kinds of record that are not events.
 constexpr std::uint64_t kMetadata = 0;
 constexpr std::uint64_t kCheckpoint = 1;
-/// The JDK's own types nest three deep.
+/// Bounds the recursion in `skip`. The JDK's own types nest only three deep.
 constexpr int kDeepestType = 32;
 
 Type::Encoding encoding_of(std::string_view name) {
@@ -30,7 +31,7 @@ Chunk::Chunk(std::string_view bytes, std::uint64_t offset, ReadContext& context)
       held_(context.out),
       steps_left_(200 * bytes.size()) {
   held_.add(bytes.size());
-  // Walking the records, not the header's links, also works in a chunk that is cut short.
+  // Find these records by a scan. The header's offsets are of no use in a chunk that is cut short.
   std::size_t metadata = 0;
   std::vector<std::size_t> checkpoints;
   for_each_record([&](std::uint64_t type, std::size_t at) {
@@ -97,6 +98,7 @@ void Chunk::for_each_event(const std::function<void(const Value&)>& visit) {
 }
 
 void Chunk::read_metadata(std::size_t at) {
+  // Skip the start time, the duration and the metadata's id. A table of strings follows.
   for (int skipped = 0; skipped < 3; ++skipped) varint(at);
   std::vector<std::string> strings;
   for (std::size_t left = count(at); left > 0; --left)
@@ -106,7 +108,8 @@ void Chunk::read_metadata(std::size_t at) {
     if (index >= strings.size()) throw damaged("the description of its events is damaged", at);
     return strings[index];
   };
-  // Elements come in preorder, so a field belongs to the class before it.
+  // The rest is a tree of elements in preorder, each with a name, attributes and a count of
+  // children. So a field belongs to the class that came last. `left` counts the unread elements.
   Type* owner = nullptr;
   for (std::size_t left = 1; left > 0; left += count(at) - 1) {
     const std::string_view element = next_string();
@@ -138,6 +141,7 @@ void Chunk::read_metadata(std::size_t at) {
 }
 
 void Chunk::read_pools(std::size_t at) {
+  // Skip the start time, the duration, the link to the previous checkpoint, and a byte of flags.
   for (int skipped = 0; skipped < 3; ++skipped) varint(at);
   take(at, 1);
   for (std::size_t pools = count(at); pools > 0; --pools) {
@@ -167,7 +171,7 @@ std::uint64_t Chunk::varint(std::size_t& at) const {
   std::uint64_t value = 0;
   for (int shift = 0;; shift += 7) {
     const std::uint64_t byte = static_cast<std::uint8_t>(take(at, 1)[0]);
-    // The ninth byte gives all its bits.
+    // Unlike in protobuf, the ninth byte is the last and all its eight bits are data.
     if (byte < 0x80 || shift == 56) return value | byte << shift;
     value |= (byte & 0x7f) << shift;
   }
@@ -175,6 +179,7 @@ std::uint64_t Chunk::varint(std::size_t& at) const {
 
 std::size_t Chunk::count(std::size_t& at) const {
   const std::uint64_t number = varint(at);
+  // Each item takes at least a byte, so a larger count is damage and must not size an allocation.
   if (number > bytes_.size() - at) throw damaged("a count is impossible", at);
   return number;
 }

@@ -8,13 +8,23 @@
 #include "core/readers/common/frames.h"
 #include "core/readers/jfr/chunk.h"
 
+// Turns the events of a Java Flight Recorder file into samples; chunk.h describes the container.
+// The JDK's `jfr print` shows a typical event like this:
+//
+//     jdk.ExecutionSample {
+//       startTime = 10:15:02.120
+//       sampledThread = "main" (javaThreadId = 1)
+//       stackTrace = [ market.Book.match(Order) line: 42 ... ]
+//     }
+//
+// Such an event has no weight. The sampling period comes from `jdk.ActiveSetting` events.
 namespace emberline {
 namespace {
 
 using jfr::Value;
 
-/// A kind of event that has a stack, and the metrics that it feeds. Those with the same metrics
-/// belong together; the others must never be added up. The first that a file has is its default.
+/// An event type that becomes samples, with the names of the two metrics that it adds to. Events
+/// from different samplers get different metrics, because their sum would mean nothing.
 struct EventKind {
   std::string_view type;
   std::string_view count;
@@ -22,6 +32,7 @@ struct EventKind {
   bool is_allocation = false;
 };
 
+/// The first of these that a file has provides its default metric.
 constexpr std::array kEventKinds{
     EventKind{"jdk.ExecutionSample", "samples", "cpu"},
     EventKind{"jdk.CPUTimeSample", "cpu_time_samples", "cpu_time"},
@@ -32,15 +43,17 @@ constexpr std::array kEventKinds{
     EventKind{"jdk.NativeMethodSample", "native_samples", "native"},
 };
 
+/// Returns `java.util.Map` for `java/util/Map`.
 std::string dotted(std::string_view class_name) {
-  // A hidden class has its address in its name, which would differ from run to run.
+  // A hidden class, such as a lambda's, has an address in its name that differs from run to run.
   std::string name(class_name.substr(
       0, std::min({class_name.find("+0x"), class_name.find("/0x"), class_name.find(".0x")})));
   std::ranges::replace(name, '/', '.');
   return name;
 }
 
-/// Removes one type from a descriptor, and spells it as Java does: `[I` is `int[]`.
+/// Removes the first type from a JVM type descriptor, and returns it in Java's syntax: `int[]` for
+/// `[I`, and `java.lang.String` for `Ljava/lang/String;`.
 std::string take_type(std::string_view& descriptor) {
   constexpr std::string_view kLetters = "ZBCSIJFD";
   constexpr std::array kPrimitives{"boolean", "byte", "char",  "short",
@@ -55,7 +68,8 @@ std::string take_type(std::string_view& descriptor) {
   return dotted(type.substr(type.empty() ? 0 : 1)) + brackets;
 }
 
-/// `(int, String)` for `(ILjava/lang/String;)V`: overloads differ in nothing else.
+/// Returns `(int, String)` for the method descriptor `(ILjava/lang/String;)V`. This goes into the
+/// function's name to tell overloads apart.
 std::string parameters(std::string_view descriptor) {
   descriptor = descriptor.substr(1, descriptor.find(')') - 1);
   std::vector<std::string> types;
@@ -66,7 +80,8 @@ std::string parameters(std::string_view descriptor) {
   return "(" + join(types, ", ") + ")";
 }
 
-/// `20 ms`, or async-profiler's bare nanoseconds. Nothing for `off` or a rate.
+/// Returns the nanoseconds in a setting like `20 ms`. async-profiler writes nanoseconds with no
+/// unit. Returns nothing for other settings, such as `off` or `150/s`.
 std::optional<std::int64_t> parse_period(std::string_view text) {
   const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
   const std::optional<std::int64_t> number = parse_integer(text.substr(0, digits));
@@ -118,6 +133,8 @@ class JfrReader {
                     offset);
     }
     if (!is_jfr(header) || size < jfr::kHeaderSize) throw Damaged("a chunk is damaged", offset);
+    // Grow the buffer by doubling, so that a damaged size cannot allocate far more than the file
+    // has.
     std::size_t held = jfr::kHeaderSize;
     while (held < size && in.peek(held).size() >= held) {
       held = std::min<std::uint64_t>(2 * held, size);
@@ -129,6 +146,7 @@ class JfrReader {
       jfr::Chunk chunk(bytes, offset, context_);
       read_events(chunk);
     } catch (const Damaged&) {
+      // If the chunk is incomplete, report the cut below instead of the damage that it caused.
       if (bytes.size() == size) throw;
     }
     if (bytes.size() < size) throw Damaged("the file is cut short", in.offset());
@@ -141,6 +159,7 @@ class JfrReader {
     Metadata& metadata = context_.out.metadata();
     if (metadata.time_nanos == 0) metadata.time_nanos = chunk.start_nanos();
     metadata.duration_nanos = checked_add(metadata.duration_nanos, chunk.duration_nanos());
+    // Settings can come after the samples that they apply to, so they get a pass of their own.
     chunk.for_each_event([&](const Value& event) {
       if (event.type().name == "jdk.ActiveSetting") read_setting(event);
     });
@@ -153,19 +172,23 @@ class JfrReader {
   void read_setting(const Value& event) {
     const std::string name = event["name"].text();
     const std::string value = event["value"].text();
-    // async-profiler's interval counts whatever its event does.
+    // async-profiler's `interval` is a time only if it samples on a clock. With an event such as
+    // `cache-misses`, it is a number of those events.
     if (name == "event")
-      counts_time_ = value.empty() || value == "cpu" || value == "wall" ||
-                     value.ends_with("timer") || value.ends_with("-clock");
+      interval_is_time_ = value.empty() || value == "cpu" || value == "wall" ||
+                          value.ends_with("timer") || value.ends_with("-clock");
     if (name == "wall") wall_period_ = parse_period(value);
     if (name == "period" || name == "interval") {
       periods_[static_cast<std::uint64_t>(event["id"].integer())] = parse_period(value);
     }
   }
 
+  /// Returns the event's bytes or nanoseconds, or nothing if the sampling period is unknown.
   std::optional<std::int64_t> weight_of(const EventKind& kind, const Value& event,
                                         const jfr::Chunk& chunk, std::int64_t count) {
     if (kind.is_allocation) {
+      // A sample stands for more than its one object: for its `weight`, or for the whole
+      // thread-local allocation buffer (TLAB) that the object started.
       for (const std::string_view field : {"weight", "tlabSize"}) {
         if (const std::int64_t bytes = event[field].integer(); bytes > 0) return bytes;
       }
@@ -174,9 +197,10 @@ class JfrReader {
     if (const Value own = event["samplingPeriod"]) {
       return elapsed(chunk.nanos_at(0), chunk.nanos_at(own.integer()));
     }
+    // async-profiler batches several wall-clock samples into one event.
     if (event["samples"])
       return wall_period_ ? std::optional(checked_multiply(*wall_period_, count)) : std::nullopt;
-    return counts_time_ ? periods_[event.type().id] : std::nullopt;
+    return interval_is_time_ ? periods_[event.type().id] : std::nullopt;
   }
 
   void add_sample(const EventKind& kind, const Value& event, const jfr::Chunk& chunk) {
@@ -195,6 +219,7 @@ class JfrReader {
     samples_.add(stack, labels, time);
   }
 
+  /// `type` is the class of an allocated object, and null for other events.
   LabelSetId labels_of(const Value& thread, const Value& type) {
     const std::pair key(thread.identity(), type.identity());
     if (const auto known = labels_.find(key); known != labels_.end()) return known->second;
@@ -237,7 +262,8 @@ class JfrReader {
     const std::string descriptor = method["descriptor"].text();
     FrameText text{.name = method["name"].text(), .line = line};
     if (kind.text() == "Inlined") text.flags = kInlinedFrame;
-    // async-profiler gives native code its library for a class, and this for a descriptor.
+    // This is native code. async-profiler gives it the descriptor `()L;`, and its library's name in
+    // place of a class.
     if (descriptor == "()L;" || !descriptor.starts_with('(') || owner.empty()) {
       return location = intern_location(symbols, text,
                                         owner.empty() ? MappingId::none : symbols.module(owner));
@@ -249,10 +275,11 @@ class JfrReader {
 
   ReadContext& context_;
   SampleWriter samples_;
+  /// The sampling period in nanoseconds, by the id of the event type.
   std::map<std::uint64_t, std::optional<std::int64_t>> periods_;
   std::optional<std::int64_t> wall_period_;
-  bool counts_time_ = true;
-  // By the identities of the current chunk's constants.
+  bool interval_is_time_ = true;
+  // These caches are keyed by `Value::identity`, so they are cleared for each chunk.
   boost::unordered_flat_map<std::size_t, StackId> stacks_;
   boost::unordered_flat_map<std::tuple<std::size_t, std::size_t, std::int32_t>, LocationId>
       locations_;
