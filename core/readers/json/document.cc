@@ -11,6 +11,7 @@
 namespace emberline {
 namespace {
 
+/// Whether `text` starts like a JSON object or an array of objects, or is just `[]`.
 bool starts_document(std::string_view text) {
   const auto take = [&](std::string_view any) {
     text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
@@ -22,6 +23,7 @@ bool starts_document(std::string_view text) {
   return take("{") && take("\"}");
 }
 
+/// Whether `text` contains a key that is typical of a profile.
 bool names_profile_key(std::string_view text) {
   constexpr std::array kKeys{"\"nodes\"",      "\"head\"",     "\"samples\"",    "\"ph\"",
                              "\"meta\"",       "\"libs\"",     "\"threads\"",    "\"shared\"",
@@ -30,7 +32,8 @@ bool names_profile_key(std::string_view text) {
   return std::ranges::any_of(kKeys, [&](const char* key) { return text.find(key) != npos; });
 }
 
-/// Where the document starts; `npos` if there is none.
+/// Returns the offset of the JSON document in `head`, or `npos`. Lines of log output may come
+/// first, but then the document must have a key that is typical of a profile.
 std::size_t find_document(std::string_view head) {
   head = head.substr(0, head.find_last_not_of(" \t\r\n") + 1);
   std::size_t first = npos;
@@ -38,22 +41,26 @@ std::size_t find_document(std::string_view head) {
   for (const std::string_view line : head_lines(head)) {
     if (trim(line).empty()) continue;
     const auto at = static_cast<std::size_t>(line.data() - head.data());
-    const bool follows_nothing = std::exchange(is_first_line, false);
+    const bool starts_file = std::exchange(is_first_line, false);
     if (!starts_document(head.substr(at))) continue;
-    // A log's lines can be JSON too.
+    // Logs can be JSON too, with one object on each line.
     const bool is_log =
         trim(line).ends_with('}') && !names_profile_key(line) && at + line.size() < head.size();
-    if (!is_log) return follows_nothing || names_profile_key(head.substr(at)) ? at : first;
-    if (follows_nothing) first = at;
+    if (!is_log) return starts_file || names_profile_key(head.substr(at)) ? at : first;
+    if (starts_file) first = at;
   }
+  // JSON on the first line may be a log line before folded stacks, which a `;` gives away.
   return first != npos && head.find(';') == npos ? first : npos;
 }
 
+/// Reads PerfView's JSON, in which each sample lists its frames, leaf first:
+///
+///     {"StackSource": {"Samples": [{"Time": 1.5, "Metric": 2, "Stack": ["app!f", "app!main"]}]}}
 class PerfViewJson : public JsonFormat {
  public:
   explicit PerfViewJson(JsonContext& context) : context_(context) {}
 
-  // No other format has this key, so its samples need not wait for the end.
+  // No other format has this key, so samples go straight into the profile and not through `build`.
   bool take(std::string_view key) override {
     if (key != "StackSource" || samples_) return false;
     samples_.emplace(context_.read, context_.held);
@@ -95,7 +102,7 @@ class PerfViewJson : public JsonFormat {
   std::uint64_t count_ = 0;
 };
 
-/// JSON that people take for a profile, by a key that gives it away.
+/// Throws a helpful error if `key` belongs to a kind of JSON that is often mistaken for a profile.
 void refuse_near_miss(std::string_view key) {
   if (key == "snapshot") {
     throw bad_input(
@@ -110,6 +117,7 @@ void refuse_near_miss(std::string_view key) {
   }
 }
 
+/// Walks the top level of the document, and offers each key to the formats.
 class DocumentReader {
  public:
   explicit DocumentReader(ReadContext& read)
@@ -146,7 +154,8 @@ class DocumentReader {
     json_.members([&](std::string_view key) {
       if (depth == 0 && keys_.size() < 5) keys_.push_back(quoted_excerpt(key));
       if (depth == 0 && !std::ranges::any_of(formats_, &JsonFormat::found)) refuse_near_miss(key);
-      // DevTools and the inspector protocol wrap a profile: {"result": {"profile": …}}.
+      // DevTools and the inspector protocol wrap a profile, as in {"result": {"profile": …}}.
+      // speedscope and Firefox keep their common tables under "shared".
       const bool wraps = key == "shared" || key == "profile" || key == "result";
       if (wraps && depth < 3) {
         read_object(depth + 1);
@@ -163,6 +172,7 @@ class DocumentReader {
   std::array<std::unique_ptr<JsonFormat>, 5> formats_{
       std::make_unique<PerfViewJson>(context_), speedscope_format(context_),
       firefox_format(context_), trace_format(context_), v8_format(context_)};
+  /// The first few top-level keys, for the error about an unknown format.
   std::vector<std::string> keys_;
 };
 

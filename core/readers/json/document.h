@@ -5,11 +5,13 @@
 
 namespace emberline {
 
-/// Whether a JSON object, or an array of objects, starts the text or follows the lines of a log.
+/// Whether `head` has a JSON object, or an array of objects, at its start or after lines of log
+/// output. The document need not be a profile.
 bool is_json(std::string_view head);
 
 /// Reads V8's CPU and heap profiles, Chrome traces, and the JSON of speedscope, the Firefox
-/// Profiler and PerfView, in one pass and with their keys in any order.
+/// Profiler and PerfView. It makes one pass, and accepts keys in any order. If the text is cut
+/// short or damaged, what came before is used, with a warning.
 void read_json(ReadContext& context);
 
 }  // namespace emberline

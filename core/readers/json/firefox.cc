@@ -5,13 +5,24 @@
 #include "core/readers/common/trees.h"
 #include "core/readers/json/firefox_tables.h"
 
+// The Firefox Profiler has two JSON formats. Firefox itself writes the "Gecko" format. The
+// profiler's web app and samply write the "processed" format. In both, each thread has tables that
+// refer to one another by index:
+//
+//     samples      stack, time, weight
+//     stackTable   frame, prefix (the caller's stack)
+//     frameTable   func, line, address; or in the Gecko format, location (one string)
+//     funcTable    name, fileName, lineNumber
+//
+// Names are indexes into a table of strings. Later versions of the processed format move the
+// strings, and then most tables, from the threads to a top-level `shared` object.
 namespace emberline {
 namespace {
 
 using namespace firefox;
 using Index = std::optional<std::size_t>;
 
-/// A wild moment costs the profile only its timeline.
+/// Clamps instead of throwing, so that an absurd timestamp spoils only the timeline.
 std::int64_t nanos_of(double milliseconds) {
   return std::isnan(milliseconds) ? 0 : std::llround(std::clamp(milliseconds * 1e6, -9e18, 9e18));
 }
@@ -20,7 +31,8 @@ std::optional<std::uint64_t> parse_address(std::string_view name) {
   return name.starts_with("0x") ? parse_integer<std::uint64_t>(name.substr(2), 16) : std::nullopt;
 }
 
-/// Symbol servers write `git:github.com/rust-lang/rust:library/core/src/fmt.rs:revision`.
+/// Returns the path in a file's name. Symbol servers add a repository and a revision, as in
+/// `git:github.com/rust-lang/rust:library/core/src/fmt.rs:revision`.
 std::string source_path(std::string_view name) {
   const std::vector<std::string_view> parts = split(name, ':');
   const bool versioned =
@@ -28,7 +40,8 @@ std::string source_path(std::string_view name) {
   return versioned ? std::string(parts[parts[0] == "cargo" ? 3 : 2]) : uri_to_path_text(name);
 }
 
-/// Since version 32 of the Gecko format, a script's place can end in `[7]`.
+/// Removes the index, such as `[7]`, that can follow a script's position since version 32 of the
+/// Gecko format.
 std::string without_source_index(std::string_view name) {
   const std::size_t open = name.rfind('[');
   const std::size_t close = name.rfind(']');
@@ -39,13 +52,13 @@ std::string without_source_index(std::string_view name) {
   return text;
 }
 
-/// In nanoseconds; 0 for the clock cycles that Windows counts.
+/// Returns the unit's length in nanoseconds, or 0 for another unit, such as Windows' CPU cycles.
 double size_of_cpu_unit(std::string_view unit) {
   if (unit == "ns") return 1;
   return unit == "µs" || unit == "us" ? 1000 : 0;
 }
 
-/// Turns the frame table and stack table of a thread, or those that threads share, into stacks.
+/// Turns one frame table and stack table, a thread's own or the shared ones, into stacks.
 class StackReader {
  public:
   StackReader(const Tables& tables, const Process& process, const std::vector<Library>& libraries,
@@ -57,29 +70,32 @@ class StackReader {
         symbol_file_(symbol_file),
         context_(context) {}
 
+  /// Returns the profile's stack for each entry of the stack table.
   std::vector<StackId> read() {
     const std::vector<LocationId> frames = read_frames();
     const Table& table = tables_["stackTable"];
     std::vector<std::uint32_t> parents;
     std::vector<LocationId> locations;
-    for (std::size_t row = 0; row < table["frame"].size(); ++row) {
-      Index parent = table["prefix"].index(row);
-      if (const Index offset = table["prefixOffset"].index(row); offset > 0U)
-        parent = row - *offset;
+    for (std::size_t entry = 0; entry < table["frame"].size(); ++entry) {
+      Index parent = table["prefix"].index(entry);
+      // Some versions give the distance back to the caller's entry instead, with 0 for a root.
+      if (const Index offset = table["prefixOffset"].index(entry); offset > 0U)
+        parent = entry - *offset;
       parents.push_back(parent ? std::min<std::size_t>(*parent, kLostParent) : kNoParent);
-      const std::size_t frame = table["frame"].index(row).value_or(SIZE_MAX);
-      if (frame >= frames.size()) context_.warnings.skipped("its frame is missing", "stack", row);
+      const std::size_t frame = table["frame"].index(entry).value_or(SIZE_MAX);
+      if (frame >= frames.size()) context_.warnings.skipped("its frame is missing", "stack", entry);
       locations.push_back(frame < frames.size() ? frames[frame] : LocationId::none);
     }
     return link_stacks(context_, parents, locations);
   }
 
  private:
+  /// Where a frame's machine code is, if it is native code.
   struct Code {
     const Library* library = nullptr;
-    /// From the library's start.
+    /// Relative to the library, if the library is known.
     std::optional<std::uint64_t> address;
-    /// For the Gecko format's `name (in library)`.
+    /// The library's name, where the Gecko format gives only `name (in library)`.
     std::string module;
   };
 
@@ -92,39 +108,41 @@ class StackReader {
     const bool is_gecko = table["location"].size() > 0;
     std::vector<FrameText> texts(table[is_gecko ? "location" : "func"].size());
     std::vector<Code> codes(texts.size());
-    for (std::size_t row = 0; row < texts.size(); ++row) {
-      texts[row] = is_gecko ? gecko_frame(row, codes[row]) : processed_frame(row, codes[row]);
-      context_.out.check_memory(bytes_ += texts[row].name.size() + texts[row].file.size());
-      // A label's line is in a file that the profile does not name.
-      if (texts[row].file.empty()) texts[row].line = 0;
+    for (std::size_t entry = 0; entry < texts.size(); ++entry) {
+      texts[entry] =
+          is_gecko ? gecko_frame(entry, codes[entry]) : processed_frame(entry, codes[entry]);
+      context_.out.check_memory(bytes_ += texts[entry].name.size() + texts[entry].file.size());
+      // Firefox's own label frames have a line but no file, so the line is of no use.
+      if (texts[entry].file.empty()) texts[entry].line = 0;
     }
     tell_functions_apart(texts);
     std::vector<LocationId> locations(texts.size());
-    for (std::size_t row = 0; row < texts.size(); ++row) {
-      if (texts[row].name != "(root)") locations[row] = location_of(texts[row], codes[row]);
+    for (std::size_t entry = 0; entry < texts.size(); ++entry) {
+      if (texts[entry].name != "(root)") locations[entry] = location_of(texts[entry], codes[entry]);
     }
     return locations;
   }
 
-  FrameText processed_frame(std::size_t row, Code& code) const {
+  FrameText processed_frame(std::size_t entry, Code& code) const {
     const Table& frames = tables_["frameTable"];
     const Table& functions = tables_["funcTable"];
-    const Index function = frames["func"].index(row);
+    const Index function = frames["func"].index(entry);
     const auto file_of = [&](Index source) {
       return source_path(string(shared_["sources"]["filename"].index(source)));
     };
     FrameText text{std::string(string(functions["name"].index(function))),
                    source_path(string(functions["fileName"].index(function))),
-                   frames["line"].line(row),
-                   frames["column"].line(row),
+                   frames["line"].line(entry),
+                   frames["column"].line(entry),
                    functions["lineNumber"].line(function),
                    functions["columnNumber"].line(function)};
     if (text.file.empty()) text.file = file_of(functions["source"].index(function));
-    if (frames["inlineDepth"].index(row) > 0U) text.flags = kInlinedFrame;
+    if (frames["inlineDepth"].index(entry) > 0U) text.flags = kInlinedFrame;
 
+    // If a source map was applied to the profile, this table has the positions in the sources.
     const Table& originals = shared_["sourceLocationTable"];
     if (const Index start = functions["originalLocation"].index(function)) {
-      const Index place = frames["originalLocation"].index(row);
+      const Index place = frames["originalLocation"].index(entry);
       const bool same_file = originals["source"].index(place) == originals["source"].index(start);
       text.file = file_of(originals["source"].index(start));
       text.start_line = originals["line"].line(start);
@@ -133,17 +151,19 @@ class StackReader {
       text.column = same_file ? originals["column"].line(place) : 0;
     }
 
-    Index library = frames["lib"].index(row);
+    Index library = frames["lib"].index(entry);
     if (!library)
       library = tables_["resourceTable"]["lib"].index(functions["resource"].index(function));
     if (library && *library < libraries_.size()) code.library = &libraries_[*library];
-    code.address = frames["address"].index(row);
+    code.address = frames["address"].index(entry);
     return text;
   }
 
-  FrameText gecko_frame(std::size_t row, Code& code) const {
+  /// A Gecko frame is one string: an address (`0x7f12`), native code (`name (in libxul.so)`), a
+  /// script's function (`name (url:line:column)`), or any other text as a label.
+  FrameText gecko_frame(std::size_t entry, Code& code) const {
     const Table& frames = tables_["frameTable"];
-    std::string_view name = string(frames["location"].index(row));
+    std::string_view name = string(frames["location"].index(entry));
     if (const std::optional<std::uint64_t> address = parse_address(name)) {
       const auto library = std::ranges::find_if(libraries_, [&](const Library& candidate) {
         return candidate.start <= *address && *address < candidate.end;
@@ -163,8 +183,8 @@ class StackReader {
     }
     FrameText text =
         parse_script_function(without_source_index(name)).value_or(FrameText{std::string(name)});
-    text.line = frames["line"].line(row);
-    text.column = frames["column"].line(row);
+    text.line = frames["line"].line(entry);
+    text.column = frames["column"].line(entry);
     return text;
   }
 
@@ -182,6 +202,8 @@ class StackReader {
     return mapping;
   }
 
+  /// A frame that is named by its address gets its frames from samply's symbol file. Failing that
+  /// it stays without a name, so that the load can look it up in the binary.
   LocationId location_of(const FrameText& text, const Code& code) {
     SymbolBuilder& symbols = context_.out.symbols();
     const std::uint64_t address = code.address.value_or(0);
@@ -262,24 +284,26 @@ class FirefoxFormat : public JsonFormat {
     const Numbers& weights = table["weight"];
     const Numbers& cpu = table["threadCPUDelta"];
     const double cpu_nanos = size_of_cpu_unit(process.cpu_unit);
+    // Times are relative to the start of their own process.
     const double shift = process.start_time - root_.start_time;
     double now = 0;
-    for (std::size_t row = 0; row < stack_column.size(); ++row) {
-      now = times.number(row).value_or(now + deltas.number(row).value_or(0));
-      const Index stack = stack_column.index(row);
+    for (std::size_t entry = 0; entry < stack_column.size(); ++entry) {
+      now = times.number(entry).value_or(now + deltas.number(entry).value_or(0));
+      const Index stack = stack_column.index(entry);
       if (stack && *stack >= stacks.size()) {
-        context_.read.warnings.skipped("its stack is missing", "its thread's sample", row + 1);
+        context_.read.warnings.skipped("its stack is missing", "its thread's sample", entry + 1);
         continue;
       }
-      const std::optional<double> weight = weights.size() == 0 ? 1 : weights.number(row);
+      const std::optional<double> weight = weights.size() == 0 ? 1 : weights.number(entry);
       if (!weight) {
         context_.read.warnings.skipped("its weight is not a number", "its thread's sample",
-                                       row + 1);
+                                       entry + 1);
         continue;
       }
       set_weight(name, table.weight_type, *weight, process.interval);
-      // The first is all that the thread used before the profile began.
-      if (const std::optional<double> used = cpu.number(row); used && row > 0 && cpu_nanos > 0) {
+      // The first sample's delta is all the CPU time that the thread used before the profile began.
+      if (const std::optional<double> used = cpu.number(entry);
+          used && entry > 0 && cpu_nanos > 0) {
         writer_.set(writer_.metric("cpu", "nanoseconds"), checked_round(*used * cpu_nanos));
       }
       const bool timed = times.size() + deltas.size() > 0;
@@ -288,6 +312,8 @@ class FirefoxFormat : public JsonFormat {
     }
   }
 
+  /// Sets the current sample's metrics. A weight is bytes, milliseconds or a number of samples,
+  /// depending on its table and the table's `weightType`.
   void set_weight(std::string_view table, std::string_view type, double weight, double interval) {
     if (table != "samples") {
       writer_.set(

@@ -10,6 +10,7 @@
 namespace emberline::firefox {
 namespace {
 
+// Only these tables and columns are kept. Others, such as markers, are skipped.
 constexpr std::array kTables{"samples",       "stackTable",        "frameTable",
                              "funcTable",     "resourceTable",     "sources",
                              "jsAllocations", "nativeAllocations", "sourceLocationTable"};
@@ -19,10 +20,10 @@ constexpr std::array kColumns{
     "line",       "column",       "address",         "inlineDepth", "lib",
     "name",       "resource",     "fileName",        "filename",    "source",
     "lineNumber", "columnNumber", "originalLocation"};
-/// No schema has more.
-constexpr std::size_t kWidestRow = 32;
-/// Even an empty deque holds a block.
-constexpr std::size_t kEmptyColumn = 1024;
+/// The most columns that are read from an entry of a Gecko table. No real schema has more.
+constexpr std::size_t kWidestEntry = 32;
+/// What a column counts against the memory limit at first, since even an empty deque allocates.
+constexpr std::size_t kEmptyColumnBytes = 1024;
 
 template <class Names>
 bool is_among(const Names& names, std::string_view name) {
@@ -68,7 +69,11 @@ void read_meta(Process& process, JsonReader& json) {
   });
 }
 
-/// `{string_table, data: [{debug_name, known_addresses, symbol_table}]}`
+/// Reads samply's symbol file. Names are indexes into `string_table`, and each known address is
+/// paired with an index into its library's `symbol_table`:
+///
+///     {"string_table": ["main"], "data": [{"debug_name": "app", "known_addresses": [[4660, 0]],
+///       "symbol_table": [{"symbol": 0, "frames": [{"function": 0, "line": 7}]}]}]}
 class SymbolFileReader {
  public:
   SymbolFileReader(Input& in, Holdings& held) : json_(in), held_(held) {}
@@ -103,7 +108,7 @@ class SymbolFileReader {
   struct Symbols {
     std::string name;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> addresses;
-    /// The frames of each, innermost first.
+    /// The frames of each symbol, innermost first.
     std::vector<std::vector<Entry>> symbols;
   };
 
@@ -139,6 +144,7 @@ class SymbolFileReader {
         });
       });
     });
+    // Without debug information there are no frames, and only the symbol names the function.
     if (frames.empty()) frames.emplace_back();
     if (frames.back().function == UINT64_MAX) frames.back().function = symbol.function;
     return frames;
@@ -152,22 +158,24 @@ class SymbolFileReader {
 
 }  // namespace
 
-std::optional<double> Numbers::number(std::size_t row) const {
-  return row < values_.size() && !std::isnan(values_[row]) ? std::optional(values_[row])
-                                                           : std::nullopt;
+std::optional<double> Numbers::number(std::size_t entry) const {
+  return entry < values_.size() && !std::isnan(values_[entry]) ? std::optional(values_[entry])
+                                                               : std::nullopt;
 }
 
-std::optional<std::size_t> Numbers::index(std::optional<std::size_t> row) const {
-  const std::optional<double> value = row ? number(*row) : std::nullopt;
+std::optional<std::size_t> Numbers::index(std::optional<std::size_t> entry) const {
+  const std::optional<double> value = entry ? number(*entry) : std::nullopt;
   if (!value || *value < 0) return std::nullopt;
   return static_cast<std::size_t>(std::min(*value, 9e18));
 }
 
-std::int32_t Numbers::line(std::optional<std::size_t> row) const { return line_number(index(row)); }
+std::int32_t Numbers::line(std::optional<std::size_t> entry) const {
+  return line_number(index(entry));
+}
 
-void Numbers::read_item(std::size_t row, JsonContext& context) {
+void Numbers::read_item(std::size_t entry, JsonContext& context) {
   const std::optional<Decimal> value = context.json.number();
-  while (values_.size() < row) context.held.keep(values_, NAN);
+  while (values_.size() < entry) context.held.keep(values_, NAN);
   context.held.keep(values_, value ? value->to_double() : NAN);
 }
 
@@ -175,7 +183,7 @@ void Table::read(JsonContext& context) {
   JsonReader& json = context.json;
   std::map<std::size_t, std::string> schema;
   std::deque<Numbers> by_position;
-  std::size_t row = 0;
+  std::size_t entry = 0;
   double length = 0;
   json.members([&](std::string_view key) {
     if (key == "weightType") {
@@ -184,31 +192,32 @@ void Table::read(JsonContext& context) {
       length = json.number().value_or(Decimal{}).to_double();
     } else if (key == "schema") {
       json.members([&](std::string_view name) {
-        if (is_among(kColumns, name)) schema[json.integer().value_or(-1) % kWidestRow] = name;
+        if (is_among(kColumns, name)) schema[json.integer().value_or(-1) % kWidestEntry] = name;
       });
     } else if (key == "data") {
       json.items([&] {
         std::size_t position = 0;
         json.items([&] {
-          if (position == kWidestRow) return;
+          if (position == kWidestEntry) return;
           if (position == by_position.size()) {
-            context.held.add(kEmptyColumn);
+            context.held.add(kEmptyColumnBytes);
             by_position.emplace_back();
           }
-          by_position[position++].read_item(row, context);
+          by_position[position++].read_item(entry, context);
         });
-        ++row;
+        ++entry;
       });
     } else if (is_among(kColumns, key)) {
-      context.held.add(kEmptyColumn);
+      context.held.add(kEmptyColumnBytes);
       Numbers& column = columns_[std::string(key)];
       json.items([&] { column.read_item(column.size(), context); });
     }
   });
+  // The schema may follow the data, so Gecko columns get their names only here.
   for (const auto& [position, name] : schema) {
     if (position < by_position.size()) columns_[name] = std::move(by_position[position]);
   }
-  // A column that does not apply is null or empty.
+  // An empty column is normal, and means that it does not apply. A short one is damage.
   for (const auto& [name, column] : columns_) {
     if (column.size() == 0 || static_cast<double>(column.size()) >= length || json.cut()) continue;
     context.read.warnings.note(
@@ -262,7 +271,7 @@ bool Process::take(std::string_view key, JsonContext& context, int depth) {
 
 SymbolFile read_symbol_file(JsonContext& context) {
   std::filesystem::path path = context.read.path;
-  // Beside `profile.json.gz` it is `profile.json.syms.json`, or `profile.syms.json`.
+  // For `profile.json.gz`, try `profile.json.syms.json` and then `profile.syms.json`.
   while (path.has_extension()) {
     const std::filesystem::path file = path.replace_extension().string() + ".syms.json";
     std::error_code error;

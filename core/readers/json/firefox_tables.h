@@ -9,31 +9,40 @@
 #include "core/readers/common/frames.h"
 #include "core/readers/json/format.h"
 
-// A Firefox profile as the file has it. Fields come and go between versions, so all go by name.
+// Holds a Firefox profile's tables as the file has them; firefox.cc describes the format and
+// interprets them. Tables and columns come and go between versions, so all are looked up by name,
+// and a missing one reads as empty.
 namespace emberline::firefox {
 
-/// A column of numbers, in which anything else is null.
+/// One column of a table. Any JSON value that is not a number is stored as null.
 class Numbers {
  public:
   std::size_t size() const { return values_.size(); }
-  /// Nothing if it is null, or past the end.
-  std::optional<double> number(std::size_t row) const;
-  /// Nothing if it is negative too.
-  std::optional<std::size_t> index(std::optional<std::size_t> row) const;
-  std::int32_t line(std::optional<std::size_t> row) const;
-  void read_item(std::size_t row, JsonContext& context);
+  /// Returns nothing if the entry is null or past the end.
+  std::optional<double> number(std::size_t entry) const;
+  /// Reads an entry as an index into another table, where a negative number also means null. It
+  /// accepts its own result, so look-ups can be chained: `names.index(functions.index(frame))`.
+  std::optional<std::size_t> index(std::optional<std::size_t> entry) const;
+  /// Reads an entry as a line or column number, with 0 for null.
+  std::int32_t line(std::optional<std::size_t> entry) const;
+  /// Reads the next JSON value as this entry, and fills any gap before it with nulls.
+  void read_item(std::size_t entry, JsonContext& context);
 
  private:
   std::deque<double> values_;
 };
 
-/// Parallel columns, or in the Gecko format rows with a schema.
+/// A table of numbers, stored by column. The file may have either of two layouts:
+///
+///     {"stack": [0, 1], "time": [5, 6], "length": 2}                    processed format
+///     {"schema": {"stack": 0, "time": 1}, "data": [[0, 5], [1, 6]]}     Gecko format
 class Table {
  public:
   void read(JsonContext& context);
-  /// Empty if there is none.
+  /// Returns an empty column if the table has none of that name.
   const Numbers& operator[](std::string_view column) const;
 
+  /// What the `weight` column measures, such as "samples", "tracing-ms" or "bytes".
   std::string weight_type;
 
  private:
@@ -42,6 +51,7 @@ class Table {
 
 /// The tables of one thread, or those that all threads share.
 struct Tables {
+  /// Reads the value of `key` and returns true, if it is a known table or the table of strings.
   bool take(std::string_view key, JsonContext& context);
   bool has(std::string_view table) const { return tables.contains(table); }
   const Table& operator[](std::string_view table) const;
@@ -50,11 +60,13 @@ struct Tables {
   std::vector<std::string> strings;
 };
 
+/// An executable or shared library. `code_id` is its build id.
 struct Library {
   std::string name;
   std::string path;
   std::string code_id;
-  /// Only in the Gecko format, whose addresses are absolute.
+  /// Where the library was mapped. Only the Gecko format has this, since its addresses are
+  /// absolute.
   std::uint64_t start = 0;
   std::uint64_t end = 0;
   std::uint64_t offset = 0;
@@ -69,13 +81,15 @@ struct Thread {
   std::vector<Library> libraries;
 };
 
-/// A whole profile, or in the Gecko format one process of it.
+/// A whole profile in the processed format. In the Gecko format it is one process, with the other
+/// processes as its `children`.
 struct Process {
   bool take(std::string_view key, JsonContext& context, int depth = 0);
 
-  /// Both in milliseconds.
+  /// The sampling interval, and the start since the Unix epoch, both in milliseconds.
   double interval = 0;
   double start_time = 0;
+  /// The unit of the column `threadCPUDelta`.
   std::string cpu_unit;
   Tables shared;
   std::vector<Library> libraries;
@@ -83,8 +97,10 @@ struct Process {
   std::vector<Process> children;
 };
 
-/// The symbols that samply saves beside a profile, by library and address; outermost first.
+/// The frames at each address, outermost first, keyed by the library's name and the address.
 using SymbolFile = std::map<std::pair<std::string, std::uint64_t>, std::vector<FrameText>>;
+/// Reads the `.syms.json` that samply can save beside a profile. The result is empty if there is no
+/// such file. A damaged one gives a warning.
 SymbolFile read_symbol_file(JsonContext& context);
 
 }  // namespace emberline::firefox

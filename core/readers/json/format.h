@@ -8,7 +8,7 @@
 
 namespace emberline {
 
-/// What the readers of one JSON document share.
+/// The state that all `JsonFormat` objects of one document share.
 struct JsonContext {
   ReadContext& read;
   JsonReader& json;
@@ -16,15 +16,21 @@ struct JsonContext {
   SampleWriter& samples;
 };
 
-/// Keys come in any order, and the one that shows the format may come last. So each format takes
-/// the keys that it knows, and only at the end does the one that was found add to the profile.
+/// The reader of one JSON format.
+///
+/// A document is read only once, and the key that reveals its format may come last. So every
+/// top-level key is offered to each format in turn, and a format stores what it takes. At the end,
+/// the first format that has `found` a profile is asked to `build` it.
 class JsonFormat {
  public:
   virtual ~JsonFormat() = default;
-  /// Reads the value of a top-level key, if it is this format's. The members of `shared` count as
-  /// top-level keys too, and a document that is an array is the value of `traceEvents`.
+  /// If `key` belongs to this format, reads its value and returns true. Otherwise it must leave the
+  /// JSON cursor where it is. The members of `shared`, `profile` and `result` count as top-level
+  /// keys, and a document that is an array is offered as the value of `traceEvents`.
   virtual bool take(std::string_view key) = 0;
+  /// Whether the keys taken so far show that the document is in this format.
   virtual bool found() const = 0;
+  /// Adds what was taken to the profile. It is called at most once.
   virtual void build() = 0;
 };
 

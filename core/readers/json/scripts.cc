@@ -13,11 +13,13 @@ namespace fs = std::filesystem;
 using Segment = SourceMap::Segment;
 
 constexpr std::uintmax_t kLargestFile = std::uintmax_t{512} << 20;
-/// A profile is often saved in a folder of its own, below the project's root.
+/// How many folders above the profile are searched, since it is often saved below the project's
+/// root.
 constexpr int kFoldersUp = 3;
 constexpr std::size_t kLongestPath = 4096;
 
-/// Empty files are left alone too: those under /proc claim that size, and some never end.
+/// Whether `file` is a regular file of a sensible size. Empty files are refused because those under
+/// /proc claim to be empty, and reading some of them never ends.
 bool is_readable(const fs::path& file) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(file, error);
@@ -28,10 +30,11 @@ bool is_absolute(std::string_view path) {
   return path.starts_with('/') || (path.size() > 2 && path[1] == ':');
 }
 
-/// A query can hold another URL, whose scheme is not this one's.
+/// Whether `url` starts with a scheme. A `://` in the query or fragment does not count.
 bool has_scheme(std::string_view url) { return url.find("://") < url.find_first_of("?#"); }
 
-/// `dist/app.js` for `https://host/dist/app.js?v=2`; a path stays, with forward slashes.
+/// Returns `dist/app.js` for `https://host/dist/app.js?v=2`. A plain path only gets forward
+/// slashes.
 std::string path_part(std::string_view url) {
   std::string path(url);
   if (has_scheme(url)) {
@@ -42,14 +45,16 @@ std::string path_part(std::string_view url) {
   return path;
 }
 
-/// Where a script may be on this machine, the most likely first.
+/// Returns the local files that could be the script, the most likely first: the recorded path, and
+/// then ever shorter ends of it, in the profile's folder and those above. A bare file name is tried
+/// only in the profile's folder.
 std::vector<fs::path> candidates(const std::string& recorded, const fs::path& profile) {
   if (recorded.empty() || recorded.starts_with("node:") || recorded.size() > kLongestPath)
     return {};
   std::vector<fs::path> found;
   if (recorded.starts_with('/')) found.emplace_back(recorded);
   const std::string path = path_part(recorded);
-  // A library's file must not be taken for the project's own of that name.
+  // Never shorten past `node_modules/`, or a library's index.js could match the project's own.
   const std::size_t last = std::min(path.find("node_modules/"), path.size());
   for (std::size_t at = 0; !profile.empty() && at <= last;) {
     const std::size_t slash = path.find('/', at);
@@ -64,22 +69,23 @@ std::vector<fs::path> candidates(const std::string& recorded, const fs::path& pr
   return found;
 }
 
-/// The path of `url`, as seen from the file `base`.
+/// Resolves `url` against the file `base`, and returns a path.
 std::string resolve(std::string_view url, const std::string& base) {
   if (url.starts_with("file://")) return uri_to_path_text(url);
-  // A bundler's `webpack://app/./src/a.ts` is relative to a root that it does not name.
+  // A bundler's `webpack://app/./src/a.ts` is relative to an unknown root, so it stays relative.
   const fs::path path = path_part(url);
   const bool alone = has_scheme(url) || is_absolute(url);
   return (alone ? path : fs::path(base).parent_path() / path).lexically_normal().generic_string();
 }
 
+/// Returns the URL from a `//# sourceMappingURL=…` comment, or from its `/*# … */` form.
 std::optional<std::string_view> map_comment(std::string_view line) {
   constexpr std::string_view kMark = " sourceMappingURL=";
   const std::size_t at = line.rfind(kMark);
   if (at == npos || at < 3 || line[at - 3] != '/') return std::nullopt;
   line.remove_prefix(at + kMark.size());
   const std::size_t end = line.find_first_of(" \t*\"'`");
-  // A quote shows that it is in a string, in code that handles source maps.
+  // If a quote ends the URL, this is a string in code that handles source maps, and not a comment.
   return end == npos || line[end] <= ' ' || line[end] == '*' ? std::optional(line.substr(0, end))
                                                              : std::nullopt;
 }
@@ -109,7 +115,7 @@ void Script::read(const fs::path& file, ReadContext& context, Holdings& held) {
   Lines lines(in);
   std::string url;
   for (std::string_view line; lines.next(line);) url = map_comment(line).value_or(url);
-  // V8 counts the line after the last line end.
+  // V8 counts the empty line after the last newline.
   line_count_ = lines.number() + 1;
   if (url.starts_with("data:")) {
     const std::size_t comma = url.find(',');
@@ -129,11 +135,12 @@ void Script::read(const fs::path& file, ReadContext& context, Holdings& held) {
   }
 }
 
-void Script::load_map(StreamPtr source, std::string_view url, ReadContext& context,
+void Script::load_map(StreamPtr stream, std::string_view url, ReadContext& context,
                       Holdings& held) {
-  SourceMap map(*open_text(std::move(source), context.stop), kLargestFile);
+  SourceMap map(*open_text(std::move(stream), context.stop), kLargestFile);
   held.add(map.bytes());
-  // Sources are named from where the map was when it was recorded, like every other path.
+  // Resolve sources against the map's recorded path, not its local file. They then are recorded
+  // paths like all others in the profile.
   const std::string script = path_part(path_);
   const std::string base = url.empty() ? script : resolve(url, script);
   for (std::string& name : map.sources) name = resolve(name, base);
@@ -152,14 +159,15 @@ const Segment* Script::segment_at(std::int32_t line, std::int32_t column) const 
 void Script::map_function(FrameText& function) const {
   function.file = path_;
   if (!map_ || function.start_line == 0) return;
-  // The top level of a script starts before its first mapping.
+  // A script's top-level code is a nameless function at 1:1, which no mapping describes.
   if (function.start_line == 1 && function.start_column <= 1 && function.name.empty()) {
     if (map_->sources.size() == 1) function.file = map_->sources[0];
     return;
   }
   const Segment* segment = segment_at(function.start_line, function.start_column);
   if (segment == nullptr) return;
-  // V8 gives the place of the parameters. A name just before them may have been minified.
+  // V8's position is that of the parameter list. If a named segment starts where the function's
+  // name would, just before that, the map has the name from before minification.
   const auto name_column = function.start_column - static_cast<std::int32_t>(function.name.size());
   const Segment* named = segment_at(function.start_line, name_column);
   if (!function.name.empty() && named->column + 1 == name_column &&
@@ -172,7 +180,8 @@ void Script::map_function(FrameText& function) const {
 }
 
 bool Script::is_minified(std::int32_t line) const {
-  // A compiler joins the lines of one statement; a minifier joins far more.
+  // A compiler may put the few lines of one statement on one line; a minifier joins far more. The
+  // first limit counts segments, and the second source lines.
   constexpr std::size_t kLongestStatement = 500;
   constexpr int kMostJoinedLines = 12;
   if (!map_) return false;

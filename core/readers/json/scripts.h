@@ -10,33 +10,41 @@
 
 namespace emberline {
 
-/// A JavaScript file that a profile names, and what its source map says. Positions count from 1.
+/// A JavaScript file that a profile names, with its source map if it has one. It translates
+/// positions in that generated code to positions in the sources. Lines and columns count from 1.
 class Script {
  public:
-  /// Seeks the script where it was recorded, then around the profile. A source map that is there
-  /// but cannot be used is a warning.
+  /// Looks for the script at its recorded path, and then in the folders around the profile. Only
+  /// local files are read. If the script is not found, positions stay as they are. A source map
+  /// that cannot be used gives a warning.
   Script(std::string_view url, ReadContext& context, Holdings& held);
 
-  /// As recorded, but a path where that was a `file:` URL.
+  /// The recorded URL, or its path if it is a `file:` URL.
   const std::string& path() const { return path_; }
-  /// False if the file was not found.
+  /// Whether `line` is past the end of the script. False if the script was not found.
   bool ends_before(std::int32_t line) const { return line_count_ && line > *line_count_; }
 
-  /// Gives a function, whose start is in generated code, the place and name of its source.
+  /// Sets the function's file. With a source map, also replaces its start and any minified name
+  /// with those in the source.
   void map_function(FrameText& function) const;
 
   struct Line {
     std::string_view file;
     std::int32_t number = 0;
   };
-  /// The source of a generated line, from `column` on. Nothing if it has none, or if the line is
-  /// minified, and so stands for many.
+  /// Returns the source line for a generated line, using the mapping at `column`. Without a source
+  /// map, that is the line itself. Returns nothing if the line is not mapped or is minified.
   std::optional<Line> map_line(std::int32_t line, std::int32_t column) const;
+  /// Whether a generated line combines so many source lines that no single one can stand for it.
   bool is_minified(std::int32_t line) const;
 
  private:
+  /// Counts the script's lines, and loads the map that its last `sourceMappingURL` comment names.
   void read(const std::filesystem::path& file, ReadContext& context, Holdings& held);
-  void load_map(StreamPtr source, std::string_view url, ReadContext& context, Holdings& held);
+  /// `url` is where the script says that the map is, or empty for an inline or adjacent map.
+  void load_map(StreamPtr stream, std::string_view url, ReadContext& context, Holdings& held);
+  /// Returns the segment that covers the position, or else the next on that line that has a source.
+  /// Returns null if there is none. There must be a map.
   const SourceMap::Segment* segment_at(std::int32_t line, std::int32_t column) const;
 
   std::string path_;

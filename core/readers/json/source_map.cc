@@ -6,10 +6,16 @@
 #include "core/base/error.h"
 #include "core/io/json.h"
 
+// A source map is JSON, written by compilers and bundlers:
+//
+//     {"version": 3, "sources": ["a.ts"], "names": ["parse"], "mappings": "AAAA,SAASA;AACT"}
+//
+// In `mappings`, `;` separates generated lines and `,` separates segments. A segment is 1, 4 or 5
+// numbers: the generated column; the source's index, line and column; and the name's index.
 namespace emberline {
 namespace {
 
-/// -1 if it is not a digit.
+/// Returns -1 if `c` is not a Base64 digit.
 int base64_digit(char c) {
   if (c >= 'A' && c <= 'Z') return c - 'A';
   if (c >= 'a' && c <= 'z') return c - 'a' + 26;
@@ -20,6 +26,8 @@ int base64_digit(char c) {
 
 Error damaged() { return bad_input("its mappings are damaged"); }
 
+/// Removes one number from `text`. Each Base64 digit holds five bits, lowest first, and a sixth
+/// that says whether more digits follow. The lowest bit of the result is the sign.
 std::int64_t take_vlq(std::string_view& text) {
   std::int64_t bits = 0;
   for (int shift = 0; shift <= 30 && !text.empty(); shift += 5) {
@@ -37,6 +45,7 @@ std::int32_t position(std::int64_t number) {
   return static_cast<std::int32_t>(number);
 }
 
+/// Converts an index within a section, whose entries begin at `first`, to one in the whole map.
 std::uint32_t index(std::int64_t number, std::size_t first, std::size_t size) {
   const std::size_t at = first + static_cast<std::size_t>(position(number));
   return at < size ? static_cast<std::uint32_t>(at) : SourceMap::kNone;
@@ -45,7 +54,7 @@ std::uint32_t index(std::int64_t number, std::size_t first, std::size_t size) {
 }  // namespace
 
 SourceMap::SourceMap(Input& in, std::size_t memory) : memory_(memory) {
-  // A server may put this in front, so that a browser does not run the map as a script.
+  // A server may prefix a line like `)]}'`, so that a browser cannot run the map as a script.
   if (const std::string_view head = in.peek(8); head.starts_with(")]}")) {
     in.skip(std::min(head.find('\n'), head.size()));
   }
@@ -69,19 +78,20 @@ void SourceMap::read(JsonReader& json, bool is_section) {
     if (key == "sections" && !is_section) json.items([&] { read_section(json); });
     if (key != "sources" && key != "names") return;
     json.items([&] {
-      charge(sizeof(std::string) +
-             (key == "names" ? names : sources).emplace_back(json.text()).size());
+      count_memory(sizeof(std::string) +
+                   (key == "names" ? names : sources).emplace_back(json.text()).size());
     });
   });
   if (!root.empty() && !root.ends_with('/')) root += '/';
   for (std::size_t i = first_source; i < sources.size(); ++i) {
     if (sources[i].starts_with('/') || sources[i].find("://") != std::string::npos) continue;
-    charge(root.size());
+    count_memory(root.size());
     sources[i].insert(0, root);
   }
   decode(mappings, first_source, first_name);
 }
 
+/// A section is a map of its own for the generated code that starts at its `offset`.
 void SourceMap::read_section(JsonReader& json) {
   const std::size_t first = segments_.size();
   std::int32_t line = 0;
@@ -101,7 +111,8 @@ void SourceMap::read_section(JsonReader& json) {
 
 void SourceMap::decode(std::string_view mappings, std::size_t first_source,
                        std::size_t first_name) {
-  // Each field is relative to the same field of the segment before.
+  // Each number is a difference from the same field of the previous segment. Only the generated
+  // column starts again on each line.
   std::array<std::int64_t, 5> fields{};
   std::int32_t line = 0;
   const auto at_separator = [&] { return mappings[0] == ';' || mappings[0] == ','; };
@@ -119,7 +130,7 @@ void SourceMap::decode(std::string_view mappings, std::size_t first_source,
       if (count == fields.size()) throw damaged();
       fields[count++] += take_vlq(mappings);
     }
-    charge(sizeof(Segment));
+    count_memory(sizeof(Segment));
     Segment& segment = segments_.emplace_back(Segment{line, position(fields[0])});
     if (count < 4) continue;
     segment.source = index(fields[1], first_source, sources.size());
@@ -129,7 +140,7 @@ void SourceMap::decode(std::string_view mappings, std::size_t first_source,
   }
 }
 
-void SourceMap::charge(std::size_t bytes) {
+void SourceMap::count_memory(std::size_t bytes) {
   bytes_ += bytes;
   if (bytes_ > memory_) throw bad_input("it is too large");
 }

@@ -12,28 +12,31 @@ namespace emberline {
 
 class JsonReader;
 
-/// A source map of version 3, plain or with sections. Lines and columns count from 0.
+/// A JavaScript source map of version 3, either plain or made of `sections`. It maps positions in
+/// generated code to positions in the sources. Lines and columns count from 0, as in the file.
 class SourceMap {
  public:
   static constexpr std::uint32_t kNone = UINT32_MAX;
 
+  /// Says that the generated code from `line` and `column` on comes from one position in a source.
   struct Segment {
     std::int32_t line = 0;
     std::int32_t column = 0;
-    /// `kNone` for generated code that has no source.
+    /// An index into `sources`, or `kNone` for generated code that has no source.
     std::uint32_t source = kNone;
     std::int32_t source_line = 0;
     std::int32_t source_column = 0;
+    /// An index into `names` for the identifier in the source, or `kNone`.
     std::uint32_t name = kNone;
   };
 
-  /// Throws if it is not a source map, is damaged, or needs more than `memory` bytes.
+  /// Throws if `in` is not a source map, is damaged, or needs more than `memory` bytes.
   SourceMap(Input& in, std::size_t memory);
 
   /// The segments of a generated line, from left to right.
   std::span<const Segment> on_line(std::int32_t line) const;
 
-  /// URLs, with the map's `sourceRoot` in front.
+  /// The URLs of the sources. Relative ones have the map's `sourceRoot` in front.
   std::vector<std::string> sources;
   std::vector<std::string> names;
 
@@ -43,14 +46,14 @@ class SourceMap {
   void read(JsonReader& json, bool is_section);
   void read_section(JsonReader& json);
   void decode(std::string_view mappings, std::size_t first_source, std::size_t first_name);
-  void charge(std::size_t bytes);
+  void count_memory(std::size_t bytes);
 
   std::vector<Segment> segments_;
   std::size_t bytes_ = 0;
   std::size_t memory_;
 };
 
-/// Nothing if `text` is not Base64.
+/// Returns nothing if `text` is not Base64. Padding is optional.
 std::optional<std::string> decode_base64(std::string_view text);
 
 }  // namespace emberline

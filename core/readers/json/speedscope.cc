@@ -8,14 +8,23 @@
 #include "core/readers/common/trees.h"
 #include "core/readers/json/format.h"
 
+// speedscope's JSON is written by py-spy, rbspy, dotnet-trace and others. It has one table of
+// frames, and a list of "profiles", usually one for each thread. A profile has either samples,
+// which list frame numbers root first, or events that open and close frames:
+//
+//     {"shared": {"frames": [{"name": "main", "file": "a.py", "line": 3}, {"name": "f"}]},
+//      "profiles": [
+//        {"type": "sampled", "unit": "seconds", "samples": [[0, 1]], "weights": [0.01]},
+//        {"type": "evented", "unit": "milliseconds",
+//         "events": [{"type": "O", "frame": 0, "at": 0}, {"type": "C", "frame": 0, "at": 5}]}]}
 namespace emberline {
 namespace {
 
-/// How a profile's `unit` becomes a metric.
+/// The metric that a speedscope `unit` is converted to.
 struct Measure {
   std::string_view metric;
   std::string_view metric_unit;
-  /// From the unit to nanoseconds, as a power of ten; nothing if it is not a time.
+  /// The power of ten that converts the unit to nanoseconds, or nothing if it is not a time.
   std::optional<int> power;
 };
 
@@ -54,12 +63,13 @@ class SpeedscopeFormat : public JsonFormat {
       throw bad_input(json_.damage() + ", before the names of its frames");
     }
     intern_frames();
-    // Frames may follow the samples, so until now stacks were made of their numbers.
-    stacks_.assign(numbered_.all().size(), StackId::empty);
-    for (const StackId stack : numbered_.all()) {
+    // The frames may follow the samples in the file, so stacks were built from frame numbers.
+    // Convert those stacks here, where callers come before callees.
+    stacks_.assign(numbered_stacks_.all().size(), StackId::empty);
+    for (const StackId stack : numbered_stacks_.all()) {
       if (stack == StackId::empty) continue;
-      stacks_[stack] =
-          push(stacks_[numbered_.caller(stack)], index_of(numbered_.location(stack)) - 1);
+      stacks_[stack] = push(stacks_[numbered_stacks_.caller(stack)],
+                            index_of(numbered_stacks_.location(stack)) - 1);
     }
     for (Track& track : tracks_) {
       const LabelSetId labels = context_.samples.thread(track.name);
@@ -75,7 +85,7 @@ class SpeedscopeFormat : public JsonFormat {
     std::uint32_t frame = kNoFrame;
     bool opens = false;
   };
-  /// One of the file's profiles; usually a thread.
+  /// One entry of the file's `profiles`.
   struct Track {
     std::string name;
     Measure measure = measure_of("");
@@ -114,7 +124,7 @@ class SpeedscopeFormat : public JsonFormat {
       json_.items([&] { held_.keep(track.weights, json_.number().value_or(Decimal{-1})); });
     });
     if (track.samples.empty() && track.events.empty() && !track.has_weights) return;
-    // Even an empty deque holds a block.
+    // Even an empty deque allocates a block, and a track has three.
     held_.add(2048);
     tracks_.push_back(std::move(track));
   }
@@ -124,7 +134,7 @@ class SpeedscopeFormat : public JsonFormat {
     std::size_t depth = 0;
     json_.items([&] {
       check_depth(++depth);
-      stack = held_.push(numbered_, stack, read_frame_number() + 1);
+      stack = held_.push(numbered_stacks_, stack, read_frame_number() + 1);
     });
     if (!json_.cut()) held_.keep(track.samples, stack);
   }
@@ -144,7 +154,9 @@ class SpeedscopeFormat : public JsonFormat {
     held_.keep(track.events, event);
   }
 
-  /// The format does not say whether a line is where a function starts or where it was running.
+  /// Guesses whether a frame's line is where it was running (true) or where its function starts,
+  /// which the format leaves open. Lines are exact if the exporter is known to write them so, or if
+  /// many functions occur with more than one line.
   bool lines_are_exact() const {
     for (const std::string_view exporter : {"py-spy", "rbspy", "austin", "emberline"}) {
       if (exporter_.find(exporter) != std::string::npos) return true;
@@ -157,7 +169,7 @@ class SpeedscopeFormat : public JsonFormat {
                      ? 1
                      : 0;
     }
-    // A few repeats are namesakes.
+    // A few functions with two lines may just be different functions of the same name.
     return lines.empty() || repeats * 5 > lines.size();
   }
 
@@ -171,7 +183,8 @@ class SpeedscopeFormat : public JsonFormat {
     }
     tell_functions_apart(frames_);
     for (const FrameText& frame : frames_) {
-      // A profile's name says which thread it is.
+      // py-spy adds root frames for the thread and process. Drop them, since the track's name
+      // already becomes the `thread` label.
       const bool is_owner =
           frame.file.empty() && exporter_.starts_with("py-spy") && parse_owner(frame.name);
       locations_.push_back(is_owner ? LocationId::none
@@ -196,6 +209,8 @@ class SpeedscopeFormat : public JsonFormat {
   void add_samples(Track& track, LabelSetId labels) {
     SampleWriter& writer = context_.samples;
     const std::optional<int> power = track.measure.power;
+    // Samples have no timestamps. If the weights are times, each starts where the previous one
+    // ends.
     std::optional<std::int64_t> now =
         power && track.has_weights ? track.start.scaled(*power) : std::nullopt;
     if (!track.has_weights && !track.samples.empty()) {
@@ -221,7 +236,8 @@ class SpeedscopeFormat : public JsonFormat {
   }
 
   void add_events(Track& track, LabelSetId labels) {
-    // Other units keep their fractions, as far as a metric's scale goes.
+    // Spans need integer positions. Times become nanoseconds; other units are scaled by as many
+    // decimals as the events use, up to six.
     int decimals = 0;
     for (const Event& event : track.events) decimals = std::clamp(event.at.decimals(), decimals, 6);
     const std::optional<int> power = track.measure.power;
@@ -256,7 +272,9 @@ class SpeedscopeFormat : public JsonFormat {
   std::vector<FrameText> frames_;
   std::vector<LocationId> locations_;
   std::deque<Track> tracks_;
-  StackBuilder numbered_;
+  /// The samples' stacks, with each frame's number plus 1 in place of a location.
+  StackBuilder numbered_stacks_;
+  /// The profile's stack for each of those.
   Column<StackId, StackId> stacks_;
 };
 

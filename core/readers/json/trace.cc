@@ -4,20 +4,32 @@
 #include "core/readers/common/text_table.h"
 #include "core/readers/json/v8_profile.h"
 
+// Chrome's trace event format is written by DevTools, `clang -ftime-trace` and many tracing
+// libraries. It is an array of events, alone or under `traceEvents`, with times in microseconds:
+//
+//     [{"ph": "X", "name": "parse", "pid": 1, "tid": 2, "ts": 100, "dur": 50},
+//      {"ph": "M", "name": "thread_name", "pid": 1, "tid": 2, "args": {"name": "main"}}]
+//
+// `ph` is the event's phase, or kind. Costs come from three kinds of data:
+//
+//   - Spans: `X` is a complete one, while `B` and `E` begin and end one.
+//   - V8 CPU profiles, in the arguments of a `Profile` event and its `ProfileChunk` events.
+//   - Samples, whose `sf` names a node of the top-level `stackFrames` tree.
 namespace emberline {
 namespace {
 
-/// Chrome's trace events. Spans give the metric `wall`; embedded V8 profiles and the sample form
-/// give `time`. They describe the same moments, so they are never added up.
+/// Spans go to the metric `wall`, and V8 profiles and samples to `time`. They can describe the same
+/// moments, so one metric for both would count those twice.
 class TraceFormat : public JsonFormat {
  public:
   explicit TraceFormat(JsonContext& context)
       : context_(context), json_(context.json), held_(context.held), functions_(context) {
-    // Number 0, which an event without a process or a thread gets.
+    // Reserve number 0 for the id of an event that has no `pid` or `tid`.
     number_of("");
   }
 
   bool take(std::string_view key) override {
+    // A V8 profile has `samples` too, but those are numbers and a trace's are objects.
     if (key == "traceEvents") {
       json_.items([&] { read_event(); });
     } else if (key == "stackFrames") {
@@ -44,26 +56,28 @@ class TraceFormat : public JsonFormat {
   }
 
  private:
-  /// A process's id and a thread's, as texts: some writers use names.
+  /// The `pid` and `tid`, as numbers in `texts_`, because some writers use names for them.
   using ThreadId = std::pair<std::uint32_t, std::uint32_t>;
   struct Event {
     char phase = 0;
+    /// A number in `texts_`. An `E` event often has no name.
     std::uint32_t name = SpanPairer::kAnyFrame;
     std::int64_t time = 0;
-    /// Of a complete event.
+    /// Set only for an `X` event.
     std::int64_t end = 0;
   };
   struct Thread {
     std::string name;
     std::vector<Event> spans;
-    /// Of the sample form; their names are ids of stack frames.
+    /// In these events, `name` is the id of a stack frame.
     std::vector<Event> samples;
   };
+  /// A V8 profile within the trace, as pieces with the times of their events.
   struct Embedded {
     std::optional<ThreadId> thread;
     std::vector<std::pair<std::int64_t, v8::Profile>> pieces;
   };
-  /// All that an event's keys can say.
+  /// The values of one event's keys. They are collected first, since `ph` may come last.
   struct Fields {
     Event event;
     ThreadId thread;
@@ -72,6 +86,7 @@ class TraceFormat : public JsonFormat {
     std::optional<std::int64_t> time;
     std::optional<Decimal> duration;
     std::optional<Decimal> thread_duration;
+    /// The value of `args.name`.
     std::string argument;
     v8::Profile profile;
   };
@@ -109,6 +124,8 @@ class TraceFormat : public JsonFormat {
     }
   }
 
+  /// Reads `args.data`, which may hold a piece of a V8 profile. Its nodes are under `cpuProfile`,
+  /// while `timeDeltas` and `lines` are beside that.
   void read_data(v8::Profile& profile) {
     json_.members([&](std::string_view key) {
       if (key == "cpuProfile") {
@@ -148,7 +165,8 @@ class TraceFormat : public JsonFormat {
     } else if (event.phase == 'M' && name == "process_name") {
       process_names_[fields.thread.first] = held_.text(fields.argument);
     } else if (name == "Profile" || name == "ProfileChunk" || name == "CpuProfile") {
-      // A chunk's thread is the sampler's own. An old trace has each profile whole.
+      // Chunks come from the sampler's own thread, so the `Profile` event names the profiled
+      // thread. Old traces have a whole profile in each `CpuProfile` event.
       Embedded& embedded =
           profiles_[{fields.thread.first, fields.id, name == "CpuProfile" ? event_count_ : 0}];
       if (name != "ProfileChunk" || !embedded.thread) embedded.thread = fields.thread;
@@ -179,6 +197,7 @@ class TraceFormat : public JsonFormat {
                                    texts_[id.second]);
   }
 
+  /// Joins the pieces of each V8 profile in order of time, and adds its samples.
   void add_profiles() {
     std::vector<std::pair<ThreadId, v8::Profile>> whole;
     bool lines_known = false;
@@ -199,29 +218,31 @@ class TraceFormat : public JsonFormat {
     }
   }
 
+  /// Returns the stack for each id in `stackFrames`.
   std::map<std::uint32_t, StackId> link_stack_frames() {
-    std::map<std::uint32_t, std::uint32_t> rows;
+    std::map<std::uint32_t, std::uint32_t> indexes;
     std::vector<FrameText> texts;
     for (const auto& [id, frame] : stack_frames_) {
-      rows[id] = static_cast<std::uint32_t>(texts.size());
+      indexes[id] = static_cast<std::uint32_t>(texts.size());
       texts.push_back(parse_script_function(frame.name).value_or(FrameText{frame.name}));
     }
     tell_functions_apart(texts);
     std::vector<std::uint32_t> parents;
     std::vector<LocationId> locations;
     for (const auto& [id, frame] : stack_frames_) {
-      const auto parent = frame.parent ? rows.find(*frame.parent) : rows.end();
-      parents.push_back(!frame.parent          ? kNoParent
-                        : parent == rows.end() ? kLostParent
-                                               : parent->second);
-      locations.push_back(intern_location(context_.read.out.symbols(), texts[rows[id]]));
+      const auto parent = frame.parent ? indexes.find(*frame.parent) : indexes.end();
+      parents.push_back(!frame.parent             ? kNoParent
+                        : parent == indexes.end() ? kLostParent
+                                                  : parent->second);
+      locations.push_back(intern_location(context_.read.out.symbols(), texts[indexes[id]]));
     }
     const std::vector<StackId> stacks = link_stacks(context_.read, parents, locations);
     std::map<std::uint32_t, StackId> by_id;
-    for (const auto& [id, row] : rows) by_id[id] = stacks[row];
+    for (const auto& [id, index] : indexes) by_id[id] = stacks[index];
     return by_id;
   }
 
+  /// Adds the samples that refer to `stackFrames`. Each lasts until the next one on its thread.
   void add_samples() {
     const std::map<std::uint32_t, StackId> stacks = link_stack_frames();
     SampleWriter& writer = context_.samples;
@@ -279,6 +300,7 @@ class TraceFormat : public JsonFormat {
   std::map<std::uint32_t, std::string> process_names_;
   std::map<std::uint32_t, StackFrame> stack_frames_;
   v8::Functions functions_;
+  /// Keyed by process, by the event's `id`, and for a `CpuProfile` by the event's position.
   std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint64_t>, Embedded> profiles_;
   boost::unordered_flat_map<std::uint32_t, LocationId> span_locations_;
 };

@@ -13,7 +13,9 @@ std::uint32_t as_id(std::int64_t id) {
 
 std::uint32_t read_id(JsonReader& json) { return as_id(json.integer().value_or(kNotANumber)); }
 
-/// Reads one of the long arrays, which have an item for each sample.
+/// Reads one of the long arrays that have a number for each sample. Each number is multiplied by
+/// ten to the `power`, and passed through `convert`. An item that is no number becomes
+/// `kNotANumber`.
 template <class T, class Convert>
 void read_column(std::vector<T>& column, int power, JsonContext& context, Convert convert) {
   if (!context.json.enter(JsonReader::Kind::array)) return;
@@ -23,7 +25,8 @@ void read_column(std::vector<T>& column, int power, JsonContext& context, Conver
   }
 }
 
-/// Reads nodes that link by id, or that nest to any depth.
+/// Reads a node whose `children` are either ids or nested nodes. Nesting is as deep as the
+/// program's stacks, so this keeps its own stack and does not recurse.
 class NodeReader {
  public:
   NodeReader(Profile& profile, JsonContext& context, Functions& functions)
@@ -50,8 +53,9 @@ class NodeReader {
   }
 
  private:
+  /// A node whose JSON object has not ended yet.
   struct Open {
-    std::uint32_t row = 0;
+    std::uint32_t index = 0;
     std::size_t first_edge = 0;
     Functions::Recorded function;
     std::uint32_t parent_id = Profile::kNoId;
@@ -60,15 +64,15 @@ class NodeReader {
 
   void open_node() {
     if (!json_.enter(JsonReader::Kind::object)) return;
-    held_.keep(profile_.nodes, {.parent = open_.empty() ? kNoParent : open_.back().row});
+    held_.keep(profile_.nodes, {.parent = open_.empty() ? kNoParent : open_.back().index});
     open_.push_back({static_cast<std::uint32_t>(profile_.nodes.size() - 1), profile_.edges.size()});
   }
 
   void close_node() {
     const Open& open = open_.back();
-    Profile::Node& node = profile_.nodes[open.row];
+    Profile::Node& node = profile_.nodes[open.index];
     node.function = functions_.add(open.function);
-    // Its id may have come after its children's.
+    // The node's `id` may come after its `children`, so their edges get their parent only here.
     const bool links_by_id = !profile_.nested && open_.size() == 1;
     for (std::size_t i = open.first_edge; links_by_id && i < profile_.edges.size(); ++i) {
       profile_.edges[i].first = node.id;
@@ -78,7 +82,7 @@ class NodeReader {
   }
 
   void read_member(Open& open) {
-    Profile::Node& node = profile_.nodes[open.row];
+    Profile::Node& node = profile_.nodes[open.index];
     const std::string_view key = key_;
     if (key == "id") {
       node.id = read_id(json_);
@@ -98,7 +102,9 @@ class NodeReader {
     }
   }
 
-  /// The inspector protocol counts from 0; the old form, straight from V8's own interface, from 1.
+  /// Reads one key of a function's description; false if `key` is none. `base` is the number of the
+  /// first line and column: 0 in a `callFrame`, and 1 in the old form, which has these keys in the
+  /// node.
   bool read_function(std::string_view key, Functions::Recorded& function, int base) {
     if (key == "functionName" || key == "url") {
       (key == "url" ? function.url : function.name) = functions_.string(json_.text());
@@ -115,7 +121,7 @@ class NodeReader {
     const std::int64_t amount = json_.integer().value_or(-1);
     if (amount < 0 && !json_.cut()) {
       warnings_.skipped("a size or count is negative, too large or not a number", "node",
-                        open_.back().row + 1);
+                        open_.back().index + 1);
     }
     return std::max<std::int64_t>(amount, 0);
   }
@@ -139,6 +145,7 @@ class NodeReader {
   std::string key_;
 };
 
+/// Reads a document that is one `.cpuprofile` or `.heapprofile`.
 class V8Format : public JsonFormat {
  public:
   explicit V8Format(JsonContext& context) : context_(context), functions_(context) {}
@@ -165,10 +172,10 @@ class V8Format : public JsonFormat {
     const std::vector<StackId> stacks =
         node_stacks(profile_, parents, functions_, true, context_.read);
     const std::size_t metric = context_.samples.metric("inuse_space", "bytes");
-    for (std::size_t row = 0; row < stacks.size(); ++row) {
-      if (profile_.nodes[row].self == 0) continue;
-      context_.samples.set(metric, profile_.nodes[row].self);
-      context_.samples.add(stacks[row]);
+    for (std::size_t index = 0; index < stacks.size(); ++index) {
+      if (profile_.nodes[index].self == 0) continue;
+      context_.samples.set(metric, profile_.nodes[index].self);
+      context_.samples.add(stacks[index]);
     }
   }
 
@@ -247,12 +254,12 @@ bool Profile::take(std::string_view key, JsonContext& context, Functions& functi
 }
 
 void Profile::append(const Profile& piece) {
-  // A piece may lack a column, which must not shift the later ones.
+  // An earlier piece may have lacked a column. Pad it, so that this piece's entries line up.
   if (!piece.lines.empty()) lines.resize(samples.size());
   if (!piece.times.empty() && times.size() < samples.size()) times.resize(samples.size());
-  const auto first_row = static_cast<std::uint32_t>(nodes.size());
+  const auto first_index = static_cast<std::uint32_t>(nodes.size());
   for (const Node& node : piece.nodes) {
-    if (nodes.emplace_back(node).parent != kNoParent) nodes.back().parent += first_row;
+    if (nodes.emplace_back(node).parent != kNoParent) nodes.back().parent += first_index;
   }
   extend(edges, piece.edges);
   extend(samples, piece.samples);
@@ -265,22 +272,22 @@ void Profile::append(const Profile& piece) {
 }
 
 std::vector<std::uint32_t> Profile::link() {
-  boost::unordered_flat_map<std::uint32_t, std::uint32_t> rows(nodes.size());
+  boost::unordered_flat_map<std::uint32_t, std::uint32_t> indexes(nodes.size());
   std::vector<std::uint32_t> parents;
   for (const Node& node : nodes) {
-    if (node.id != kNoId) rows.try_emplace(node.id, parents.size());
+    if (node.id != kNoId) indexes.try_emplace(node.id, parents.size());
     parents.push_back(node.parent);
   }
-  const auto row_of = [&](std::uint32_t id, std::uint32_t otherwise) {
-    const auto found = rows.find(id);
-    return found == rows.end() ? otherwise : found->second;
+  const auto index_for = [&](std::uint32_t id, std::uint32_t otherwise) {
+    const auto found = indexes.find(id);
+    return found == indexes.end() ? otherwise : found->second;
   };
   for (const auto& [parent, child] : edges) {
-    if (const std::uint32_t row = row_of(child, kNoId); row != kNoId) {
-      parents[row] = row_of(parent, kLostParent);
+    if (const std::uint32_t index = index_for(child, kNoId); index != kNoId) {
+      parents[index] = index_for(parent, kLostParent);
     }
   }
-  for (std::uint32_t& sample : samples) sample = row_of(sample, kNoId);
+  for (std::uint32_t& sample : samples) sample = index_for(sample, kNoId);
   return parents;
 }
 

@@ -12,12 +12,26 @@
 #include "core/readers/json/format.h"
 #include "core/readers/json/scripts.h"
 
+// V8's CPU profiles (`.cpuprofile`) are written by Node, Deno and Chrome's DevTools. They hold a
+// call tree, the node of each sample, and the microseconds between samples:
+//
+//     {"nodes": [{"id": 1, "callFrame": {"functionName": "(root)"}, "children": [2]},
+//                {"id": 2, "callFrame": {"functionName": "f", "url": "a.js", "lineNumber": 3},
+//                 "hitCount": 2, "positionTicks": [{"line": 5, "ticks": 2}]}],
+//      "startTime": 0, "endTime": 300, "samples": [2, 2], "timeDeltas": [100, 100]}
+//
+// A `callFrame` gives only where the function starts. The "ticks" count a node's samples by line,
+// but do not say which sample was on which line.
+//
+// Heap profiles (`.heapprofile`) and the old form of CPU profile nest their nodes under `head`. A
+// heap's nodes have a `selfSize` in bytes. The old form has absolute `timestamps`.
 namespace emberline::v8 {
 
-/// The functions of all the V8 profiles in one document.
+/// The distinct functions of all V8 profiles in one document, numbered from 0.
 class Functions {
  public:
-  /// Lines and columns count from 1, and 0 is unknown.
+  /// A function as the file describes it. The strings are from `string`. The line and column of its
+  /// start count from 1, and 0 means unknown.
   struct Recorded {
     StringId name{};
     StringId url{};
@@ -26,19 +40,22 @@ class Functions {
   };
   struct Function {
     Recorded recorded;
-    // Set by `resolve`.
+    // The remaining fields are set by `resolve`.
     const Script* script = nullptr;
-    /// With no line.
+    /// The function's frame in the profile, without a line.
     Frame frame;
+    /// The first line, after any source map was applied.
     std::int32_t start_line = 0;
+    /// Whether this is V8's `(root)`, which is left out of stacks.
     bool is_root = false;
   };
 
   explicit Functions(JsonContext& context) : context_(context) {}
 
   StringId string(std::string_view text);
+  /// Returns the function's number, which is the same for equal descriptions.
   std::uint32_t add(const Recorded& recorded);
-  /// Maps them to their sources, once all have been added.
+  /// Applies source maps and adds the functions to the profile. Call it once, after the last `add`.
   void resolve();
   const Function& operator[](std::uint32_t number) const { return functions_[number]; }
 
@@ -52,59 +69,66 @@ class Functions {
   std::map<StringId, Script> scripts_;
 };
 
+/// How many of a node's samples were on one line of the generated code.
 struct Tick {
   std::int32_t line = 0;
   std::int64_t count = 0;
 };
 
-/// A CPU or heap profile, or a piece of one from a trace, as the file has it.
+/// A CPU or heap profile as the file has it, or one piece of a profile from a trace.
 struct Profile {
   static constexpr std::uint32_t kNoId = UINT32_MAX;
 
   struct Node {
     std::uint32_t id = kNoId;
     std::uint32_t function = 0;
-    /// Of a node that is nested in its parent, as a row.
+    /// The parent's index in `nodes`, if the file nests this node in it. Otherwise see `edges`.
     std::uint32_t parent = kNoParent;
-    /// `hitCount`, or in a heap `selfSize`.
+    /// The node's `hitCount`, or in a heap profile its `selfSize`.
     std::int64_t self = 0;
     std::vector<Tick> ticks;
   };
 
-  /// Reads the value of `key`, if it is one of a profile's.
+  /// Reads the value of `key` and returns true, if that is one of a V8 profile's keys.
   bool take(std::string_view key, JsonContext& context, Functions& functions);
+  /// Adds the next piece of a profile from a trace.
   void append(const Profile& piece);
-  /// The row of each node's parent, and of each sample's node (`kNoId` if there is none).
+  /// Resolves ids to indexes in `nodes`; call it only once. Returns each node's parent, and
+  /// replaces each id in `samples` with an index, or with `kNoId` if no node has that id.
   std::vector<std::uint32_t> link();
 
   std::vector<Node> nodes;
-  /// The ids of a parent and its child.
+  /// The (parent, child) pairs of ids, from the nodes' `children` and `parent` keys.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;
   std::vector<std::uint32_t> samples;
-  /// In nanoseconds: each since the sample before, or in the old form absolute.
+  /// Each sample's time in nanoseconds: since the previous sample, unless `absolute_times` is set.
   std::vector<std::int64_t> times;
-  /// Traces give each sample its line.
+  /// Each sample's line. Only traces have this.
   std::vector<std::int32_t> lines;
   std::optional<Decimal> start;
   std::optional<Decimal> end;
+  /// Whether the nodes came from `head`.
   bool nested = false;
   bool is_heap = false;
   bool absolute_times = false;
 };
 
-/// Sharing a node's time among its lines splits a few samples. Growing a column for those would
-/// hold it twice for a moment, while room that stays unused costs nothing.
+/// How many entries to reserve for a column of `samples` samples. Sharing time among lines splits a
+/// few samples in two. Growing a full column for them would briefly need twice its memory, while
+/// reserved pages that are never touched cost nothing.
 inline std::size_t with_room_to_split(std::size_t samples) { return samples + samples / 8; }
 
-/// Adds a CPU profile's samples. Each lasts until the next, and a node's are shared among its lines
-/// by their ticks. `functions` must have been resolved.
+/// Adds a CPU profile's samples to the metrics `samples` and `time`. Each sample lasts until the
+/// next, and a node's cost is shared among its lines in proportion to their ticks. If `lines_known`
+/// is false, costs go to the lines where functions start. `functions` must be resolved.
 void add_cpu_profile(Profile profile, const Functions& functions, LabelSetId labels,
                      bool lines_known, JsonContext& context);
 
-/// Whether the profile says anything of lines. One that does not is placed where functions start.
+/// Whether the profile has ticks, or lines for its samples.
 bool has_lines(const Profile& profile);
 
-/// Each node's stack, for a parent given by `parents`.
+/// Returns each node's stack, given the result of `Profile::link`. With `on_first_lines`, each
+/// frame is on its function's first line; otherwise frames have no line.
 std::vector<StackId> node_stacks(const Profile& profile, std::vector<std::uint32_t>& parents,
                                  const Functions& functions, bool on_first_lines,
                                  ReadContext& context);

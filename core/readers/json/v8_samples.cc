@@ -7,10 +7,15 @@
 #include "core/base/text.h"
 #include "core/readers/json/v8_profile.h"
 
+// Turns a V8 CPU profile into samples with lines. The file says when each sample was taken and in
+// which node, but gives lines only as counts of ticks for a whole node. So each node's samples and
+// time are divided into "shares", one for each line, and its samples are dealt out to them. The
+// totals of lines then follow the ticks, while the line of any one sample is a guess.
 namespace emberline::v8 {
 namespace {
 
-/// Samples are nearly in order, which insertion puts right in no extra memory.
+/// Sorts the samples by time, since V8 writes some negative deltas. They are nearly in order, so an
+/// insertion sort is fast and needs no memory. If it takes too many steps, a full sort takes over.
 void sort_by_time(Profile& profile) {
   std::vector<std::int64_t>& times = profile.times;
   const auto swap = [&](std::size_t a, std::size_t b) {
@@ -28,6 +33,7 @@ void sort_by_time(Profile& profile) {
   std::vector<std::uint32_t> order(times.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return times[i]; });
+  // Apply the permutation in place, one cycle at a time.
   for (std::uint32_t first = 0; first < order.size(); ++first) {
     std::uint32_t at = first;
     for (; order[at] != first; at = std::exchange(order[at], at)) swap(at, order[at]);
@@ -35,17 +41,20 @@ void sort_by_time(Profile& profile) {
   }
 }
 
-/// Gives a tick its frame. V8 leaves the ticks of inlined code on the caller, with the callee's
-/// line but not its file. A line before the function's start or past the file's end shows that.
+/// Decides which file and line a tick belongs to.
+///
+/// When V8 inlines a function, it leaves that function's ticks on the caller's node, with the
+/// callee's line but not its file. A tick is a "stray" if its line shows this: the line is before
+/// the function's start or past the end of its script. Other inlined ticks cannot be detected.
 class TickPlacer {
  public:
   TickPlacer(const Profile& profile, const std::vector<std::uint32_t>& parents,
              const Functions& functions, ReadContext& context)
       : functions_(functions), context_(context) {
-    for (std::size_t row = 0; row < profile.nodes.size(); ++row) {
-      const Profile::Node& node = profile.nodes[row];
+    for (std::size_t index = 0; index < profile.nodes.size(); ++index) {
+      const Profile::Node& node = profile.nodes[index];
       if (node.ticks.empty()) continue;
-      const std::uint32_t parent = parents[row];
+      const std::uint32_t parent = parents[index];
       for (const Tick& tick : node.ticks) {
         if (is_stray(node.function, tick.line)) continue;
         own_lines_.emplace(functions[node.function].script, tick.line);
@@ -59,7 +68,7 @@ class TickPlacer {
   }
 
   LocationId location_of(std::uint32_t function, const Tick& tick) {
-    if (is_stray(function, tick.line)) strays_[function] += tick.count;
+    if (is_stray(function, tick.line)) stray_ticks_[function] += tick.count;
     LocationId& location = locations_[{function, tick.line}];
     if (location == LocationId::none) {
       const Frame frame = frame_of(function, tick.line);
@@ -68,14 +77,15 @@ class TickPlacer {
     return location;
   }
 
+  /// Adds one warning about all strays.
   void warn() const {
-    if (strays_.empty()) return;
+    if (stray_ticks_.empty()) return;
     const auto worst =
-        std::ranges::max_element(strays_, {}, [](const auto& entry) { return entry.second; });
+        std::ranges::max_element(stray_ticks_, {}, [](const auto& entry) { return entry.second; });
     const Symbols& symbols = context_.out.symbols().symbols();
     const StringId name = symbols.functions[functions_[worst->first].frame.function].name;
     std::int64_t count = 0;
-    for (const auto& [function, ticks] : strays_) count += ticks;
+    for (const auto& [function, ticks] : stray_ticks_) count += ticks;
     context_.warnings.note(
         std::to_string(count) + " ticks lie outside their function, most of them under " +
         quoted_excerpt(symbols.strings[name]) +
@@ -90,7 +100,8 @@ class TickPlacer {
            (line < function.recorded.line || function.script->ends_before(line));
   }
 
-  /// The script in which a stray line was seen to run: a callee's, or else the function's own.
+  /// Guesses the script of a stray line. It is that of a callee with ticks on the line, or else the
+  /// function's own script if any function there has such ticks. Returns null if neither is so.
   const Script* script_of_stray(std::uint32_t function, std::int32_t line) const {
     const auto callee = callee_lines_.find({function, line});
     if (callee != callee_lines_.end()) return callee->second;
@@ -102,7 +113,7 @@ class TickPlacer {
     const Functions::Function& function = functions_[number];
     Frame frame = function.frame;
     const Script* script = is_stray(number, line) ? script_of_stray(number, line) : function.script;
-    // A built-in has no lines of its own.
+    // Leave the line unknown. A function with no recorded start is a built-in, which has no source.
     if (script == nullptr || line == 0 || function.recorded.line == 0) return frame;
     const bool on_first_line = script == function.script && line == function.recorded.line;
     if (const auto source = script->map_line(line, on_first_line ? function.recorded.column : 0)) {
@@ -118,13 +129,18 @@ class TickPlacer {
 
   const Functions& functions_;
   ReadContext& context_;
+  /// The lines of each script that have ticks other than strays.
   boost::unordered_flat_set<std::pair<const Script*, std::int32_t>> own_lines_;
-  /// By caller and line; null where callees in two scripts have that line.
+  /// For a function and a line, the script of a callee that has ticks on that line. Null if callees
+  /// in two scripts do.
   boost::unordered_flat_map<std::pair<std::uint32_t, std::int32_t>, const Script*> callee_lines_;
   boost::unordered_flat_map<std::pair<std::uint32_t, std::int32_t>, LocationId> locations_;
-  std::map<std::uint32_t, std::int64_t> strays_;
+  /// The number of stray ticks in each function.
+  std::map<std::uint32_t, std::int64_t> stray_ticks_;
 };
 
+/// Adds one CPU profile. If it has only hit counts and no list of samples, each line of each node
+/// becomes one sample without a time.
 class CpuSamples {
  public:
   CpuSamples(Profile profile, LabelSetId labels, JsonContext& context)
@@ -143,23 +159,24 @@ class CpuSamples {
     const std::vector<StackId> stacks =
         node_stacks(profile_, parents, functions, !lines_known, context_.read);
     TickPlacer placer(profile_, parents, functions, context_.read);
-    for (std::size_t row = 0; row < nodes_.size(); ++row) {
-      share_among_lines(row, stacks[row], placer);
+    for (std::size_t index = 0; index < nodes_.size(); ++index) {
+      share_among_lines(index, stacks[index], placer);
     }
     placer.warn();
     profile_.samples.empty() ? add_totals() : add_samples();
   }
 
  private:
-  /// A line's part of a node's samples and time.
+  /// One line's part of a node's samples and time.
   struct Share {
     StackId stack{};
     std::int32_t line = 0;
-    /// With the counts of the node's earlier shares.
+    /// The number of samples in this share and the node's earlier shares together.
     std::int64_t count_end = 0;
+    /// The part of this share's time that no sample has used yet.
     std::int64_t time_left = 0;
   };
-  /// A part of a sample's time. It counts as no sample.
+  /// Time that was split off a sample and given to another line. It adds 0 to the `samples` metric.
   struct Piece {
     StackId stack{};
     std::int64_t start = 0;
@@ -168,18 +185,20 @@ class CpuSamples {
   struct Node {
     std::int64_t count = 0;
     std::int64_t time = 0;
+    /// The node's range in `shares_`, with both ends included.
     std::uint32_t first_share = 0;
     std::uint32_t last_share = 0;
-    /// The first share that has time left.
+    /// The shares before this one have no time left.
     std::uint32_t unfilled = 0;
-    /// Stepping through its samples' places by a stride interleaves the lines, yet visits each
-    /// place once.
+    /// The node's samples take the positions 0 to `count` - 1 in steps of `stride`, modulo `count`,
+    /// and a position selects a share by `count_end`. This interleaves the lines over time.
     std::uint32_t stride = 1;
-    std::int64_t place = 0;
+    std::int64_t position = 0;
   };
 
+  /// Makes `profile_.times` absolute and sorted, with exactly one time for each sample.
   void set_times() {
-    // The old form has its start and end in seconds.
+    // The start and end are in microseconds, or in seconds in the old form.
     const auto nanos = [&](const std::optional<Decimal>& time) {
       const auto scaled = time ? time->scaled(profile_.nested ? 9 : 3) : std::nullopt;
       if (time && !scaled)
@@ -203,7 +222,7 @@ class CpuSamples {
                                    : elapsed(start_, end_) / (std::ssize(profile_.samples) + 1);
       while (times.size() < count) times.push_back(now = checked_add(now, gap));
     } else if (times.size() > count && count > 0) {
-      // The old form has one time more, which ends the last sample.
+      // The old form normally has one extra time, which ends the last sample.
       if (const std::size_t lost = times.size() - count - (profile_.absolute_times ? 1 : 0)) {
         context_.read.warnings.note("it has the times of " + std::to_string(lost) +
                                     " samples that are missing");
@@ -211,7 +230,7 @@ class CpuSamples {
       // The last sample must not be given the time of those that were lost.
       end_ = times[count];
     }
-    // In a file that is cut, `endTime` may be long after the last sample that is left.
+    // In a file that is cut short, `endTime` may be long after the last sample that remains.
     if (context_.json.cut() && count > 0) end_ = std::min(end_, now);
     times.resize(count);
     sort_by_time(profile_);
@@ -224,17 +243,18 @@ class CpuSamples {
     return elapsed(times[sample], sample + 1 < times.size() ? times[sample + 1] : end_);
   }
 
+  /// Sums each node's samples and time. If the samples have lines, those replace the nodes' ticks.
   void weigh_by_samples() {
     boost::unordered_flat_map<std::pair<std::uint32_t, std::int32_t>, std::int64_t> ticks;
     for (std::size_t i = 0; i < profile_.samples.size(); ++i) {
-      const std::uint32_t row = profile_.samples[i];
-      if (row == Profile::kNoId) {
+      const std::uint32_t index = profile_.samples[i];
+      if (index == Profile::kNoId) {
         context_.read.warnings.skipped("it names no known node", "sample", i + 1);
         continue;
       }
-      ++nodes_[row].count;
-      nodes_[row].time = checked_add(nodes_[row].time, duration_of(i));
-      if (!profile_.lines.empty()) ++ticks[{row, profile_.lines[i]}];
+      ++nodes_[index].count;
+      nodes_[index].time = checked_add(nodes_[index].time, duration_of(i));
+      if (!profile_.lines.empty()) ++ticks[{index, profile_.lines[i]}];
     }
     if (ticks.empty()) return;
     for (Profile::Node& node : profile_.nodes) node.ticks.clear();
@@ -242,19 +262,22 @@ class CpuSamples {
       profile_.nodes[key.first].ticks.push_back({key.second, count});
   }
 
+  /// Divides the profile's duration among the nodes by their hit counts.
   void weigh_by_hits() {
     std::vector<std::int64_t> hits;
     hits.reserve(profile_.nodes.size());
     for (const Profile::Node& node : profile_.nodes) hits.push_back(node.self);
     const std::vector<std::int64_t> times = apportion(elapsed(start_, end_), hits);
-    for (std::size_t row = 0; row < hits.size(); ++row) nodes_[row] = {hits[row], times[row]};
+    for (std::size_t index = 0; index < hits.size(); ++index)
+      nodes_[index] = {hits[index], times[index]};
   }
 
-  void share_among_lines(std::size_t row, StackId stack, TickPlacer& placer) {
-    Node& node = nodes_[row];
+  /// Makes a node's shares. A node without ticks gets a single share, which keeps the node's stack.
+  void share_among_lines(std::size_t index, StackId stack, TickPlacer& placer) {
+    Node& node = nodes_[index];
     node.first_share = node.unfilled = node.last_share = static_cast<std::uint32_t>(shares_.size());
     if (node.count == 0) return;
-    std::vector<Tick>& ticks = profile_.nodes[row].ticks;
+    std::vector<Tick>& ticks = profile_.nodes[index].ticks;
     if (ticks.empty() || stack == StackId::empty) {
       ticks.clear();
       shares_.push_back({stack, 0, node.count, node.time});
@@ -267,12 +290,14 @@ class CpuSamples {
     StackBuilder& stacks = context_.read.out.stacks();
     std::int64_t count_end = 0;
     for (std::size_t i = 0; i < ticks.size(); ++i) {
-      const LocationId leaf = placer.location_of(profile_.nodes[row].function, ticks[i]);
+      const LocationId leaf = placer.location_of(profile_.nodes[index].function, ticks[i]);
       shares_.push_back({stacks.push(stacks.caller(stack), leaf), ticks[i].line,
                          count_end += counts[i], times[i]});
     }
     node.last_share = static_cast<std::uint32_t>(shares_.size() - 1);
     if (profile_.samples.empty()) return;
+    // A stride near the golden ratio spreads positions evenly. Being coprime with the count, it
+    // visits each position exactly once.
     node.stride = static_cast<std::uint32_t>(share_of(node.count, 618, 1000));
     while (std::gcd<std::int64_t>(node.stride, node.count) != 1) ++node.stride;
   }
@@ -288,7 +313,8 @@ class CpuSamples {
     }
   }
 
-  /// A file can have hundreds of millions, so this fills the table's columns itself.
+  /// Fills the sample table's columns directly. A file can have hundreds of millions of samples,
+  /// which is too many to add one by one.
   void add_samples() {
     SampleTable& table = context_.read.out.samples();
     const std::size_t first = table.size();
@@ -308,7 +334,7 @@ class CpuSamples {
     for (std::size_t i = 0; i < count; ++i) {
       if (i % 65536 == 0) throw_if_stopped(context_.read.stop);
       if (profile_.samples[i] == Profile::kNoId) {
-        // It keeps its slot in time, and weighs nothing.
+        // Keep the sample, with no cost, so that the columns stay aligned with the times.
         table.values[count_metric_][first + i] = 0;
         continue;
       }
@@ -329,14 +355,16 @@ class CpuSamples {
     for (const Piece& piece : pieces_) write(piece.stack, 0, piece.duration, piece.start);
   }
 
+  /// Returns the share for the node's next sample.
   Share& next_share(Node& node) {
-    // A bisection without branches, which would be mispredicted.
+    // This binary search has no branches, because they would be mispredicted.
     Share* share = &shares_[node.first_share];
     for (std::uint32_t size = node.last_share - node.first_share + 1; size > 1; size -= size / 2) {
-      share += static_cast<std::size_t>(share[size / 2 - 1].count_end <= node.place) * (size / 2);
+      share +=
+          static_cast<std::size_t>(share[size / 2 - 1].count_end <= node.position) * (size / 2);
     }
-    node.place += node.stride;
-    node.place -= node.count * static_cast<std::int64_t>(node.place >= node.count);
+    node.position += node.stride;
+    node.position -= node.count * static_cast<std::int64_t>(node.position >= node.count);
     return *share;
   }
 
@@ -345,7 +373,7 @@ class CpuSamples {
                                      {}, &Share::line);
   }
 
-  /// What a sample's line has no time left for goes to the node's other lines.
+  /// Gives the time that does not fit in a sample's own share to the node's other shares.
   void spill(Node& node, std::int64_t start, std::int64_t duration) {
     for (; duration > 0 && node.unfilled <= node.last_share; ++node.unfilled) {
       Share& share = shares_[node.unfilled];
