@@ -5,6 +5,7 @@
 namespace emberline::julia {
 namespace {
 
+/// Returns `kGcFrame` or `kDispatchFrame` if the runtime's C function of this name does that work.
 std::uint8_t work_of(std::string_view name) {
   // The runtime exports `jl_f` as `ijl_f`, and often does the work in `_jl_f`.
   if (name.starts_with("ijl_") || name.starts_with("_jl_")) name.remove_prefix(1);
@@ -37,7 +38,7 @@ LocationId CallTree::location_of(std::uint32_t site, std::uint8_t& below) {
     above = below;
     for (Frame& frame : std::views::reverse(frames)) {
       if ((frame.flags & kNativeFrame) != 0) {
-        above |= frame.flags & kWork;
+        above |= frame.flags & kRuntimeWork;
       } else {
         frame.flags |= std::exchange(above, 0);
       }
@@ -53,6 +54,8 @@ StackId CallTree::stack_of(Node leaf) {
     std::pair<Node, std::uint8_t> key;
     LocationId location;
   };
+  // Flags travel from the leaf to the root, but stacks are built from the root. So climb first, up
+  // to a node whose stack is cached, and then push the locations in reverse.
   std::vector<Step> steps;
   StackId stack = StackId::empty;
   std::uint8_t below = 0;

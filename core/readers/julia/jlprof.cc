@@ -5,16 +5,29 @@
 #include "core/readers/julia/call_tree.h"
 #include "core/readers/julia/julia.h"
 
+// A .jlprof file is binary, and written by FlameGraphs.jl or by the snippet in docs/formats.md. It
+// starts with "JLPROF", the version bytes 1 and 0, the number 0x01020304 in the writer's byte
+// order, and a byte for the kind of content:
+//
+//   1  Samples. A count of 64-bit words, then Julia's raw profile buffer: each sample's addresses,
+//      leaf first, and a terminator. Then a table from each address to its inlined frames.
+//   2  A tree, in preorder. The byte 0xff opens a node, which has a frame, status flags and a
+//      range of samples. The byte 0 closes it.
+//
+// A frame is a name, a file, a line, and two bytes that say whether it is C and whether it is
+// inlined.
 namespace emberline {
 namespace {
 
 using julia::CallTree;
 
 constexpr std::size_t kWord = 8;
-/// After a sample's addresses: thread, task, clock, state, 0, 0.
+/// The number of words that end a sample: thread, task, clock, sleep state, 0, 0. In a buffer
+/// without this metadata, as from older versions of Julia, a sample ends in a single 0.
 constexpr std::size_t kTrailer = 6;
 constexpr std::uint64_t kAsleep = 2;
 
+/// A 0 can also occur among the addresses, so the whole trailer has to look right.
 bool ends_in_trailer(std::span<const std::uint64_t> words) {
   if (words.size() < kTrailer) return false;
   const auto last = words.last(kTrailer);
@@ -46,7 +59,9 @@ class JlprofReader {
 
   std::string text() { return std::string(in_.bytes(in_.number<std::uint32_t>())); }
 
-  /// Julia's `Int`. Nothing says how wide it is but the first one, which is small.
+  /// Reads a Julia `Int`, which has 4 or 8 bytes depending on the writer's machine. The file does
+  /// not say which, so it is guessed from the first one, a line number: read as 8 bytes, that must
+  /// be small and be followed by two booleans.
   std::int64_t integer() {
     if (int_size_ == 0) {
       const std::string_view next = context_.in.peek(kWord + 2);
@@ -65,6 +80,7 @@ class JlprofReader {
     return frame;
   }
 
+  /// Looks ahead, through at most 1 MiB of the buffer's `count` words, for a trailer.
   bool has_trailers(std::uint64_t count) {
     constexpr std::size_t kLookAhead = std::size_t{1} << 17;
     const std::string_view bytes = context_.in.peek(kLookAhead * kWord);
@@ -118,6 +134,7 @@ class JlprofReader {
     held_.keep(samples_, {node, labels});
   }
 
+  /// Reads the table from addresses to frames, which lists the innermost frame first.
   void read_addresses() try {
     for (auto left = in_.number<std::uint64_t>(); left > 0; --left) {
       const auto site = sites_.find(in_.number<std::uint64_t>());
@@ -128,7 +145,7 @@ class JlprofReader {
       for (FrameText& entry : frames) {
         entry = frame();
         chain.add(entry.name.size() + entry.file.size());
-        // The location holds the chain.
+        // The flag is only for inlined frames that are not in their caller's location. These are.
         entry.flags &= ~kInlinedFrame;
       }
       std::ranges::reverse(frames);
@@ -168,10 +185,11 @@ class JlprofReader {
     if ((status & 2U) != 0) entry.flags |= kGcFrame;
     const std::int64_t first = integer();
     const std::int64_t last = integer();
-    // The first node is a dummy.
+    // The root is a dummy that stands for no frame.
     const std::uint32_t site = counts.depth() == 0 ? 0 : tree_.new_site();
     context_.out.check_memory();
     if (site != 0) tree_.define(site, {std::move(entry)});
+    // The node covers the samples from `first` to `last`, inclusive.
     counts.open(site, elapsed(first, checked_add(last, 1)));
   }
 
@@ -179,7 +197,9 @@ class JlprofReader {
   BinaryReader in_;
   Holdings held_;
   CallTree tree_;
+  /// 0 until the first `Int` has been read.
   int int_size_ = 0;
+  /// The site of each address.
   boost::unordered_flat_map<std::uint64_t, std::uint32_t> sites_;
   std::vector<Sample> samples_;
 };

@@ -6,12 +6,12 @@
 namespace emberline {
 
 bool is_jlprof(std::string_view head);
-/// Reads what FlameGraphs.jl saves: samples with a table of frames, or a tree. Samples of sleeping
-/// threads are dropped, with a note.
+/// Reads a `.jlprof` file from FlameGraphs.jl, which holds either samples or a call tree. Samples
+/// of sleeping threads are dropped, with a warning.
 void read_jlprof(ReadContext& context);
 
 bool is_julia_tree(std::string_view head);
-/// Reads the tree that `Profile.print` prints.
+/// Reads the text of the call tree that Julia's `Profile.print` prints.
 void read_julia_tree(ReadContext& context);
 
 }  // namespace emberline

@@ -6,6 +6,16 @@
 #include "core/readers/julia/call_tree.h"
 #include "core/readers/julia/julia.h"
 
+// Julia's `Profile.print` prints a call tree, with one node on each line:
+//
+//     Overhead ╎ [+additional indent] Count File:Line  Function
+//     =========================================================
+//        ╎33   /src/forces.jl:9  softened
+//       5╎ 5    @Base/math.jl:628  sqrt
+//     Total snapshots: 33. Utilization: 100% across all threads and tasks.
+//
+// After the first bar, the indentation gives the depth, and further bars are only guides. The count
+// is the node's total. The number before the bar is ignored, since self counts follow from totals.
 namespace emberline {
 namespace {
 
@@ -13,36 +23,38 @@ constexpr std::string_view kBar = "╎";
 constexpr std::string_view kHeading = "Overhead ╎";
 constexpr std::string_view kEllipsis = "…";
 
-struct Row {
+struct TreeLine {
   std::size_t depth = 0;
   std::int64_t count = 0;
   std::string_view frame;
 };
 
-/// `  7╎    ╎ +12 212 @Base/boot.jl:489  eval(m::Module)`
-std::optional<Row> parse_row(std::string_view line) {
+/// Parses a line like `7╎    ╎ +12 212 @Base/boot.jl:489  eval(m::Module)`. Where the indentation
+/// would be too wide, Julia writes `+12` for that many more levels, and the width of that text
+/// counts as indentation too.
+std::optional<TreeLine> parse_tree_line(std::string_view line) {
   const std::size_t bar = line.find(kBar);
   if (bar == npos) return std::nullopt;
   line.remove_prefix(bar + kBar.size());
-  Row row;
-  for (; line.starts_with(' ') || line.starts_with(kBar); ++row.depth) {
+  TreeLine entry;
+  for (; line.starts_with(' ') || line.starts_with(kBar); ++entry.depth) {
     line.remove_prefix(line.starts_with(' ') ? 1 : kBar.size());
   }
   std::string_view word = take_word(line);
   if (word.starts_with('+')) {
     const auto more = parse_integer<std::uint32_t>(word.substr(1));
     if (!more) return std::nullopt;
-    row.depth += *more + word.size() + 1;
+    entry.depth += *more + word.size() + 1;
     word = take_word(line);
   }
   const std::optional<std::int64_t> count = is_digits(word) ? parse_integer(word) : std::nullopt;
   if (!count) return std::nullopt;
-  row.count = *count;
-  row.frame = trim(line);
-  return row;
+  entry.count = *count;
+  entry.frame = trim(line);
+  return entry;
 }
 
-/// Without the colours and links that Julia prints for a terminal.
+/// Removes the escape sequences for colours and links that Julia prints for a terminal.
 std::string without_escapes(std::string_view line) {
   std::string text;
   for (std::size_t at = 0; (at = line.find('\x1b')) != npos;) {
@@ -54,7 +66,7 @@ std::string without_escapes(std::string_view line) {
   return text.append(line);
 }
 
-/// `f(x::Int)` is `f`, and `(::Scale{Int})(x)` is `(::Scale{Int})`.
+/// Returns `f` for `f(x::Int)`, and `(::Scale{Int})` for the callable object `(::Scale{Int})(x)`.
 std::string_view without_arguments(std::string_view name) {
   int depth = 0;
   bool quoted = false;
@@ -69,7 +81,7 @@ std::string_view without_arguments(std::string_view name) {
   return name;
 }
 
-/// The text does not say which frames are C, but their files do.
+/// The text does not mark C frames, so guess from the file's extension or the lack of a line.
 bool is_native(const FrameText& frame) {
   const std::string_view file = base_name(frame.file);
   if (file.ends_with(".jl")) return false;
@@ -78,7 +90,8 @@ bool is_native(const FrameText& frame) {
          std::ranges::any_of(kEndings, [&](const char* ending) { return file.ends_with(ending); });
 }
 
-/// `file:line  name`; up to Julia 1.11, `file:line; name`.
+/// Parses `file:line  name`, or `file:line; name` as Julia 1.11 and earlier print it. An unknown
+/// line is `?` or -1. Julia shortens long paths and names with an ellipsis.
 FrameText parse_frame(std::string_view text, Warnings& warnings) {
   FrameText frame;
   std::size_t colon = text.find(':');
@@ -132,13 +145,14 @@ class TreeReader {
   }
 
  private:
+  /// Returns false if the line should have been part of the tree but cannot be read.
   bool read_line(std::string_view line) {
-    if (const std::optional<Row> row = parse_row(line)) {
-      while (!depths_.empty() && depths_.back() >= row->depth) depths_.pop_back();
+    if (const std::optional<TreeLine> entry = parse_tree_line(line)) {
+      while (!depths_.empty() && depths_.back() >= entry->depth) depths_.pop_back();
       depths_.resize(std::min(depths_.size(), counts_.depth()));
       counts_.close_to(depths_.size());
-      depths_.push_back(row->depth);
-      counts_.open(site_of(row->frame), row->count);
+      depths_.push_back(entry->depth);
+      counts_.open(site_of(entry->frame), entry->count);
       return true;
     }
     const bool is_footer = line.find("Total snapshots") != npos;
@@ -148,11 +162,12 @@ class TreeReader {
       read_group(word, line);
       return true;
     }
-    // What follows the footer is the program's own output.
+    // Text after the footer is the program's own output, unless it has a bar.
     return word.empty() || word.starts_with("==") || (has_footer_ && line.find(kBar) == npos);
   }
 
-  /// With `groupby`: `Thread 1 Task 0x7f00 Total snapshots: 9.`
+  /// With `groupby`, each tree has a title like `Thread 1 Task 0x7f00 Total snapshots: 9.` The
+  /// thread and task become labels of the samples that follow.
   void read_group(std::string_view word, std::string_view rest) {
     counts_.close_to(0);
     for (; !word.empty(); word = take_word(rest)) {
@@ -177,7 +192,7 @@ class TreeReader {
   julia::CallTree tree_;
   julia::TreeCounts counts_;
   TextTable<std::uint32_t> sites_{held_};
-  /// The printed depth of each open row.
+  /// The printed depth of each open node, outermost first.
   std::vector<std::size_t> depths_;
   std::string thread_;
   std::string task_;
