@@ -4,7 +4,7 @@
 
 namespace emberline::legacy {
 
-LocationId AddressBook::new_stand_in(std::uint64_t address, LocationId real) {
+LocationId AddressBook::new_placeholder(std::uint64_t address, LocationId real) {
   constexpr std::size_t kCheckEvery = 1 << 16;
   if (real_.size() % kCheckEvery == 0) out_.check_memory(bytes());
   addresses_.add(address);
@@ -12,16 +12,16 @@ LocationId AddressBook::new_stand_in(std::uint64_t address, LocationId real) {
 }
 
 std::size_t AddressBook::bytes() const {
-  constexpr std::size_t kPerStandIn = 56;
-  return real_.size() * kPerStandIn;
+  constexpr std::size_t kPerPlaceholder = 56;
+  return real_.size() * kPerPlaceholder;
 }
 
 StackId AddressBook::stack_of_addresses(std::span<const std::uint64_t> leaf_first) {
   scratch_.clear();
   for (const std::uint64_t address : leaf_first) {
-    LocationId& stand_in = by_address_[address];
-    if (stand_in == LocationId::none) stand_in = new_stand_in(address, LocationId::none);
-    scratch_.push_back(stand_in);
+    LocationId& placeholder = by_address_[address];
+    if (placeholder == LocationId::none) placeholder = new_placeholder(address, LocationId::none);
+    scratch_.push_back(placeholder);
   }
   return out_.stacks().from_leaf(scratch_);
 }
@@ -29,9 +29,9 @@ StackId AddressBook::stack_of_addresses(std::span<const std::uint64_t> leaf_firs
 StackId AddressBook::stack_of_locations(std::span<const LocationId> leaf_first) {
   scratch_.clear();
   for (const LocationId location : leaf_first) {
-    LocationId& stand_in = by_location_[location];
-    if (stand_in == LocationId::none) stand_in = new_stand_in(0, location);
-    scratch_.push_back(stand_in);
+    LocationId& placeholder = by_location_[location];
+    if (placeholder == LocationId::none) placeholder = new_placeholder(0, location);
+    scratch_.push_back(placeholder);
   }
   return out_.stacks().from_leaf(scratch_);
 }
@@ -61,6 +61,7 @@ bool AddressBook::add_java_name(std::string_view line) {
   const auto used = by_address_.find(id);
   if (used == by_address_.end()) return true;
 
+  // The text in parentheses is `file:line`, or the path of a native library.
   std::string_view name = scan.rest();
   std::string_view file;
   std::int32_t number = 0;

@@ -8,6 +8,14 @@
 #include "core/readers/legacy/address_book.h"
 #include "core/readers/legacy/legacy.h"
 
+// gperftools' CPU profiler writes machine words, followed by text:
+//
+//     0, 3, 0, period, 0            the header; the period is in microseconds
+//     count, depth, addresses...    one record for each stack, leaf first
+//     0, 1, 0                       the end of the records
+//     the text of /proc/self/maps
+//
+// The Java variant has 1 as its third word, and ends in a table of names instead of a memory map.
 namespace emberline {
 namespace {
 
@@ -15,6 +23,7 @@ using namespace legacy;
 
 constexpr std::size_t kHeaderWords = 5;
 
+/// The word size and byte order of the machine that wrote the file.
 struct Layout {
   std::size_t word_size = 0;
   std::endian order = std::endian::little;
@@ -26,7 +35,7 @@ struct Layout {
   }
 };
 
-/// The header is `0, 3, 0 or 1 for Java, period in microseconds, 0`.
+/// The file does not state its layout, so this tries each until the header makes sense.
 std::optional<Layout> find_layout(std::string_view head) {
   using enum std::endian;
   for (const Layout layout :
@@ -41,11 +50,12 @@ std::optional<Layout> find_layout(std::string_view head) {
 }
 
 struct CpuRecord {
+  /// The number of samples, and their time in nanoseconds.
   std::array<std::int64_t, 2> values{};
   std::vector<std::uint64_t> leaf_first;
 };
 
-/// Up to the record `0, 1, 0`.
+/// Reads up to and including the end record. At damage, it warns and returns what it has.
 std::vector<CpuRecord> read_records(ReadContext& context, const Layout& layout) {
   Input& in = context.in;
   std::vector<CpuRecord> records;
@@ -77,7 +87,8 @@ std::vector<CpuRecord> read_records(ReadContext& context, const Layout& layout) 
   return records;
 }
 
-/// A second frame that nearly all records share is the profiler's own signal handler.
+/// If nearly all records have the same address just above the leaf, that is the profiler's signal
+/// handler, and is removed.
 void drop_signal_frame(std::vector<CpuRecord>& records) {
   const std::size_t nearly_all = records.size() - records.size() / 32;
   std::unordered_map<std::uint64_t, std::size_t> seen;
@@ -113,7 +124,7 @@ void read_gperftools_cpu(ReadContext& context) {
   std::vector<CpuRecord> records = read_records(context, *layout);
   if (!is_java) {
     for (CpuRecord& record : records) move_into_calls(record.leaf_first, 1);
-    // There can be two: the handler and the kernel's trampoline.
+    // There can be two such frames: the handler and the signal trampoline.
     drop_signal_frame(records);
     drop_signal_frame(records);
     for (CpuRecord& record : records) drop_doubled_leaf(record.leaf_first);

@@ -13,7 +13,7 @@
 namespace emberline::legacy {
 namespace {
 
-/// Takes the next string in Go's `%q` form from `text`.
+/// Removes the next quoted string from `text`, and decodes the escapes that Go's `%q` writes.
 std::optional<std::string> take_quoted(std::string_view& text) {
   std::string value;
   const std::size_t open = text.find('"');
@@ -83,14 +83,15 @@ void GoComments::add(std::string_view comment) {
 }
 
 void GoComments::clear() {
-  had_calls_ = !calls_.empty();
+  previous_had_calls_ = !calls_.empty();
   calls_.clear();
   labels_.clear();
 }
 
 bool GoComments::lack_outer_frames(const std::vector<std::uint64_t>& leaf_first) const {
-  if (calls_.empty()) return had_calls_ && !leaf_first.empty();
-  // A comment's address lies within its call, and only `runtime.goexit` has no comment.
+  if (calls_.empty()) return previous_had_calls_ && !leaf_first.empty();
+  // A comment's address is the record's return address minus 1. Beyond the last comment there
+  // should be only one frame, `runtime.goexit`.
   const auto outermost =
       std::ranges::find(leaf_first.rbegin(), leaf_first.rend(), calls_.back().address + 1);
   return outermost != leaf_first.rend() && outermost - leaf_first.rbegin() > 1;
@@ -105,7 +106,8 @@ std::vector<LocationId> GoComments::locations() const {
   for (auto outer = calls_.rbegin(); outer != calls_.rend();) {
     frames.clear();
     if (is_named(*outer)) frames.push_back(outer->frame);
-    // The same entry under the same name is recursion, and under another name is inlining.
+    // A callee with its caller's entry address was inlined, unless it also has the same name, which
+    // is recursion.
     auto inner = outer + 1;
     while (inner != calls_.rend() && inner->entry == outer->entry && is_named(*inner) &&
            inner->frame.function != outer->frame.function) {

@@ -9,10 +9,10 @@
 namespace emberline::legacy {
 namespace {
 
-/// Longer than any path, and it bounds what variables can expand to.
+/// Bounds how far variables can expand a line. It is longer than any real path.
 constexpr std::size_t kLongestLine = 16 << 10;
 
-/// Without a logger's `I0102 main.cc:12] `.
+/// Removes a prefix like `I0102 main.cc:12] `, which a map has if it was printed through a logger.
 std::string_view without_log_prefix(std::string_view line) {
   const std::size_t bracket = line.find_first_of("[]");
   if (bracket == npos || bracket == 0 || !line.substr(bracket).starts_with("] ")) return line;
@@ -20,6 +20,7 @@ std::string_view without_log_prefix(std::string_view line) {
   return colon != npos && line[colon] == ':' ? line.substr(bracket + 2) : line;
 }
 
+/// Whether `file` ends in `.so`, with or without a version as in `libc.so.6`.
 bool is_library(std::string_view file) {
   const std::size_t at = file.rfind(".so");
   if (at == npos) return false;
@@ -68,6 +69,7 @@ void MemoryMap::add_line(std::string_view line) {
     scan = ahead;
   }
 
+  // Try the form of /proc/PID/maps first: offset, device (major:minor), inode and path.
   ahead = scan;
   std::uint64_t offset = 0;
   std::uint64_t unused = 0;
@@ -87,7 +89,7 @@ void MemoryMap::add_line(std::string_view line) {
   add(std::move(region));
 }
 
-/// One binary may be mapped in pieces that touch.
+/// Merges `region` into the previous one if it continues the same binary.
 void MemoryMap::add(Region region) {
   const auto agree = [](const std::string& a, const std::string& b) {
     return a.empty() || b.empty() || a == b;
@@ -107,16 +109,20 @@ void MemoryMap::add(Region region) {
   regions_.push_back(std::move(region));
 }
 
+/// By pprof's convention, the first mapping is the main program. That is taken to be the first
+/// named region that is neither a shared library nor a special one like `[vdso]`.
 void MemoryMap::put_program_first() {
   const auto program = std::ranges::find_if(regions_, [](const Region& region) {
     return !region.file.empty() && region.file[0] != '[' && !is_library(region.file);
   });
   if (program != regions_.end()) std::iter_swap(regions_.begin(), program);
-  // The part of a program that was moved to huge pages has lost its name.
+  // Code that was moved to huge pages appears as a separate region just before the program.
   if (regions_.size() > 1 && regions_[0].file.starts_with("/anon_hugepage") &&
       regions_[0].limit == regions_[1].start) {
     regions_.erase(regions_.begin());
   }
+  // If the region is a later part of a program at the usual x86-64 address, extend it back to
+  // there.
   constexpr std::uint64_t kUsualProgramStart = 0x400000;
   if (!regions_.empty() && regions_[0].start - regions_[0].offset == kUsualProgramStart) {
     regions_[0].start = kUsualProgramStart;
@@ -136,7 +142,7 @@ std::vector<MappingId> MemoryMap::place(const std::vector<std::uint64_t>& addres
   for (const std::uint64_t address : addresses) {
     const auto next = by_limit.upper_bound(address);
     Region* region = next == by_limit.end() ? nullptr : &regions_[next->second];
-    // The map may lack the first piece of a binary, which the offset of the second implies.
+    // The map may lack the first part of a binary. The next part's offset says where that began.
     if (region != nullptr && address < region->start && region->offset <= region->start &&
         address >= region->start - region->offset) {
       region->start -= region->offset;

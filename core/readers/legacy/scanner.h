@@ -10,8 +10,8 @@
 
 namespace emberline::legacy {
 
-/// Takes the pieces of a line from its left. Each step first passes over white space, and takes
-/// nothing if it fails.
+/// Parses a line from left to right, ignoring white space between its parts. A method that returns
+/// false has consumed nothing, except for `stack`. Copy a scanner to look ahead.
 class Scanner {
  public:
   explicit Scanner(std::string_view line) : rest_(trim(line)) {}
@@ -32,7 +32,7 @@ class Scanner {
     return true;
   }
 
-  /// With or without `0x`.
+  /// Reads a hexadecimal number, with or without `0x`.
   bool hex(std::uint64_t& value) {
     Scanner ahead = *this;
     ahead.take("0x");
@@ -41,14 +41,14 @@ class Scanner {
     return true;
   }
 
-  /// Up to the next white space.
+  /// Reads up to the next white space.
   std::string_view word() {
     const std::string_view found = rest_.substr(0, rest_.find_first_of(" \t"));
     pass(found.size());
     return found;
   }
 
-  /// `@ 0x1 0x2`, which must end the line.
+  /// Reads addresses in the form `@ 0x1 0x2`. Returns false unless they end the line.
   bool stack(std::vector<std::uint64_t>& addresses) {
     addresses.clear();
     if (!take("@")) return false;

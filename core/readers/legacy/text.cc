@@ -11,12 +11,24 @@
 #include "core/readers/legacy/legacy.h"
 #include "core/readers/legacy/scanner.h"
 
+// pprof's text formats have a title, then records of values and addresses (leaf first), and often a
+// memory map at the end. This heap profile has one record, with 1 object of 224 bytes in use, and 3
+// objects of 672 bytes allocated in all:
+//
+//     heap profile: 1: 224 [3: 672] @ heap/1048576
+//     1: 224 [3: 672] @ 0x4ea410 0x4ea3e1
+//     #   0x4ea40f   main.merge+0x10f   /src/sort.go:17
+//
+// Go adds the comments; see `GoComments`. Java's addresses are only ids, which a table after the
+// records names. Values are scaled and rounded as pprof does, so that the two agree.
 namespace emberline {
 namespace {
 
 using namespace legacy;
 using std::string_view;
 
+/// The layout that a title announces. An `attributed` profile has `key = value` lines after its
+/// title.
 enum class Kind { heap, counts, attributed, threads };
 
 /// A number of objects and their bytes.
@@ -25,7 +37,7 @@ struct Objects {
   std::int64_t bytes = 0;
 };
 
-/// `1: 2 [3: 4]`
+/// Reads `1: 2 [3: 4]`: the count and bytes in use, and then the count and bytes ever allocated.
 bool take_heap_columns(Scanner& scan, Objects& in_use, Objects& allocated) {
   const auto take = [&](Objects& objects) {
     return scan.number(objects.count) && scan.take(":") && scan.number(objects.bytes);
@@ -53,10 +65,11 @@ bool is_blank_or_comment(string_view line) { return line.empty() || line[0] == '
 struct Record {
   std::vector<std::int64_t> values;
   std::vector<std::uint64_t> leaf_first;
-  /// The size of one object; 0 if there is none.
+  /// The mean size of a heap record's objects, or 0.
   std::int64_t object_size = 0;
 
-  /// Truncates, as pprof does. False if the value does not fit.
+  /// Appends a value, truncated as in pprof. Like the methods below, it returns false if the value
+  /// is out of range.
   bool add(double value) {
     if (!(std::abs(value) < 0x1p63)) return false;
     values.push_back(static_cast<std::int64_t>(value));
@@ -67,8 +80,8 @@ struct Record {
     return !__builtin_mul_overflow(a, b, &values.emplace_back());
   }
 
-  /// An allocator that samples once in `rate` bytes sees an object with a chance of
-  /// 1 - exp(-size / rate). Dividing by that estimates them all.
+  /// Appends estimates of the true count and bytes. An allocator that samples once in `rate` bytes
+  /// records an object with the probability 1 - exp(-size / rate), so both are divided by that.
   bool add_unsampled(const Objects& seen, std::int64_t rate) {
     if (seen.count == 0 && seen.bytes != 0) return false;
     if (seen.count != 0 && seen.bytes != INT64_MIN) object_size = seen.bytes / seen.count;
@@ -132,6 +145,7 @@ class TextReader {
     for (const Metric& metric : metrics) out_.add_metric(metric);
   }
 
+  /// Reads records and their comments, up to the next section or the end of the file.
   void read_records(const TakeValues& take_values) {
     Record record;
     std::uint64_t damaged = 0;
@@ -149,12 +163,13 @@ class TextReader {
         ++damaged;
       }
       comments_.clear();
-      bool is_closed = false;
+      bool ends_in_blank_line = false;
       for (advance(); more_ && is_blank_or_comment(line_); advance()) {
         comments_.add(line_);
-        is_closed = is_closed || line_.empty();
+        ends_in_blank_line = ends_in_blank_line || line_.empty();
       }
-      if (usable && !more_ && !is_closed && comments_.lack_outer_frames(record.leaf_first)) {
+      if (usable && !more_ && !ends_in_blank_line &&
+          comments_.lack_outer_frames(record.leaf_first)) {
         warnings_.skipped_incomplete("its frames are cut short", "line", lines_.number());
       } else if (usable) {
         add_sample(record);
@@ -176,7 +191,7 @@ class TextReader {
     out_.add_sample(stack, record.values, out_.label_set(labels));
   }
 
-  /// `heap profile: 1: 2 [3: 4] @ kind/rate`
+  /// Reads a profile with the title `heap profile: 1: 2 [3: 4] @ kind/rate`.
   void read_heap() {
     Scanner header(line_);
     Objects in_use;
@@ -189,6 +204,7 @@ class TextReader {
     const string_view kind = sampling.substr(0, sampling.find('/'));
     std::int64_t rate = 0;
     Scanner(sampling.substr(sampling.rfind('/') + 1)).number(rate);
+    // If the allocated figures are 0 or repeat those in use, they are left out, as in pprof.
     bool has_allocated = (allocated.count != in_use.count && allocated.count != 0) ||
                          (allocated.bytes != in_use.bytes && allocated.bytes != 0);
 
@@ -211,7 +227,7 @@ class TextReader {
     describe(Profiler::heap, {"space", "bytes"},
              {{prefix + "objects", "count"}, {prefix + "space", "bytes"}});
 
-    const std::int64_t promised = (has_allocated ? allocated : in_use).count;
+    const std::int64_t expected = (has_allocated ? allocated : in_use).count;
     std::int64_t found = 0;
     advance();
     read_records([&](Scanner& scan, Record& record) {
@@ -220,24 +236,26 @@ class TextReader {
       return (!has_allocated || record.add_unsampled(allocated, rate)) &&
              record.add_unsampled(in_use, rate);
     });
-    check_count(promised, found);
+    check_count(expected, found);
   }
 
-  /// These formats have no end mark, so this is how a cut shows.
-  void check_count(std::int64_t promised, std::int64_t found) {
-    if (found >= promised) return;
+  /// Warns if the records add up to less than the title says. These formats have no end mark, so
+  /// this is how a file that was cut between records is noticed.
+  void check_count(std::int64_t expected, std::int64_t found) {
+    if (found >= expected) return;
     warnings_.incomplete(
-        fmt::format("the header counts {} but the records only {}", promised, found));
+        fmt::format("the header counts {} but the records only {}", expected, found));
   }
 
-  /// `goroutine profile: total 7`
+  /// Reads a profile with a title like `goroutine profile: total 7`, and records like
+  /// `3 @ 0x1 0x2`.
   void read_counts() {
     Scanner header(line_);
     const Metric metric{repair_utf8(header.word()), "count"};
-    std::int64_t promised = 0;
+    std::int64_t expected = 0;
     header.word();
     header.take("total");
-    header.number(promised);
+    header.number(expected);
     metadata_.period = 1;
     describe(Profiler::cpu, metric, {metric});
 
@@ -247,7 +265,7 @@ class TextReader {
     });
     std::int64_t found = 0;
     for (const std::int64_t count : out_.samples().values[0]) found = checked_add(found, count);
-    check_count(promised, found);
+    check_count(expected, found);
   }
 
   struct Attributes {
@@ -279,7 +297,7 @@ class TextReader {
                  number < INT64_MAX / 1000000) {
         metadata_.duration_nanos = number * 1000000;
       } else if (key != "discarded samples") {
-        // It might change what the values mean.
+        // An unknown attribute might change what the values mean, so it cannot be ignored.
         throw bad_input(fmt::format("line {}: unknown or damaged attribute {}", lines_.number(),
                                     quoted_excerpt(line_)));
       }
@@ -287,7 +305,9 @@ class TextReader {
     return found;
   }
 
-  /// Contention, and Java's heaps: a title, `key = value` lines, then `amount count @ stack`.
+  /// Reads a contention profile or a Java heap profile: a title, `key = value` lines, and then
+  /// records of the form `amount count @ stack`. The amount, a delay or a size, goes in
+  /// `Objects::bytes`.
   void read_attributed() {
     const bool is_heap = line_.starts_with("--- heapz");
     const bool is_go_mutex = line_.starts_with("--- mutex:");
@@ -330,7 +350,7 @@ class TextReader {
     });
   }
 
-  /// Every `0x…` up to the next block.
+  /// Returns every `0x…` address up to the start of the next block.
   std::vector<std::uint64_t> read_thread_stack() {
     std::vector<std::uint64_t> stack;
     const auto in_block = [&] { return !line_.starts_with("---") && !MemoryMap::starts_at(line_); };
@@ -346,7 +366,8 @@ class TextReader {
     return stack;
   }
 
-  /// Blocks headed `--- Thread 7f79 (name: main/14748) stack: ---`.
+  /// Reads a thread dump, in which each block has a title like
+  /// `--- Thread 7f79 (name: main/14748) stack: ---` and becomes one sample.
   void read_threads() {
     const Metric metric{"thread", "count"};
     metadata_.period = 1;
@@ -375,7 +396,7 @@ class TextReader {
   Lines lines_;
   AddressBook book_;
   GoComments comments_;
-  /// The line at hand, trimmed; empty at the end.
+  /// The current line, trimmed. It is empty at the end of the input, where `more_` is false.
   string_view line_;
   bool more_ = true;
   bool is_java_ = false;
