@@ -5,6 +5,18 @@
 #include "core/readers/perf/places.h"
 #include "core/readers/perf/syntax.h"
 
+// `perf script` prints each sample as a header, then its frames from the leaf outwards, each after
+// a tab, and then a blank line. With `-F +srcline`, a source line follows each frame:
+//
+//     raymarch 17770  1881.469753:    3344481 cpu-clock:
+//                 1f5c histogram+0x51c (/app/raymarch)
+//       /app/src/main.cpp:38
+//                 134e main+0x14e (/app/raymarch)
+//       /app/src/main.cpp:64
+//
+// If no call graph was recorded, a sample is one line, with its only frame at the end of the
+// header. Any field can be left out, even the whole header, so the file's head is surveyed first.
+// syntax.h parses single lines, and this file groups them into samples.
 namespace emberline {
 namespace {
 
@@ -12,7 +24,8 @@ using perf::Header;
 
 bool is_indented(std::string_view line) { return line.starts_with('\t') || line.starts_with(' '); }
 
-/// Whether a line is a frame beyond much doubt.
+/// Whether a line is almost certainly a frame. Any line that starts with a hexadecimal word parses
+/// as one, so this also asks for an object or for perf's padding, and rules out a folded stack.
 bool is_clearly_frame(std::string_view line) {
   const std::optional<perf::FrameLine> frame = perf::parse_frame(line);
   // perf pads an address to 16 columns, after a tab.
@@ -21,9 +34,10 @@ bool is_clearly_frame(std::string_view line) {
   return frame && (frame->has_object || padded) && line.find(';') > line.find(' ');
 }
 
-/// `-F +srccode` prints the source after a bar.
+/// perf's own header lines start with `#`, and `-F +srccode` prints source code after a `|`.
 bool is_comment(std::string_view line) { return line.starts_with('#') || line.starts_with('|'); }
 
+/// Whether nearly every line of `head` is a bare sample; see `perf::parse_bare_sample`.
 bool has_bare_samples(std::string_view head) {
   std::size_t samples = 0;
   std::size_t others = 0;
@@ -32,35 +46,37 @@ bool has_bare_samples(std::string_view head) {
     const bool bare = !line.starts_with('\t') && perf::parse_bare_sample(line) &&
                       !perf::parse_header(line).value_or(Header{}).is_certain();
     ++(bare ? samples : others);
-    // A call graph has a header, or a blank line and a tab, before its frames.
+    // Give up early. In a file with call graphs, the first line is already something else.
     if (others > samples / 100) return false;
   }
   return samples > 0;
 }
 
-/// What the start of a file shows of its layout.
+/// What the file's head shows about the fields that were printed.
 struct Layout {
   bool has_headers = false;
   bool has_frames = false;
+  /// The headers that would make a sample alone: they have a frame, or both a time and an event.
   std::size_t certain_headers = 0;
   std::size_t other_lines = 0;
 };
 
 Layout survey(std::string_view head) {
   Layout layout;
-  std::optional<Header> above;
+  std::optional<Header> header_above;
   for (const std::string_view line : head_lines(head)) {
     if (trim(line).empty() || is_comment(line)) continue;
     const std::optional<Header> header =
         line.starts_with('\t') ? std::nullopt : perf::parse_header(line);
     const bool certain = header && header->is_certain();
-    if (!certain && (is_clearly_frame(line) || (above && above->is_certain() && is_indented(line) &&
-                                                perf::parse_frame(line)))) {
-      layout.has_frames = layout.has_frames || is_indented(line) || (above && above->is_certain());
-      layout.has_headers = layout.has_headers || above;
-      above.reset();
+    if (!certain && (is_clearly_frame(line) || (header_above && header_above->is_certain() &&
+                                                is_indented(line) && perf::parse_frame(line)))) {
+      layout.has_frames =
+          layout.has_frames || is_indented(line) || (header_above && header_above->is_certain());
+      layout.has_headers = layout.has_headers || header_above;
+      header_above.reset();
     } else if (!perf::parse_source_line(line) || certain) {
-      above = header;
+      header_above = header;
       const bool whole = certain && (!perf::frame_in(header->rest).empty() ||
                                      (header->time_nanos && !header->event.empty()));
       ++(whole ? layout.certain_headers : layout.other_lines);
@@ -86,63 +102,71 @@ class PerfReader {
     for (std::string_view line; lines_.next(line);) {
       if (!lines_.terminated() && is_cut(line)) {
         skip_incomplete_sample();
-        if (is_indented(line) && (line.starts_with('\t') || !sample_.has_own_frame)) open_ = false;
+        if (is_indented(line) && (line.starts_with('\t') || !sample_.has_header_frame))
+          in_sample_ = false;
       } else if (lines_.terminated() || !trim(line).empty()) {
         read_line(line);
       }
     }
-    if (open_ && !after_blank_ && lacks_outer_frames()) {
+    if (in_sample_ && !after_blank_ && lacks_outer_frames()) {
       skip_incomplete_sample();
-      open_ = false;
+      in_sample_ = false;
     }
     end_sample();
     context_.out.stacks().rename_locations(places_.locations());
   }
 
  private:
+  /// What the header says about the sample that is being read.
   struct Sample {
+    /// The metric for `event`. It is kept for as long as the following samples have the same event.
     std::optional<std::size_t> metric;
     std::string event;
     std::optional<std::int64_t> period;
     std::optional<std::int64_t> time;
     LabelSetId labels{};
-    /// It counts even if no frame follows.
+    /// Whether this is a sample even if no frame follows the header.
     bool certain = false;
+    /// Whether a blank line came before the first frame. Blank lines then do not end the sample.
     bool double_spaced = false;
-    /// The frame from its header, which a call chain replaces.
-    bool has_own_frame = false;
+    /// Whether the header ended in a frame. If a call graph follows, it replaces that frame.
+    bool has_header_frame = false;
   };
 
+  /// Whether the last line, which has no newline, was cut short. The signs are a damaged stream, a
+  /// line that is the start of a known one, or the lack of the `(object)` that earlier frames had.
   bool is_cut(std::string_view line) {
     if (trim(line).empty()) return line.starts_with('\t') && !after_blank_;
     if (is_comment(line)) return false;
     if (!context_.in.damage().empty() || places_.starts_known_line(line)) return true;
-    if (!is_indented(line) && !sample_.has_own_frame)
-      return !printed_.empty() && !is_clearly_frame(line);
+    if (!is_indented(line) && !sample_.has_header_frame)
+      return !frames_.empty() && !is_clearly_frame(line);
     return objects_printed_ && !trim(line).ends_with(')') && !perf::parse_source_line(line);
   }
 
-  /// perf ends a call chain with a blank line, but editors remove that from the end of a file.
+  /// Whether the last sample was cut short between two lines. Its missing blank line is no proof,
+  /// since editors remove blank lines from the end of a file, so compare it with earlier samples.
   bool lacks_outer_frames() {
-    if (sample_.has_own_frame) return false;
-    if (printed_.empty()) return had_chain_;
-    const bool alone_lacks_source = printed_.back().source == 0 && sources_printed_ > 0 &&
-                                    sources_printed_ + 1 == frames_printed_;
-    return alone_lacks_source || places_.never_ended_stack(printed_.back());
+    if (sample_.has_header_frame) return false;
+    if (frames_.empty()) return previous_had_chain_;
+    const bool only_last_lacks_source = frames_.back().source == 0 && sources_printed_ > 0 &&
+                                        sources_printed_ + 1 == frames_printed_;
+    return only_last_lacks_source || places_.is_unlikely_root(frames_.back());
   }
 
   void read_line(std::string_view line) {
     if (line.starts_with('\t') && add_frame(line)) return;
     if (trim(line).empty()) {
-      if (printed_.empty()) sample_.double_spaced = has_headers_;
+      if (frames_.empty()) sample_.double_spaced = has_headers_;
       after_blank_ = true;
       return;
     }
     if (is_comment(line)) return;
-    // A header that is aligned to the right ends in `:` or `)`, and must not fill the table.
-    if (!printed_.empty() && line.starts_with("  ") && line.find(": ") == std::string_view::npos) {
+    // A right-aligned header starts with spaces too, but it contains ": ". Keep such lines out of
+    // `places_`, which would cache every one of them.
+    if (!frames_.empty() && line.starts_with("  ") && line.find(": ") == std::string_view::npos) {
       if (const std::optional<std::uint32_t> source = places_.source(line)) {
-        printed_.back().source = *source;
+        frames_.back().source = *source;
         ++sources_printed_;
         after_blank_ = false;
         return;
@@ -152,27 +176,28 @@ class PerfReader {
         bare_ ? perf::parse_bare_sample(line) : perf::parse_header(line);
     const bool certain = header && (bare_ || header->is_certain());
     if (!certain && (is_indented(line) || is_clearly_frame(line)) && add_frame(line)) return;
-    if (certain || (header && !is_indented(line) && (after_blank_ || !open_))) {
+    if (certain || (header && !is_indented(line) && (after_blank_ || !in_sample_))) {
       start_sample(*header);
-    } else if (!printed_.empty() || context_.out.samples().size() > 0 || is_indented(line)) {
-      // Before the first sample, it is a line of a log.
+    } else if (!frames_.empty() || context_.out.samples().size() > 0 || is_indented(line)) {
+      // Unindented text before the first sample is taken for log output, and gets no warning.
       skipped("neither a sample's header nor a frame");
     }
   }
 
+  /// Returns false if `line` is not a frame.
   bool add_frame(std::string_view line) {
     const std::optional<std::uint32_t> frame = places_.frame(line);
     if (!frame) return false;
     if (std::exchange(after_blank_, false) && !sample_.double_spaced) end_sample();
-    if (!open_ && has_headers_) {
+    if (!in_sample_ && has_headers_) {
       skipped("a frame with no header above it");
       return true;
     }
-    open_ = true;
-    if (std::exchange(sample_.has_own_frame, false)) printed_.clear();
-    printed_.push_back({*frame});
+    in_sample_ = true;
+    if (std::exchange(sample_.has_header_frame, false)) frames_.clear();
+    frames_.push_back({*frame});
     ++frames_printed_;
-    check_depth(printed_.size());
+    check_depth(frames_.size());
     objects_printed_ = objects_printed_ || line.ends_with(')');
     return true;
   }
@@ -180,13 +205,14 @@ class PerfReader {
   void start_sample(const Header& header) {
     end_sample();
     after_blank_ = false;
+    // Options like `--show-mmap-events` print records that have a header but are not samples.
     if (header.rest.starts_with("PERF_RECORD_") || header.event.starts_with("PERF_RECORD_")) return;
     const bool certain = bare_ || header.is_certain();
-    // Where the other headers have times, this one is damaged or is no header.
+    // If earlier headers had times, a line without one is damaged or is not a header.
     if (!header.time_nanos && times_printed_)
       return skipped("neither a sample's header nor a frame");
     if (header.period.value_or(0) < 0) return skipped("its period is too large");
-    open_ = true;
+    in_sample_ = true;
     header_line_ = lines_.number();
     if (header.event != sample_.event) {
       sample_.event = header.event;
@@ -195,28 +221,29 @@ class PerfReader {
     sample_.period = header.period;
     sample_.time = header.time_nanos;
     sample_.double_spaced = false;
-    owner_.assign(header.command)
+    thread_key_.assign(header.command)
         .append("\n")
         .append(header.process)
         .append("/")
         .append(header.thread);
-    sample_.labels = threads_.get(
-        owner_, [&] { return samples_.thread(header.command, header.process, header.thread); });
+    sample_.labels = threads_.get(thread_key_, [&] {
+      return samples_.thread(header.command, header.process, header.thread);
+    });
     const std::string_view own = certain ? perf::frame_in(header.rest) : "";
-    sample_.has_own_frame = !own.empty();
+    sample_.has_header_frame = !own.empty();
     objects_printed_ = objects_printed_ || own.ends_with(')');
-    if (sample_.has_own_frame) printed_.push_back({places_.frame(own).value()});
+    if (sample_.has_header_frame) frames_.push_back({places_.frame(own).value()});
     sample_.certain = header.time_nanos || (certain && header.rest.empty());
   }
 
   void end_sample() {
-    if (open_ && (sample_.certain || !printed_.empty())) {
+    if (in_sample_ && (sample_.certain || !frames_.empty())) {
       add_sample();
-    } else if (open_ && context_.out.samples().size() > 0) {
+    } else if (in_sample_ && context_.out.samples().size() > 0) {
       context_.warnings.skipped("neither a sample's header nor a frame", "line", header_line_);
     }
-    open_ = false;
-    printed_.clear();
+    in_sample_ = false;
+    frames_.clear();
   }
 
   void add_sample() {
@@ -225,15 +252,16 @@ class PerfReader {
     if (sample_.metric == first_event_) samples_.set(count_, 1);
     samples_.set(*sample_.metric, sample_.period.value_or(1));
     times_printed_ = times_printed_ || sample_.time;
-    had_chain_ = !printed_.empty() && !sample_.has_own_frame;
+    previous_had_chain_ = !frames_.empty() && !sample_.has_header_frame;
     stack_.clear();
-    places_.add_stack(printed_, stack_);
+    places_.add_stack(frames_, stack_);
     samples_.add(context_.out.stacks().from_leaf(stack_), sample_.labels, sample_.time);
   }
 
   std::size_t event_metric() {
     const std::string& event = sample_.event;
     if (event.empty()) return sample_.period ? samples_.metric("period", "count") : count_;
+    // The period of perf's software clocks is in nanoseconds. That of other events is a count.
     const bool is_clock = event.starts_with("cpu-clock") || event.starts_with("task-clock");
     return samples_.metric(event, is_clock && sample_.period ? "nanoseconds" : "count");
   }
@@ -253,20 +281,22 @@ class PerfReader {
   std::size_t count_;
   TextTable<LabelSetId> threads_{held_};
   std::optional<std::size_t> first_event_;
+  // What the samples so far looked like, for recognising damaged lines and a cut.
   bool objects_printed_ = false;
   bool times_printed_ = false;
   std::uint64_t frames_printed_ = 0;
   std::uint64_t sources_printed_ = 0;
-  /// Of the sample before.
-  bool had_chain_ = false;
+  /// Whether the previous sample had a call graph.
+  bool previous_had_chain_ = false;
 
+  // These describe the sample that is being read.
   Sample sample_;
-  bool open_ = false;
+  bool in_sample_ = false;
   bool after_blank_ = false;
   std::uint64_t header_line_ = 0;
-  std::vector<perf::Printed> printed_;
+  std::vector<perf::Printed> frames_;
   std::vector<LocationId> stack_;
-  std::string owner_;
+  std::string thread_key_;
 };
 
 }  // namespace

@@ -10,15 +10,22 @@
 #include "core/readers/perf/syntax.h"
 #include "core/tools/tool.h"
 
+// perf.data is never parsed here. This reads the text that `perf script` prints for it (see
+// perf.cc), which needs less guessing because the options are ours. `--show-mmap-events` adds a
+// line for each region that a process maps, from which addresses are converted to offsets in
+// binaries.
 namespace emberline {
 namespace {
 
+/// The kernel occupies the upper half of the address space.
 constexpr std::uint64_t kKernelStart = std::uint64_t{1} << 63;
-/// No file has code this far in, so such an address is not an offset.
+/// In a call graph, perf usually prints offsets in the binary. No binary has code this far in, so a
+/// larger number must be a virtual address.
 constexpr std::uint64_t kLargestOffset = std::uint64_t{1} << 32;
 
 using BuildIds = std::map<std::string, std::string, std::less<>>;
 
+/// Returns the build id of each binary, by its recorded path.
 BuildIds read_build_ids(const Tool& perf, const std::string& input, const std::stop_token& stop) {
   Input in(
       std::make_unique<ToolRun>(perf, std::vector<std::string>{"buildid-list", input}, "", stop),
@@ -32,7 +39,7 @@ BuildIds read_build_ids(const Tool& perf, const std::string& input, const std::s
   return by_path;
 }
 
-/// Removes the text up to `end`, and reads it as hex.
+/// Removes the text up to and including `end`, and parses what precedes `end` as hexadecimal.
 std::uint64_t take_hex(std::string_view& text, std::string_view end) {
   const std::size_t size = std::min(text.find(end), text.size());
   std::string_view digits = text.substr(0, size);
@@ -58,7 +65,8 @@ class PerfDataReader {
       } else if (const std::optional<perf::Header> header = perf::parse_header(line)) {
         end_sample();
         if (header->is_certain()) start_sample(*header);
-        if (!open_) warnings.skipped("perf printed no sample's header", "line", lines.number());
+        if (!in_sample_)
+          warnings.skipped("perf printed no sample's header", "line", lines.number());
       }
     }
     end_sample();
@@ -69,6 +77,7 @@ class PerfDataReader {
     std::uint64_t size = 0;
     std::uint64_t offset = 0;
   };
+  /// The cached result for one frame line, whose address is adjusted only when it is a caller.
   struct KnownFrame {
     bool in_kernel = false;
     LocationId as_leaf{};
@@ -86,7 +95,8 @@ class PerfDataReader {
     });
   }
 
-  /// `PERF_RECORD_MMAP2 PID/TID: [START(SIZE) @ OFFSET DEVICE INODE GENERATION]: r-xp PATH`
+  /// Records an executable region of a file, from a line of this form: `PERF_RECORD_MMAP2 PID/TID:
+  /// [START(SIZE) @ OFFSET DEVICE INODE GENERATION]: r-xp PATH`
   void add_region(std::string_view text) {
     take_word(text);
     const std::string_view ids = take_word(text);
@@ -99,14 +109,16 @@ class PerfDataReader {
     text = range;
     const std::uint64_t start = take_hex(text, "(");
     const Region region{take_hex(text, ") @ "), take_hex(text, " ")};
-    // The program is mapped first, and so becomes the first mapping.
+    // A process maps its program first, so that becomes the profile's first mapping.
     const MappingId mapping = mapping_of(trim(path));
     regions_[{mapping, std::string(ids.substr(0, ids.find('/'))), start}] = region;
     regions_[{mapping, "", start}] = region;
     held_.add(256);
   }
 
-  /// A forked process has no regions of its own, so any process's will do for it.
+  /// Converts a virtual address to an offset in its binary, or returns it unchanged if no region
+  /// has it. A forked process has no mmap events of its own, so the regions of other processes are
+  /// tried next.
   std::uint64_t offset_of(MappingId mapping, std::uint64_t address) const {
     for (const std::string& process : {process_, std::string()}) {
       const auto after = regions_.upper_bound({mapping, process, address});
@@ -124,8 +136,8 @@ class PerfDataReader {
     const MappingId mapping = mapping_of(frame.object);
     std::uint64_t address = frame.address;
     if (is_absolute || address >= kLargestOffset) address = offset_of(mapping, address);
-    // A return address is after its call. DWARF stacks are already one byte back, and a second byte
-    // is still within the shortest call.
+    // A return address is just after its call, so step back into the call. With DWARF unwinding
+    // perf has already stepped back one byte, but the shortest call has two.
     if (is_caller && address > 0) --address;
     held_.add(sizeof(Location));
     if (frame.symbol.empty()) return out_.symbols().location({}, mapping, address);
@@ -135,13 +147,13 @@ class PerfDataReader {
   }
 
   void add_frame(std::string_view line) {
-    if (!open_) return;
-    if (std::exchange(has_own_frame_, false)) stack_.clear();
+    if (!in_sample_) return;
+    if (std::exchange(has_header_frame_, false)) stack_.clear();
     KnownFrame& known = frames_.get(line, [&] {
       return KnownFrame{perf::parse_frame(line).value_or(perf::FrameLine{}).address >=
                         kKernelStart};
     });
-    // The first frame below the kernel's is where the program was interrupted, and made no call.
+    // The first user frame after the kernel's frames was interrupted there, and made no call.
     const bool is_caller = !stack_.empty() && known.in_kernel == in_kernel_;
     in_kernel_ = known.in_kernel;
     LocationId& location = is_caller ? known.as_caller : known.as_leaf;
@@ -156,7 +168,7 @@ class PerfDataReader {
 
   void start_sample(const perf::Header& header) {
     if (header.period.value_or(0) < 0) refuse_overflow();
-    open_ = true;
+    in_sample_ = true;
     process_ = header.process;
     time_ = header.time_nanos;
     labels_ = threads_.get(std::string(header.command).append("/").append(header.thread), [&] {
@@ -168,12 +180,13 @@ class PerfDataReader {
     if (metric == first_event_) samples_.set(samples_.count_metric(), 1);
     samples_.set(metric, header.period.value_or(1));
     const std::optional<perf::FrameLine> own = perf::parse_frame(perf::frame_in(header.rest));
-    has_own_frame_ = own.has_value();
+    has_header_frame_ = own.has_value();
     if (own) stack_.push_back(location_of(*own, true, false));
   }
 
   void end_sample() {
-    if (std::exchange(open_, false)) samples_.add(out_.stacks().from_leaf(stack_), labels_, time_);
+    if (std::exchange(in_sample_, false))
+      samples_.add(out_.stacks().from_leaf(stack_), labels_, time_);
     stack_.clear();
   }
 
@@ -184,12 +197,13 @@ class PerfDataReader {
   TextTable<MappingId> mappings_{held_};
   TextTable<KnownFrame> frames_{held_};
   TextTable<LabelSetId> threads_{held_};
-  /// By file, process and start.
+  /// Keyed by binary, process id and start address. Each region is also under an empty process id.
   std::map<std::tuple<MappingId, std::string, std::uint64_t>, Region> regions_;
   std::optional<std::size_t> first_event_;
 
-  bool open_ = false;
-  bool has_own_frame_ = false;
+  // These describe the sample that is being read.
+  bool in_sample_ = false;
+  bool has_header_frame_ = false;
   bool in_kernel_ = false;
   std::string process_;
   std::optional<std::int64_t> time_;

@@ -9,11 +9,15 @@
 
 namespace emberline {
 
+/// Whether `path` is a regular file that starts like a little-endian perf.data.
 bool is_perf_data(const std::filesystem::path& path);
 
-/// Has `perf script` unwind the stacks and name the symbols, which is quick. Lines and inlined
-/// frames, which perf is slow to give, are left to `symbolize`: addresses are offsets in their
-/// files, and a caller's lies within its call.
+/// Reads a perf.data file by running `perf script`, which unwinds the stacks and names the symbols.
+/// Throws if perf is not available or gives no samples.
+///
+/// perf is slow to find lines and inlined frames, so those are left to `native::symbolize`. For
+/// that, each address is an offset in its binary, and a caller's address lies within its call
+/// instruction.
 Profile read_perf_data(const std::filesystem::path& path, const ToolOptions& options,
                        const Limits& limits, Warnings& warnings, const std::stop_token& stop);
 

@@ -9,7 +9,8 @@
 namespace emberline::perf {
 namespace {
 
-/// Real chains of inlined calls are far shorter; the cost of a chain is quadratic.
+/// The most frames in one location. The work for a chain of inlined calls is quadratic in its
+/// length, and real chains are far shorter.
 constexpr std::size_t kLongestChain = 256;
 
 bool is_system_file(std::string_view path) {
@@ -20,7 +21,7 @@ bool is_system_file(std::string_view path) {
 }  // namespace
 
 Places::Places(SymbolBuilder& symbols, Holdings& held) : symbols_(symbols), held_(held) {
-  // Number 0 is the source line of a frame that has none.
+  // Reserve number 0 for a frame that has no source line.
   sources_.number("", [] { return Source{}; });
 }
 
@@ -64,7 +65,8 @@ void Places::add_stack(std::span<const Printed> printed, std::vector<LocationId>
   for (std::size_t i = 0; i < printed.size(); ++i) {
     const LocationId place = place_of(printed[i], inner);
     ++(i == 0 ? places_[place].as_leaf : places_[place].as_caller);
-    // The frame that an inlined one belongs to can be missing, so the address must agree.
+    // An inlined frame joins the next frame only if they have the same address, because perf
+    // sometimes leaves out the frame that it was inlined into.
     const bool continues =
         is_inlined(printed[i]) && i + 1 < printed.size() &&
         frames_[printed[i + 1].frame].address == frames_[printed[i].frame].address &&
@@ -79,7 +81,7 @@ void Places::add_stack(std::span<const Printed> printed, std::vector<LocationId>
   if (!std::exchange(frames_[printed.back().frame].was_outermost, true)) ++outermost_count_;
 }
 
-bool Places::never_ended_stack(Printed last) {
+bool Places::is_unlikely_root(Printed last) {
   const Symbol& own = frames_[last.frame];
   bool function_seen = false;
   bool function_ended = false;
@@ -98,9 +100,11 @@ bool Places::never_ended_stack(Printed last) {
   return ((function_seen || roots_are_known) && !function_ended) || (address_seen && !source_seen);
 }
 
-// Without `--inline`, perf prints the innermost line under the outer function's name, so one
-// function's lines lie in many files. Its home is where it is most often a caller.
-Places::Homes Places::find_homes() {
+/// Chooses each function's own file. Without `--inline`, perf prints the innermost inlined line
+/// under the outer function's name, so that line may be in any header. Project files win over
+/// system files, then the file in which the function is most often a caller, then most often a
+/// leaf.
+Places::FunctionFiles Places::choose_function_files() {
   using Votes = std::tuple<bool, std::uint64_t, std::uint64_t>;
   std::map<std::pair<FunctionKey, StringId>, Votes> votes;
   for (const LocationId id : ids(places_, 1)) {
@@ -113,26 +117,26 @@ Places::Homes Places::find_homes() {
     as_caller += place.as_caller;
     as_leaf += place.as_leaf;
   }
-  Homes homes;
+  FunctionFiles files;
   for (const auto& [candidate, count] : votes) {
     const auto& [function, file] = candidate;
-    StringId& home = homes.try_emplace(function, file).first->second;
-    if (count > votes.at({function, home})) home = file;
+    StringId& chosen = files.try_emplace(function, file).first->second;
+    if (count > votes.at({function, chosen})) chosen = file;
   }
-  return homes;
+  return files;
 }
 
-void Places::add_frames(Printed printed, const Homes& homes, std::vector<Frame>& frames) {
+void Places::add_frames(Printed printed, const FunctionFiles& files, std::vector<Frame>& frames) {
   const Symbol& symbol = frames_[printed.frame];
   const Source& source = sources_[printed.source];
   const Symbols& known = symbols_.symbols();
-  const auto home = homes.find({symbol.name, symbol.object});
-  const bool has_home = home != homes.end() && !is_inlined(printed) && symbol.name != StringId{};
+  const auto chosen = files.find({symbol.name, symbol.object});
+  const bool has_file = chosen != files.end() && !is_inlined(printed) && symbol.name != StringId{};
   const std::string name(known.strings[symbol.name]);
-  const std::string file(known.strings[has_home ? home->second : source.file]);
+  const std::string file(known.strings[has_file ? chosen->second : source.file]);
   const bool is_jit = known.strings[known.mappings[symbol.object].file].ends_with(".map");
 
-  // Java's map files write a chain of inlined calls as `outer->inner`.
+  // The map files that Java agents write for perf name a chain of inlined calls `outer->inner`.
   std::string_view rest = name;
   for (std::size_t arrow = 0; is_jit && (arrow = rest.find("->")) != npos && arrow > 0;) {
     frames.push_back(intern_frame(symbols_, {std::string(rest.substr(0, arrow))}));
@@ -146,13 +150,13 @@ void Places::add_frames(Printed printed, const Homes& homes, std::vector<Frame>&
 }
 
 Column<LocationId, LocationId> Places::locations() {
-  const Homes homes = find_homes();
+  const FunctionFiles files = choose_function_files();
   Column<LocationId, LocationId> locations{LocationId::none};
   std::vector<Frame> frames;
   for (const LocationId id : ids(places_, 1)) {
     frames.clear();
     for (LocationId link = id; link != LocationId::none; link = places_[link].inner) {
-      add_frames(places_[link].printed, homes, frames);
+      add_frames(places_[link].printed, files, frames);
     }
     const Symbol& outer = frames_[places_[id].printed.frame];
     locations.add(symbols_.location(frames, outer.object, outer.address));

@@ -13,6 +13,7 @@ std::string_view last_word(std::string_view text) {
   return text.substr(text.rfind(' ') + 1);
 }
 
+/// Returns the part of `text` that precedes `word`, which must point into `text`.
 std::string_view before(std::string_view text, std::string_view word) {
   return text.substr(0, static_cast<std::size_t>(word.data() - text.data()));
 }
@@ -25,6 +26,7 @@ bool take_suffix(std::string_view& text, std::string_view suffix) {
 
 bool is_id(std::string_view word) { return is_digits(word) || word == "-1"; }
 
+/// Whether `word` is `TID` or `PID/TID`.
 bool is_ids(std::string_view word) {
   const std::size_t slash = word.find('/');
   return is_id(word.substr(0, slash)) && (slash == npos || is_id(word.substr(slash + 1)));
@@ -34,13 +36,15 @@ bool is_cpu(std::string_view word) {
   return word.starts_with('[') && word.ends_with(']') && is_ids(word.substr(1, word.size() - 2));
 }
 
+/// Returns the nanoseconds for a timestamp like `1881.469753:`.
 std::optional<std::int64_t> time_of(std::string_view word) {
   if (!take_suffix(word, ":") || word.find('.') == npos || !is_digit(word[0])) return std::nullopt;
   const std::optional<Decimal> seconds = Decimal::parse(word);
   return seconds ? seconds->scaled(9) : std::nullopt;
 }
 
-/// Reads leftward, since the command can hold spaces and digits.
+/// Parses the command, ids and CPU. It works from the right, because the command can contain spaces
+/// and digits, as in `Pool Worker 2 41/43 [001]`.
 void parse_owner(std::string_view text, Header& header) {
   // `-F +misc` adds a letter for the mode, such as K for the kernel.
   const std::string_view mode = last_word(text);
@@ -57,13 +61,15 @@ void parse_owner(std::string_view text, Header& header) {
   header.command = trim(text);
 }
 
+/// Parses `[PERIOD] [EVENT:] [rest]`.
 void parse_after_time(std::string_view text, Header& header) {
   std::string_view rest = text;
   std::string_view word = take_word(rest);
   if (is_digits(word)) {
     std::string_view further = rest;
     const std::string_view next = take_word(further);
-    // With no event, digits before a symbol are its address.
+    // The digits may be a frame's address. They are the period only if they are followed by
+    // nothing, an event, or a whole frame.
     if (next.empty() || next.ends_with(':') || (parse_frame(rest) && !trim(further).empty())) {
       header.period = parse_integer(word).value_or(-1);
       text = std::exchange(rest, further);
@@ -74,7 +80,9 @@ void parse_after_time(std::string_view text, Header& header) {
   header.rest = trim(header.event.empty() ? text : rest);
 }
 
-/// With no time between them, a period and a thread id are both bare numbers.
+/// Parses what precedes the event in a header without a time. A last number there can be a thread
+/// id or a period. It is the period if it follows a CPU or `PID/TID`, or is padded as perf pads a
+/// period.
 void parse_before_event(std::string_view text, Header& header) {
   constexpr std::size_t kPeriodWidth = 10;
   const std::string_view number = last_word(text);
@@ -92,6 +100,8 @@ void parse_before_event(std::string_view text, Header& header) {
 }  // namespace
 
 std::optional<Header> parse_header(std::string_view line) {
+  // A timestamp settles where the other fields are. Without one, the event is the first word that
+  // ends in a colon and follows an id or a CPU, or else the first that ends in a colon.
   Header header;
   std::string_view event;
   bool event_follows_id = false;
@@ -122,7 +132,8 @@ std::optional<Header> parse_bare_sample(std::string_view line) {
   for (std::string_view rest = line; !rest.empty();) {
     const std::string_view from = rest;
     const std::string_view word = take_word(rest);
-    // A command is padded to 16 columns, and an address to 16 after a space.
+    // perf pads an address to 16 columns after a space. A command that happens to be hexadecimal is
+    // padded to only 16 in all.
     const std::size_t width = from.size() - rest.size();
     if (width <= kAddressWidth || !parse_integer<std::uint64_t>(word, 16)) continue;
     Header header{.rest = trim(from)};
@@ -158,7 +169,7 @@ std::optional<FrameLine> parse_frame(std::string_view line) {
 std::string_view frame_in(std::string_view rest) {
   const std::optional<FrameLine> whole = parse_frame(rest);
   if (whole && (whole->has_object || rest.find('=') == npos)) return rest;
-  // After a tracepoint's text, the address is in the kernel.
+  // A tracepoint's text comes before the frame, whose address is then in the kernel (ffff…).
   const std::size_t kernel = rest.rfind(" ffff");
   if (kernel == npos) return {};
   const std::optional<FrameLine> last = parse_frame(rest.substr(kernel));

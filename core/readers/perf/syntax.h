@@ -3,42 +3,47 @@
 #include <optional>
 #include <string_view>
 
-// The three kinds of line that `perf script` prints. `-F` can remove any field of them.
+// Parses the three kinds of line that `perf script` prints; perf.cc has an example. Its `-F` option
+// can remove any field, and nothing is quoted, so fields are recognised by their shape. All results
+// point into the line. Each parser returns nothing for a line that cannot be of its kind.
 namespace emberline::perf {
 
-/// `COMM [PID/]TID [[CPU]] [SECONDS:] [PERIOD] [EVENT:] [rest]`
+/// The first line of a sample: `COMMAND [PID/]TID [[CPU]] [SECONDS:] [PERIOD] [EVENT:] [rest]`.
 struct Header {
   std::string_view command;
   std::string_view process;
   std::string_view thread;
   std::optional<std::int64_t> time_nanos;
-  /// Negative if it is too large.
+  /// How many events the sample stands for. Negative if the number is too large to hold.
   std::optional<std::int64_t> period;
   std::string_view event;
   /// A tracepoint's text, or the one frame of a sample without a call graph.
   std::string_view rest;
 
-  /// Whether it could hardly be anything else, such as a line of a log.
+  /// Whether the line has enough fields to rule out other text, such as a log message.
   bool is_certain() const { return time_nanos || (!thread.empty() && !event.empty()); }
 };
+/// Almost any text parses as a header with only a command, so also check `is_certain`.
 std::optional<Header> parse_header(std::string_view line);
-/// A sample with no call graph, time or event, which only the padding of its address gives away.
+/// Parses a "bare" sample: one line with no call graph, time or event. It can be recognised only by
+/// the padding before its address.
 std::optional<Header> parse_bare_sample(std::string_view line);
 
-/// `ADDRESS [symbol[+0xOFFSET]] [(object)]`
+/// One frame of a call graph: `ADDRESS [symbol[+0xOFFSET]] [(object)]`.
 struct FrameLine {
   std::uint64_t address = 0;
-  /// Both are empty if unknown.
+  /// The function, and the binary that contains it. Each is empty if unknown.
   std::string_view symbol;
   std::string_view object;
+  /// Whether the line ends in parentheses, even if those only say `(inlined)` or `([unknown])`.
   bool has_object = false;
   bool inlined = false;
 };
 std::optional<FrameLine> parse_frame(std::string_view line);
-/// The frame at the end of a header; empty if there is none.
+/// Returns the part of `Header::rest` that is a frame, or an empty view.
 std::string_view frame_in(std::string_view rest);
 
-/// `  file:line [(inlined)]`, which follows a frame.
+/// The line that `-F +srcline` prints after a frame: two spaces, then `file:line [(inlined)]`.
 struct SourceLine {
   std::string_view file;
   std::int32_t line = 0;
