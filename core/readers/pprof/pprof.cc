@@ -9,6 +9,17 @@
 #include "core/base/error.h"
 #include "core/readers/pprof/records.h"
 
+// pprof's format is one protobuf message, `Profile` in core/profile.proto, and is usually gzipped.
+// Go and many other profilers write it. Its tables refer to one another by id, and all text is an
+// index into the table of strings:
+//
+//     sample     location ids (leaf first), one value for each metric, labels
+//     location   mapping id, address, lines (innermost first), each with a function id
+//     function   name, file, start line
+//     mapping    a binary and its range of addresses
+//
+// The tables can come in any order, and Go writes the strings last. So records.cc first collects
+// all records, and this file then resolves their references.
 namespace emberline {
 namespace {
 
@@ -16,13 +27,13 @@ std::int32_t line_number(std::int64_t value) {
   return value > 0 && value <= INT32_MAX ? static_cast<std::int32_t>(value) : 0;
 }
 
-/// From the ids that a file gives the records of one table to ours.
+/// Maps the ids that the file gives to one table's entries to the profile's ids.
 template <class Id>
-class Definitions {
+class IdMap {
  public:
-  explicit Definitions(std::size_t count) : small_(count + 1) {}
+  explicit IdMap(std::size_t count) : small_(count + 1) {}
 
-  /// False if the id is 0 or taken.
+  /// Returns false if `id` is 0 or was added before.
   bool add(std::uint64_t id, Id ours) {
     std::optional<Id>& known = id < small_.size() ? small_[id] : large_[id];
     return id != 0 && !std::exchange(known, ours);
@@ -34,12 +45,13 @@ class Definitions {
   }
 
  private:
-  /// Nearly all files count from 1.
+  /// Nearly all files number their entries from 1, so most ids index this vector.
   std::vector<std::optional<Id>> small_;
   boost::unordered_flat_map<std::uint64_t, std::optional<Id>> large_;
 };
 
-/// Follows the references among a file's records, and fills the builder.
+/// Follows the references among a file's records, and fills the builder. Each table is read after
+/// the tables that it refers to.
 class Resolver {
  public:
   Resolver(ReadContext& context, pprof::Records records)
@@ -73,15 +85,16 @@ class Resolver {
                               "it again");
   }
 
-  /// One bad record is skipped. After a cut, a missing one means that the tables are lost.
+  /// Skips a bad record with a warning. If the file was cut short this fails instead, since a
+  /// broken reference then means that part of a table is lost.
   void skip(const std::string& why, std::string_view table, std::size_t index) const {
     if (!records_.damage.empty()) fail(why);
     context_.warnings.skipped(why, table, index + 1);
   }
 
-  /// Calls `take(message, index)` for each one that parses, and then frees them.
+  /// Parses the messages and calls `take(message, index)` for each valid one. Then frees `all`.
   template <class Message, class Take>
-  void each(pprof::Messages& all, const std::string& table, Take take) {
+  void parse_each(pprof::Messages& all, const std::string& table, Take take) {
     const pprof::Messages messages = std::move(all);
     Message message;
     for (std::size_t i = 0; i < messages.size(); ++i) {
@@ -97,7 +110,7 @@ class Resolver {
     }
   }
 
-  /// With two meanings for one id, any figure could be wrong.
+  /// A duplicate id fails the load, because any cost could end up on the wrong entry.
   void require_unique(bool is_unique, std::uint64_t id, const char* table) const {
     if (is_unique) return;
     fail(std::string("two ") + table + "s have the id " + std::to_string(id) + ", or one has none");
@@ -141,7 +154,7 @@ class Resolver {
   }
 
   void read_mappings() {
-    each<pb::Mapping>(records_.mappings, "mapping", [&](const pb::Mapping& m, std::size_t) {
+    parse_each<pb::Mapping>(records_.mappings, "mapping", [&](const pb::Mapping& m, std::size_t) {
       const Mapping mapping{string(m.filename()), string(m.build_id()), m.memory_start(),
                             m.memory_limit(),     m.file_offset(),      m.has_functions(),
                             m.has_filenames(),    m.has_line_numbers(), m.has_inline_frames()};
@@ -150,33 +163,36 @@ class Resolver {
   }
 
   void read_functions() {
-    each<pb::Function>(records_.functions, "function", [&](const pb::Function& f, std::size_t) {
-      const Function function{string(f.name()), string(f.filename()), line_number(f.start_line()),
-                              string(f.system_name())};
-      require_unique(functions_.add(f.id(), out_.symbols().function(function)), f.id(), "function");
-    });
+    parse_each<pb::Function>(
+        records_.functions, "function", [&](const pb::Function& f, std::size_t) {
+          const Function function{string(f.name()), string(f.filename()),
+                                  line_number(f.start_line()), string(f.system_name())};
+          require_unique(functions_.add(f.id(), out_.symbols().function(function)), f.id(),
+                         "function");
+        });
   }
 
   void read_locations() {
     std::vector<Frame> frames;
     Column<LocationId, LocationId> renamed;
     pprof::LocationNumbers& numbers = records_.location_numbers;
-    each<pb::Location>(records_.locations, "location", [&](const pb::Location& l, std::size_t i) {
-      frames.clear();
-      for (const pb::Line& line : l.line()) {
-        const std::optional<FunctionId> function = functions_.find(line.function_id());
-        if (!function) skip("a line names an unknown function", "location", i);
-        frames.push_back({.function = function.value_or(FunctionId::unknown),
-                          .line = line_number(line.line()),
-                          .column = line_number(line.column())});
-      }
-      std::ranges::reverse(frames);
-      const MappingId binary = mappings_.find(l.mapping_id()).value_or(MappingId::none);
-      const LocationId number = numbers.of(l.id());
-      renamed.resize(numbers.size());
-      require_unique(l.id() != 0 && renamed[number] == LocationId::none, l.id(), "location");
-      renamed[number] = out_.symbols().location(frames, binary, l.address());
-    });
+    parse_each<pb::Location>(
+        records_.locations, "location", [&](const pb::Location& l, std::size_t i) {
+          frames.clear();
+          for (const pb::Line& line : l.line()) {
+            const std::optional<FunctionId> function = functions_.find(line.function_id());
+            if (!function) skip("a line names an unknown function", "location", i);
+            frames.push_back({.function = function.value_or(FunctionId::unknown),
+                              .line = line_number(line.line()),
+                              .column = line_number(line.column())});
+          }
+          std::ranges::reverse(frames);
+          const MappingId binary = mappings_.find(l.mapping_id()).value_or(MappingId::none);
+          const LocationId number = numbers.of(l.id());
+          renamed.resize(numbers.size());
+          require_unique(l.id() != 0 && renamed[number] == LocationId::none, l.id(), "location");
+          renamed[number] = out_.symbols().location(frames, binary, l.address());
+        });
     renamed.resize(numbers.size());
     all_locations_known_ = out_.stacks().rename_locations(renamed);
   }
@@ -188,22 +204,24 @@ class Resolver {
     label_sets_.resize(records_.label_lists.size());
     is_base_.resize(records_.label_lists.size());
     std::vector<Label> labels;
-    each<pb::Sample>(records_.label_lists, "label", [&](const pb::Sample& sample, std::size_t i) {
-      labels.clear();
-      for (const pb::Label& l : sample.label()) {
-        const Label label{string(l.key()), string(l.str()), l.num(), string(l.num_unit())};
-        if (!label.is_number()) {
-          labels.push_back({label.key, label.text});
-        } else if (l.str() == 0 && (l.num() != 0 || l.num_unit() != 0)) {
-          labels.push_back(label);
-        }
-        if (label.key == base_key && label.text == base_text) is_base_[i] = true;
-      }
-      label_sets_[i] = out_.label_set(labels);
-    });
+    parse_each<pb::Sample>(
+        records_.label_lists, "label", [&](const pb::Sample& sample, std::size_t i) {
+          labels.clear();
+          for (const pb::Label& l : sample.label()) {
+            // As in pprof, a numeric label with neither a value nor a unit is dropped.
+            const Label label{string(l.key()), string(l.str()), l.num(), string(l.num_unit())};
+            if (!label.is_number()) {
+              labels.push_back({label.key, label.text});
+            } else if (l.str() == 0 && (l.num() != 0 || l.num_unit() != 0)) {
+              labels.push_back(label);
+            }
+            if (label.key == base_key && label.text == base_text) is_base_[i] = true;
+          }
+          label_sets_[i] = out_.label_set(labels);
+        });
   }
 
-  /// Which stacks hold a location that the file does not define.
+  /// Returns, for each stack, whether it contains a location that the file does not define.
   std::vector<bool> broken_stacks() const {
     const StackBuilder& stacks = out_.stacks();
     std::vector<bool> broken(stacks.all().size());
@@ -214,6 +232,8 @@ class Resolver {
     return broken;
   }
 
+  /// Removes the samples that have a broken stack or the wrong number of values. The columns of
+  /// values have entries only for samples with the right number, which `with_values` counts.
   void drop_bad_samples(SampleTable& samples) {
     const std::vector<bool> broken = broken_stacks();
     std::size_t kept = 0;
@@ -223,7 +243,7 @@ class Resolver {
       if (broken[index_of(samples.stack[i])]) {
         skip("a sample names an unknown location", "sample", i);
       } else if (!has_values) {
-        skip("a sample has not one value for each metric", "sample", i);
+        skip("a sample has the wrong number of values", "sample", i);
       } else {
         samples.stack[kept] = samples.stack[i];
         samples.labels[kept] = samples.labels[i];
@@ -249,7 +269,8 @@ class Resolver {
     samples.values.resize(metrics);
     if (!all_locations_known_ || records_.values.size() > 1) drop_bad_samples(samples);
 
-    // A diff that pprof saved is still a comparison.
+    // A diff that pprof saved has the baseline's samples negated and labelled with `kBaseLabel`.
+    // Recover the baseline from them, so that it opens as a comparison.
     if (std::ranges::find(is_base_, true) != is_base_.end()) {
       out_.check_memory(samples.bytes());
       samples.before = samples.values;
@@ -266,9 +287,10 @@ class Resolver {
   ProfileBuilder& out_;
   pprof::Records records_;
   std::vector<StringId> strings_;
-  Definitions<MappingId> mappings_;
-  Definitions<FunctionId> functions_;
+  IdMap<MappingId> mappings_;
+  IdMap<FunctionId> functions_;
   bool all_locations_known_ = true;
+  // These are indexed like `Records::label_lists`.
   std::vector<LabelSetId> label_sets_;
   std::vector<bool> is_base_;
 };

@@ -5,11 +5,14 @@
 
 namespace emberline {
 
-/// The format has no magic number, so this checks that the first records are well formed.
+/// Whether `head` starts with well-formed fields of a pprof profile. The format has no magic
+/// number.
 bool is_pprof(std::string_view head);
 
-/// Reads pprof's protobuf format with its fields in any order, holding one batch of samples at a
-/// time. A sample that is malformed or names an unknown location is skipped.
+/// Reads pprof's protobuf format, with its fields in any order. Samples are decoded as they stream
+/// in, on a second thread, so the file is never held whole. A sample that is malformed or names an
+/// unknown location is skipped with a warning. A file that is cut short can be used only if all the
+/// tables that its samples need came before the cut.
 void read_pprof(ReadContext& context);
 
 }  // namespace emberline

@@ -11,6 +11,7 @@
 namespace emberline {
 namespace {
 
+// Field numbers from core/profile.proto.
 enum ProfileField : std::uint8_t {
   kSampleType = 1,
   kSample = 2,
@@ -25,7 +26,8 @@ enum ProfileField : std::uint8_t {
 };
 enum SampleField : std::uint8_t { kLocationId = 1, kValue = 2, kLabel = 3 };
 
-bool has_its_type(const wire::Field& field) {
+/// Whether a field of `Profile` has the wire type that its number calls for. Unknown fields pass.
+bool has_expected_type(const wire::Field& field) {
   if (field.number <= kString || field.number == kPeriodType) return field.type == wire::kBytes;
   if (field.number == kComment) return field.type == wire::kBytes || field.type == wire::kVarint;
   return field.number > kLastKnown || field.type == wire::kVarint;
@@ -34,13 +36,14 @@ bool has_its_type(const wire::Field& field) {
 }  // namespace
 
 bool is_pprof(std::string_view head) {
-  // Text can pass for a field or two, but not for the small tags inside a nested message.
+  // Text can parse as a protobuf field or two, so look for what text rarely has: the empty string
+  // that starts the table of strings, or a nested message that starts with the tag of field 1 or 2.
   int evidence = 0;
   const char* const end = head.data() + head.size();
   wire::Field field;
   for (const char* at = head.data(); at != end && evidence < 3; at += field.length) {
     if (!wire::read_header(at, end, field)) return at == end && evidence > 0;
-    if (!has_its_type(field)) return false;
+    if (!has_expected_type(field)) return false;
     if (field.length > static_cast<std::size_t>(end - at)) break;
     if (field.number == kString) {
       evidence += field.length == 0 ? 1 : 0;
@@ -60,10 +63,12 @@ namespace pprof {
 namespace {
 
 struct Batch : StackBatch {
+  /// The decoder's memory so far. The building thread checks it against the limit.
   std::size_t decoder_bytes = 0;
 };
 
-/// Fills all of `Records` but the samples' stacks, which it hands on in batches.
+/// Runs on the decoding thread. It fills everything in `Records` except the samples' stacks, which
+/// it hands to the building thread in batches.
 class Decoder {
  public:
   Decoder(ReadContext& context, Records& records)
@@ -74,6 +79,7 @@ class Decoder {
     records_.label_lists.add({});
   }
 
+  /// Decodes about 256 KiB of input into `batch`. Returns false once nothing is left.
   bool fill(Batch& batch) {
     constexpr std::size_t kBytesPerBatch = std::size_t{256} << 10;
     batch.stacks.clear();
@@ -87,6 +93,7 @@ class Decoder {
   }
 
  private:
+  /// Reads one top-level field. Returns false at the end of the input or at damage.
   bool read_record(Batch& batch) {
     constexpr std::size_t kLongestHeader = 20;
     const std::string_view window = in_.peek(kLongestHeader);
@@ -95,7 +102,7 @@ class Decoder {
     const char* const end = at + window.size();
     wire::Field field;
     if (!wire::read_header(at, end, field)) return stop(at == end ? "cut short" : "damaged");
-    if (!has_its_type(field)) return stop("damaged");
+    if (!has_expected_type(field)) return stop("damaged");
     if (field.length > kMaxRecord) return stop("damaged (a record claims more than 64 MiB)");
 
     const auto header = static_cast<std::size_t>(at - window.data());
@@ -125,6 +132,8 @@ class Decoder {
       case kString:
         return records_.strings.add(payload);
       case kTimeNanos:
+        // Concatenated profiles are valid protobuf, but their ids and string indexes would collide.
+        // A second start time reveals them.
         if (std::exchange(has_time_, field.varint != 0)) {
           throw bad_input(
               "it holds several profiles joined end to end; open the original files together to "
@@ -166,7 +175,8 @@ class Decoder {
     value_bytes_ += bytes_of(values_);
   }
 
-  /// Gathers a sample's ids in the packed form, however they were written.
+  /// Appends location ids to `locations_` as packed varints, whether or not the file packed them.
+  /// Returns false if the field has the wrong type or ends within an id.
   bool take_locations(const wire::Field& field, std::string_view payload, std::string_view whole) {
     if (field.type == wire::kVarint) {
       const char* id = whole.data();
@@ -179,6 +189,8 @@ class Decoder {
     return field.type == wire::kBytes && (payload.empty() || (payload.back() & 0x80) == 0);
   }
 
+  /// Returns the index of the current sample's labels in `Records::label_lists`, adding them if
+  /// new.
   LabelSetId label_list() {
     if (labels_.empty()) return LabelSetId::empty;
     Messages& lists = records_.label_lists;
@@ -206,7 +218,7 @@ class Decoder {
   StackDecoder stacks_;
   InternTable<LabelSetId> label_lists_;
   std::size_t value_bytes_ = 0;
-  // Of the current sample.
+  // These three hold the current sample. Its location ids and labels are still encoded.
   std::string locations_;
   std::vector<std::int64_t> values_;
   std::string labels_;

@@ -11,7 +11,8 @@
 
 namespace emberline::pprof {
 
-/// Stands in for the file's location ids until its table of locations has been read.
+/// Maps the file's 64-bit location ids to 32-bit placeholders. Stacks are built from these, since
+/// samples may come before the table of locations.
 class LocationNumbers {
  public:
   LocationId of(std::uint64_t id) {
@@ -19,11 +20,11 @@ class LocationNumbers {
     largest_ = std::max(largest_, static_cast<std::uint32_t>(id));
     return static_cast<LocationId>(id);
   }
-  /// One more than the largest stand-in.
+  /// Returns a number greater than every placeholder so far.
   std::size_t size() const { return large_.empty() ? largest_ + 1 : kDirect + large_.size(); }
 
  private:
-  /// Nearly all files count from 1, and need no look-up.
+  /// An id below this is its own placeholder. Nearly all files count from 1, so need no look-up.
   static constexpr std::uint32_t kDirect = 1U << 22;
 
   LocationId of_large(std::uint64_t id);
@@ -32,7 +33,7 @@ class LocationNumbers {
   boost::unordered_flat_map<std::uint64_t, LocationId> large_;
 };
 
-/// Messages of one kind, still encoded.
+/// A list of byte strings, such as encoded messages, stored end to end. `ends` separates them.
 struct Messages {
   std::vector<char> bytes;
   std::vector<std::size_t> ends;
@@ -49,33 +50,34 @@ struct Messages {
   }
 };
 
-/// A file's records before any reference among them is followed, since any may come last.
+/// The contents of a file, with no reference resolved yet.
 struct Records {
   Messages strings;
   Messages mappings;
   Messages locations;
   Messages functions;
-  /// Every other field but the samples, as an encoded `Profile`.
+  /// All other top-level fields except the samples, as an encoded `Profile` message.
   std::string header;
 
   LocationNumbers location_numbers;
-  /// Each distinct list of labels, as an encoded `Sample`.
+  /// Each distinct list of labels, as an encoded `Sample` message. Index 0 is the empty list.
   Messages label_lists;
 
-  /// Of each sample: its stack in the builder, over `location_numbers`; its row of `label_lists`;
-  /// and how many values it has.
+  // These have one entry for each sample: its stack in the builder, made of placeholders; its index
+  // in `label_lists`; and how many values it has.
   std::vector<StackId> stacks;
   std::vector<LabelSetId> labels;
   std::vector<std::uint16_t> value_counts;
-  /// The columns of the samples that have each number of values. Only one number can be right, but
-  /// which is not known before the end.
+  /// `values[n]` holds the n columns of the samples that have n values. Only one n is valid, but
+  /// the list of metrics that tells which may come last.
   std::map<std::size_t, std::vector<std::vector<std::int64_t>>> values;
 
-  /// Why reading stopped early, if it did.
+  /// Why reading stopped before the end, or empty if it did not.
   std::string damage;
 };
 
-/// Reads the whole input. Decoding runs on a second thread, beside the building of stacks.
+/// Reads the whole input, up to any damage. A second thread decodes it while the calling thread
+/// adds the stacks to `context.out`.
 Records read_records(ReadContext& context);
 
 }  // namespace emberline::pprof

@@ -8,27 +8,31 @@
 
 namespace emberline::pprof {
 
-/// Stacks on their way from the decoding thread to the building one.
+/// Stacks that the decoding thread passes to the building thread.
 struct StackBatch {
   struct Stack {
-    /// How many of its outermost locations are the previous stack's, and are left out.
+    /// How many outermost locations this stack has in common with the previous one. Those are left
+    /// out of `locations`.
     std::uint32_t shared = 0;
-    /// Its others, leaf first, run from the previous stack's end to here.
+    /// The other locations, leaf first, run from the previous stack's `end` to this index.
     std::uint32_t end = 0;
   };
   std::vector<Stack> stacks;
-  /// Longer than `used()`, so that it need not be cleared.
+  /// Only the first `used()` entries are valid. The vector keeps its size between batches, so that
+  /// it is not filled with zeros again.
   std::vector<LocationId> locations;
 
   std::size_t used() const { return stacks.empty() ? 0 : stacks.back().end; }
 };
 
-/// Decodes the location ids of one sample after another: most of a large file.
+/// Decodes the location ids of successive samples. They make up most of a large file, so this is
+/// written for speed.
 class StackDecoder {
  public:
   explicit StackDecoder(LocationNumbers& numbers) : numbers_(numbers) {}
 
-  /// Adds the stack of these packed ids; false if they are malformed.
+  /// Adds to `batch` the stack whose ids, leaf first, are the varints in `packed`. Returns false
+  /// and adds no stack if they are malformed.
   bool decode(std::string_view packed, StackBatch& batch);
 
  private:
@@ -37,6 +41,7 @@ class StackDecoder {
   LocationId* decode_any(std::string_view packed, LocationId* out);
 
   LocationNumbers& numbers_;
+  /// The packed ids of the previous stack.
   std::string previous_;
 };
 

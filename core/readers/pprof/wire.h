@@ -2,7 +2,11 @@
 #include <cstdint>
 #include <string_view>
 
-// Protobuf's wire format, for the parts of a file that are too many to parse into messages.
+// Reads protobuf's wire format in place. The pprof reader uses this for the top level and for
+// samples, which are too numerous to parse into generated message classes.
+//
+// A message is a series of fields. Each starts with a varint tag, `number << 3 | type`. A varint
+// holds seven bits in each byte, lowest first, and the top bit is set in all bytes but the last.
 namespace emberline::wire {
 
 enum Type : std::uint8_t { kVarint = 0, kFixed64 = 1, kBytes = 2, kFixed32 = 5 };
@@ -21,12 +25,14 @@ inline bool read_varint(const char*& at, const char* end, std::uint64_t& value) 
 struct Field {
   std::uint64_t number = 0;
   Type type = kVarint;
+  /// The value, if the type is `kVarint`.
   std::uint64_t varint = 0;
-  /// How many bytes follow the header.
+  /// The size of the payload that follows the header. It is 0 for `kVarint`.
   std::uint64_t length = 0;
 };
 
-/// Reads a field up to its payload; false if that is not what `at` holds.
+/// Reads a field's tag and its varint value or length, and leaves `at` on the payload. Returns
+/// false if they are malformed or cut short. It does not check that the payload fits before `end`.
 inline bool read_header(const char*& at, const char* end, Field& field) {
   std::uint64_t tag = 0;
   if (!read_varint(at, end, tag)) return false;
@@ -38,8 +44,9 @@ inline bool read_header(const char*& at, const char* end, Field& field) {
   return field.type == kFixed64 || field.type == kFixed32;
 }
 
-/// Calls `visit(field, payload, the whole field)` for each field of a message, while it returns
-/// true. False if it did not, or if the message is malformed.
+/// Calls `visit(field, payload, whole)` for each field of `message`, where `whole` is the field's
+/// bytes with its header. Stops and returns false if `visit` returns false or the message is
+/// malformed.
 template <class Visit>
 bool for_each_field(std::string_view message, Visit visit) {
   const char* const end = message.data() + message.size();
@@ -56,7 +63,8 @@ bool for_each_field(std::string_view message, Visit visit) {
   return true;
 }
 
-/// Calls `take` with each number of a repeated field, packed or not.
+/// Calls `take` with each varint of a repeated field, packed or not. Returns false if it is
+/// malformed.
 template <class Take>
 bool for_each_number(const Field& field, std::string_view payload, Take take) {
   if (field.type == kVarint) take(field.varint);

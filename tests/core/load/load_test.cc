@@ -133,7 +133,7 @@ TEST_CASE("a damaged sample is skipped with a warning") {
   CHECK(texts_of(loaded.warnings) ==
         std::vector<std::string>{
             "new0: skipped 1 record: a sample names an unknown location (at sample 2)",
-            "new0: skipped 1 record: a sample has not one value for each metric (at sample 3)"});
+            "new0: skipped 1 record: a sample has the wrong number of values (at sample 3)"});
 }
 
 TEST_CASE("a pprof file that cannot be trusted is refused with its cause") {
