@@ -6,18 +6,29 @@
 #include "core/readers/common/frames.h"
 #include "core/readers/common/text_table.h"
 
+// Folded ("collapsed") stacks are written by FlameGraph's stackcollapse scripts, py-spy, rbspy,
+// async-profiler and many others. Each line is a stack, root first, followed by a count:
+//
+//     main;parse;lex 12
+//     thread (8);run (app.py:3);parse (app.py:12) 2.5
+//
+// difffolded.pl writes two counts, before and after: `main;parse 12 9`. There is no specification
+// and no escaping. Names may contain spaces, and each writer has its own way to add a file and
+// line. Output that was redirected often has log messages mixed in.
 namespace emberline {
 namespace {
 
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 bool is_comment(std::string_view line) {
-  // A name can start with `#`, as Julia's closures and JavaScript's private methods do.
+  // A `#` alone does not make a comment, because the names of Julia's closures and JavaScript's
+  // private methods start with one.
   return trim(line).empty() || line == "#" || line.starts_with("# ") || line.starts_with("##") ||
          line.starts_with("// ");
 }
 
-/// Removes the number at the end of `line`, with the white space before it.
+/// Removes the number at the end of `line`, with the white space before it, and returns the number.
+/// Leaves `line` alone if it does not end in white space and an unsigned number.
 std::optional<Decimal> take_count(std::string_view& line) {
   std::size_t end = line.size();
   while (end > 0 && is_blank(line[end - 1])) --end;
@@ -31,7 +42,8 @@ std::optional<Decimal> take_count(std::string_view& line) {
   return count;
 }
 
-/// Whether a stack is more likely a sentence from a log that happens to end in a number.
+/// Whether `stack`, a line without its count, is more likely a log message that happens to end in a
+/// number, such as "Wrote output to file 3" or "Total samples: 120".
 bool reads_like_prose(std::string_view stack) {
   if (stack.find(';') != npos || stack.ends_with(')') || stack.ends_with(']')) return false;
   if (stack.ends_with(':') || stack.ends_with('=')) return stack.find_first_of(" =") != npos;
@@ -39,15 +51,17 @@ bool reads_like_prose(std::string_view stack) {
          stack.find("::") == npos;
 }
 
-struct Survey {
+/// How many lines of each kind the file's head has. Comments are not counted.
+struct LineCounts {
   std::size_t stacks = 0;
+  /// The stacks that have more than one frame.
   std::size_t deep_stacks = 0;
   std::size_t two_counts = 0;
   std::size_t others = 0;
 };
 
-Survey survey(std::string_view head) {
-  Survey found;
+LineCounts count_lines(std::string_view head) {
+  LineCounts found;
   std::vector<std::string_view> lines = head_lines(head);
   for (std::string_view& line : lines) {
     if (is_comment(line)) continue;
@@ -57,7 +71,7 @@ Survey survey(std::string_view head) {
     }
     const bool deep = line.find(';') != npos;
     const bool two_counts = take_count(line) && !line.empty();
-    // The last line may have lost its second number.
+    // The head may end in the middle of its last line, before the second count.
     if (!two_counts && &line == &lines.back() && found.two_counts > 1) continue;
     ++found.stacks;
     found.deep_stacks += deep ? 1 : 0;
@@ -66,17 +80,20 @@ Survey survey(std::string_view head) {
   return found;
 }
 
+/// Tells a file, as in `f (app.py)` or `f (<stdin>)`, from other text in parentheses after a name.
 bool looks_like_path(std::string_view text) {
   if (text.starts_with('<') && text.ends_with('>')) return true;
   return text.find_first_of("./\\") != npos && text.find(", ") == npos && !text.ends_with('.');
 }
 
-/// Java's `java/util/Map.get`, or with `dotted`, `java.util.Map.get`.
+/// Guesses the source file of a Java method: `java/util/Map.java` for `java/util/Map.get`. Returns
+/// an empty string if `name` does not look like Java. Other languages have names like
+/// `java.util.Map.get` too, so that form is accepted only with `dotted`.
 std::string java_file(std::string_view name, bool dotted) {
   name = name.substr(0, name.find('('));
   std::string_view type = name.substr(0, std::min(name.rfind('.'), name.rfind("::")));
   if (type.size() == name.size()) return {};
-  // perf's collapsers leave `Ljava/util/Map:.get`, with or without the L.
+  // Scripts that fold perf's output write `Ljava/util/Map:.get`, with or without the L.
   if (type.ends_with(':')) type.remove_suffix(1);
   const std::string_view outer = type.substr(0, type.find('$'));
   const bool slashed = outer.find('/') != npos;
@@ -86,6 +103,15 @@ std::string java_file(std::string_view name, bool dotted) {
   return java_source_path(outer.substr(slashed && outer[0] == 'L' ? 1 : 0));
 }
 
+/// Splits a frame into name, file and line. Text in none of these forms is a plain name.
+///
+///     parse (app.py:12)            py-spy
+///     block in run - app.rb:12     rbspy
+///     java/util/Map.get:12_[j]     async-profiler
+///     JS:*parse /app/a.js:3:9      a JIT symbol from perf
+///
+/// A suffix gives the kind of code: `_[k]` kernel, `_[i]` inlined, `_[j]` compiled by a JIT, `_[0]`
+/// interpreted, `_[1]` compiled by Java's C1, and `_[w]` a thread that woke this one.
 FrameText parse_frame(std::string_view text) {
   const bool suffixed = text.size() > 4 && text.ends_with(']') &&
                         text.substr(text.size() - 4, 2) == "_[" &&
@@ -96,10 +122,10 @@ FrameText parse_frame(std::string_view text) {
 
   FrameText frame;
   if (suffix == 'i') frame.flags = kInlinedFrame;
-  const auto placed = [&](std::string_view name, std::string_view place) {
+  const auto try_name_and_place = [&](std::string_view name, std::string_view place) {
     const std::optional<std::int32_t> line = take_line(place);
     if (!line && !looks_like_path(place) && place != "(unknown)") return false;
-    // Some writers add a column.
+    // With `file:line:column`, the number already taken was the column.
     const std::optional<std::int32_t> before = line ? take_line(place) : std::nullopt;
     frame.name = name;
     frame.file = place == "(unknown)" ? "" : uri_to_path_text(place);
@@ -109,10 +135,11 @@ FrameText parse_frame(std::string_view text) {
   const std::size_t open = last_group(text);
   const std::size_t dash = text.find(" - ");
   if (open != npos && open > 1 && text[open - 1] == ' ' &&
-      placed(text.substr(0, open - 1), text.substr(open + 1, text.size() - open - 2))) {
+      try_name_and_place(text.substr(0, open - 1), text.substr(open + 1, text.size() - open - 2))) {
     return frame;
   }
-  if (dash != npos && dash > 0 && placed(text.substr(0, dash), text.substr(dash + 3))) return frame;
+  if (dash != npos && dash > 0 && try_name_and_place(text.substr(0, dash), text.substr(dash + 3)))
+    return frame;
 
   std::string_view method = text;
   frame.line = take_line(method).value_or(0);
@@ -131,7 +158,7 @@ class FoldedReader {
         metric_(samples_.count_metric()) {}
 
   void read() {
-    const Survey start = survey(head_of(context_.in));
+    const LineCounts start = count_lines(head_of(context_.in));
     is_diff_ = start.stacks > 0 && start.two_counts == start.stacks;
     Lines lines = lines_of(context_);
     for (std::string_view line; lines.next(line);) {
@@ -142,8 +169,9 @@ class FoldedReader {
         context_.warnings.skipped(problem, "line", lines.number());
       }
     }
-    settle_doubtful_lines();
+    resolve_doubtful_lines();
     if (!is_diff_) return;
+    // Each "before" count was added as a negative sample, so those samples are the baseline.
     SampleTable& table = context_.out.samples();
     table.before = table.values;
     for (std::int64_t& value : table.before[metric_]) value = std::max<std::int64_t>(-value, 0);
@@ -154,13 +182,14 @@ class FoldedReader {
     Decimal before;
     Decimal after;
   };
-  struct Doubtful {
+  /// A line that `reads_like_prose`. Whether it is a stack is decided at the end of the file.
+  struct DoubtfulLine {
     std::string stack;
     Counts counts;
     std::uint64_t number;
   };
 
-  /// Returns what is wrong with the line, if anything is.
+  /// Returns why the line cannot be used, or null if it can.
   const char* read_line(std::string_view line, const Lines& lines) {
     const std::optional<Decimal> count = take_count(line);
     if (!count) return "no count at its end";
@@ -177,7 +206,9 @@ class FoldedReader {
     return nullptr;
   }
 
-  /// A last line without an end may be whole, or cut after a number within a name.
+  /// Whether the last line, which has no newline, was cut short. It may still end in a number that
+  /// is really part of a name. The signs are a damaged stream, an unclosed parenthesis, or a last
+  /// frame that, with its supposed count, is a known frame or the start of one.
   bool is_cut(std::string_view line) const {
     const std::string_view last = line.substr(line.rfind(';') + 1);
     return !context_.in.damage().empty() || frames_.contains(last) ||
@@ -185,9 +216,10 @@ class FoldedReader {
            std::ranges::count(last, '(') > std::ranges::count(last, ')');
   }
 
-  /// Such a line is a stack if its name is a frame elsewhere, or if it lies among the stacks.
-  void settle_doubtful_lines() {
-    for (const Doubtful& line : doubtful_) {
+  /// Accepts a doubtful line if its text is a frame of another stack, or if it lies between two
+  /// real stacks and does not end in a colon. Logs mostly come before or after the data.
+  void resolve_doubtful_lines() {
+    for (const DoubtfulLine& line : doubtful_) {
       const bool among = first_stack_ < line.number && line.number < last_stack_;
       if (frames_.contains(line.stack) || (among && !line.stack.ends_with(':'))) {
         add_stack(line.stack, line.counts);
@@ -210,13 +242,13 @@ class FoldedReader {
     samples_.add(stack, labels);
   }
 
-  /// Removes the root frames that name a process or a thread.
+  /// Removes the root frames that name a process or a thread, and returns them as labels.
   LabelSetId take_owners(std::string_view& stack) {
     const std::string_view whole = stack;
     Owner thread;
     Owner process;
     while (!stack.empty()) {
-      // A command line is quoted, and can hold `;`.
+      // py-spy quotes a command line, which can contain `;`: `process 7:"python -c a;b";main`.
       const bool quoted =
           stack.starts_with("process ") && stack.substr(0, stack.find(';')).find(":\"") != npos;
       const std::size_t end = stack.find(';', quoted ? stack.find("\";") : 0);
@@ -244,6 +276,7 @@ class FoldedReader {
   }
 
   LocationId location_of(std::string_view text) {
+    // In off-CPU profiles, `-` and `--` only separate the parts of a stack.
     if (text.empty() || text == "-" || text == "--") return LocationId::none;
     return intern_location(context_.out.symbols(), parse_frame(text));
   }
@@ -256,7 +289,8 @@ class FoldedReader {
   TextTable<LabelSetId> owners_{held_};
   std::vector<LocationId> path_;
   bool is_diff_ = false;
-  std::vector<Doubtful> doubtful_;
+  std::vector<DoubtfulLine> doubtful_;
+  /// The line numbers of the first and last stacks that were not doubtful; 0 until there is one.
   std::uint64_t first_stack_ = 0;
   std::uint64_t last_stack_ = 0;
 };
@@ -264,7 +298,7 @@ class FoldedReader {
 }  // namespace
 
 bool is_folded(std::string_view head) {
-  const Survey found = survey(head);
+  const LineCounts found = count_lines(head);
   if (found.deep_stacks == 0) return found.stacks > found.others * 2;
   // Source code has lines that fit too, but few; a log may come before the stacks.
   return found.deep_stacks >= 100 || found.stacks * 20 > found.others;

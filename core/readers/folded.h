@@ -5,11 +5,11 @@
 
 namespace emberline {
 
-/// The weakest test of all: enough lines end in a number.
+/// Whether enough lines of `head` end in a number. Many texts pass this test, so try it last.
 bool is_folded(std::string_view head);
 
-/// Reads folded stacks (`main;parse;lex 12`, root first), holding one line at a time. If every
-/// line at the start ends in two numbers, the file is a comparison of before and after.
+/// Reads folded stacks, holding one line at a time. A damaged line is skipped with a warning. If
+/// every stack in the file's head has two counts, the result is a comparison of before and after.
 void read_folded(ReadContext& context);
 
 }  // namespace emberline

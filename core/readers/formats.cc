@@ -22,6 +22,7 @@ namespace emberline {
 namespace {
 
 struct Format {
+  /// Becomes `Metadata::format`, unless the reader sets a more exact name.
   std::string_view name;
   bool (*recognises)(std::string_view head);
   void (*read)(ReadContext&);
@@ -33,7 +34,9 @@ void refuse_near_miss(ReadContext& context) {
   throw bad_input(std::string(near_miss(head_of(context.in))));
 }
 
-/// Tried in order, so the weakest test comes last.
+/// The first format that recognises the input reads it. Formats with a distinctive start come
+/// first, and the loosest test comes last. Near misses are refused before the looser tests for text
+/// could accept one.
 constexpr std::array kFormats{
     Format{"JFR", is_jfr, read_jfr},
     Format{"Julia .jlprof", is_jlprof, read_jlprof},
@@ -50,12 +53,14 @@ constexpr std::array kFormats{
     Format{"folded stacks", is_folded, read_folded},
 };
 
-/// An archive's checksum comes after all that a reader needs.
+/// Reads to the end of the input, and warns if the stream was damaged. A reader may stop early, but
+/// an archive's checksum is checked only at the end.
 void note_damage(Input& in, Warnings& warnings) {
   while (!in.at_end()) in.skip(in.peek(1).size());
   if (!in.damage().empty()) warnings.incomplete(in.damage() + "; samples may be missing");
 }
 
+/// Explains why no format recognised the input.
 Error unknown_format(Input& in) {
   if (!in.damage().empty()) return bad_input(in.damage());
   if (head_of(in).size() > kMaxRecord) return line_too_long(1);
@@ -66,9 +71,9 @@ Error unknown_format(Input& in) {
 
 }  // namespace
 
-Profile read_profile(StreamPtr source, const std::filesystem::path& path, Warnings& warnings,
+Profile read_profile(StreamPtr stream, const std::filesystem::path& path, Warnings& warnings,
                      const Limits& limits, const std::stop_token& stop) {
-  const std::unique_ptr<Input> in = unwrap(std::move(source), limits.inflated_size, stop);
+  const std::unique_ptr<Input> in = unwrap(std::move(stream), limits.inflated_size, stop);
   const std::string_view head = head_of(*in);
   const auto* const format =
       std::ranges::find_if(kFormats, [&](const Format& kind) { return kind.recognises(head); });

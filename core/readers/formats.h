@@ -9,8 +9,13 @@
 
 namespace emberline {
 
-/// Unwraps `source`, recognises its format by content, and reads it. `path` may be empty.
-Profile read_profile(StreamPtr source, const std::filesystem::path& path, Warnings& warnings,
+/// Reads one profile in any supported format. Removes gzip, zip and text encodings from `stream`,
+/// recognises the format by content, and runs that format's reader. `path` serves only to find
+/// files beside the input, and may be empty.
+///
+/// Damage that leaves some samples usable goes to `warnings`. Throws `Error` if the format is
+/// unknown, if nothing can be used, if a limit is passed, or on `stop`.
+Profile read_profile(StreamPtr stream, const std::filesystem::path& path, Warnings& warnings,
                      const Limits& limits = {}, const std::stop_token& stop = {});
 
 }  // namespace emberline

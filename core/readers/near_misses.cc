@@ -13,8 +13,8 @@ using namespace std::string_view_literals;
 struct NearMiss {
   /// What the file starts with, after any white space.
   std::string_view start;
-  /// What its first few kilobytes hold besides.
-  std::string_view holds;
+  /// Text that must also occur in the first 4 KiB. Empty if `start` is enough.
+  std::string_view contains;
   std::string_view message;
 };
 
@@ -32,7 +32,8 @@ constexpr std::string_view kPerfData =
     "machine; unpack or save it, or turn it into text with `perf script -i perf.data -F +srcline "
     "--full-source-path > perf.txt`";
 
-/// Tried in order. Those that start with `<` are compared in lower case.
+/// The first match wins. A file that starts with `<` is converted to lower case before it is
+/// compared, so the entries for HTML and SVG must be in lower case.
 constexpr std::array kNearMisses{
     NearMiss{"PERFILE2", "", kPerfData},
     NearMiss{"2ELIFREP", "", kPerfData},
@@ -94,7 +95,8 @@ constexpr std::array kNearMisses{
              "recovered; save it again with `curl -o` or -OutFile"},
 };
 
-/// ASCII in UTF-16 has a zero in every other byte.
+/// Whether `head` looks like UTF-16 without a byte-order mark, where ASCII text has a zero in every
+/// other byte.
 bool is_bare_utf16(std::string_view head) {
   head = head.substr(0, 64);
   const std::size_t parity = head.starts_with('\0') ? 0 : 1;
@@ -114,7 +116,7 @@ std::string_view near_miss(std::string_view head) {
   head = trim(head);
   const std::string text = head.starts_with('<') ? to_lower(head) : std::string(head);
   const auto found = std::ranges::find_if(kNearMisses, [&](const NearMiss& kind) {
-    return text.starts_with(kind.start) && text.find(kind.holds) != npos;
+    return text.starts_with(kind.start) && text.find(kind.contains) != npos;
   });
   return found == kNearMisses.end() ? "" : found->message;
 }

@@ -12,10 +12,22 @@
 #include "core/base/text.h"
 #include "core/readers/common/trees.h"
 
+// PerfView, a .NET profiler, saves a stack view as XML with three tables that refer to one another
+// by id. A stack is a frame on top of a caller's stack:
+//
+//     <StackWindow><StackSource>
+//       <Frames><Frame ID="0">Shop!Program.Main()</Frame></Frames>
+//       <Stacks><Stack ID="0" CallerID="-1" FrameID="0"/></Stacks>
+//       <Samples><Sample Time="1.000" StackID="0" Metric="5"/></Samples>
+//     </StackSource></StackWindow>
+//
+// In a simpler form, a `Sample` has no `StackID`, and its text lists its frames, one per line and
+// leaf first. PerfView's JSON is read in json/document.cc.
 namespace emberline {
 namespace {
 
-/// PerfView writes control characters, raw and as `&#x1;`, which XML forbids.
+/// Repairs invalid UTF-8 and replaces control characters with spaces. PerfView writes those, both
+/// raw and as `&#x1;`, although XML forbids them and expat would stop there.
 std::string as_legal_xml(std::string_view bytes) {
   const auto is_forbidden = [](unsigned code) {
     return code < ' ' && code != '\t' && code != '\n' && code != '\r';
@@ -37,13 +49,14 @@ std::string as_legal_xml(std::string_view bytes) {
   return text;
 }
 
+/// Collects the three tables with expat, and resolves their ids at the end.
 class XmlReader {
  public:
   explicit XmlReader(ReadContext& context)
       : context_(context),
         held_(context.out),
         samples_(context, held_),
-        // Wider encodings have been decoded, whatever the declaration says.
+        // UTF-16 and UTF-32 were already converted to UTF-8, so override the XML declaration.
         parser_(XML_ParserCreate("UTF-8"), XML_ParserFree) {
     if (!parser_) throw std::bad_alloc();
     XML_SetUserData(parser_.get(), this);
@@ -57,7 +70,8 @@ class XmlReader {
     const std::string_view head = head_of(in);
     const std::size_t start = std::min(head.find("<StackWindow"), head.find("<StackSource"));
     lines_before_ = std::ranges::count(head.substr(0, start), '\n');
-    // That also passes over any DOCTYPE, so no entity is ever defined, expanded or fetched.
+    // Starting at the root element also skips any DOCTYPE, so no entity is ever defined, expanded
+    // or fetched.
     in.skip(start);
     while (!finished_ && parse_some()) context_.out.check_memory();
     add_samples();
@@ -65,13 +79,15 @@ class XmlReader {
 
  private:
   struct Sample {
+    /// Negative if the sample has no `StackID`. Then `stack` holds the frames from its text.
     std::int64_t stack_id;
     PerfViewSamples::Stack stack;
     Decimal metric;
     std::optional<Decimal> time;
   };
 
-  /// An exception must not pass through expat's frames.
+  /// Forwards a callback from expat to a method. An exception must not unwind through expat's C
+  /// code, so it is stored for `parse_some` to throw.
   template <auto kMethod, class... Arguments>
   static void call(void* data, Arguments... arguments) {
     auto& self = *static_cast<XmlReader*>(data);
@@ -83,14 +99,16 @@ class XmlReader {
     }
   }
 
+  /// Feeds expat the next piece of the input. Returns false at the end or at damage.
   bool parse_some() {
     Input& in = context_.in;
-    // expat holds a tag or a comment until its end, and reads it all again with each piece.
-    const auto held = static_cast<std::size_t>(
-        fed_ - std::max<XML_Index>(XML_GetCurrentByteIndex(parser_.get()), 0));
-    if (held > kMaxRecord) throw too_long();
-    // Ending at a tag splits neither a character nor a reference.
-    std::string_view bytes = in.peek(std::min(held, kMaxRecord - held) + 1);
+    // expat buffers an unfinished tag or comment, and scans it again with each piece. Feeding at
+    // least as much as is buffered keeps the total work linear.
+    const auto buffered = static_cast<std::size_t>(
+        bytes_fed_ - std::max<XML_Index>(XML_GetCurrentByteIndex(parser_.get()), 0));
+    if (buffered > kMaxRecord) throw too_long();
+    // A piece ends at a `>`, so that `as_legal_xml` never sees half a character or reference.
+    std::string_view bytes = in.peek(std::min(buffered, kMaxRecord - buffered) + 1);
     for (std::size_t seen = 0; bytes.size() > seen && bytes.find('>', seen) == npos;) {
       seen = bytes.size();
       if (seen > kMaxRecord) throw too_long();
@@ -100,7 +118,7 @@ class XmlReader {
     if (!last) bytes = bytes.substr(0, bytes.rfind('>') + 1);
     const std::string text = as_legal_xml(bytes);
     in.skip(bytes.size());
-    fed_ += std::ssize(text);
+    bytes_fed_ += std::ssize(text);
     const XML_Status status =
         XML_Parse(parser_.get(), text.data(), static_cast<int>(text.size()), last ? 1 : 0);
     if (failure_) std::rethrow_exception(failure_);
@@ -139,7 +157,7 @@ class XmlReader {
       frame_id_ = id("ID");
     } else if (element == "Stack") {
       held_.add(32);
-      stack_rows_[id("ID")] = static_cast<std::uint32_t>(links_.size());
+      stack_indexes_[id("ID")] = static_cast<std::uint32_t>(links_.size());
       held_.keep(links_, {id("CallerID"), id("FrameID")});
     } else if (element == "Sample") {
       sample_ = {id("StackID"), {}, number("Metric").value_or(Decimal{1}), number("Time")};
@@ -171,22 +189,24 @@ class XmlReader {
     }
   }
 
+  /// Builds the stack for each entry of `links_`. A missing frame becomes `?!?`, which is
+  /// PerfView's own name for an unknown frame.
   std::vector<PerfViewSamples::Stack> link() {
     std::vector<std::uint32_t> parents;
     for (const auto& [caller, frame] : links_) {
-      const auto row = stack_rows_.find(caller);
-      parents.push_back(caller < 0                 ? kNoParent
-                        : row == stack_rows_.end() ? kLostParent
-                                                   : row->second);
+      const auto index = stack_indexes_.find(caller);
+      parents.push_back(caller < 0                      ? kNoParent
+                        : index == stack_indexes_.end() ? kLostParent
+                                                        : index->second);
     }
     std::vector<PerfViewSamples::Stack> stacks(parents.size());
-    for (const std::uint32_t row : parents_first(parents, context_.warnings)) {
-      const auto frame = frames_.find(links_[row].second);
+    for (const std::uint32_t index : parents_first(parents, context_.warnings)) {
+      const auto frame = frames_.find(links_[index].second);
       if (frame == frames_.end())
-        context_.warnings.skipped("its frame is missing", "stack", row + 1);
-      stacks[row] =
-          samples_.push(parents[row] == kNoParent ? PerfViewSamples::Stack{} : stacks[parents[row]],
-                        frame == frames_.end() ? samples_.frame("?!?") : frame->second);
+        context_.warnings.skipped("its frame is missing", "stack", index + 1);
+      stacks[index] = samples_.push(
+          parents[index] == kNoParent ? PerfViewSamples::Stack{} : stacks[parents[index]],
+          frame == frames_.end() ? samples_.frame("?!?") : frame->second);
     }
     return stacks;
   }
@@ -195,11 +215,11 @@ class XmlReader {
     const std::vector<PerfViewSamples::Stack> stacks = link();
     for (std::uint64_t number = 1; !pending_.empty(); pending_.pop_front(), ++number) {
       const Sample& sample = pending_.front();
-      const auto row = stack_rows_.find(sample.stack_id);
-      if (sample.stack_id >= 0 && row == stack_rows_.end()) {
+      const auto index = stack_indexes_.find(sample.stack_id);
+      if (sample.stack_id >= 0 && index == stack_indexes_.end()) {
         context_.warnings.skipped("its stack is missing", "sample", number);
       } else {
-        samples_.add(sample.stack_id < 0 ? sample.stack : stacks[row->second], sample.metric,
+        samples_.add(sample.stack_id < 0 ? sample.stack : stacks[index->second], sample.metric,
                      sample.time);
       }
     }
@@ -210,20 +230,22 @@ class XmlReader {
   PerfViewSamples samples_;
   std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
   std::exception_ptr failure_;
+  /// The lines skipped before the root element, which expat's line numbers leave out.
   std::uint64_t lines_before_ = 0;
-  XML_Index fed_ = 0;
+  XML_Index bytes_fed_ = 0;
   std::size_t depth_ = 0;
   bool finished_ = false;
 
-  // Of the element being read.
+  // These describe the element that is being read.
   std::string text_;
   bool valid_ = true;
   std::int64_t frame_id_ = 0;
   Sample sample_{};
 
+  // These map the file's ids to frame numbers, and to indexes in `links_`.
   boost::unordered_flat_map<std::int64_t, std::uint32_t> frames_;
-  boost::unordered_flat_map<std::int64_t, std::uint32_t> stack_rows_;
-  /// The ids of each stack's caller and frame.
+  boost::unordered_flat_map<std::int64_t, std::uint32_t> stack_indexes_;
+  /// The `CallerID` and `FrameID` of each stack.
   std::vector<std::pair<std::int64_t, std::int64_t>> links_;
   std::deque<Sample> pending_;
 };
@@ -232,7 +254,7 @@ class XmlReader {
 
 PerfViewSamples::PerfViewSamples(ReadContext& context, Holdings& held)
     : context_(context), samples_(context.out), frames_(held) {
-  // Number 0 is the owner of a stack that has none.
+  // Reserve number 0 as the thread and process of a stack that names neither.
   frames_.number("", [] { return Entry{}; });
 }
 

@@ -8,13 +8,21 @@
 
 namespace emberline {
 
-/// What a reader works with. It skips a damaged record and counts it in `warnings`, and throws
-/// `bad_input` only when nothing can be used. The file's name is added to both for it.
+/// Everything that a reader needs to read one input.
+///
+/// Each format has two functions. `is_x(head)` looks only at the start of the input (see
+/// `head_of`). `read_x(context)` reads from `in` and fills `out`. It skips a damaged record and
+/// counts it in `warnings`, and throws `bad_input` only when nothing can be used. Passing a limit,
+/// or `stop`, also throws.
+///
+/// The loader puts the input's name in front of every error and warning, so a message may call the
+/// input "it".
 struct ReadContext {
+  /// The input from its first byte, already decompressed and with any byte-order mark decoded.
   Input& in;
   ProfileBuilder& out;
   Warnings& warnings;
-  /// Where the profile is, for finding its neighbours; empty if it is not a file.
+  /// The input's path, for finding files beside it, such as source maps. Empty if it is not a file.
   std::filesystem::path path;
   std::stop_token stop;
 };
