@@ -29,10 +29,10 @@ constexpr std::array<Spelling, 20> kUnits{{
     {{kMemory, "TB", 0x1p40}, {"tb", "tbyte", "terabyte"}},
     {{kMemory, "PB", 0x1p50}, {"pb", "pbyte", "petabyte"}},
     {{kTime, "ns", 1}, {"ns", "nanosecond"}},
-    {{kTime, "us", 1e3}, {"us", "microsecond"}},
+    {{kTime, "us", 1e3}, {"us", "µs", "microsecond"}},
     {{kTime, "ms", 1e6}, {"ms", "millisecond"}},
     {{kTime, "s", 1e9}, {"s", "sec", "second"}},
-    {{kTime, "hrs", 3600e9}, {"hr", "hour"}},
+    {{kTime, "hrs", 3600e9}, {"h", "hr", "hour"}},
     {{kGcu, "n*GCU", 1e-9}, {"nanogcu"}},
     {{kGcu, "u*GCU", 1e-6}, {"microgcu"}},
     {{kGcu, "m*GCU", 1e-3}, {"milligcu"}},
@@ -60,7 +60,7 @@ Unit largest_unit_within(UnitFamily family, double magnitude) {
 
 std::optional<Unit> find_unit(std::string_view name) {
   std::string plain = to_lower(name);
-  if (plain.size() > 2 && plain.back() == 's') plain.pop_back();
+  if (plain.size() > 2 && plain.back() == 's' && plain != "µs") plain.pop_back();
   if (plain.empty()) return std::nullopt;
   for (const Spelling& spelling : kUnits) {
     if (name == spelling.unit.symbol ||

@@ -43,6 +43,7 @@ struct Cell {
 };
 
 /// Prints the costs of one view, with three significant digits, and with a sign in a comparison.
+/// The extension prints numbers too, and testdata/number-formats.json holds both to the same text.
 class CostText {
  public:
   CostText(Summary summary, const View& view);

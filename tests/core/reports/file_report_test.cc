@@ -1,5 +1,6 @@
 #include "core/reports/code/file_report.h"
 
+#include <boost/json/parse.hpp>
 #include <catch2/catch.hpp>
 #include <fmt/format.h>
 #include <rapidcheck/catch.h>
@@ -185,17 +186,20 @@ TEST_CASE("a function without a start line is found by its name") {
         std::pair<std::int32_t, std::int64_t>(2, 2));
 }
 
-TEST_CASE("costs are printed with three digits") {
-  auto [unit, cost, expected] = GENERATE(table<std::string, std::int64_t, std::string>({
-      {"nanoseconds", 1'250'000'000, "1.25 s (12.5%)"},
-      {"nanoseconds", 20'000, "20.0 µs (<0.01%)"},
-      {"nanoseconds", 9'999'000'000, "10.0 s (99.9%)"},
-      {"bytes", -25'165'824, "-24.0 MB (-0.25%)"},
-      {"bytes", 12, "12 B (<0.01%)"},
-      {"count", 4096, "4,096 (<0.01%)"},
-      {"count", 10'000'000'000, "10.0G (100%)"},
-  }));
-  CHECK(CostText({.unit = unit, .total = 10'000'000'000}, {}).both(cost) == expected);
+TEST_CASE("numbers are printed as the extension prints them") {
+  const auto cases = boost::json::parse(test::read_whole(test::testdata("number-formats.json")));
+  for (boost::json::value entry : cases.at("values").as_array()) {
+    boost::json::object& row = entry.as_object();
+    row.insert({{"scale", 1}, {"divideBy", 1}, {"printIn", ""}});
+    const CostText text({.unit = row["unit"].as_string().c_str(), .scale = row["scale"].as_int64()},
+                        {.unit = row["printIn"].as_string().c_str(),
+                         .divide_by = row["divideBy"].to_number<double>()});
+    CHECK(text.value(row["value"].as_int64()) == row["text"].as_string().c_str());
+  }
+  for (const boost::json::value& row : cases.at("percentages").as_array()) {
+    const CostText text({.total = row.at("total").as_int64()}, {});
+    CHECK(text.percent(row.at("value").as_int64()) == row.at("text").as_string().c_str());
+  }
 }
 
 }  // namespace

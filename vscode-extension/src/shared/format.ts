@@ -1,3 +1,4 @@
+// The daemon prints numbers too, and testdata/number-formats.json holds both to the same text.
 import type { Place } from "../protocol";
 
 /** What a value counts: 1/scale of `unit`. Every report and every metric has these. */
@@ -35,10 +36,19 @@ const MEMORY: Unit[] = ["", "kilo", "mega", "giga", "tera", "peta"].map((prefix,
   };
 });
 
-const COUNT_SUFFIXES = ["", "k", "M", "G", "T", "P"];
+/** Google's compute units, which pprof knows too. */
+const COMPUTE: Unit[] = ["nano", "micro", "milli", "", "kilo", "mega", "giga", "tera", "peta"].map(
+  (prefix, index) => {
+    const symbol = prefix ? `${"num kMGTP".charAt(index)}*GCU` : "GCU";
+    const spellings = new RegExp(`^(${symbol.replace("*", "\\*")}|${prefix}(gcu|GCU)s?)$`);
+    return { symbol, size: 1000 ** (index - 3), spellings };
+  },
+);
+
+const COUNT_SUFFIXES = ["", "k", "M", "G", "T", "P", "E"];
 
 function familyOf(unit: string): Unit[] {
-  return [TIME, MEMORY].find((units) => units.some((u) => u.spellings.test(unit))) ?? [];
+  return [TIME, MEMORY, COMPUTE].find((units) => units.some((u) => u.spellings.test(unit))) ?? [];
 }
 
 /** The units that values of `unit` can be printed in; none for a plain count. */
@@ -46,29 +56,30 @@ export function unitChoices(unit: string): string[] {
   return familyOf(unit).map((u) => u.symbol);
 }
 
-/** Three significant digits, and never an exponent for a large number. */
-function digits(value: number): string {
-  const size = Math.abs(value);
-  if (size >= 99.95) return Math.round(value).toLocaleString("en-US");
-  return String(
-    size >= 0.995 ? value.toFixed(size >= 9.995 ? 1 : 2) : Number(value.toPrecision(2)),
-  );
+/** `size` must not be negative. It is rounded by the same arithmetic as in the daemon. */
+function fixed(size: number, decimals: number): string {
+  return (Math.round(size * 10 ** decimals) / 10 ** decimals).toFixed(Math.min(decimals, 100));
 }
 
-function formatCount(value: number): string {
-  if (Math.abs(value) < 100_000) {
-    return Number.isInteger(value) ? value.toLocaleString("en-US") : digits(value);
-  }
-  // Rounded first, so that 999,999 is 1.00M and not 1,000k.
-  const rounded = Math.abs(Number(value.toPrecision(3)));
-  const power = Math.min(Math.floor(Math.log10(rounded) / 3), COUNT_SUFFIXES.length - 1);
-  return digits(value / 1000 ** power) + (COUNT_SUFFIXES[power] ?? "");
+/** Three significant digits, or up to two under 1. A large number keeps all of its whole digits. */
+function digits(size: number): string {
+  if (size >= 99.95) return Math.round(size).toLocaleString("en-US");
+  if (size >= 0.995) return fixed(size, size >= 9.995 ? 1 : 2);
+  return fixed(size, 1 - Math.floor(Math.log10(size))).replace(/0+$/, "");
+}
+
+function formatCount(size: number): string {
+  if (size < 100_000) return Number.isInteger(size) ? size.toLocaleString("en-US") : digits(size);
+  // 999,999 is 1.00M, and not 1,000k.
+  const power = COUNT_SUFFIXES.findLastIndex((_, i) => size >= 0.9995 * 1000 ** i);
+  return digits(size / 1000 ** power) + (COUNT_SUFFIXES[power] ?? "");
 }
 
 /** `1.25 s`, `310 ms`, `12.0 MB`, `4,096`, `1.20M`; a zero is `0`. */
 export function formatValue(value: number, measure: Measure, printing: Printing = {}): string {
-  const amount = value / (measure.scale || 1) / (printing.divideBy || 1);
-  if (amount === 0) return "0";
+  if (value === 0) return "0";
+  if (value < 0) return `-${formatValue(-value, measure, printing)}`;
+  const amount = Math.abs(value / (measure.scale || 1) / (printing.divideBy || 1));
   const family = familyOf(measure.unit);
   const from = family.find((u) => u.spellings.test(measure.unit));
   if (!from) return formatCount(amount);
@@ -76,7 +87,8 @@ export function formatValue(value: number, measure: Measure, printing: Printing 
   const base = amount * from.size;
   const to =
     family.find((u) => u.spellings.test(printing.unit ?? "")) ??
-    family.findLast((u) => Math.abs(base) >= u.size * 0.9995 || u.size === 1) ??
+    family.findLast((u) => base >= u.size * 0.9995) ??
+    family.find((u) => u.size === 1) ??
     from;
   const scaled = base / to.size;
   const whole = to.size === 1 && Number.isInteger(scaled);
@@ -90,7 +102,7 @@ export function formatPercent(value: number, total: number): string {
   const percent = Math.abs((100 * value) / total);
   if (percent < 0.01) return `${sign}<0.01%`;
   if (percent >= 99.95 && percent < 100) return `${sign}99.9%`;
-  return `${sign}${percent.toFixed(percent >= 100 ? 0 : percent >= 0.995 ? 1 : 2)}%`;
+  return `${sign}${fixed(percent, percent >= 100 ? 0 : percent >= 0.995 ? 1 : 2)}%`;
 }
 
 /** Marks a formatted change as growth, if `value` is positive. */

@@ -1,39 +1,23 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { formatAge, formatPercent, formatValue } from "../../src/shared/format";
+import { formatAge, formatPercent, formatValue, type Measure } from "../../src/shared/format";
 import { titleOf } from "../../src/shared/inputs";
 import { escapeMarkup, scriptJson } from "../../src/shared/markup";
 
-test.each([
-  [5_420_000_000, "nanoseconds", {}, "5.42 s"],
-  [-690_000_000, "nanoseconds", {}, "-690 ms"],
-  [999_999_999, "nanoseconds", {}, "1.00 s"],
-  [12, "microseconds", {}, "12.0 µs"],
-  [0, "nanoseconds", {}, "0"],
-  [512, "bytes", {}, "512 B"],
-  [3 * 1024 ** 3, "bytes", {}, "3.00 GB"],
-  [2048, "kilobytes", {}, "2.00 MB"],
-  [4096, "count", {}, "4,096"],
-  [999_999, "count", {}, "1.00M"],
-  [5_420_000_000, "nanoseconds", { unit: "ms" }, "5,420 ms"],
-  [10_000_000, "nanoseconds", { unit: "s" }, "0.01 s"],
-  [1024, "bytes", { unit: "ms", divideBy: 4 }, "256 B"],
-])("%d %s with %o is %s", (value, unit, printing, text) => {
-  expect(formatValue(value, { unit, scale: 1 }, printing)).toBe(text);
+const cases = JSON.parse(
+  readFileSync(new URL("../../../testdata/number-formats.json", import.meta.url), "utf8"),
+) as {
+  values: (Measure & { value: number; text: string; printIn?: string; divideBy?: number })[];
+  percentages: { value: number; total: number; text: string }[];
+};
+
+test.each(cases.values)("$value $unit is $text", (row) => {
+  const printing = { unit: row.printIn, divideBy: row.divideBy };
+  expect(formatValue(row.value, row, printing)).toBe(row.text);
 });
 
-test("a value counts 1/scale of its unit", () => {
-  expect(formatValue(1500, { unit: "count", scale: 1000 })).toBe("1.50");
-});
-
-test.each([
-  [1, 1, "100%"],
-  [99_999, 100_000, "99.9%"],
-  [1, 400, "0.25%"],
-  [1, 1e6, "<0.01%"],
-  [-1, 8, "-12.5%"],
-  [3, 0, "0%"],
-])("%d of %d is %s", (value, total, text) => {
-  expect(formatPercent(value, total)).toBe(text);
+test.each(cases.percentages)("$value of $total is $text", (row) => {
+  expect(formatPercent(row.value, row.total)).toBe(row.text);
 });
 
 test("ages are in the largest whole unit", () => {
