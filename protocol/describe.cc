@@ -1,5 +1,6 @@
 #include "protocol/describe.h"
 
+#include <algorithm>
 #include <cctype>
 
 namespace emberline {
@@ -12,6 +13,12 @@ std::string wire_name(std::string_view name) {
     capital = c == '_';
   }
   return wire;
+}
+
+std::string option_name(std::string_view name) {
+  std::string option = "--" + std::string(name);
+  std::ranges::replace(option, '_', '-');
+  return option;
 }
 
 }  // namespace emberline

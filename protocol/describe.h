@@ -29,6 +29,8 @@ struct Nothing {};
 
 /// `show_from` as the wire spells it: `showFrom`. A last `_` is dropped.
 std::string wire_name(std::string_view name);
+/// `show_from` as the command line spells it: `--show-from`.
+std::string option_name(std::string_view name);
 
 template <class... Methods>
 using MethodList = boost::mp11::mp_list<Methods...>;
@@ -45,8 +47,11 @@ using MethodList = boost::mp11::mp_list<Methods...>;
 #define EMBERLINE_STRUCT(Type, bases, members) EMBERLINE_DESCRIBE(Type, required, bases, members)
 #define EMBERLINE_OPTIONS(Type, bases, members) EMBERLINE_DESCRIBE(Type, optional, bases, members)
 
-#define EMBERLINE_ENUM(Type, ...)                                        \
-  BOOST_DESCRIBE_ENUM(Type, __VA_ARGS__)                                 \
+#define EMBERLINE_ENUM(Type, ...)        \
+  BOOST_DESCRIBE_ENUM(Type, __VA_ARGS__) \
+  EMBERLINE_DESCRIBED_ENUM(Type)
+/// For an enumeration whose values Boost.Describe knows already.
+#define EMBERLINE_DESCRIBED_ENUM(Type)                                   \
   constexpr ::emberline::Described described(std::type_identity<Type>) { \
     return {#Type, ::emberline::Fields::required};                       \
   }

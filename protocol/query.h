@@ -1,6 +1,8 @@
 #pragma once
 #include <cstdint>
 
+#include <boost/preprocessor/seq/to_tuple.hpp>
+
 #include "core/reports/row.h"
 #include "core/reports/selection.h"
 #include "core/reports/summary.h"
@@ -12,17 +14,17 @@ namespace emberline {
 
 using ProfileId = std::uint32_t;
 
-EMBERLINE_ENUM(Granularity, functions, filefunctions, files, lines, addresses)
-EMBERLINE_ENUM(GroupBy, none, package, module)
-EMBERLINE_ENUM(Recursion, none, direct, all)
+EMBERLINE_DESCRIBED_ENUM(Granularity)
+EMBERLINE_DESCRIBED_ENUM(GroupBy)
+EMBERLINE_DESCRIBED_ENUM(Recursion)
+EMBERLINE_DESCRIBED_ENUM(FieldKind)
 EMBERLINE_STRUCT(TimeRange, (), (start, end))
+
+// This expands to `(metric, granularity, …)`.
+#define EMBERLINE_NAME_AS_ITEM(Type, name, ...) (name)
 EMBERLINE_DESCRIBE(View, optional_and_closed, (),
-                   (metric, granularity, focus, ignore, hide, show, show_from, prune_from,
-                    tag_focus, tag_ignore, tag_show, tag_hide, tag_root, tag_leaf, no_inlines,
-                    show_columns, relative_percentages, mean, drop_negative, divide_by, unit,
-                    time_range, base_range, threads, native_frames, keep_unchanged, only_my_code,
-                    collapse, groups, group_by, keep_entry, collapse_recursion, fold_percent,
-                    invert, also_focus))
+                   BOOST_PP_SEQ_TO_TUPLE(EMBERLINE_VIEW_FIELDS(EMBERLINE_NAME_AS_ITEM)))
+#undef EMBERLINE_NAME_AS_ITEM
 
 struct ProfileParams {
   ProfileId profile = 0;

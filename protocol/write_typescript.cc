@@ -4,8 +4,10 @@
 #include <string>
 
 #include <boost/json/fwd.hpp>
+#include <fmt/format.h>
 
 #include "core/base/text.h"
+#include "protocol/codec.h"
 #include "protocol/methods.h"
 #include "protocol/rpc_error.h"
 #include "protocol/shapes.h"
@@ -95,6 +97,49 @@ std::string constants(const std::string& name,
   return text + "} as const;\n\n";
 }
 
+std::string literal(std::string_view text) { return serialize_json(Json(text)); }
+
+/// The values of a choice with their labels, the default first.
+template <class T>
+std::string choices_of(T initial, const FieldInfo& info) {
+  if constexpr (std::is_enum_v<T>) {
+    const std::vector<std::string_view> labels = split(info.choices, '|');
+    std::vector<std::string> entries;
+    for (const std::string& name : enum_names<T>()) {
+      entries.push_back(name + ": " + literal(labels.at(entries.size())));
+    }
+    const auto chosen = entries.begin() + static_cast<std::ptrdiff_t>(initial);
+    std::rotate(entries.begin(), chosen, chosen + 1);
+    return ", choices: { " + join(entries, ", ") + " }";
+  }
+  return "";
+}
+
+/// What the profile tab makes its filter controls and chips from.
+std::string view_fields() {
+  std::string text =
+      "export const VIEW_FIELDS: readonly {\n  name: keyof View;\n  option: string;\n  kind: \"" +
+      join(enum_names<FieldKind>(), "\" | \"") +
+      "\";\n  section: string;\n  label: string;\n  chip: string | null;\n  initial: unknown;\n"
+      "  example?: string;\n  choices?: Record<string, string>;\n}[] = [\n";
+  const View defaults;
+  for (const std::string_view section : kViewSections) {
+    for_each_view_field([&](std::string_view name, auto member, const FieldInfo& info) {
+      if (info.section != section) return;
+      text += fmt::format(
+          "  {{ name: {}, option: {}, kind: {}, section: {}, label: {}, chip: {}, initial: {}{}{} "
+          "}},\n",
+          literal(wire_name(name)), literal(option_name(name)), serialize_json(to_json(info.kind)),
+          literal(section), literal(info.label),
+          info.chip == kNotShown ? "null" : literal(info.chip.empty() ? info.label : info.chip),
+          serialize_json(to_json(defaults.*member)),
+          info.example.empty() ? "" : ", example: " + literal(info.example),
+          choices_of(defaults.*member, info));
+    });
+  }
+  return text + "];\n\n";
+}
+
 void print() {
   TypeScript ts;
   std::string requests;
@@ -121,7 +166,7 @@ void print() {
                                      {"hidesMatch", kBoxHidesMatch},
                                      {"gc", kBoxGc},
                                      {"dispatch", kBoxDispatch}})
-            << ts.declarations() << "export interface Requests {\n"
+            << ts.declarations() << view_fields() << "export interface Requests {\n"
             << requests << "}\n\nexport interface Notifications {\n"
             << notifications << "}\n";
 }

@@ -23,7 +23,9 @@ const hostOrder = HOST_FOLDERS.map((folder, index) => {
   };
   return {
     files: [`src/host/${folder}/**`],
-    rules: { "no-restricted-imports": ["error", { patterns: [pattern] }] },
+    rules: {
+      "no-restricted-imports": ["error", { patterns: [pattern, { group: ["**/webview/**"] }] }],
+    },
   };
 });
 

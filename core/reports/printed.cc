@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <boost/describe/enum_to_string.hpp>
 #include <fmt/format.h>
 
 #include "core/base/text.h"
@@ -10,7 +11,7 @@
 namespace emberline {
 namespace {
 
-/// In the metric's unit.
+/// `value` after the view's division, in the metric's unit.
 double divided(const Analysis& analysis, std::int64_t value) {
   const double divisor = analysis.view().divide_by;
   const auto whole = static_cast<double>(value);
@@ -19,6 +20,23 @@ double divided(const Analysis& analysis, std::int64_t value) {
 }
 
 bool is_automatic(const std::string& unit) { return unit.empty() || unit == "minimum"; }
+
+/// A field's value as it would be typed on the command line.
+template <class T>
+std::string option_text(const T& value) {
+  if constexpr (std::is_enum_v<T>) {
+    return boost::describe::enum_to_string(value, "");
+  } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
+    return join(value, " ");
+  } else if constexpr (std::is_same_v<T, std::optional<TimeRange>>) {
+    const auto at = [](std::int64_t nanos) {
+      return format_value(static_cast<double>(nanos), "ns");
+    };
+    return at(value->start) + ":" + (value->end == INT64_MAX ? "" : at(value->end));
+  } else {
+    return fmt::format("{}", value);
+  }
+}
 
 }  // namespace
 
@@ -41,39 +59,13 @@ std::string table_unit(const Analysis& analysis, std::int64_t smallest) {
 }
 
 std::vector<std::string> active_filters(const View& view) {
-  const auto when = [](bool on, std::string text) { return on ? std::move(text) : std::string(); };
-  const auto range = [](const std::optional<TimeRange>& times) {
-    const auto at = [](std::int64_t nanos) {
-      return format_value(static_cast<double>(nanos), "ns");
-    };
-    return times ? at(times->start) + ":" + (times->end == INT64_MAX ? "" : at(times->end)) : "";
-  };
-  const std::initializer_list<std::pair<std::string_view, std::string>> options = {
-      {"focus", view.focus},
-      {"ignore", view.ignore},
-      {"hide", view.hide},
-      {"show", view.show},
-      {"show_from", view.show_from},
-      {"tagfocus", view.tag_focus},
-      {"tagignore", view.tag_ignore},
-      {"tagshow", view.tag_show},
-      {"taghide", view.tag_hide},
-      {"prune_from", view.prune_from},
-      {"threads", join(view.threads, " ")},
-      {"time_range", range(view.time_range)},
-      {"base_range", range(view.base_range)},
-      {"collapse", view.collapse},
-      {"only_my_code", when(view.only_my_code, "true")},
-      {"groups", join(view.groups, " ")},
-      {"group_by", when(view.group_by != GroupBy::none,
-                        view.group_by == GroupBy::package ? "package" : "module")},
-      {"collapse_recursion", when(view.collapse_recursion != Recursion::none,
-                                  view.collapse_recursion == Recursion::all ? "all" : "direct")},
-      {"fold_percent", when(view.fold_percent > 0, fmt::format("{}", view.fold_percent))}};
+  const View defaults;
   std::vector<std::string> active;
-  for (const auto& [name, value] : options) {
-    if (!value.empty()) active.push_back(fmt::format("{}={}", name, value));
-  }
+  for_each_view_field([&](std::string_view name, auto member, const FieldInfo& info) {
+    if (info.printed_as == kNotShown || view.*member == defaults.*member) return;
+    active.push_back(fmt::format("{}={}", info.printed_as.empty() ? name : info.printed_as,
+                                 option_text(view.*member)));
+  });
   return active;
 }
 

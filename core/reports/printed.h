@@ -5,15 +5,15 @@
 
 #include "core/view/analysis.h"
 
-// For reports that people read.
+// Values and options as pprof prints them, for reports that people read.
 namespace emberline {
 
-/// A value as pprof prints it, after `divideBy`. Without `unit` it is in the view's, and failing
-/// that in the one that suits it.
+/// A value after the view's division. It is printed in `unit`, or else in the view's unit, or else
+/// in the unit that suits its size.
 std::string printed_value(const Analysis& analysis, std::int64_t value,
                           const std::string& unit = {});
 
-/// The one unit for a whole table whose smallest figure that is not 0 is `smallest`.
+/// The unit for all figures of a table. `smallest` is the table's smallest figure above 0.
 std::string table_unit(const Analysis& analysis, std::int64_t smallest);
 
 /// Each filter and transform that is on, as its option: `focus=main`.

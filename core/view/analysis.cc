@@ -49,6 +49,15 @@ std::string key_of(const Values&... values) {
   return key;
 }
 
+/// The values of the fields that belong to `step`, as part of a cache key.
+std::string key_of_step(ViewStep step, const View& view) {
+  std::string key = key_of("step", step);
+  for_each_view_field([&](std::string_view /*name*/, auto member, const FieldInfo& info) {
+    if (info.step == step) append_key(key, view.*member);
+  });
+  return key;
+}
+
 void check(const View& view) {
   if (view.divide_by == 0) throw bad_field("view.divideBy", "values cannot be divided by 0");
   if (view.fold_percent < 0 || view.fold_percent > 100) {
@@ -104,18 +113,18 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
   if (v.time_range || v.base_range) ranged_ = all_values();
   Cache& cache = *analyzer.cache_;
 
-  const bool label_frames = !v.tag_root.empty() || !v.tag_leaf.empty();
-  const std::string stacks_key =
-      analyzer.key_ + key_of(v.tag_root, v.tag_leaf, label_frames ? v.unit : "");
+  // Views that differ in no way that matters must have the same keys.
+  View keyed = v;
+  keyed.metric = std::to_string(metric_);
+  if (v.tag_root.empty() && v.tag_leaf.empty()) keyed.unit.clear();
+
+  const std::string stacks_key = analyzer.key_ + key_of_step(ViewStep::label_frames, keyed);
   const auto stacks = cache.get<Stacks>(
       stacks_key + "stacks", stop_, [&] { return with_label_frames(analyzer.profile_, v, stop_); });
 
-  // Only these steps add frames.
-  symbols_key_ = stacks_key + key_of(v.only_my_code, v.groups, v.group_by);
-  const std::string tree_key =
-      symbols_key_ + key_of("tree", v.native_frames, v.hide, v.show, v.show_from, v.prune_from,
-                            v.no_inlines, v.collapse, v.only_my_code ? own_files : OwnFiles{},
-                            v.keep_entry, v.collapse_recursion);
+  symbols_key_ = stacks_key + key_of_step(ViewStep::new_frames, keyed);
+  const std::string tree_key = symbols_key_ + key_of_step(ViewStep::tree, keyed) +
+                               key_of(v.only_my_code ? own_files : OwnFiles{});
   const auto shaped = cache.get<FrameTree>(tree_key, stop_, [&] {
     // Roughly: a tree has three columns to a stack table's two, and inlined frames besides.
     cache.make_room(4 * bytes_of(stacks->table->caller));
@@ -123,18 +132,16 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
   });
 
   // After the tree, which is then in use and cannot be evicted to make room.
-  const std::string choice_key = key_of("choice", v.focus, v.also_focus, v.ignore, v.tag_focus,
-                                        v.tag_ignore, v.tag_show, v.tag_hide, v.threads);
+  const std::string choice_key = key_of_step(ViewStep::samples, keyed);
   choice_ = cache.get<SampleChoice>(stacks_key + choice_key, stop_,
                                     [&] { return choose_samples(profile(), *stacks, v, stop_); });
 
-  weights_key_ = tree_key + choice_key +
-                 key_of(metric_, v.mean, v.relative_percentages, v.time_range, v.base_range);
+  weights_key_ = tree_key + choice_key + key_of_step(ViewStep::weights, keyed);
   weighed_ = cache.get<Weighed>(weights_key_, stop_, [&] { return weigh(shaped); });
   identify();
 
   if (v.fold_percent > 0) {
-    const std::string fold_key = rows_key() + key_of("fold", v.fold_percent);
+    const std::string fold_key = rows_key() + key_of_step(ViewStep::fold, keyed);
     const auto folded = cache.get<FrameTree>(
         fold_key, stop_, [&] { return fold_small_leaves(weights(), rows(), v.fold_percent); });
     weights_key_ = fold_key + "weights";
@@ -186,15 +193,17 @@ bool Analysis::has_columns() const {
   return view_.show_columns || (view_.granularity == Granularity::addresses && !view_.no_inlines);
 }
 
+std::string Analysis::rows_step_key() const {
+  return key_of_step(ViewStep::rows, view_) + key_of(has_columns());
+}
+
 void Analysis::identify() {
-  const std::string key = symbols_key_ + key_of("rows", view_.granularity, has_columns());
+  const std::string key = symbols_key_ + rows_step_key();
   rows_ = analyzer_->cache_->get<Rows>(
       key, stop_, [&] { return Rows(tree().symbols, view_.granularity, has_columns()); });
 }
 
-std::string Analysis::rows_key() const {
-  return weights_key_ + key_of(view_.granularity, has_columns());
-}
+std::string Analysis::rows_key() const { return weights_key_ + rows_step_key(); }
 
 Analysis Analysis::at(Granularity granularity) const {
   Analysis other = *this;

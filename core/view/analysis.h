@@ -92,6 +92,7 @@ class Analysis {
   void identify();
   Weighed weigh(const std::shared_ptr<const FrameTree>& tree) const;
   std::int64_t total_of(const Weights& weights) const;
+  std::string rows_step_key() const;
   std::string rows_key() const;
 
   const Analyzer* analyzer_;

@@ -55,11 +55,11 @@ class LocationEditor {
 
   std::vector<std::string> warnings() const {
     std::vector<std::string> all;
-    if (hide_ && !hide_->matched()) all.push_back(matched_nothing("hide"));
-    if (show_ && !show_->matched()) all.push_back(matched_nothing("show"));
-    if (show_from_ && !show_from_->matched()) all.push_back(matched_nothing("showFrom"));
+    if (hide_ && !hide_->matched()) all.push_back(matched_nothing(view_.hide));
+    if (show_ && !show_->matched()) all.push_back(matched_nothing(view_.show));
+    if (show_from_ && !show_from_->matched()) all.push_back(matched_nothing(view_.show_from));
     if (prune_from_ && std::ranges::count(prunes_, 1) == 0) {
-      all.push_back(matched_nothing("pruneFrom"));
+      all.push_back(matched_nothing(view_.prune_from));
     }
     return all;
   }

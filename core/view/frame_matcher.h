@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/base/regex.h"
+#include "core/base/text.h"
 #include "core/model/profile.h"
 
 namespace emberline {
@@ -50,6 +51,9 @@ class FrameMatcher {
   bool matched_ = false;
 };
 
-inline std::string matched_nothing(const std::string& field) { return field + " matched nothing"; }
+/// The warning for a filter that had no effect, which is usually a typing mistake.
+inline std::string matched_nothing(std::string_view filter) {
+  return "the filter " + quoted_excerpt(filter) + " matched nothing";
+}
 
 }  // namespace emberline

@@ -20,7 +20,7 @@ void choose_by_frames(const Stacks& stacks, const std::string& pattern, const st
   for (const LocationId id : ids(matches, 1)) {
     matches[id] = matcher.location(symbols.locations[id]) ? 1 : 0;
   }
-  if (!matcher.matched()) choice.warnings.push_back(matched_nothing(field));
+  if (!matcher.matched()) choice.warnings.push_back(matched_nothing(pattern));
 
   const StackTable& table = *stacks.table;
   Column<StackId, std::uint8_t> seen(table.caller.size());
@@ -36,7 +36,7 @@ void choose_by_frames(const Stacks& stacks, const std::string& pattern, const st
 
 /// Keeps the samples whose labels `matches`, or with `keep_matches` false the others.
 template <class Matches>
-void choose_by_labels(const Profile& profile, const std::string& field, bool keep_matches,
+void choose_by_labels(const Profile& profile, const std::string& filter, bool keep_matches,
                       Matches matches, SampleChoice& choice) {
   Column<LabelSetId, std::uint8_t> passes;
   bool matched = false;
@@ -45,7 +45,7 @@ void choose_by_labels(const Profile& profile, const std::string& field, bool kee
     matched |= found;
     passes.add(found == keep_matches ? 1 : 0);
   }
-  if (!matched) choice.warnings.push_back(matched_nothing(field));
+  if (!matched) choice.warnings.push_back(matched_nothing(filter));
   for (std::size_t s = 0; s < choice.kept.size(); ++s) {
     if (passes[profile.samples.labels[s]] == 0) choice.kept[s] = false;
   }
@@ -56,7 +56,7 @@ void choose_by_filter(const Profile& profile, const std::string& text, const std
   if (text.empty()) return;
   const LabelFilter filter(profile, text, "view." + field);
   const auto matches = [&](LabelSetId set) { return filter.matches(profile.label_sets[set]); };
-  choose_by_labels(profile, field, keep_matches, matches, choice);
+  choose_by_labels(profile, text, keep_matches, matches, choice);
 }
 
 void choose_by_thread(const Profile& profile, const View& view, SampleChoice& choice) {
@@ -67,7 +67,7 @@ void choose_by_thread(const Profile& profile, const View& view, SampleChoice& ch
     const Thread& thread = threads.all[threads.of[set]];
     return wanted.contains(thread.id) || wanted.contains(thread.name);
   };
-  choose_by_labels(profile, "threads", true, matches, choice);
+  choose_by_labels(profile, join(view.threads, " "), true, matches, choice);
 }
 
 void hide_keys(const Profile& profile, const std::string& pattern, const std::string& field,
@@ -77,7 +77,7 @@ void hide_keys(const Profile& profile, const std::string& pattern, const std::st
   for (const Label& label : profile.label_sets.labels) {
     if (matcher.text(label.key) == hide_matches) choice.hidden_keys[index_of(label.key)] = true;
   }
-  if (!matcher.matched()) choice.warnings.push_back(matched_nothing(field));
+  if (!matcher.matched()) choice.warnings.push_back(matched_nothing(pattern));
 }
 
 }  // namespace

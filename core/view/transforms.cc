@@ -120,7 +120,8 @@ void keep_own_code(Draft& draft, std::span<const StringId> own_files) {
   std::vector<bool> own(symbols.strings.size());
   for (const StringId file : own_files) own[index_of(file)] = true;
   if (own_files.empty()) {
-    draft.warnings.emplace_back("onlyMyCode found none of the profile's files in the workspace");
+    draft.warnings.emplace_back(
+        "none of the profile's files is in the workspace, so all of it is external code");
   }
 
   std::vector<bool> had_frames;
@@ -143,17 +144,16 @@ void collapse_callees(Draft& draft, const std::string& pattern) {
   for (const FrameId frame : ids(draft.symbols->frames, 1)) {
     absorbs.add(matcher.frame(frame) || matcher.mapping(draft.symbols->location_of(frame)));
   }
-  if (!matcher.matched()) draft.warnings.push_back(matched_nothing("collapse"));
+  if (!matcher.matched()) draft.warnings.push_back(matched_nothing(pattern));
   rewrite(draft,
           [&](FrameId caller, FrameId frame) { return absorbs[caller] ? FrameId::none : frame; });
 }
 
 void group_frames(Draft& draft, const View& view) {
   std::vector<GroupRule> rules;
-  const auto field = [](std::size_t i) { return "groups[" + std::to_string(i) + "]"; };
   rules.reserve(view.groups.size());
   for (const std::string& rule : view.groups)
-    rules.emplace_back(rule, "view." + field(rules.size()));
+    rules.emplace_back(rule, "view.groups[" + std::to_string(rules.size()) + "]");
 
   const std::shared_ptr<const Symbols> symbols = draft.symbols;
   MadeUpFrames made_up(draft);
@@ -171,7 +171,7 @@ void group_frames(Draft& draft, const View& view) {
   }
   for (const FrameId frame : ids(draft.symbols->frames, group.size())) group.push_back(frame);
   for (std::size_t i = 0; i < rules.size(); ++i) {
-    if (!rules[i].matched()) draft.warnings.push_back(matched_nothing(field(i)));
+    if (!rules[i].matched()) draft.warnings.push_back(matched_nothing(view.groups[i]));
   }
 
   rewrite(draft, [&](FrameId caller, FrameId frame) {

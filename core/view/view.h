@@ -2,79 +2,51 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
+
+#include <boost/describe/enum.hpp>
+
+#include "core/view/view_fields.h"
 
 namespace emberline {
 
-enum class Granularity { functions, filefunctions, files, lines, addresses };
-enum class GroupBy { none, package, module };
-enum class Recursion { none, direct, all };
+BOOST_DEFINE_ENUM_CLASS(Granularity, functions, filefunctions, files, lines, addresses)
+BOOST_DEFINE_ENUM_CLASS(GroupBy, none, package, module)
+BOOST_DEFINE_ENUM_CLASS(Recursion, none, direct, all)
 
 /// Nanoseconds from the start of the first sample: from `start` up to, but not including, `end`.
 struct TimeRange {
   std::int64_t start = 0;
   std::int64_t end = 0;
+
+  bool operator==(const TimeRange&) const = default;
 };
 
-/// Everything that decides a profile's numbers. Each query carries a whole one, so the graph, the
-/// tables and the lines cannot disagree. docs/filters.md describes the fields and their order.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+
+/// Everything that decides a profile's numbers. Each query carries a whole view, so the graph, the
+/// tables and the lines cannot disagree. Its fields are listed in view_fields.h.
 struct View {
-  std::string metric;
-  Granularity granularity = Granularity::filefunctions;
-
-  // pprof's options, with pprof's meaning.
-  std::string focus;
-  std::string ignore;
-  std::string hide;
-  std::string show;
-  std::string show_from;
-  std::string prune_from;
-  std::string tag_focus;
-  std::string tag_ignore;
-  std::string tag_show;
-  std::string tag_hide;
-  std::vector<std::string> tag_root;
-  std::vector<std::string> tag_leaf;
-  bool no_inlines = false;
-  bool show_columns = false;
-  bool relative_percentages = false;
-  bool mean = false;
-  bool drop_negative = false;
-  /// These two affect only printed text.
-  double divide_by = 1;
-  std::string unit;
-
-  std::optional<TimeRange> time_range;
-  /// Makes the view a comparison, of `time_range` with this.
-  std::optional<TimeRange> base_range;
-  /// Keeps only the threads with one of these ids or names.
-  std::vector<std::string> threads;
-
-  /// Further patterns for `focus`: a stack must match each.
-  std::vector<std::string> also_focus;
-  bool native_frames = false;
-  /// Lists the rows of a comparison that cancel exactly.
-  bool keep_unchanged = false;
-
-  // Transforms. None of them changes the total.
-  /// Charges frames outside the workspace to their nearest caller inside it.
-  bool only_my_code = false;
-  /// The root-most frame that matches takes the cost of all that it calls, as its own.
-  std::string collapse;
-  /// `PATTERN` or `PATTERN->NAME`; a frame joins the first group that matches it.
-  std::vector<std::string> groups;
-  /// Groups the frames that `groups` leaves.
-  GroupBy group_by = GroupBy::none;
-  /// A group shows as the function through which it was entered.
-  bool keep_entry = false;
-  Recursion collapse_recursion = Recursion::none;
-  /// Folds leaves whose total is under this percentage into their callers.
-  double fold_percent = 0;
-  /// Trees and stacks start from the leaves. Self and total of a function or line stay as they are.
-  bool invert = false;
+#define EMBERLINE_DECLARE(Type, name, initial, ...) Type name = initial;
+  EMBERLINE_VIEW_FIELDS(EMBERLINE_DECLARE)
+#undef EMBERLINE_DECLARE
 };
 
-/// The view for pictures that show time and threads themselves.
+/// Calls `visit(name, member, info)` for each field, such as
+/// `visit("show_from", &View::show_from, FieldInfo{…})`.
+template <class Visit>
+void for_each_view_field(Visit visit) {
+#define EMBERLINE_VISIT(Type, name, initial, when, what, where, title, ...) \
+  visit(std::string_view(#name), &View::name,                               \
+        FieldInfo{.step = when, .kind = what, .section = where, .label = title, __VA_ARGS__});
+  EMBERLINE_VIEW_FIELDS(EMBERLINE_VISIT)
+#undef EMBERLINE_VISIT
+}
+
+// NOLINTEND(bugprone-macro-parentheses)
+
+/// The view for the timeline and the flame chart, which show time and threads themselves.
 inline View untimed(View view) {
   view.time_range = view.base_range = std::nullopt;
   view.threads.clear();

@@ -1,8 +1,17 @@
-#include "daemon/cli/invocation.h"
+#include "daemon/cli/help.h"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/base/text.h"
+#include "core/view/view.h"
+#include "protocol/describe.h"
 
 namespace emberline {
+namespace {
 
-const std::string_view kHelp = R"(Emberline shows where a program spends time or memory.
+constexpr std::string_view kIntroduction = R"(Emberline shows where a program spends time or memory.
 
 Usage: emberline COMMAND [OPTIONS] PROFILE...
 
@@ -33,54 +42,12 @@ Examples
 Options are pprof's, in its spelling or this one: -show_from=x, --show-from x.
 A switch takes a value only after =, as in --trim=false.
 
-What to show
-  --sample-index NAME    The metric, by name or from 0 (also --metric). Short forms: --inuse-space,
-                         --inuse-objects, --alloc-space, --alloc-objects, --contentions,
-                         --total-delay, --mean-delay
-  --granularity G        One row for each of: --functions (default), --filefunctions, --files,
-                         --lines, --addresses
-  --no-inlines           Charge inlined code to the function that it is in
-  --show-columns         Tell columns of one line apart
-  --mean                 Divide by the first metric
-  --relative-percentages Take percentages of what the filters keep
-  --native-frames        Show a managed runtime's own C frames
+)";
 
-Filters on samples
-  --focus REGEX          Keep only stacks through a match
-  --also-focus REGEX     And through a match of this; may be repeated
-  --ignore REGEX         Drop stacks through a match
-  --tag-focus FILTER     Keep only samples with such a label: KEY=REGEX, or a range like bytes=1kb:
-  --tag-ignore FILTER    Drop samples with such a label
-  --time-range START:END Keep only this time, counted from the first sample: 1.5s:2s, 300ms:
-  --threads THREAD       Keep only this thread, by name or id; may be repeated
-
-Filters on frames and labels
-  --hide REGEX           Hide matching frames, and charge their callers
-  --show REGEX           Hide all other frames
-  --show-from REGEX      Start stacks at their first match
-  --prune-from REGEX     End stacks at their last match
-  --tag-root KEYS        Add a frame for each of these labels at the root
-  --tag-leaf KEYS        The same at the leaf
-  --tag-show REGEX       Keep only the labels with such a key
-  --tag-hide REGEX       Drop the labels with such a key
-
-Transforms, which never change the total
-  --only-my-code         Charge code outside this folder to its nearest caller inside
-  --collapse REGEX       Charge all that a match calls to the match
-  --groups REGEX[->NAME] Show matching frames as one group; may be repeated
-  --group-by WHAT        Group by package or module
-  --keep-entry           Show a group as the function through which it was entered
-  --collapse-recursion R Collapse direct or all recursion
-  --fold-percent N       Fold leaves under N percent into their callers
-  --invert               Start stacks from their leaves
-
-Comparing
+constexpr std::string_view kOtherOptions = R"(Comparing
   --diff-base PROFILE    Show the change from PROFILE; may be repeated
   --base PROFILE         Subtract PROFILE; may be repeated
-  --base-range START:END Show the change from this time to --time-range
   --normalize            First scale to the base's total
-  --drop-negative        Leave out rows that shrank
-  --keep-unchanged       List rows that cancel exactly
 
 Trimming
   --node-count N         The most rows; 0 is all (default: 80 in tree, graph and dot)
@@ -105,7 +72,7 @@ Reading
   --run-tools=false      Start no other program
   --source-path FOLDERS  Where else to look for source, separated by :
   --trim-path PREFIXES   What to take off recorded paths, separated by :
-  --memory-limit SIZE    For one load (default: half of the machine's or container's)
+  --memory-limit SIZE    For one load (default: half of the machine's, or of the container's)
   --inflate-limit SIZE   For one compressed file (default 32GB)
 
 Writing
@@ -116,8 +83,6 @@ Writing
   --pattern REGEX        For weblist: the functions to list
   --intel-syntax         For disasm: Intel's syntax instead of AT&T's
   --width PIXELS         For svg
-  --unit UNIT            Print values in ms, MB and so on; auto picks one for each value
-  --divide-by N          Divide printed values by N
   --compact-labels       Print a shorter heading
   --color WHEN           auto (default: on a terminal, unless NO_COLOR is set), always or never
 
@@ -133,5 +98,65 @@ The daemon
 
 Exit status: 0 on success, 1 for an input that cannot be used, 2 for bad usage.
 )";
+
+std::string_view value_name(FieldKind kind) {
+  switch (kind) {
+    case FieldKind::flag:
+      return "";
+    case FieldKind::number:
+      return "N";
+    case FieldKind::choice:
+      return "WHAT";
+    case FieldKind::pattern:
+    case FieldKind::patterns:
+      return "REGEX";
+    case FieldKind::label_filter:
+      return "FILTER";
+    case FieldKind::label_keys:
+      return "KEYS";
+    case FieldKind::group_rules:
+      return "REGEX[->NAME]";
+    case FieldKind::time_range:
+      return "START:END";
+    case FieldKind::threads:
+      return "THREAD";
+    case FieldKind::metric:
+      return "NAME";
+    case FieldKind::unit:
+      return "UNIT";
+  }
+  return "";
+}
+
+/// An option, and its description in a second column that wraps.
+std::string option_lines(const std::string& option, std::string_view description) {
+  constexpr std::size_t kIndent = 24;
+  constexpr std::size_t kWidth = 100;
+  std::string done;
+  std::string line = fmt::format("{:{}}", "  " + std::string(trim(option)), kIndent);
+  const auto wrap = [&] { done += std::exchange(line, std::string(kIndent, ' ')) + "\n"; };
+  if (line.size() > kIndent) wrap();
+  for (const std::string_view word : split(description, ' ')) {
+    if (line.size() + 1 + word.size() > kWidth) wrap();
+    line.append(" ").append(word);
+  }
+  return done + line + "\n";
+}
+
+}  // namespace
+
+std::string help_text() {
+  std::string text(kIntroduction);
+  for (const std::string_view section : kViewSections) {
+    text.append(section).append("\n");
+    for_each_view_field([&](std::string_view name, auto /*member*/, const FieldInfo& info) {
+      if (info.section != section) return;
+      text += option_lines(fmt::format("{} {}", option_name(name), value_name(info.kind)),
+                           info.help.empty() ? info.label : info.help);
+    });
+    text += "\n";
+  }
+  return text.append(kOtherOptions);
+}
 
 }  // namespace emberline

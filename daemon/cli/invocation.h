@@ -53,6 +53,4 @@ struct Invocation {
 /// Takes pprof's spelling of options and the usual one. Bad usage is `ErrorKind::bad_argument`.
 Invocation parse_invocation(const std::vector<std::string>& arguments);
 
-extern const std::string_view kHelp;
-
 }  // namespace emberline

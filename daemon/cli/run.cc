@@ -8,6 +8,7 @@
 #include "core/locate/source_files.h"
 #include "core/platform/signals.h"
 #include "core/reports/code/source_text.h"
+#include "daemon/cli/help.h"
 #include "daemon/cli/option_values.h"
 #include "daemon/cli/options.h"
 #include "daemon/cli/report.h"
@@ -82,7 +83,7 @@ void run_report(const Invocation& invocation) {
 }
 
 void run_invocation(const Invocation& invocation) {
-  if (invocation.command == Command::help) return fmt::print("{}", kHelp);
+  if (invocation.command == Command::help) return fmt::print("{}", help_text());
   if (invocation.command == Command::version) {
     return fmt::print("emberline {}\n", EMBERLINE_VERSION);
   }

@@ -117,7 +117,17 @@ class Output(unittest.TestCase):
 
     def test_warnings_go_to_standard_error(self):
         done = emberline("top", "-focus=nothing_here", CPU)
-        self.assertEqual(done.stderr, "emberline: warning: focus matched nothing\n")
+        self.assertEqual(
+            done.stderr, 'emberline: warning: the filter "nothing_here" matched nothing\n'
+        )
+
+    def test_active_filters_name_each_option_that_changes_the_stacks(self):
+        options = ["--focus=main", "--also-focus=distance", "--group-by=package", "--keep-entry"]
+        heading = emberline("top", *options, CPU).stdout.split("Active filters:")[1]
+        self.assertEqual(
+            heading.split("Showing")[0].split(),
+            ["focus=main", "also_focus=distance", "group_by=package", "keep_entry=true"],
+        )
 
     def test_output_never_overwrites_an_input(self):
         with tempfile.TemporaryDirectory() as folder:

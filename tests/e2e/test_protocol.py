@@ -74,9 +74,8 @@ class Contract(unittest.TestCase):
         self.assertEqual(types, (ROOT / "vscode-extension/src/protocol.ts").read_text(), stale)
         manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
         methods = re.findall(r'^  "(.+/.+)":', types, re.MULTILINE)
-        view = re.findall(r"  (\w+)\?:", types.split("interface View {")[1].split("}")[0])
-        self.assertGreater(min(len(methods), len(view)), 20)
-        self.assertEqual([name for name in methods + view if f"`{name}`" not in manual], [])
+        self.assertGreater(len(methods), 20)
+        self.assertEqual([name for name in methods if f"`{name}`" not in manual], [])
 
     def test_it_needs_no_shared_library(self):
         self.assertNotIn("INTERP", run("readelf", "--program-headers", BINARY).stdout)

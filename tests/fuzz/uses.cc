@@ -78,7 +78,7 @@ constexpr std::array<Use, 16> kUses{
 
 const std::array kViews{
     View{},
-    View{.metric = "0", .granularity = Granularity::lines, .native_frames = true, .invert = true},
+    View{.metric = "0", .granularity = Granularity::lines, .invert = true, .native_frames = true},
     View{.granularity = Granularity::addresses, .tag_root = {"thread", "bytes"}, .mean = true},
     View{.hide = "a", .group_by = GroupBy::package, .collapse_recursion = Recursion::all},
     View{.time_range = TimeRange{1000, 3'000'000}, .base_range = TimeRange{0, 1000}},

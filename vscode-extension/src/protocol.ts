@@ -124,51 +124,51 @@ export interface ProfileParams {
 
 export type Granularity = "functions" | "filefunctions" | "files" | "lines" | "addresses";
 
+export type GroupBy = "none" | "package" | "module";
+
 export interface TimeRange {
   start: number;
   end: number;
 }
-
-export type GroupBy = "none" | "package" | "module";
 
 export type Recursion = "none" | "direct" | "all";
 
 export interface View {
   metric?: string;
   granularity?: Granularity;
+  showColumns?: boolean;
   focus?: string;
+  alsoFocus?: string[];
   ignore?: string;
   hide?: string;
   show?: string;
   showFrom?: string;
-  pruneFrom?: string;
   tagFocus?: string;
   tagIgnore?: string;
-  tagShow?: string;
-  tagHide?: string;
+  groupBy?: GroupBy;
+  groups?: string[];
+  keepEntry?: boolean;
   tagRoot?: string[];
   tagLeaf?: string[];
-  noInlines?: boolean;
-  showColumns?: boolean;
-  relativePercentages?: boolean;
-  mean?: boolean;
-  dropNegative?: boolean;
-  divideBy?: number;
-  unit?: string;
+  tagShow?: string;
+  tagHide?: string;
+  invert?: boolean;
   timeRange?: TimeRange;
   baseRange?: TimeRange;
   threads?: string[];
-  nativeFrames?: boolean;
-  keepUnchanged?: boolean;
-  onlyMyCode?: boolean;
   collapse?: string;
-  groups?: string[];
-  groupBy?: GroupBy;
-  keepEntry?: boolean;
-  collapseRecursion?: Recursion;
+  pruneFrom?: string;
   foldPercent?: number;
-  invert?: boolean;
-  alsoFocus?: string[];
+  collapseRecursion?: Recursion;
+  onlyMyCode?: boolean;
+  noInlines?: boolean;
+  nativeFrames?: boolean;
+  relativePercentages?: boolean;
+  mean?: boolean;
+  dropNegative?: boolean;
+  keepUnchanged?: boolean;
+  unit?: string;
+  divideBy?: number;
 }
 
 export interface Query extends ProfileParams {
@@ -704,6 +704,54 @@ export interface Disassembly extends Summary {
 export interface AnnotatedDisassembly extends Disassembly {
   cells: Cell[];
 }
+
+export const VIEW_FIELDS: readonly {
+  name: keyof View;
+  option: string;
+  kind: "flag" | "number" | "choice" | "pattern" | "patterns" | "labelFilter" | "labelKeys" | "groupRules" | "timeRange" | "threads" | "metric" | "unit";
+  section: string;
+  label: string;
+  chip: string | null;
+  initial: unknown;
+  example?: string;
+  choices?: Record<string, string>;
+}[] = [
+  { name: "focus", option: "--focus", kind: "pattern", section: "Drop samples", label: "Keep only stacks through", chip: "Only stacks through", initial: "", example: "A regex on names and files" },
+  { name: "alsoFocus", option: "--also-focus", kind: "patterns", section: "Drop samples", label: "And through each of these, one a line", chip: "And through", initial: [] },
+  { name: "ignore", option: "--ignore", kind: "pattern", section: "Drop samples", label: "Drop stacks through", chip: "No stacks through", initial: "" },
+  { name: "showFrom", option: "--show-from", kind: "pattern", section: "Drop samples", label: "Start stacks at, dropping the others", chip: "Stacks start at", initial: "" },
+  { name: "tagFocus", option: "--tag-focus", kind: "labelFilter", section: "Drop samples", label: "Keep only samples labelled", chip: "Only samples labelled", initial: "", example: "key=regex, or a range: bytes=1kb:4kb" },
+  { name: "tagIgnore", option: "--tag-ignore", kind: "labelFilter", section: "Drop samples", label: "Drop samples labelled", chip: "No samples labelled", initial: "" },
+  { name: "timeRange", option: "--time-range", kind: "timeRange", section: "Time and threads", label: "Keep only the time", chip: "Time", initial: null, example: "250ms - 1.5s" },
+  { name: "baseRange", option: "--base-range", kind: "timeRange", section: "Time and threads", label: "Compare it with the time", chip: "Compared with", initial: null },
+  { name: "threads", option: "--threads", kind: "threads", section: "Time and threads", label: "Keep only these threads, one a line", chip: "Thread", initial: [], example: "A name, or NAME#TID" },
+  { name: "hide", option: "--hide", kind: "pattern", section: "Hide frames", label: "Hide frames, charging their callers", chip: "Hidden", initial: "" },
+  { name: "show", option: "--show", kind: "pattern", section: "Hide frames", label: "Hide all frames but", chip: "Only frames", initial: "" },
+  { name: "collapse", option: "--collapse", kind: "pattern", section: "Hide frames", label: "Hide all that is called by", chip: "Callees hidden of", initial: "" },
+  { name: "pruneFrom", option: "--prune-from", kind: "pattern", section: "Hide frames", label: "Cut stacks after the last", chip: "Cut after", initial: "", example: "A regex on names, up to any parenthesis" },
+  { name: "foldPercent", option: "--fold-percent", kind: "number", section: "Hide frames", label: "Fold leaves under this percentage into their callers", chip: "Leaves folded under (%)", initial: 0 },
+  { name: "collapseRecursion", option: "--collapse-recursion", kind: "choice", section: "Hide frames", label: "Collapse recursion", chip: "Recursion collapsed", initial: "none", choices: { none: "No", direct: "Direct", all: "Direct and indirect" } },
+  { name: "onlyMyCode", option: "--only-my-code", kind: "flag", section: "Hide frames", label: "Only my code: charge libraries to their callers", chip: "Only my code", initial: false },
+  { name: "noInlines", option: "--no-inlines", kind: "flag", section: "Hide frames", label: "Charge inlined frames to their callers", chip: "No inlined frames", initial: false },
+  { name: "nativeFrames", option: "--native-frames", kind: "flag", section: "Hide frames", label: "Show the runtime's native frames", chip: "With native frames", initial: false },
+  { name: "granularity", option: "--granularity", kind: "choice", section: "Group and split", label: "Tell apart", chip: "By", initial: "filefunctions", choices: { filefunctions: "Functions", functions: "Functions, by name alone", files: "Files", lines: "Lines", addresses: "Addresses" } },
+  { name: "showColumns", option: "--show-columns", kind: "flag", section: "Group and split", label: "Tell a line's columns apart", chip: "By column", initial: false },
+  { name: "groupBy", option: "--group-by", kind: "choice", section: "Group and split", label: "Group frames by", chip: "Grouped by", initial: "none", choices: { none: "Nothing", package: "Package", module: "Module" } },
+  { name: "groups", option: "--groups", kind: "groupRules", section: "Group and split", label: "Group frames that match, one group a line", chip: "Group", initial: [], example: "^runtime\\.->Go runtime" },
+  { name: "keepEntry", option: "--keep-entry", kind: "flag", section: "Group and split", label: "Show a group as its entry point", chip: "Groups by entry point", initial: false },
+  { name: "tagRoot", option: "--tag-root", kind: "labelKeys", section: "Group and split", label: "Split at the root by labels", chip: "Split by", initial: [], example: "Keys, with commas between" },
+  { name: "tagLeaf", option: "--tag-leaf", kind: "labelKeys", section: "Group and split", label: "Split at the leaves by labels", chip: "Leaves split by", initial: [] },
+  { name: "tagShow", option: "--tag-show", kind: "pattern", section: "Group and split", label: "Keep only the label keys", chip: "Only label keys", initial: "" },
+  { name: "tagHide", option: "--tag-hide", kind: "pattern", section: "Group and split", label: "Hide the label keys", chip: "Hidden label keys", initial: "" },
+  { name: "invert", option: "--invert", kind: "flag", section: "Group and split", label: "Invert: start from the leaves", chip: null, initial: false },
+  { name: "metric", option: "--metric", kind: "metric", section: "Figures", label: "Metric", chip: null, initial: "" },
+  { name: "relativePercentages", option: "--relative-percentages", kind: "flag", section: "Figures", label: "Percentages of what the filters keep", chip: "Percentages of what the filters keep", initial: false },
+  { name: "mean", option: "--mean", kind: "flag", section: "Figures", label: "Means per event, in tables", chip: "Means", initial: false },
+  { name: "dropNegative", option: "--drop-negative", kind: "flag", section: "Figures", label: "Leave out rows that shrank", chip: "Leave out rows that shrank", initial: false },
+  { name: "keepUnchanged", option: "--keep-unchanged", kind: "flag", section: "Figures", label: "List rows that did not change", chip: "List rows that did not change", initial: false },
+  { name: "unit", option: "--unit", kind: "unit", section: "Figures", label: "Unit", chip: "In", initial: "" },
+  { name: "divideBy", option: "--divide-by", kind: "number", section: "Figures", label: "Divide values by", chip: "Divided by", initial: 1 },
+];
 
 export interface Requests {
   "profile/open": { params: OpenParams; result: Opened };

@@ -2,6 +2,7 @@ target_sources(emberline_tests PRIVATE
   filters_test.cc
   naive.cc
   property_test.cc
+  random_input.cc
   reports_test.cc
   time_test.cc
 )

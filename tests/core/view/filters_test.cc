@@ -71,7 +71,7 @@ TEST_CASE("a filter that matches nothing gives a warning") {
   const auto warnings = [&](const std::string& pattern) {
     return Analysis(analyzer, view_of("\"" + field + "\":\"" + pattern + "\"")).warnings();
   };
-  CHECK(warnings("zzz") == std::vector{field + " matched nothing"});
+  CHECK(warnings("zzz") == std::vector<std::string>{R"(the filter "zzz" matched nothing)"});
   CHECK(warnings("k").empty());
 }
 

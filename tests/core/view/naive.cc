@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "core/base/text.h"
+#include "core/symbols/names.h"
 
 namespace emberline::test::naive {
 namespace {
@@ -16,20 +16,22 @@ namespace {
 using Frames = std::vector<Frame>;
 
 bool has_letter(const std::string& pattern, const std::string& text) {
-  return !text.empty() && text[0] != '[' && pattern.find(text) != std::string::npos;
+  return text.size() == 1 && pattern.find(text) != std::string::npos;
 }
 
 auto matching(const std::string& pattern) {
   return [&pattern](const Frame& f) {
-    return has_letter(pattern, f.name) || has_letter(pattern, f.file);
+    return has_letter(pattern, f.name) || has_letter(pattern, f.file) ||
+           has_letter(pattern, f.binary);
   };
 }
 
-/// pprof's filters; nothing if the sample is dropped.
+/// Applies pprof's filters. The result is absent if the sample is dropped.
 std::optional<Frames> filter(const View& view, Sample sample) {
   std::vector<Location>& stack = sample.stack;
-  if (!view.tag_root.empty()) stack.insert(stack.begin(), {{sample.label, "k"}});
-  if (!view.tag_leaf.empty()) stack.push_back({{sample.label, "k"}});
+  const Location label_frame{{sample.label, "k"}};
+  stack.insert(stack.begin(), view.tag_root.size(), label_frame);
+  stack.insert(stack.end(), view.tag_leaf.size(), label_frame);
   const auto holds = [&](const std::string& pattern) {
     return
         [&](const Location& location) { return std::ranges::any_of(location, matching(pattern)); };
@@ -42,8 +44,10 @@ std::optional<Frames> filter(const View& view, Sample sample) {
     return {};
   if (!view.tag_focus.empty() && !has_letter(view.tag_focus, sample.label)) return {};
   if (has_letter(view.tag_ignore, sample.label)) return {};
+  if (!view.threads.empty() && std::ranges::count(view.threads, sample.thread) == 0) return {};
 
   for (Location& location : stack) {
+    std::erase_if(location, [&](const Frame& f) { return f.is_native && !view.native_frames; });
     std::erase_if(location, matching(view.hide));
     if (!view.show.empty()) std::erase_if(location, std::not_fn(matching(view.show)));
   }
@@ -74,18 +78,24 @@ std::optional<Frames> filter(const View& view, Sample sample) {
   return frames;
 }
 
+/// The name of the frame's group. It is empty if the frame joins none.
+std::string group_of(const View& view, const Frame& frame) {
+  for (const std::string& rule : view.groups) {
+    if (matching(rule)(frame)) return rule.substr(rule.size() - 1);
+  }
+  if (view.group_by == GroupBy::package) return package_of(frame.name, frame.file, frame.binary);
+  return view.group_by == GroupBy::module ? frame.binary : "";
+}
+
 Frames group(const View& view, const Frames& frames) {
-  if (view.groups.empty()) return frames;
   Frames grouped;
-  bool was_inside = false;
+  std::string callers_group;
   for (const Frame& frame : frames) {
-    const bool inside = matching(view.groups[0])(frame);
-    if (!inside || (!was_inside && view.keep_entry)) {
-      grouped.push_back(frame);
-    } else if (!was_inside) {
-      grouped.push_back({"[g]"});
+    const std::string name = group_of(view, frame);
+    if (name.empty() || name != callers_group) {
+      grouped.push_back(name.empty() || view.keep_entry ? frame : Frame{"[" + name + "]"});
     }
-    was_inside = inside;
+    callers_group = name;
   }
   return grouped;
 }
@@ -115,106 +125,91 @@ void fold(const View& view, std::vector<Seen>& samples) {
   std::int64_t whole = 0;
   for (const Seen& sample : samples) {
     std::set<std::string> rows;
-    for (const Frame& frame : sample.frames) rows.insert(identity(frame, view.granularity));
-    for (const std::string& row : rows) totals[row] += std::abs(sample.value);
-    whole += std::abs(sample.value);
+    for (const Frame& frame : sample.frames) rows.insert(identity(frame, view));
+    for (const std::string& row : rows) totals[row] += sample.width();
+    whole += sample.width();
   }
   const double least = static_cast<double>(whole) * view.fold_percent / 100;
   for (Seen& sample : samples) {
     while (sample.frames.size() > 1 &&
-           static_cast<double>(totals[identity(sample.frames.back(), view.granularity)]) < least) {
+           static_cast<double>(totals[identity(sample.frames.back(), view)]) < least) {
       sample.frames.pop_back();
     }
   }
 }
 
+std::int64_t value_of(const View& view, const Sample& sample) {
+  return view.metric == "events" ? sample.events : sample.cost;
+}
+
+bool is_within(const Sample& sample, const std::optional<TimeRange>& range) {
+  return !range || (range->start <= sample.time && sample.time < range->end);
+}
+
+/// A negative value counts for the other side of a comparison.
+Amount weigh(const View& view, const Sample& sample) {
+  const std::int64_t gain = std::max<std::int64_t>(value_of(view, sample), 0);
+  const std::int64_t loss = gain - value_of(view, sample);
+  Amount amount;
+  if (is_within(sample, view.time_range)) amount.add({loss, gain, view.mean ? sample.events : 0});
+  if (view.base_range && is_within(sample, view.base_range)) amount.add({gain, loss});
+  return amount;
+}
+
+std::vector<std::string> label_keys(const View& view, const Sample& sample) {
+  std::vector<std::string> keys{"thread"};
+  if (!sample.label.empty()) keys.insert(keys.begin(), "k");
+  std::erase_if(keys, [&](const std::string& key) {
+    return has_letter(view.tag_hide, key) ||
+           (!view.tag_show.empty() && !has_letter(view.tag_show, key));
+  });
+  return keys;
+}
+
 }  // namespace
-
-std::vector<Sample> random_samples(std::mt19937& random) {
-  const auto letter = [&](std::string_view from) {
-    return std::string(1, from[random() % from.size()]);
-  };
-  std::vector<Location> locations(2 + random() % 20);
-  for (Location& location : locations) {
-    location.resize(random() % 3 == 0 ? 2 + random() % 2 : 1);
-    for (Frame& frame : location)
-      frame = {letter("ABCDEF"), letter("xxyz"), static_cast<int>(random() % 4)};
-  }
-  const bool signs = random() % 3 == 0;
-  std::vector<Sample> samples(1 + random() % 60);
-  for (Sample& sample : samples) {
-    if (random() % 2 == 0) sample.stack = samples[random() % samples.size()].stack;
-    sample.stack.resize(std::min<std::size_t>(sample.stack.size(), random() % 6));
-    for (auto more = random() % 4; more > 0; --more) {
-      sample.stack.push_back(locations[random() % locations.size()]);
-    }
-    sample.value = static_cast<std::int64_t>(random() % 50) - (signs ? 20 : 0);
-    sample.label = random() % 3 == 0 ? "" : letter("PQ");
-  }
-  return samples;
-}
-
-View random_view(std::mt19937& random) {
-  const auto sometimes = [&](unsigned one_in) { return random() % one_in == 0; };
-  const auto pattern = [&](unsigned one_in, int letters = 1) {
-    std::string inside;
-    while (letters-- > 0) inside += "ABCDEFPxy"[random() % 9];
-    // Anchored, so that it does not match the names of made-up frames.
-    return sometimes(one_in) ? "^[" + inside + "]$" : "";
-  };
-  View view{.granularity = static_cast<Granularity>(random() % 4),
-            .focus = pattern(4, 3),
-            .ignore = pattern(5),
-            .hide = pattern(4),
-            .show = pattern(6, 4),
-            .show_from = pattern(5, 2),
-            .prune_from = pattern(4),
-            .tag_focus = sometimes(8) ? "k=P" : "",
-            .tag_ignore = sometimes(8) ? "k=Q" : "",
-            .no_inlines = sometimes(5),
-            .relative_percentages = sometimes(3),
-            .only_my_code = sometimes(6),
-            .collapse = pattern(6),
-            .keep_entry = sometimes(2),
-            .collapse_recursion = static_cast<Recursion>(sometimes(3) ? 1 + random() % 2 : 0),
-            .fold_percent = sometimes(5) ? 30.0 : 0.0,
-            .invert = sometimes(3)};
-  if (sometimes(5)) view.tag_root = {"k"};
-  if (sometimes(6)) view.tag_leaf = {"k"};
-  if (sometimes(6)) view.also_focus = {pattern(1, 3), pattern(1, 3)};
-  if (sometimes(4)) view.groups = {pattern(1, 3) + "->g"};
-  return view;
-}
-
-std::string as_text(const std::vector<Sample>& samples) {
-  std::vector<std::string> stacks;
-  for (const Sample& sample : samples) {
-    std::string& text = stacks.emplace_back();
-    for (const Location& location : sample.stack) {
-      for (const Frame& f : location) text += fmt::format("{}@{}:{}|", f.name, f.file, f.line);
-      text.back() = ' ';
-    }
-    text += std::to_string(sample.value) + (sample.label.empty() ? "" : " k=" + sample.label);
-  }
-  return join(stacks, ", ");
-}
 
 std::vector<Seen> apply(const View& view, const std::vector<Sample>& samples) {
   std::vector<Seen> seen;
-  for (const Sample& sample : samples) {
-    if (const auto frames = filter(view, sample))
-      seen.push_back({transform(view, *frames), sample.value});
+  for (std::size_t index = 0; index < samples.size(); ++index) {
+    const Sample& sample = samples[index];
+    if (const auto frames = filter(view, sample)) {
+      seen.push_back(
+          {weigh(view, sample), index, transform(view, *frames), label_keys(view, sample)});
+    }
   }
   fold(view, seen);
   return seen;
 }
 
-std::string identity(const Frame& frame, Granularity granularity) {
-  const bool by_file = granularity == Granularity::files;
-  const std::string file = granularity == Granularity::functions ? "" : frame.file;
-  const std::string& name = by_file || frame.name.empty() ? file : frame.name;
-  return fmt::format("{} {}:{}", name.empty() ? "<unknown>" : name, file,
-                     granularity == Granularity::lines ? frame.line : 0);
+std::int64_t total(const View& view, const std::vector<Sample>& samples) {
+  Amount kept;
+  for (const Seen& sample : naive::apply(view, samples)) kept.add(sample);
+  Amount whole;
+  std::int64_t baseline = 0;
+  for (const Sample& sample : samples) {
+    whole.add(weigh(untimed(view), sample));
+    if (view.base_range && is_within(sample, view.base_range)) {
+      baseline += std::abs(value_of(view, sample));
+    }
+  }
+  if (view.base_range) {
+    const std::int64_t before = view.relative_percentages ? kept.before : baseline;
+    return before > 0 ? before : kept.width();
+  }
+  const Amount& base = view.relative_percentages ? kept : whole;
+  return base.count == 0 ? base.width() : base.width() / base.count;
+}
+
+std::string identity(const Frame& frame, const View& view) {
+  const bool by_address = view.granularity == Granularity::addresses;
+  const bool by_line = by_address || view.granularity == Granularity::lines;
+  const bool by_column = by_line && (view.show_columns || (by_address && !view.no_inlines));
+  const std::string file = view.granularity == Granularity::functions ? "" : frame.file;
+  const std::string& name =
+      view.granularity == Granularity::files || frame.name.empty() ? file : frame.name;
+  return fmt::format("{} {}:{}:{} {:#x}", name.empty() ? "<unknown>" : name, file,
+                     by_line ? frame.line : 0, by_column ? frame.column : 0,
+                     by_address ? frame.address : 0);
 }
 
 }  // namespace emberline::test::naive

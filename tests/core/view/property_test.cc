@@ -5,34 +5,52 @@
 #include <fmt/format.h>
 #include <rapidcheck/catch.h>
 
+#include "core/base/text.h"
 #include "core/reports/boxes.h"
 #include "core/reports/code/lines.h"
 #include "core/reports/graph.h"
-#include "protocol/codec.h"
 #include "tests/core/view/naive.h"
+#include "tests/core/view/random_input.h"
 #include "tests/support/profiles.h"
 #include "tests/support/views.h"
 
 namespace emberline::test {
 namespace {
 
-/// Self and total by key, without those that are both 0.
-using Sums = std::map<std::string, std::pair<std::int64_t, std::int64_t>>;
+struct Sum {
+  naive::Amount self;
+  naive::Amount total;
+};
+/// Self and total by key.
+using Figures = std::map<std::string, std::pair<std::int64_t, std::int64_t>>;
 
-/// `keys(frames)` gives one key a frame, or an empty one to pass it over.
+/// Counts each sample once for each key that it has. `keys_of(frames)` gives one key for each
+/// frame, or an empty one to pass the frame over.
 template <class Keys>
-Sums sum_once(const std::vector<naive::Seen>& samples, Keys keys_of) {
-  Sums sums;
+std::map<std::string, Sum> sum_once(const std::vector<naive::Seen>& samples, Keys keys_of) {
+  std::map<std::string, Sum> sums;
   for (const naive::Seen& sample : samples) {
     const std::vector<std::string> keys = keys_of(sample.frames);
-    if (!keys.empty()) sums[keys.back()].first += sample.value;
-    for (const std::string& key : std::set(keys.begin(), keys.end()))
-      sums[key].second += sample.value;
+    if (!keys.empty()) sums[keys.back()].self.add(sample);
+    for (const std::string& key : std::set(keys.begin(), keys.end())) sums[key].total.add(sample);
   }
-  std::erase_if(sums, [](const auto& sum) {
-    return sum.first.empty() || (sum.second.first == 0 && sum.second.second == 0);
-  });
+  sums.erase("");
   return sums;
+}
+
+/// The figures of the sums that a table lists under `view`.
+Figures listed(const std::map<std::string, Sum>& sums, const View& view) {
+  Figures figures;
+  for (const auto& [key, sum] : sums) {
+    const std::pair change(sum.self.change(), sum.total.change());
+    const decltype(change) none(0, 0);
+    if (change == none ? !view.keep_unchanged || sum.total.width() == 0
+                       : view.drop_negative && change < none) {
+      continue;
+    }
+    figures[key] = {sum.self.figure(), sum.total.figure()};
+  }
+  return figures;
 }
 
 /// A random profile under a random view, by the engine and by the naive rules.
@@ -47,48 +65,59 @@ struct Trial {
   std::vector<std::string> rows(const std::vector<naive::Frame>& frames) const {
     std::vector<std::string> keys;
     keys.reserve(frames.size());
-    for (const auto& frame : frames)
-      keys.push_back(naive::identity(frame, analysis.view().granularity));
+    for (const auto& frame : frames) keys.push_back(naive::identity(frame, analysis.view()));
     return keys;
   }
   std::string row(const Place& place) const {
     const bool has_file = analysis.view().granularity != Granularity::functions;
-    return fmt::format("{} {}:{}", place.name, has_file ? place.file : "", place.line);
+    return fmt::format("{} {}:{}:{} {}", place.name, has_file ? place.file : "", place.line,
+                       place.column.value_or(0), place.address.value_or("0x0"));
   }
 
   Analysis analysis;
   std::vector<naive::Seen> seen;
 };
 
-void check_table(const Trial& trial, std::int64_t whole) {
-  const Top table = top(trial.analysis, {});
-  Sums got;
+void check_table(const Trial& trial) {
+  const Top table = top(trial.analysis, {.limit = kLongestPage});
+  Figures got;
   for (const Row& row : table.rows) got[trial.row(row)] = {row.self, row.total};
   RC_ASSERT(got.size() == table.rows.size());
-  RC_ASSERT(got == sum_once(trial.seen, [&](const auto& frames) { return trial.rows(frames); }));
-  std::int64_t kept = 0;
-  for (const naive::Seen& sample : trial.seen) kept += std::abs(sample.value);
-  RC_ASSERT(table.total == (trial.analysis.view().relative_percentages ? kept : whole));
+  const auto sums = sum_once(trial.seen, [&](const auto& frames) { return trial.rows(frames); });
+  RC_ASSERT(got == listed(sums, trial.analysis.view()));
+}
+
+void check_labels(const Trial& trial) {
+  const Profile& profile = trial.analysis.profile();
+  for (const naive::Seen& sample : trial.seen) {
+    std::vector<std::string> keys;
+    for (const Label& label : trial.analysis.labels(profile.samples.labels[sample.index])) {
+      keys.emplace_back(profile.symbols.strings[label.key]);
+    }
+    std::ranges::sort(keys);
+    RC_ASSERT(keys == sample.label_keys);
+  }
 }
 
 void check_lines(const Trial& trial) {
-  Sums got;
+  Figures got;
   for (const std::string file : {"x", "y", "z"}) {
     for (const LineCost& line : test::line_costs(trial.analysis, {file})) {
       got[file + std::to_string(line.line)] = {line.self, line.total};
     }
   }
-  RC_ASSERT(got == sum_once(trial.seen, [](const std::vector<naive::Frame>& frames) {
-              std::vector<std::string> keys;
-              keys.reserve(frames.size());
-              for (const auto& f : frames)
-                keys.push_back(f.line == 0 ? "" : f.file + std::to_string(f.line));
-              return keys;
-            }));
+  const auto sums = sum_once(trial.seen, [](const std::vector<naive::Frame>& frames) {
+    std::vector<std::string> keys;
+    keys.reserve(frames.size());
+    for (const auto& f : frames) keys.push_back(f.line == 0 ? "" : f.file + std::to_string(f.line));
+    return keys;
+  });
+  RC_ASSERT(got == listed(sums, trial.analysis.view()));
 }
 
+/// As in pprof, the weight of a call is a sum even when the view asks for means.
 void check_calls(const Trial& trial) {
-  Sums expected = sum_once(trial.seen, [&](const auto& frames) {
+  auto expected = sum_once(trial.seen, [&](const auto& frames) {
     const std::vector<std::string> rows = trial.rows(frames);
     std::vector<std::string> calls;
     for (std::size_t i = 1; i < rows.size(); ++i) {
@@ -100,17 +129,18 @@ void check_calls(const Trial& trial) {
   const Analysis& analysis = trial.analysis;
   for (const Calls& row : tree(analysis, {.trim = false}).rows) {
     for (const Neighbour& callee : row.callees) {
-      RC_ASSERT(callee.weight == expected[trial.row(row) + ">" + trial.row(callee)].second);
+      RC_ASSERT(callee.weight == expected[trial.row(row) + ">" + trial.row(callee)].total.change());
     }
     std::int64_t into = 0;
     for (const Neighbour& caller : row.callers) into += caller.weight;
     for (const auto& [call, sums] : expected)
-      into -= call.ends_with(">" + trial.row(row)) ? sums.second : 0;
+      into -= call.ends_with(">" + trial.row(row)) ? sums.total.change() : 0;
     RC_ASSERT(into == 0);
   }
 }
 
-/// Each box's width by its path. On the way: boxes lie in order within their callers, after self.
+/// Each box's width by its path. It also checks that boxes lie in order within their callers, after
+/// the caller's self cost.
 std::map<std::string, std::int64_t> widths_by_path(const Trial& trial, const Flame& layout) {
   const Boxes& boxes = layout.boxes;
   std::map<std::string, std::int64_t> widths{{"", boxes.width.at(0)}};
@@ -147,13 +177,13 @@ void check_flame(const Trial& trial, const std::optional<Place>& pivot) {
       if (at == rows.end()) continue;
       inverted ? rows.erase(at, rows.end()) : rows.erase(rows.begin(), at + 1);
     }
-    if (sample.value == 0) continue;
+    if (sample.width() == 0) continue;
     if (inverted) std::ranges::reverse(rows);
     std::string path;
-    expected[path] += std::abs(sample.value);
-    for (const std::string& row : rows) expected[path += ";" + row] += std::abs(sample.value);
+    expected[path] += sample.width();
+    for (const std::string& row : rows) expected[path += ";" + row] += sample.width();
     if (((pivot ? trial.row(*pivot) : "") + path).find('B') != std::string::npos) {
-      matched += std::abs(sample.value);
+      matched += sample.width();
     }
   }
   const auto key = pivot ? std::optional(pivot->key) : std::nullopt;
@@ -169,25 +199,29 @@ void check_flame(const Trial& trial, const std::optional<Place>& pivot) {
 
 TEST_CASE("the engine") {
   rc::prop("agrees with naive per-sample code in its tables, lines, calls and boxes", [] {
-    std::mt19937 random(
-        *rc::gen::resize(100, rc::gen::noShrink(rc::gen::arbitrary<std::uint32_t>())));
-    const std::vector<naive::Sample> recorded = naive::random_samples(random);
-    RC_LOG() << naive::as_text(recorded) << "\n";
-    std::int64_t whole = 0;
-    for (const naive::Sample& sample : recorded) whole += std::abs(sample.value);
+    const std::vector<naive::Sample> recorded = random_samples();
+    RC_LOG() << samples_as_text(recorded);
+    // The view changes by one field at a time, so a cache key that lacks a field shows.
+    const Analyzer analyzer(build_profile(recorded));
+    std::vector<std::string> changes;
+    for (const std::string& change : random_view_changes()) {
+      changes.push_back(change);
+      View view = view_of(join(changes, ","));
+      // The engine refuses these two combinations.
+      if (view.base_range && !view.time_range) view.time_range = TimeRange{5, 15};
+      if (view.base_range) view.mean = false;
+      RC_LOG() << change << "\n";
 
-    // Several views of one profile, so that a cache key that misses a field shows.
-    const Analyzer analyzer(profile_of(naive::as_text(recorded)));
-    for (int i = 0; i < 4; ++i) {
-      const View view = naive::random_view(random);
-      RC_LOG() << serialize_json(to_json(view)) << "\n";
       const Trial trial(analyzer, recorded, view);
-      check_table(trial, whole);
+      RC_ASSERT(trial.analysis.total() == naive::total(view, recorded));
+      check_table(trial);
+      check_labels(trial);
       check_lines(trial);
-      check_calls(trial);
+      // A row that is left out also takes its calls with it.
+      if (!view.drop_negative) check_calls(trial);
       check_flame(trial, std::nullopt);
       const std::vector<Row> rows = top(trial.analysis, {}).rows;
-      if (!rows.empty()) check_flame(trial, rows[random() % rows.size()]);
+      if (!rows.empty()) check_flame(trial, rows[changes.size() % rows.size()]);
     }
   });
 }

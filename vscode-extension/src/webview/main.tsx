@@ -32,7 +32,10 @@ function receive(message: ToWebview): void {
       relocate().catch(state.showError);
       break;
     case "reveal":
-      revealInFlame({ path: message.path }).then(focusPanel, state.showError);
+      revealInFlame({ path: message.path }).then(() => {
+        // The user may have gone to another editor while the box was looked for.
+        if (document.hasFocus()) focusPanel();
+      }, state.showError);
       break;
     case "showCallers":
       showCallersOfKey(message.key).catch(state.showError);

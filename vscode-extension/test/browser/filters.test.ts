@@ -92,6 +92,6 @@ describe.skipIf(noChromium)("filters", () => {
     expect(await tab.shape()).not.toMatch(/mallocgc/);
     await tab.press("More actions");
     await tab.menuItem("Broken");
-    expect(await tab.text(".notice")).toMatch(/^This view cannot be shown .*hide/);
+    expect(await tab.text(".notice")).toMatch(/^This view cannot be shown .*“Hide frames/);
   });
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { isCertainProfile } from "../../src/host/open/profile-names";
 import { either, exactly, exactNames } from "../../src/shared/patterns";
-import { chipsOf, tidyView } from "../../src/webview/filters/fields";
+import { chipsOf, tidyView } from "../../src/shared/view-fields";
 import { History } from "../../src/webview/state/history";
 
 const NAMES = ["index.(*Index).Suggest", "operator|", "a\\b$|^c", "Vec<T>::new", "f[go.shape.int]"];

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { tidyView } from "../../src/webview/filters/fields";
-import { formatRange, parseRange, ticksOf } from "../../src/webview/format/moments";
+import { tidyView } from "../../src/shared/view-fields";
+import { formatRange, parseRange, ticksOf } from "../../src/shared/moments";
 
 test.each([
   [250e6, 1.5e9, "0.25 s – 1.50 s"],

@@ -1,5 +1,5 @@
 import type { View } from "../../protocol";
-import { chipsOf } from "../../webview/filters/fields";
+import { chipsOf } from "../../shared/view-fields";
 
 /** These fields of a view do not change which samples a line has. */
 const NOT_FILTERS = new Set<keyof View>(["granularity", "unit", "divideBy"]);

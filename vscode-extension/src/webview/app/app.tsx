@@ -2,7 +2,7 @@
 import { useLayoutEffect } from "preact/hooks";
 import { focusPanel, Notice } from "../components/controls";
 import { Menu } from "../components/menu";
-import { chipsOf } from "../filters/fields";
+import { chipsOf } from "../../shared/view-fields";
 import { FilterBar } from "../filters/filter-bar";
 import { FilterEditor } from "../filters/filter-editor";
 import { FilteredOutNotice, ViewFailureNotice } from "../filters/notices";

@@ -3,7 +3,7 @@ import type { Opened } from "../../protocol";
 import { consume, focusPanel, Icon, Select, ToolButton } from "../components/controls";
 import { dropDown, type MenuEntry } from "../components/menu";
 import { exportEntries } from "../export/export-menu";
-import { chipsOf } from "../filters/fields";
+import { chipsOf } from "../../shared/view-fields";
 import { editing } from "../filters/filter-editor";
 import { call } from "../requests/host";
 import * as state from "../state/state";

@@ -1,9 +1,9 @@
 // The Export menu. The webview makes the images and the HTML page, and the daemon writes the rest.
 import type { ExportFormat } from "../../protocol";
 import type { MenuEntry } from "../components/menu";
-import { chipsOf } from "../filters/fields";
+import { chipsOf } from "../../shared/view-fields";
 import { callees, callers } from "../flame-panels/callers-panel";
-import { formatRange, toRange } from "../format/moments";
+import { formatRange, toRange } from "../../shared/moments";
 import { call } from "../requests/host";
 import { note, panel, showError, title, view } from "../state/state";
 import { figures } from "../state/summary";

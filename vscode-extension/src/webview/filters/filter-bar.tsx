@@ -2,7 +2,7 @@ import { formatPercent } from "../../shared/format";
 import { ToolButton } from "../components/controls";
 import * as state from "../state/state";
 import { summary } from "../state/summary";
-import { chipsOf } from "./fields";
+import { chipsOf } from "../../shared/view-fields";
 import { editing } from "./filter-editor";
 
 export function clearFilters(): void {

@@ -1,29 +1,35 @@
 import { signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { VIEW_FIELDS } from "../../protocol";
 import { isCancelled, toFailure } from "../../shared/failure";
 import { unitChoices } from "../../shared/format";
 import { consume, focusPanel, Select, ToolButton } from "../components/controls";
-import { formatRange, parseRange } from "../format/moments";
+import { formatRange, parseRange } from "../../shared/moments";
 import { Latest, pause } from "../requests/host";
 import { changeView, view } from "../state/state";
 import { summarize, summary } from "../state/summary";
 import { duration } from "../state/time";
-import { FIELD_NAMES, type FieldName, FIELDS, tidyView, TIME } from "./fields";
+import { type Field, type FieldName, tidyView } from "../../shared/view-fields";
 
 /** The field to start in, while the editor is open. */
 export const editing = signal<{ field: FieldName } | undefined>();
 
-const SEPARATORS: Partial<Record<string, string>> = { keys: ", ", lines: "\n" };
+/** What stands between the items of a list in its input. */
+const SEPARATORS: Partial<Record<Field["kind"], string>> = {
+  labelKeys: ", ",
+  patterns: "\n",
+  groupRules: "\n",
+  threads: "\n",
+};
 
-function parse(name: FieldName, text: string): unknown {
-  const { kind } = FIELDS[name];
+function parse({ name, kind }: Field, text: string): unknown {
   const separator = SEPARATORS[kind]?.charAt(0);
   if (separator)
     return text
       .split(separator)
       .map((item) => item.trim())
       .filter(Boolean);
-  if (kind === "range") {
+  if (kind === "timeRange") {
     if (!text.trim()) return undefined;
     if (name === "baseRange" && !view.peek().timeRange)
       throw new Error("Give the time to keep first.");
@@ -36,8 +42,8 @@ function parse(name: FieldName, text: string): unknown {
 }
 
 /** A value takes effect only once the daemon accepts it, so a bad one leaves the picture alone. */
-function TextField({ name, id }: { name: FieldName; id: string }) {
-  const { kind, example } = FIELDS[name];
+function TextField({ field, id }: { field: Field; id: string }) {
+  const { name, kind, example } = field;
   const value = view.value[name];
   const applied = Array.isArray(value)
     ? value.join(SEPARATORS[kind])
@@ -56,7 +62,7 @@ function TextField({ name, id }: { name: FieldName; id: string }) {
 
   async function apply(signal: AbortSignal): Promise<void> {
     await pause(300, signal);
-    const change = { [name]: parse(name, draft.value) };
+    const change = { [name]: parse(field, draft.value) };
     const next = tidyView({ ...view.peek(), ...change });
     await summarize(next, signal);
     problem.value = undefined;
@@ -64,7 +70,7 @@ function TextField({ name, id }: { name: FieldName; id: string }) {
     changeView(change, name);
   }
 
-  const Input = kind === "lines" ? "textarea" : "input";
+  const Input = SEPARATORS[kind] === "\n" ? "textarea" : "input";
   return (
     <div class="input-box">
       <Input
@@ -89,16 +95,19 @@ function TextField({ name, id }: { name: FieldName; id: string }) {
   );
 }
 
-function FieldRow({ name }: { name: FieldName }) {
-  const { kind, label, choices = {} } = FIELDS[name];
+function FieldRow({ field }: { field: Field }) {
+  const { name, option, kind, label, choices = {} } = field;
   const id = `field-${name}`;
   const value = view.value[name];
-  const units = name === "unit" ? unitChoices(summary.value?.unit ?? "") : [];
-  const options = [...Object.entries(choices), ...units.map((u): [string, string] => [u, u])];
+  const units = ["", ...unitChoices(summary.value?.unit ?? "")];
+  const options =
+    kind === "unit"
+      ? units.map((unit): [string, string] => [unit, unit || "Automatic"])
+      : Object.entries(choices);
   return (
     <div class={`field ${kind}-field`}>
       <label for={id}>{label}</label>
-      <code title="Its name in saved views and on the command line">{name}</code>
+      <code title="The same option on the command line">{option}</code>
       {kind === "flag" ? (
         <input
           id={id}
@@ -106,7 +115,7 @@ function FieldRow({ name }: { name: FieldName }) {
           checked={value === true}
           onChange={() => changeView({ [name]: !value })}
         />
-      ) : kind === "choice" ? (
+      ) : options.length > 0 ? (
         <Select
           id={id}
           label={label}
@@ -115,7 +124,7 @@ function FieldRow({ name }: { name: FieldName }) {
           onChange={(choice) => changeView({ [name]: choice })}
         />
       ) : (
-        <TextField name={name} id={id} />
+        <TextField field={field} id={id} />
       )}
     </div>
   );
@@ -131,8 +140,13 @@ export function FilterEditor() {
   useLayoutEffect(() => document.getElementById(`field-${start?.field ?? ""}`)?.focus(), [start]);
   if (!start) return null;
 
-  const sections = new Set(FIELD_NAMES.map((name) => FIELDS[name].section));
-  if (duration.value === undefined) sections.delete(TIME);
+  // The metric has its own control in the header, and a time range needs a profile with times.
+  const hasTimes = duration.value !== undefined;
+  const timeSection = VIEW_FIELDS.find(({ kind }) => kind === "timeRange")?.section;
+  const fields = VIEW_FIELDS.filter(
+    ({ kind, section }) => kind !== "metric" && (hasTimes || section !== timeSection),
+  );
+  const sections = new Set(fields.map(({ section }) => section));
   return (
     <aside
       class="filter-editor"
@@ -151,9 +165,11 @@ export function FilterEditor() {
         {[...sections].map((section) => (
           <fieldset>
             <legend>{section}</legend>
-            {FIELD_NAMES.filter((name) => FIELDS[name].section === section).map((name) => (
-              <FieldRow key={name} name={name} />
-            ))}
+            {fields
+              .filter((field) => field.section === section)
+              .map((field) => (
+                <FieldRow key={field.name} field={field} />
+              ))}
           </fieldset>
         ))}
       </div>

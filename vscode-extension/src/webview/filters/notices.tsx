@@ -1,6 +1,7 @@
 // What a panel shows in place of its content when the filters are at fault.
 import type { Failure } from "../../shared/failure";
 import { Notice } from "../components/controls";
+import { fieldNamed } from "../../shared/view-fields";
 import { clearFilters } from "./filter-bar";
 
 function ClearButton() {
@@ -11,10 +12,12 @@ function ClearButton() {
   );
 }
 
-/** Says why the daemon refused the current view. */
+/** Says why the daemon refused the current view, and names the filter at fault. */
 export function ViewFailureNotice({ failure }: { failure: Failure }) {
+  const field = fieldNamed(/^view\.(\w+)/.exec(failure.field ?? "")?.[1] ?? "");
+  const filter = field ? `Correct the filter “${field.label}”: ` : "";
   return (
-    <Notice icon="error" title="This view cannot be shown" text={failure.message}>
+    <Notice icon="error" title="This view cannot be shown" text={filter + failure.message}>
       <ClearButton />
     </Notice>
   );

@@ -233,13 +233,13 @@ export class FlameRenderer {
     context.font = this.font.value;
 
     const { overview, detail } = layouts;
-    const surface = { ...canvasSurface(context), drew: onBoxDrawn };
+    const surface = { ...canvasSurface(context), onBoxDrawn };
     const scene = {
       camera,
       palette,
       measure: this.measure.value,
       searching: Boolean(overview.request.search?.text),
-      litKey: this.hoveredKey.value ?? this.highlightedKey.value,
+      highlightedKey: this.hoveredKey.value ?? this.highlightedKey.value,
       selected: this.selected.value,
     };
     if (!detail?.covers(camera.span, camera.levels)) drawLayout(surface, overview, scene);

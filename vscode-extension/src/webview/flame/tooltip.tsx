@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { BoxFlag, type Costs, type SelfTotal } from "../../protocol";
 import { countOf, formatLocation } from "../../shared/format";
 import { Figures } from "../format/figures";
-import { formatRange, toRange } from "../format/moments";
+import { formatRange, toRange } from "../../shared/moments";
 import { placeName } from "../format/names";
 import { costsOf } from "./layout";
 import { runtimeKindOf } from "./palette";

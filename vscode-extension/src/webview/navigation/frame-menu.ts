@@ -4,7 +4,7 @@ import { baseName, formatLocation } from "../../shared/format";
 import { either, exactly } from "../../shared/patterns";
 import type { Point } from "../components/events";
 import { type MenuEntry, openMenu } from "../components/menu";
-import { narrowedTo } from "../filters/fields";
+import { narrowedTo } from "../../shared/view-fields";
 import { placeName } from "../format/names";
 import { call, query } from "../requests/host";
 import type { Target } from "../state/selection";

@@ -4,7 +4,7 @@ import { useLayoutEffect } from "preact/hooks";
 import type { Span } from "../../protocol";
 import { formatPercent } from "../../shared/format";
 import { consume, ToolButton } from "../components/controls";
-import { forWidths } from "../filters/fields";
+import { forWidths } from "../../shared/view-fields";
 import { Figures } from "../format/figures";
 import { query } from "../requests/host";
 import { useQuery } from "../requests/use-query";

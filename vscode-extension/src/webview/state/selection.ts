@@ -3,7 +3,7 @@
 import { effect, signal, untracked } from "@preact/signals";
 import type { BoxDetails, Located, Selection, View } from "../../protocol";
 import { isCancelled } from "../../shared/failure";
-import { tidyView } from "../filters/fields";
+import { tidyView } from "../../shared/view-fields";
 import { Latest, pause, query } from "../requests/host";
 import { type Basis, basis, note, showError, view } from "./state";
 import { persistent } from "./stored";

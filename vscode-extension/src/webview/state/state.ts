@@ -3,7 +3,7 @@ import { computed, signal } from "@preact/signals";
 import type { Opened, Search, View } from "../../protocol";
 import { isCancelled, toFailure } from "../../shared/failure";
 import type { Direction, Inputs, LoadStatus, PaletteName, Settings } from "../../shared/messages";
-import { tidyView } from "../filters/fields";
+import { tidyView } from "../../shared/view-fields";
 import { readTheme } from "../flame/theme";
 import { History } from "./history";
 import { persistent, recall, remember } from "./stored";

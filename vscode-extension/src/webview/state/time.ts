@@ -1,7 +1,7 @@
 // The state that the timeline, the flame chart and the time filters share.
 import { computed } from "@preact/signals";
 import type { View } from "../../protocol";
-import { tidyView } from "../filters/fields";
+import { tidyView } from "../../shared/view-fields";
 import { basis, opened } from "./state";
 
 /**

@@ -37,7 +37,7 @@ export function costColumns<Item>(
       title: `${title} ${side.toLowerCase()}`,
       track: "minmax(64px, 88px)",
       numeric: true,
-      needs: rank ? 900 : 0,
+      minGridWidth: rank ? 900 : 0,
       cell(item: Item) {
         const costs = rowOf(item)?.[side === "Before" ? "before" : "after"];
         return costs && <span class={costs[of] ? "" : "muted"}>{figures.amount(costs[of])}</span>;
@@ -48,7 +48,7 @@ export function costColumns<Item>(
       title: comparison ? `${title} change` : title,
       track: comparison ? "136px" : "120px",
       numeric: true,
-      needs: comparison && rank ? 700 : 0,
+      minGridWidth: comparison && rank ? 700 : 0,
       cell(item: Item) {
         const row = rowOf(item);
         return row && <CostCell value={row[of]} figures={figures} />;

@@ -5,7 +5,7 @@ import type { Granularity, Row, SortBy } from "../../protocol";
 import { countOf } from "../../shared/format";
 import { Failed, focusPanel, Notice, Select, ToolButton } from "../components/controls";
 import { type Column, type Cursor, Grid, selectedRange } from "../components/grid";
-import { GRANULARITIES } from "../filters/fields";
+import { fieldNamed } from "../../shared/view-fields";
 import { Figures } from "../format/figures";
 import { copy } from "../navigation/copy";
 import { openFrameMenu } from "../navigation/frame-menu";
@@ -83,7 +83,7 @@ export function FunctionsPanel() {
         <Select
           label="Rows"
           value={granularity}
-          choices={Object.entries(GRANULARITIES)}
+          choices={Object.entries(fieldNamed("granularity")?.choices ?? {})}
           onChange={(choice) => changeView({ granularity: choice as Granularity })}
         />
         <SearchInput placeholder={`Search ${many}`} onEnter={focusPanel} />

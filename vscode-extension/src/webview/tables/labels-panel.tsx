@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import type { Tag, TagValue } from "../../protocol";
 import { countOf } from "../../shared/format";
 import { Failed, Notice, ToolButton } from "../components/controls";
-import { tidyView } from "../filters/fields";
+import { tidyView } from "../../shared/view-fields";
 import { Figures } from "../format/figures";
 import { jump } from "../navigation/jump";
 import { query } from "../requests/host";

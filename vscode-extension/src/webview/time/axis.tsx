@@ -1,5 +1,5 @@
 import type { Span } from "../../protocol";
-import { ticksOf } from "../format/moments";
+import { ticksOf } from "../../shared/moments";
 
 /** The least distance between two ticks. */
 const TICK_PIXELS = 80;

@@ -6,7 +6,7 @@ import type { Span, ThreadActivity, Timeline, TimeRange } from "../../protocol";
 import { countOf } from "../../shared/format";
 import { ToolButton } from "../components/controls";
 import { Figures } from "../format/figures";
-import { formatRange, toRange, toSpan } from "../format/moments";
+import { formatRange, toRange, toSpan } from "../../shared/moments";
 import { threadName } from "../format/names";
 import { query } from "../requests/host";
 import { useQuery } from "../requests/use-query";

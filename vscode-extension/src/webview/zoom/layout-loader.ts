@@ -3,7 +3,7 @@
 import { batch, effect, signal, untracked } from "@preact/signals";
 import type { Span } from "../../protocol";
 import { type Failure, isCancelled, toFailure } from "../../shared/failure";
-import { forWidths } from "../filters/fields";
+import { forWidths } from "../../shared/view-fields";
 import { type Box, endOf, Layout, type LayoutRequest, type Levels } from "../flame/layout";
 import { FlameRenderer, type Style } from "../flame/renderer";
 import { Latest, query } from "../requests/host";

@@ -1,6 +1,6 @@
 // Formats and parses points and ranges of a profile's time. A moment is a number of nanoseconds
 // since the profile's first sample.
-import type { Span, TimeRange } from "../../protocol";
+import type { Span, TimeRange } from "../protocol";
 
 const UNITS = { s: 1e9, ms: 1e6, µs: 1e3, us: 1e3, ns: 1 };
 
