@@ -24,7 +24,8 @@ struct Weighed {
 
 namespace {
 
-/// Spells values so that different ones never give the same text.
+/// Encodes a value for a cache key. Strings carry their length, so different values never give the
+/// same text.
 template <class T>
 void append_key(std::string& key, const T& value) {
   if constexpr (std::is_convertible_v<T, std::string_view>) {
@@ -66,6 +67,7 @@ void check(const View& view) {
   }
 }
 
+/// Applies the frame filters and then the transforms, in the order that docs/filters.md gives.
 FrameTree shape_tree(const Stacks& stacks, const View& view, const OwnFiles& own_files,
                      std::uint64_t memory_limit, const std::stop_token& stop) {
   Draft draft = filter_frames(stacks, view, memory_limit);
@@ -79,16 +81,16 @@ FrameTree shape_tree(const Stacks& stacks, const View& view, const OwnFiles& own
   return finish(std::move(draft));
 }
 
-/// What a metric sums to before any filter.
-struct Whole {
+/// A metric's sums before any filter: the value that counts as 100%, and the width of all samples.
+struct UnfilteredSums {
   std::int64_t total = 0;
   std::int64_t width = 0;
 
-  static std::size_t bytes() { return sizeof(Whole); }
+  static std::size_t bytes() { return sizeof(UnfilteredSums); }
 };
 
-Whole whole_of(const Profile& profile, std::size_t metric, bool mean) {
-  Whole whole{metric_total(profile, metric, {.mean = mean})};
+UnfilteredSums unfiltered_sums(const Profile& profile, std::size_t metric, bool mean) {
+  UnfilteredSums whole{metric_total(profile, metric, {.mean = mean})};
   const MetricValues values(profile, {}, metric);
   for (std::size_t s = 0; s < profile.samples.size(); ++s) whole.width += values.weight(s).width();
   return whole;
@@ -126,21 +128,24 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
   const std::string tree_key = symbols_key_ + key_of_step(ViewStep::tree, keyed) +
                                key_of(v.only_my_code ? own_files : OwnFiles{});
   const auto shaped = cache.get<FrameTree>(tree_key, stop_, [&] {
-    // Roughly: a tree has three columns to a stack table's two, and inlined frames besides.
+    // This estimates the tree's size. It has three columns of the stack table's length, and further
+    // nodes for inlined frames.
     cache.make_room(4 * bytes_of(stacks->table->caller));
     return shape_tree(*stacks, v, own_files, profile().memory_limit, stop_);
   });
 
-  // After the tree, which is then in use and cannot be evicted to make room.
+  // Samples are chosen after the tree is fetched. The tree is then held, so caching the choice
+  // cannot evict it.
   const std::string choice_key = key_of_step(ViewStep::samples, keyed);
   choice_ = cache.get<SampleChoice>(stacks_key + choice_key, stop_,
                                     [&] { return choose_samples(profile(), *stacks, v, stop_); });
 
   weights_key_ = tree_key + choice_key + key_of_step(ViewStep::weights, keyed);
   weighed_ = cache.get<Weighed>(weights_key_, stop_, [&] { return weigh(shaped); });
-  identify();
+  find_rows();
 
   if (v.fold_percent > 0) {
+    // Folding needs the rows' costs, so it builds a second tree from the first and weighs that.
     const std::string fold_key = rows_key() + key_of_step(ViewStep::fold, keyed);
     const auto folded = cache.get<FrameTree>(
         fold_key, stop_, [&] { return fold_small_leaves(weights(), rows(), v.fold_percent); });
@@ -154,13 +159,13 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
 Weighed Analysis::weigh(const std::shared_ptr<const FrameTree>& tree) const {
   const MetricValues counts = values(0);
   Weighed weighed{Weights(tree, choice_->kept, values(metric_), view_.mean ? &counts : nullptr)};
-  const auto whole =
-      analyzer_->cache_->get<Whole>(analyzer_->key_ + key_of("whole", metric_, view_.mean), stop_,
-                                    [&] { return whole_of(profile(), metric_, view_.mean); });
+  const auto whole = analyzer_->cache_->get<UnfilteredSums>(
+      analyzer_->key_ + key_of("whole", metric_, view_.mean), stop_,
+      [&] { return unfiltered_sums(profile(), metric_, view_.mean); });
   const bool has_own_total = view_.relative_percentages || view_.base_range;
   weighed.total = has_own_total ? total_of(weighed.weights) : whole->total;
   if (whole->width > 0) {
-    // Two ranges may overlap.
+    // The share is capped because two time ranges may overlap, and then count some samples twice.
     weighed.kept_share =
         std::min(1.0, static_cast<double>(weighed.weights.total(NodeId::root).width()) /
                           static_cast<double>(whole->width));
@@ -168,10 +173,11 @@ Weighed Analysis::weigh(const std::shared_ptr<const FrameTree>& tree) const {
   return weighed;
 }
 
+/// Returns the value that counts as 100% for a view with relative percentages or a baseline range.
 std::int64_t Analysis::total_of(const Weights& weights) const {
   const Weight root = weights.total(NodeId::root);
   if (view_.base_range) {
-    // As in a diff of two files, it is the baseline's.
+    // As in a comparison of two files, percentages are of the baseline's total.
     std::int64_t before = view_.relative_percentages ? root.before : 0;
     for (std::size_t s = 0; !view_.relative_percentages && s < choice_->kept.size(); ++s) {
       before += std::abs(ranged_[metric_].sides(s).before);
@@ -184,6 +190,7 @@ std::int64_t Analysis::total_of(const Weights& weights) const {
   for (std::size_t s = 0; s < kept.size(); ++s) {
     if (weights.tree().sample_slot[s] == FrameTree::kDropped) kept[s] = false;
   }
+  // As in pprof, hiding the baseline's label makes percentages refer to all samples.
   const auto base_key = profile().symbols.strings.find(kBaseLabel);
   return metric_total(profile(), metric_,
                       {view_.mean, &kept, !base_key || !choice_->hidden_keys[index_of(*base_key)]});
@@ -197,7 +204,7 @@ std::string Analysis::rows_step_key() const {
   return key_of_step(ViewStep::rows, view_) + key_of(has_columns());
 }
 
-void Analysis::identify() {
+void Analysis::find_rows() {
   const std::string key = symbols_key_ + rows_step_key();
   rows_ = analyzer_->cache_->get<Rows>(
       key, stop_, [&] { return Rows(tree().symbols, view_.granularity, has_columns()); });
@@ -208,7 +215,7 @@ std::string Analysis::rows_key() const { return weights_key_ + rows_step_key(); 
 Analysis Analysis::at(Granularity granularity) const {
   Analysis other = *this;
   other.view_.granularity = granularity;
-  other.identify();
+  other.find_rows();
   return other;
 }
 

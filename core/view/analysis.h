@@ -17,7 +17,8 @@ namespace emberline {
 /// The recorded paths that name the user's own files, for `View::only_my_code`.
 using OwnFiles = std::vector<StringId>;
 
-/// A profile and its share of a cache. Safe on any thread.
+/// Ties a profile to a cache, which other profiles may share. Any number of threads may build an
+/// `Analysis` from it at once. Destroying it drops the profile's results from the cache.
 class Analyzer {
  public:
   explicit Analyzer(std::shared_ptr<const Profile> profile,
@@ -32,18 +33,22 @@ class Analyzer {
   friend class Analysis;
   std::shared_ptr<const Profile> profile_;
   std::shared_ptr<Cache> cache_;
+  /// The prefix of all this profile's cache keys. No two analyzers have the same one.
   std::string key_;
 };
 
 struct SampleChoice;
 struct Weighed;
 
-/// A view applied to a profile: what every report reads. Each step is cached under the fields that
-/// it depends on, so a new focus reuses the tree, and a new granularity the weights too.
-/// It serves one request, and must not outlive its `Analyzer`.
+/// A view applied to a profile, which is the input of every report.
+///
+/// Each step's result is cached under the fields that it depends on (see `ViewStep`). A new focus
+/// thus reuses the frame tree, and a new granularity reuses the weights too. An analysis serves one
+/// request, and must not outlive its `Analyzer`.
 class Analysis {
  public:
-  /// A bad field of the view is an error that names it.
+  /// Runs the steps that are not cached. Throws if a field of the view is invalid, if the memory
+  /// limit would be exceeded, or if `stop` is requested.
   Analysis(const Analyzer& analyzer, View view, std::stop_token stop = {},
            const OwnFiles& own_files = {});
 
@@ -53,11 +58,11 @@ class Analysis {
 
   std::size_t metric_index() const { return metric_; }
   const Metric& metric() const { return profile().metrics[metric_]; }
-  /// The base of percentages.
+  /// The value that counts as 100%. Filters change it only under `View::relative_percentages`.
   std::int64_t total() const;
-  /// The share of the profile's weight that the filters keep.
+  /// The share of the profile's weight that the filters keep, from 0 to 1.
   double kept_share() const;
-  /// Filters that matched nothing, and the like.
+  /// Warnings for the user, such as for a filter that matched nothing.
   const std::vector<std::string>& warnings() const { return warnings_; }
 
   const FrameTree& tree() const { return weights().tree(); }
@@ -65,31 +70,33 @@ class Analysis {
   const Weights& weights() const;
   const Rows& rows() const { return *rows_; }
 
-  /// Read samples' values through this, since time ranges change them.
+  /// Read the values of samples through this and not from the profile, since time ranges clip them.
   MetricValues values(std::size_t metric) const { return {profile(), view_, metric}; }
   std::vector<MetricValues> all_values() const;
-  /// Whether a sample passes the filters; it then ends at `node_of(sample)`.
+  /// Whether a sample passes the filters and time ranges.
   bool keeps(std::size_t sample) const;
+  /// The node where a sample's stack ends. `keeps(sample)` must be true.
   NodeId node_of(std::size_t sample) const { return tree().slot_node[tree().sample_slot[sample]]; }
-  /// The labels that `tagShow` and `tagHide` leave.
+  /// Returns the labels of a set that `View::tag_show` and `View::tag_hide` do not remove.
   std::vector<Label> labels(LabelSetId set) const;
 
-  /// The same samples and frames, told apart at another granularity.
+  /// Returns an analysis with the same tree and weights, but with rows of another granularity.
   Analysis at(Granularity granularity) const;
 
-  /// Keeps a report's work for later requests. `name` must hold whatever `make` reads beyond the
-  /// weights and the rows.
+  /// Returns a report's cached result, calling `make()` if there is none. The key already covers
+  /// the weights and the rows, so `name` must encode everything else that `make` reads. See
+  /// `Cache::get` for what `T` needs.
   template <class T, class Make>
   std::shared_ptr<const T> cached(const std::string& name, Make&& make) const {
     return analyzer_->cache_->get<T>(rows_key() + name, stop_, std::forward<Make>(make));
   }
-  /// For what is cached and must keep these alive.
+  /// A cached value outlives the analysis, so it must hold the weights and rows through these.
   std::shared_ptr<const Weights> shared_weights() const;
   const std::shared_ptr<const Rows>& shared_rows() const { return rows_; }
 
  private:
   bool has_columns() const;
-  void identify();
+  void find_rows();
   Weighed weigh(const std::shared_ptr<const FrameTree>& tree) const;
   std::int64_t total_of(const Weights& weights) const;
   std::string rows_step_key() const;
@@ -100,9 +107,10 @@ class Analysis {
   std::stop_token stop_;
   std::size_t metric_ = 0;
   std::vector<std::string> warnings_;
+  /// Cache keys. Analyses with the same `symbols_key_` number their frames alike.
   std::string symbols_key_;
   std::string weights_key_;
-  /// Of every metric, if the view has a time range.
+  /// The values of every metric if the view has a time range, and otherwise empty.
   std::vector<MetricValues> ranged_;
   std::shared_ptr<const SampleChoice> choice_;
   std::shared_ptr<const Weighed> weighed_;

@@ -11,7 +11,7 @@ namespace emberline {
 namespace {
 
 constexpr std::uint32_t kNoBucket = UINT32_MAX;
-/// This many children are sorted at once, whether they can be seen or not.
+/// Up to this many children are all sorted at once, even those too narrow to be seen.
 constexpr std::size_t kQuickToSort = 1024;
 
 void add_flags(Box& box, std::uint8_t flags) {
@@ -45,6 +45,8 @@ CallTree::Member CallTree::subtree(NodeId node) const {
   return {node, {tree_.first_slot[node], tree_.first_slot[tree_.end[node]]}, tree_.parent[node]};
 }
 
+/// Adds the root box's members: the outermost nodes of the pivot, or every node where a sample
+/// ends, or just the root of the frame tree.
 void CallTree::seed(RowId pivot) {
   if (pivot != RowId::root) {
     NodeId inside_until{};
@@ -64,6 +66,7 @@ void CallTree::seed(RowId pivot) {
   }
 }
 
+/// Adds a member's weight to a box.
 inline void CallTree::absorb(Box& box, const Member& member) const {
   const Weight total = weight(member);
   box.total += total;
@@ -74,7 +77,7 @@ inline void CallTree::absorb(Box& box, const Member& member) const {
   }
 }
 
-/// Adds a member for each callee, and returns those.
+/// Appends a member for each child, with any weight, of the box's nodes. Returns the new members.
 IdRange<std::uint32_t> CallTree::find_callees(const Box& box) {
   const auto first = static_cast<std::uint32_t>(members_.size());
   found_.clear();
@@ -90,33 +93,36 @@ IdRange<std::uint32_t> CallTree::find_callees(const Box& box) {
   return {first, static_cast<std::uint32_t>(members_.size())};
 }
 
-/// Moves each member on to its caller, and returns those that have one. The children share out
-/// their parent's members, so a tree of callers never holds more than its root.
+/// Advances each of the box's members to its caller, and returns those that have one. The children
+/// divide their parent's range of members among them, so a tree of callers never adds members.
 IdRange<std::uint32_t> CallTree::find_callers(const Box& box) {
-  std::span<Member> going_on = std::span(members_).subspan(box.members.first, box.members.size());
+  std::span<Member> with_caller =
+      std::span(members_).subspan(box.members.first, box.members.size());
   if (!box.uncovered.is_zero()) {
-    // Backwards, so that those which go on stay in the tree's order.
-    std::size_t first = going_on.size();
-    for (std::size_t i = going_on.size(); i-- > 0;) {
-      if (going_on[i].onward != NodeId::root) std::swap(going_on[i], going_on[--first]);
+    // Move the members that have a caller to the end. Going backwards keeps them in the tree's
+    // order.
+    std::size_t first = with_caller.size();
+    for (std::size_t i = with_caller.size(); i-- > 0;) {
+      if (with_caller[i].onward != NodeId::root) std::swap(with_caller[i], with_caller[--first]);
     }
-    going_on = going_on.subspan(first);
+    with_caller = with_caller.subspan(first);
   }
-  // In a wide box nearly every step is a cache miss, so they are asked for well ahead.
+  // In a wide box nearly every node is a cache miss, so the nodes are prefetched well ahead.
   constexpr std::size_t kAhead = 24;
-  if (found_.size() < going_on.size()) found_.resize(going_on.size());
-  for (std::size_t i = 0; i < going_on.size(); ++i) {
-    const NodeId soon = going_on[std::min(i + kAhead, going_on.size() - 1)].onward;
+  if (found_.size() < with_caller.size()) found_.resize(with_caller.size());
+  for (std::size_t i = 0; i < with_caller.size(); ++i) {
+    const NodeId soon = with_caller[std::min(i + kAhead, with_caller.size() - 1)].onward;
     __builtin_prefetch(&tree_.parent[soon]);
     __builtin_prefetch(&tree_.frame[soon]);
-    const NodeId node = going_on[i].onward;
+    const NodeId node = with_caller[i].onward;
     found_[i] = index_of(tree_.frame[node]);
-    going_on[i].onward = tree_.parent[node];
+    with_caller[i].onward = tree_.parent[node];
   }
-  return {box.members.last - static_cast<std::uint32_t>(going_on.size()), box.members.last};
+  return {box.members.last - static_cast<std::uint32_t>(with_caller.size()), box.members.last};
 }
 
-/// One bucket for each row among those found, with its number of members in `members.last`.
+/// Makes one bucket for each row among the `found` members, and sums its weight. Until
+/// `place_buckets` runs, a bucket's `members.last` is its number of members.
 void CallTree::fill_buckets(const Box& box, IdRange<std::uint32_t> found) {
   buckets_.clear();
   const std::span<const Member> members = std::span(members_).subspan(found.first, found.size());
@@ -138,20 +144,23 @@ void CallTree::fill_buckets(const Box& box, IdRange<std::uint32_t> found) {
     for (std::size_t i = 0; i < members.size(); ++i) absorb(buckets_[found_[i]], members[i]);
     return;
   }
-  // Mostly one caller has nearly all the members. Its total is what the others leave.
-  Box& usual = *std::ranges::max_element(buckets_, {}, [](const Box& b) { return b.members.last; });
+  // Usually one caller has nearly all the members. To avoid summing those, its total is computed as
+  // what the other callers leave of the parent's.
+  Box& largest =
+      *std::ranges::max_element(buckets_, {}, [](const Box& b) { return b.members.last; });
   for (std::size_t i = 0; i < members.size(); ++i) {
     Box& child = buckets_[found_[i]];
-    if (&child != &usual || members[i].onward == NodeId::root) absorb(child, members[i]);
+    if (&child != &largest || members[i].onward == NodeId::root) absorb(child, members[i]);
   }
-  usual.total = box.total;
-  usual.total -= box.uncovered;
+  largest.total = box.total;
+  largest.total -= box.uncovered;
   for (const Box& child : buckets_) {
-    if (&child != &usual) usual.total -= child.total;
+    if (&child != &largest) largest.total -= child.total;
   }
 }
 
-/// Lists the buckets in `ranks_`, and returns how many at the front are in their final order.
+/// Lists the buckets in `ranks_`, widest first. Returns how many at the front are in their final
+/// order.
 std::uint32_t CallTree::sort_buckets(std::int64_t narrowest) {
   ranks_.clear();
   for (const Box& bucket : buckets_) {
@@ -159,7 +168,7 @@ std::uint32_t CallTree::sort_buckets(std::int64_t narrowest) {
   }
   const auto has_width = [](const Rank& rank) { return rank.width > 0; };
   const auto is_wide = [&](const Rank& rank) { return rank.width >= narrowest; };
-  // Under `mean`, a path can have a count and no cost. Those come last, and get no box.
+  // With means, a path can have a count but no cost. Such buckets come last and get no box.
   auto end = std::partition(ranks_.begin(), ranks_.end(), has_width);
   if (ranks_.size() > kQuickToSort) end = std::partition(ranks_.begin(), end, is_wide);
   std::sort(ranks_.begin(), end, [&](const Rank& a, const Rank& b) {
@@ -168,8 +177,8 @@ std::uint32_t CallTree::sort_buckets(std::int64_t narrowest) {
   return static_cast<std::uint32_t>(end - ranks_.begin());
 }
 
-/// Makes the buckets the last boxes or overwrites some, in the order of `ranks_`, and moves each
-/// member to its box.
+/// Stores the buckets as the boxes from `first_box` on, in the order of `ranks_`, and lays them out
+/// from the offset `start`. Then it reorders the members so that each box has a contiguous range.
 void CallTree::place_buckets(std::uint32_t first_box, std::int64_t start,
                              std::uint32_t first_member) {
   std::uint32_t place = first_member;
@@ -190,6 +199,8 @@ void CallTree::place_buckets(std::uint32_t first_box, std::int64_t start,
   }
 }
 
+/// Computes a box's children: it finds the next node of each member, groups those by row, and sorts
+/// the groups.
 void CallTree::expand(BoxId id, std::int64_t narrowest) {
   // A tree of callers can have as many boxes as the stacks have frames.
   if (bytes_of(boxes_) > most_bytes_) {
@@ -216,6 +227,7 @@ void CallTree::expand(BoxId id, std::int64_t narrowest) {
   }
 }
 
+/// Sorts the narrow children that `expand` left unsorted, by turning them back into buckets.
 void CallTree::sort_rest(BoxId parent, IdRange<BoxId> rest) {
   const Box first = boxes_[rest.front()];
   buckets_.assign(boxes_.begin() + rest.first, boxes_.begin() + rest.last);
@@ -289,7 +301,7 @@ struct TreeLease::Shared {
   struct State {
     CallTree tree;
     std::mutex mutex;
-    /// So that the cache need not wait for the lock.
+    /// The tree's size at the end of the last lease. The cache reads this without taking the lock.
     std::atomic<std::size_t> bytes;
   };
   std::unique_ptr<State> state;

@@ -8,6 +8,7 @@
 #include "core/base/parallel.h"
 #include "core/view/weights.h"
 
+// Sums the weights of a frame tree by any grouping of its frames, such as by row or by line.
 namespace emberline {
 
 struct Cost {
@@ -15,7 +16,8 @@ struct Cost {
   Weight total;
 };
 
-/// Calls `visit(node, its total)` for each of `nodes` that has any weight, in preorder.
+/// Calls `visit(node, total)` in preorder for each of `nodes` that has any weight. Subtrees without
+/// weight are skipped in one step.
 template <class Visit>
 void for_each_weighed_node(const Weights& weights, IdRange<NodeId> nodes, Visit visit) {
   const FrameTree& tree = weights.tree();
@@ -30,26 +32,29 @@ void for_each_weighed_node(const Weights& weights, IdRange<NodeId> nodes, Visit 
   }
 }
 
-/// The same for all nodes below the root.
+/// Does the same for all nodes except the root.
 template <class Visit>
 void for_each_weighed_node(const Weights& weights, Visit visit) {
   for_each_weighed_node(weights, {1, weights.tree().size()}, visit);
 }
 
-/// The part of `costs_by` that `nodes` account for.
+/// Computes the part of `costs_by` that comes from `nodes`. The results for adjacent ranges add up.
 template <class KeyOf>
 std::vector<Cost> costs_of_nodes(const Weights& weights, IdRange<NodeId> nodes, std::size_t count,
                                  const KeyOf& key_of) {
   const FrameTree& tree = weights.tree();
   std::vector<Cost> costs(count);
   if (nodes.empty()) return costs;
-  // The end of the last subtree that was counted for each key: nodes before it are inside that.
+  // For each key, the end of the last subtree that was added to its total. A later node before that
+  // end is a recursive call, and is already counted. The range's ancestors were counted by an
+  // earlier range.
   std::vector<NodeId> counted_until(count);
   for (NodeId up = tree.parent[nodes.front()]; up != NodeId::root; up = tree.parent[up]) {
     if (!weights.total(up).is_zero()) counted_until[key_of(tree.frame[up])] = tree.end[up];
   }
 
-  // With many keys each step is a cache miss. They overlap only if the keys are found first.
+  // With many keys, each update is a cache miss. Updates are prefetched and then applied in
+  // batches, so that the misses overlap.
   struct Step {
     NodeId node;
     std::size_t key;
@@ -76,13 +81,13 @@ std::vector<Cost> costs_of_nodes(const Weights& weights, IdRange<NodeId> nodes, 
   return costs;
 }
 
-/// Self and total for each of `count` keys, where `key_of(FrameId)` gives a number below `count`.
-/// A sample counts once towards a key's total, however often the key recurs in its stack.
-/// `key_of` is called from two threads, and only for nodes that have weight.
+/// Returns the self and total cost of each of `count` keys, where `key_of(FrameId)` gives a number
+/// below `count`. A sample counts once towards a key's total, however often the key recurs in its
+/// stack. `key_of` may be called from two threads at once, and only for nodes that have weight.
 template <class KeyOf>
 std::vector<Cost> costs_by(const Weights& weights, std::size_t count, KeyOf key_of) {
   const std::uint32_t size = weights.tree().size();
-  // A second table would cost more than half of the nodes do.
+  // With this many keys, a second thread's table would cost more than the thread saves.
   if (count * 2 > size) return costs_of_nodes(weights, {1, size}, count, key_of);
   const std::uint32_t middle = (size + 1) / 2;
   std::vector<Cost> costs;

@@ -9,6 +9,7 @@
 namespace emberline {
 namespace {
 
+/// Fills `tree.end`. The loop runs backwards, so all of a node's children are done before the node.
 void find_ends(FrameTree& tree) {
   tree.end.resize(tree.size());
   for (std::uint32_t i = tree.size(); i-- > 0;) {
@@ -19,8 +20,10 @@ void find_ends(FrameTree& tree) {
   }
 }
 
-void number_slots(FrameTree& tree, const std::vector<NodeId>& sample_node) {
-  // At first, whether each node has a slot.
+/// Fills `first_slot`, `slot_node` and `sample_slot`.
+void assign_slots(FrameTree& tree, const std::vector<NodeId>& sample_node) {
+  // `within_block` first marks with 1 the nodes where a sample ends. The second loop below turns
+  // the marks into counts.
   tree.first_slot.within_block.resize(tree.size() + std::size_t{1});
   const std::span<std::uint8_t> counts = tree.first_slot.within_block;
   for (const NodeId node : sample_node) {
@@ -32,7 +35,8 @@ void number_slots(FrameTree& tree, const std::vector<NodeId>& sample_node) {
   for (std::size_t first = 0; first < counts.size(); first += SlotCounts::kBlock) {
     const std::uint32_t before = tree.first_slot.before_block.emplace_back(slots);
     const std::size_t last = std::min(first + SlotCounts::kBlock, counts.size());
-    // Without a branch, which could not be predicted.
+    // A branch on the mark would be unpredictable. So every node is written to the next slot, and
+    // the next node overwrites it unless it was marked.
     for (std::size_t node = first; node < last; ++node) {
       slot_node[slots] = static_cast<NodeId>(node);
       slots += std::exchange(counts[node], static_cast<std::uint8_t>(slots - before));
@@ -61,7 +65,7 @@ FrameTree finish(Draft draft) {
                  .frame = std::move(draft.frame),
                  .warnings = std::move(draft.warnings)};
   in_parallel(
-      tree.size(), [&] { find_ends(tree); }, [&] { number_slots(tree, draft.sample_node); });
+      tree.size(), [&] { find_ends(tree); }, [&] { assign_slots(tree, draft.sample_node); });
   return tree;
 }
 

@@ -13,15 +13,18 @@
 namespace emberline {
 namespace {
 
-/// What the filters make of one location. As in pprof, it is the same in every stack.
-struct Edited {
-  /// Its frames that are left, in `LocationEditor::frames`.
+/// What the filters leave of one location. As in pprof, the result is the same in every stack.
+struct FilteredLocation {
+  /// The range of `LocationEditor::frames` that holds the remaining frames.
   std::uint32_t first = 0;
   std::uint32_t last = 0;
+  /// A stack may begin here, because the location matches `show_from` or that filter is off.
   bool starts_stack = false;
+  /// The location matches `prune_from`.
   bool ends_stack = false;
 };
 
+/// Applies the frame filters to one location at a time.
 class LocationEditor {
  public:
   LocationEditor(const Symbols& symbols, const View& view)
@@ -38,17 +41,17 @@ class LocationEditor {
     }
   }
 
-  Edited edit(const Location& location) {
-    left_.clear();
+  FilteredLocation edit(const Location& location) {
+    remaining_.clear();
     for (const FrameId frame : location.frames) {
-      if (is_visible(location, frame)) left_.push_back(frame);
+      if (is_visible(location, frame)) remaining_.push_back(frame);
     }
-    Edited edited;
+    FilteredLocation edited;
     edited.starts_stack = cut_callers(location);
     edited.ends_stack = cut_callees();
     if (view_.no_inlines) drop_inlined();
     edited.first = static_cast<std::uint32_t>(frames.size());
-    frames.insert(frames.end(), left_.begin(), left_.end());
+    frames.insert(frames.end(), remaining_.begin(), remaining_.end());
     edited.last = static_cast<std::uint32_t>(frames.size());
     return edited;
   }
@@ -64,6 +67,7 @@ class LocationEditor {
     return all;
   }
 
+  /// The remaining frames of all the locations that were edited, one after another.
   std::vector<FrameId> frames;
 
  private:
@@ -80,28 +84,32 @@ class LocationEditor {
                       (show_->mapping(location) || show_->frame(id)));
   }
 
+  /// Applies `show_from`: removes the frames before the outermost match. Returns `starts_stack`.
   bool cut_callers(const Location& location) {
     if (!show_from_) return true;
-    if (left_.empty()) return false;
+    if (remaining_.empty()) return false;
     if (show_from_->mapping(location)) return true;
-    const auto match = std::ranges::find_if(left_, [&](FrameId f) { return show_from_->frame(f); });
-    if (match == left_.end()) return false;
-    left_.erase(left_.begin(), match);
+    const auto match =
+        std::ranges::find_if(remaining_, [&](FrameId f) { return show_from_->frame(f); });
+    if (match == remaining_.end()) return false;
+    remaining_.erase(remaining_.begin(), match);
     return true;
   }
 
+  /// Applies `prune_from`: removes the frames after the innermost match. Returns `ends_stack`.
   bool cut_callees() {
-    for (std::size_t count = left_.size(); count > 0; --count) {
-      if (prunes_[symbols_.frames[left_[count - 1]].function] == 0) continue;
-      left_.resize(count);
+    for (std::size_t count = remaining_.size(); count > 0; --count) {
+      if (prunes_[symbols_.frames[remaining_[count - 1]].function] == 0) continue;
+      remaining_.resize(count);
       return true;
     }
     return false;
   }
 
+  /// Keeps only the outermost frame, or nothing if the profile marks even that one as inlined.
   void drop_inlined() {
-    if (left_.empty()) return;
-    left_.resize((symbols_.frames[left_[0]].flags & kInlinedFrame) != 0 ? 0 : 1);
+    if (remaining_.empty()) return;
+    remaining_.resize((symbols_.frames[remaining_[0]].flags & kInlinedFrame) != 0 ? 0 : 1);
   }
 
   const Symbols& symbols_;
@@ -111,9 +119,10 @@ class LocationEditor {
   std::optional<FrameMatcher> show_from_;
   std::optional<Regex> prune_from_;
   Column<FunctionId, std::uint8_t> prunes_;
-  std::vector<FrameId> left_;
+  std::vector<FrameId> remaining_;
 };
 
+/// Returns each frame's recorded flags, plus those that its function's name implies.
 Column<FrameId, std::uint8_t> frame_flags(const Symbols& symbols) {
   Column<FunctionId, std::uint8_t> by_name;
   for (const Function& function : symbols.functions) {
@@ -124,20 +133,21 @@ Column<FrameId, std::uint8_t> frame_flags(const Symbols& symbols) {
   return flags;
 }
 
-/// Gives each stack a node for each frame that is left of its last location.
+/// Numbers the nodes of the frame tree. Each entry of the stack table gets one node for each
+/// remaining frame of its top location. The table is in preorder, so the nodes are too.
 class NodeLayout {
  public:
-  NodeLayout(const StackTable& table, const Column<LocationId, Edited>& edits,
+  NodeLayout(const StackTable& table, const Column<LocationId, FilteredLocation>& edits,
              std::uint64_t memory_limit)
-      : tip(table.caller.size()), table_(table), edits_(edits) {
+      : last_node(table.caller.size()), table_(table), edits_(edits) {
     std::uint64_t nodes = 1;
-    for (const StackId stack : ids(tip, 1)) {
-      const Edited& edited = edits[table.location[stack]];
-      const NodeId caller = tip[table.caller[stack]];
+    for (const StackId stack : ids(last_node, 1)) {
+      const FilteredLocation& edited = edits[table.location[stack]];
+      const NodeId caller = last_node[table.caller[stack]];
       const bool has_started = caller != NodeId::root || edited.starts_stack;
       const std::uint32_t count = has_started ? edited.last - edited.first : 0;
       nodes += count;
-      tip[stack] = count == 0 ? caller : static_cast<NodeId>(nodes - 1);
+      last_node[stack] = count == 0 ? caller : static_cast<NodeId>(nodes - 1);
     }
     if (nodes >= UINT32_MAX || nodes * 16 > memory_limit) {
       throw Error(ErrorKind::over_limit,
@@ -147,30 +157,30 @@ class NodeLayout {
     size_ = static_cast<std::uint32_t>(nodes);
   }
 
-  // A location's number of frames cannot be predicted, so both of these write ahead without asking,
-  // and leave it to the next stack to overwrite what was too much.
+  // A branch on a location's number of frames would be unpredictable. So the next two functions
+  // always write past the last node, and the next stack overwrites whatever was not needed.
 
   Column<NodeId, NodeId> parents() const {
     Column<NodeId, NodeId> parent(size_ + std::size_t{1});
     for (const NodeId node : ids(parent, 1)) parent[node] = NodeId{index_of(node) - 1};
     NodeId last = NodeId::root;
-    for (const StackId stack : ids(tip, 1)) {
-      parent[next(last)] = tip[table_.caller[stack]];
-      last = std::max(last, tip[stack]);
+    for (const StackId stack : ids(last_node, 1)) {
+      parent[next(last)] = last_node[table_.caller[stack]];
+      last = std::max(last, last_node[stack]);
     }
     parent.pop_back();
     return parent;
   }
 
-  /// `left` is what `Edited` points into.
-  Column<NodeId, FrameId> frames(std::vector<FrameId> left) const {
+  /// `remaining` is `LocationEditor::frames`.
+  Column<NodeId, FrameId> frames(std::vector<FrameId> remaining) const {
     constexpr std::uint32_t kAtOnce = 4;
-    left.resize(left.size() + kAtOnce);
+    remaining.resize(remaining.size() + kAtOnce);
     Column<NodeId, FrameId> frame(size_ + std::size_t{kAtOnce});
     std::uint32_t last = 0;
-    for (const StackId stack : ids(tip, 1)) {
-      const FrameId* const from = left.data() + edits_[table_.location[stack]].first;
-      const std::uint32_t count = std::max(last, index_of(tip[stack])) - last;
+    for (const StackId stack : ids(last_node, 1)) {
+      const FrameId* const from = remaining.data() + edits_[table_.location[stack]].first;
+      const std::uint32_t count = std::max(last, index_of(last_node[stack])) - last;
       std::memcpy(frame.data() + last + 1, from, kAtOnce * sizeof(FrameId));
       if (count > kAtOnce) std::copy_n(from, count, frame.data() + last + 1);
       last += count;
@@ -179,12 +189,13 @@ class NodeLayout {
     return frame;
   }
 
-  /// Where each stack's last frame went; the root until `showFrom` has matched.
-  Column<StackId, NodeId> tip;
+  /// The node of each stack's innermost remaining frame. It is the root if no frame remains, which
+  /// includes stacks that `show_from` has not matched.
+  Column<StackId, NodeId> last_node;
 
  private:
   const StackTable& table_;
-  const Column<LocationId, Edited>& edits_;
+  const Column<LocationId, FilteredLocation>& edits_;
   std::uint32_t size_ = 0;
 };
 
@@ -194,9 +205,9 @@ Draft filter_frames(const Stacks& stacks, const View& view, std::uint64_t memory
   const Symbols& symbols = *stacks.symbols;
   Draft draft{.symbols = stacks.symbols, .flags = frame_flags(symbols)};
   LocationEditor editor(symbols, view);
-  Column<LocationId, Edited> edits{Edited{}};
+  Column<LocationId, FilteredLocation> edits{FilteredLocation{}};
   for (const LocationId id : ids(symbols.locations, 1)) {
-    const Edited edited = editor.edit(symbols.locations[id]);
+    const FilteredLocation edited = editor.edit(symbols.locations[id]);
     for (auto i = edited.first + 1; i < edited.last; ++i) {
       draft.flags[editor.frames[i]] |= kInlinedFrame;
     }
@@ -210,25 +221,28 @@ Draft filter_frames(const Stacks& stacks, const View& view, std::uint64_t memory
       table.caller.size(), [&] { draft.parent = layout.parents(); },
       [&] { draft.frame = layout.frames(std::move(editor.frames)); });
 
-  Column<StackId, NodeId>& tip = layout.tip;
+  Column<StackId, NodeId>& last_node = layout.last_node;
   if (!view.prune_from.empty()) {
-    std::vector<bool> pruned(tip.size());
-    for (const StackId stack : ids(tip, 1)) {
+    // A stack that continues past a match of `prune_from` ends at its innermost match instead. The
+    // nodes beyond it stay in the tree, without samples.
+    std::vector<bool> pruned(last_node.size());
+    for (const StackId stack : ids(last_node, 1)) {
       const StackId caller = table.caller[stack];
-      if (edits[table.location[stack]].ends_stack && tip[stack] != tip[caller]) {
+      if (edits[table.location[stack]].ends_stack && last_node[stack] != last_node[caller]) {
         pruned[index_of(stack)] = true;
       } else if (pruned[index_of(caller)]) {
         pruned[index_of(stack)] = true;
-        tip[stack] = tip[caller];
+        last_node[stack] = last_node[caller];
       }
     }
   }
 
+  // As in pprof, these three filters drop the samples that have no frames left.
   const bool drops_empty = !view.hide.empty() || !view.show.empty() || !view.show_from.empty();
   draft.sample_node.reserve(stacks.of_sample->size());
   for (const StackId stack : *stacks.of_sample) {
-    const bool dropped = drops_empty && tip[stack] == NodeId::root;
-    draft.sample_node.push_back(dropped ? Draft::kDropped : tip[stack]);
+    const bool dropped = drops_empty && last_node[stack] == NodeId::root;
+    draft.sample_node.push_back(dropped ? Draft::kDropped : last_node[stack]);
   }
   return draft;
 }

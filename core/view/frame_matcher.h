@@ -9,23 +9,26 @@
 
 namespace emberline {
 
-/// Tests frames against a pattern, running it once for each distinct string.
+/// Tests frames against a regular expression, which runs only once for each distinct string. It
+/// remembers results, so it is not thread-safe.
 class FrameMatcher {
  public:
+  /// Throws if the pattern is invalid. `field` names the request's field for that error.
   FrameMatcher(const Symbols& symbols, const std::string& pattern, const std::string& field)
       : symbols_(symbols), regex_(pattern, field), known_(symbols.strings.size()) {}
 
-  /// By its function's name or its file.
+  /// Whether the frame's function name or file matches. A frame without symbols never matches.
   bool frame(FrameId id) {
     const Frame& frame = symbols_.frames[id];
     const Function& function = symbols_.functions[frame.function];
     return frame.function != FunctionId::unknown &&
            (text(function.name) || text(frame.file) || text(function.file));
   }
+  /// Whether the path of the location's binary matches.
   bool mapping(const Location& location) {
     return location.mapping != MappingId::none && text(symbols_.mappings[location.mapping].file);
   }
-  /// By its mapping or any of its frames.
+  /// Whether the location's binary or any of its frames matches.
   bool location(const Location& location) {
     for (const FrameId id : location.frames) {
       if (frame(id)) return true;

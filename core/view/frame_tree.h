@@ -10,7 +10,9 @@ namespace emberline {
 
 enum class NodeId : std::uint32_t { root = 0 };
 
-/// How many slots come before each node, in little more than a byte a node.
+/// For each node, the number of earlier nodes that have a slot (see `FrameTree`). It stores one
+/// count for each block of 256 nodes and a one-byte offset for each node, so it takes about a
+/// quarter of the memory of a plain array.
 struct SlotCounts {
   static constexpr std::uint32_t kBlock = 256;
 
@@ -22,40 +24,54 @@ struct SlotCounts {
   }
 };
 
-/// The stacks as a view's frame filters and transforms leave them, one node a frame.
+/// The profile's stacks after a view's frame filters and transforms, as a tree with one node for
+/// each frame. It holds no costs, so it is shared by all metrics and sample filters (see
+/// `Weights`).
 ///
-/// Nodes are in preorder, so a subtree is the range from its node up to `end[node]`, and a node's
-/// children are `node + 1`, `end[node + 1]` and so on. Siblings are not merged: that would cost a
-/// hash look-up a node, and only the few that are drawn need it (see `CallTree`).
+/// Nodes are in preorder, so the subtree of `n` is the range from `n` up to `end[n]`. Each node
+/// where a sample ends has a *slot*: its index among those nodes. A subtree's slots are thus a
+/// range too, from `first_slot[n]` up to `first_slot[end[n]]`. The stacks `main;a`, `main;a;b` and
+/// `main;c` give:
 ///
-/// Nodes where samples end have a slot, numbered in node order, so the slots of a subtree are a
-/// range too, and its cost is a difference of two prefix sums (see `Weights`).
+///     node        0     1     2    3    4    (5)
+///     frame       root  main  a    b    c
+///     parent      0     0     1    2    1
+///     end         5     5     4    4    5
+///     slot        -     -     0    1    2
+///     first_slot  0     0     0    1    2    3
+///
+/// The children of `n` are `n + 1`, `end[n + 1]` and so on, up to `end[n]`. Siblings may have the
+/// same frame or row. Merging them would cost a hash look-up for each node, and only the few that
+/// are drawn need it (see `CallTree`).
 struct FrameTree {
   static constexpr std::uint32_t kDropped = UINT32_MAX;
 
-  /// The profile's, or a copy with made-up frames added. The profile's ids hold in either.
+  /// The profile's symbols, or a copy with synthetic frames added, such as those for groups. The
+  /// profile's ids are valid in either.
   std::shared_ptr<const Symbols> symbols;
-  /// `FrameFlag`s, with `kInlinedFrame` on each frame that is not the outermost left in its
-  /// location.
+  /// Each frame's `FrameFlag`s. `kInlinedFrame` is also set on all but the outermost of the frames
+  /// that remain of a location.
   Column<FrameId, std::uint8_t> flags;
 
   Column<NodeId, NodeId> parent;
   Column<NodeId, FrameId> frame;
   Column<NodeId, NodeId> end;
-  /// One entry more than there are nodes.
+  /// Has one more element than there are nodes, so that it can be indexed by any `end`.
   SlotCounts first_slot;
 
+  /// The node of each slot.
   std::vector<NodeId> slot_node;
-  /// `kDropped` for a sample that has lost all its frames.
+  /// The slot of each sample, or `kDropped` if `hide`, `show` or `show_from` left it no frames.
   std::vector<std::uint32_t> sample_slot;
 
-  /// Patterns that matched nothing.
+  /// Warnings for the user, such as for a pattern that matched nothing.
   std::vector<std::string> warnings;
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(parent.size()); }
   std::size_t bytes() const;
 };
 
+/// The following node in preorder, which is the first child if `node` has children.
 inline NodeId next(NodeId node) { return static_cast<NodeId>(index_of(node) + 1); }
 
 }  // namespace emberline

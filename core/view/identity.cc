@@ -16,7 +16,7 @@ std::size_t hash_identity(const Identity& i) {
   return hash_of(i.name, i.file, i.binary, i.start_line, i.line, i.column, i.address);
 }
 
-/// `a/./b/../c` as `a/c`. URLs stay as they are.
+/// Normalizes a path, so that `a/./b/../c` becomes `a/c`. URLs are left as they are.
 std::string cleaned(std::string_view path) {
   const bool plain =
       path.find("./") == std::string_view::npos && path.find("//") == std::string_view::npos;
@@ -24,10 +24,11 @@ std::string cleaned(std::string_view path) {
   return std::filesystem::path(path).lexically_normal().string();
 }
 
-/// Gives all the spellings of one path one id.
-class Spellings {
+/// Maps all the recorded paths that normalize alike to one string id: that of the normalized path
+/// if the profile has it, and otherwise the first one seen.
+class CanonicalPaths {
  public:
-  explicit Spellings(const StringPool& strings) : strings_(strings), chosen_(strings.size()) {}
+  explicit CanonicalPaths(const StringPool& strings) : strings_(strings), chosen_(strings.size()) {}
 
   StringId of(StringId file) {
     if (chosen_[file] != StringId::empty || file == StringId::empty) return chosen_[file];
@@ -43,19 +44,19 @@ class Spellings {
 };
 
 Identity identity_of(const Symbols& symbols, FrameId id, Granularity granularity, bool columns,
-                     Spellings& spellings) {
+                     CanonicalPaths& paths) {
   const Frame& frame = symbols.frames[id];
   const Function& function = symbols.functions[frame.function];
   const Location& location = symbols.locations[frame.location];
   const StringId binary = symbols.mappings[location.mapping].file;
   if (granularity == Granularity::files) {
-    return {.file = spellings.of(frame.file),
+    return {.file = paths.of(frame.file),
             .binary = frame.file == StringId::empty ? binary : StringId::empty};
   }
   Identity identity{.name = function.name};
-  if (granularity == Granularity::filefunctions) identity.file = spellings.of(function.file);
+  if (granularity == Granularity::filefunctions) identity.file = paths.of(function.file);
   if (granularity == Granularity::lines || granularity == Granularity::addresses) {
-    identity.file = spellings.of(frame.file);
+    identity.file = paths.of(frame.file);
     identity.line = frame.line;
     identity.column = columns ? frame.column : 0;
   }
@@ -71,19 +72,19 @@ Identity identity_of(const Symbols& symbols, FrameId id, Granularity granularity
 
 Rows::Rows(std::shared_ptr<const Symbols> symbols, Granularity granularity, bool columns)
     : symbols_(std::move(symbols)), row_of_{RowId::root}, identities_(1), examples_(1), files_(1) {
-  Spellings spellings(symbols_->strings);
+  CanonicalPaths paths(symbols_->strings);
   InternTable<RowId> known;
   row_of_.reserve(symbols_->frames.size());
   for (const FrameId frame : ids(symbols_->frames, 1)) {
-    const Identity identity = identity_of(*symbols_, frame, granularity, columns, spellings);
+    const Identity identity = identity_of(*symbols_, frame, granularity, columns, paths);
     const StringId file = granularity == Granularity::functions
-                              ? spellings.of(symbols_->function_of(frame).file)
+                              ? paths.of(symbols_->function_of(frame).file)
                               : identity.file;
-    const RowId fresh{all().last};
+    const RowId next_id{all().last};
     const RowId id = known.find_or_add(
-        fresh, index_of(identity.name), [&] { return hash_identity(identity); },
+        next_id, index_of(identity.name), [&] { return hash_identity(identity); },
         [&](RowId other) { return identities_[other] == identity; });
-    if (id == fresh) {
+    if (id == next_id) {
       identities_.add(identity);
       examples_.add(frame);
       files_.add(file);
@@ -142,7 +143,8 @@ bool Rows::prints_before(RowId a, RowId b) const {
 
 std::int64_t Rows::key(RowId id) const {
   if (id == RowId::root) return 0;
-  // FNV-1a.
+  // This is FNV-1a. It hashes text and not string ids, because ids change when a profile is
+  // reloaded.
   std::uint64_t hash = 0xcbf29ce484222325;
   const auto mix = [&](std::uint64_t part) { hash = (hash ^ part) * 0x100000001b3; };
   const Identity& identity = identities_[id];

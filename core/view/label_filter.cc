@@ -15,7 +15,7 @@ struct Quantity {
   std::string_view unit;
 };
 
-/// A sign, digits and letters, and nothing else.
+/// Parses a whole number with an optional sign and unit, such as `-4kb`. Nothing else may follow.
 std::optional<Quantity> parse_quantity(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   std::int64_t number = 0;
@@ -54,6 +54,7 @@ LabelFilter::LabelFilter(const Profile& profile, const std::string& text, const 
   }
 }
 
+/// Parses `N`, `N:`, `:N` or `N:M`. Other text gives nothing, and is then taken as patterns.
 std::optional<LabelFilter::Range> LabelFilter::parse_range(std::string_view text) {
   const std::vector<std::string_view> ends = split(text, ':');
   const auto first = parse_quantity(ends.front().empty() ? ends.back() : ends.front());

@@ -10,7 +10,9 @@
 
 namespace emberline {
 
-/// The unit of each numeric key, by pprof's rule: the first that a sample gives it, else the key.
+/// Finds the unit of each numeric label key by pprof's rule: it is the first unit that any label
+/// with that key has. Without one, `request` and `alignment` are in bytes, and any other key is its
+/// own unit.
 class LabelUnits {
  public:
   explicit LabelUnits(const Profile& profile);
@@ -21,14 +23,20 @@ class LabelUnits {
   Column<StringId, StringId> units_;
 };
 
-/// A `tagFocus` or `tagIgnore`: `[KEY=]RANGE` or `[KEY=]REGEX[,REGEX...]`.
+/// A parsed `View::tag_focus` or `View::tag_ignore`. It has one of three forms:
+///
+///     bytes=1kb:4kb  A numeric label lies in the range. The key, or either end, may be left out.
+///     user=ann,bob   A label with this key matches any of the regular expressions.
+///     ann,prod       Each of the regular expressions matches some label's `key:value`.
 class LabelFilter {
  public:
+  /// Throws if a pattern is invalid. `field` names the request's field for that error.
   LabelFilter(const Profile& profile, const std::string& text, const std::string& field);
 
   bool matches(std::span<const Label> labels) const;
 
  private:
+  /// Both ends are included.
   struct Range {
     double least;
     double most;

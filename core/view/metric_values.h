@@ -9,15 +9,18 @@
 
 namespace emberline {
 
-/// One metric's value in each sample, as a view's time ranges leave it.
+/// Reads one metric's value in each sample, clipped to the view's time ranges. It points into the
+/// profile, and applies no other filter.
 ///
-/// In a metric of time a sample lasts as long as its value, and a range takes the part that lies
-/// inside it; in any other it counts where it starts. Either way adjacent ranges add up exactly.
+/// In a metric of time, a sample lasts as long as its value, and a range takes the part that lies
+/// inside it: a sample of 10 ms at 95 ms gives 5 ms to the range from 0 to 100 ms. In any other
+/// metric, a sample counts wholly where it starts. Either way, adjacent ranges add up exactly.
 class MetricValues {
  public:
-  /// Ranges on a profile without times are an error.
+  /// Throws if the view's ranges are invalid, or if it has any and the profile has no times.
   MetricValues(const Profile& profile, const View& view, std::size_t metric);
 
+  /// A sample's value on each side of a comparison. Unlike in a `Weight`, they can be negative.
   struct Sides {
     std::int64_t after = 0;
     std::int64_t before = 0;
@@ -32,7 +35,7 @@ class MetricValues {
     const std::int64_t before = before_ == nullptr ? 0 : before_[sample];
     return {value + before, before};
   }
-  /// pprof's signed number.
+  /// Returns the signed value that pprof reports.
   std::int64_t value(std::size_t sample) const {
     const Sides both = sides(sample);
     return both.after - both.before;
@@ -48,7 +51,7 @@ class MetricValues {
   std::int64_t part(std::int64_t value, std::int64_t time, const TimeRange& range) const {
     return until(value, time, range.end) - until(value, time, range.start);
   }
-  /// How much of a sample lies before `moment`.
+  /// Returns the part of the `value` of a sample that starts at `time` which lies before `moment`.
   std::int64_t until(std::int64_t value, std::int64_t time, std::int64_t moment) const {
     if (moment <= time) return 0;
     if (step_nanos_ == 0 || value <= 0) return value;
@@ -58,11 +61,13 @@ class MetricValues {
   }
 
   const std::int64_t* values_;
+  /// Null unless the profile is a comparison.
   const std::int64_t* before_;
   /// Null when the view has no range.
   const std::int64_t* times_ = nullptr;
   TimeRange range_{0, INT64_MAX};
   std::optional<TimeRange> base_range_;
+  /// The nanoseconds that a value of 1 stands for, or 0 if the metric does not measure time.
   double step_nanos_;
 };
 

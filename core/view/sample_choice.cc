@@ -10,7 +10,8 @@
 namespace emberline {
 namespace {
 
-/// Keeps the samples with a frame that matches, or with `keep_matches` false the others.
+/// Drops the samples that have no matching frame or, if `keep_matches` is false, those that have
+/// one.
 void choose_by_frames(const Stacks& stacks, const std::string& pattern, const std::string& field,
                       bool keep_matches, SampleChoice& choice) {
   if (pattern.empty()) return;
@@ -23,6 +24,7 @@ void choose_by_frames(const Stacks& stacks, const std::string& pattern, const st
   if (!matcher.matched()) choice.warnings.push_back(matched_nothing(pattern));
 
   const StackTable& table = *stacks.table;
+  // Whether each stack contains a match. Callers precede their callees, so one pass is enough.
   Column<StackId, std::uint8_t> seen(table.caller.size());
   for (const StackId stack : ids(seen, 1)) {
     seen[stack] = seen[table.caller[stack]] | matches[table.location[stack]];
@@ -34,7 +36,8 @@ void choose_by_frames(const Stacks& stacks, const std::string& pattern, const st
   }
 }
 
-/// Keeps the samples whose labels `matches`, or with `keep_matches` false the others.
+/// Drops the samples for which `matches(LabelSetId)` differs from `keep_matches`. `filter` is
+/// quoted in the warning if nothing matches.
 template <class Matches>
 void choose_by_labels(const Profile& profile, const std::string& filter, bool keep_matches,
                       Matches matches, SampleChoice& choice) {

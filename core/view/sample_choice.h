@@ -6,17 +6,21 @@
 
 namespace emberline {
 
-/// What the filters that look at whole samples and their labels decide.
+/// The result of the filters that keep or drop whole samples or labels.
 struct SampleChoice {
-  /// By `focus`, `ignore`, `threads`, `tagFocus` and `tagIgnore`.
+  /// Whether each sample passes `focus`, `also_focus`, `ignore`, `threads`, `tag_focus` and
+  /// `tag_ignore`.
   std::vector<bool> kept;
-  /// By `tagShow` and `tagHide`, for each string that is a label's key.
+  /// Whether `tag_show` or `tag_hide` removes the labels with a key, indexed by the key's
+  /// `StringId`.
   std::vector<bool> hidden_keys;
   std::vector<std::string> warnings;
 
   std::size_t bytes() const { return (kept.size() + hidden_keys.size()) / 8; }
 };
 
+/// Patterns are matched against the stacks before any frame filter, so `focus` can match a frame
+/// that `hide` removes. Throws if a pattern is invalid.
 SampleChoice choose_samples(const Profile& profile, const Stacks& stacks, const View& view,
                             const std::stop_token& stop);
 

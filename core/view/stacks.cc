@@ -13,7 +13,8 @@
 namespace emberline {
 namespace {
 
-/// A label's frame is named by its values, and has its key as its file.
+/// Returns a synthetic location for each of `keys`. As in pprof, its function's name is the label's
+/// values joined by commas, and its file is the key.
 std::vector<LocationId> label_frames(const Profile& profile, LabelSetId set,
                                      const std::vector<std::string>& keys, const View& view,
                                      SymbolBuilder& symbols) {
@@ -35,12 +36,14 @@ std::vector<LocationId> label_frames(const Profile& profile, LabelSetId set,
   return locations;
 }
 
-/// Copies stacks of a table under new roots. All the stacks of one root must come together.
+/// Copies stacks from a table to a builder, each on top of a new root stack. It remembers only the
+/// latest copy of each stack, so it is fast only if all calls for one root come together.
 class Grafter {
  public:
   Grafter(const StackTable& from, StackBuilder& to)
       : from_(from), to_(to), copies_(from.caller.size(), {StackId{UINT32_MAX}, {}}) {}
 
+  /// Returns the builder's id for `root` followed by the frames of `stack`.
   StackId graft(StackId root, StackId stack) {
     copies_[StackId::empty] = {root, root};
     for (; copies_[stack].root != root; stack = from_.caller[stack]) missing_.push_back(stack);
@@ -95,7 +98,8 @@ Stacks with_label_frames(const std::shared_ptr<const Profile>& profile, const Vi
   }
   std::ranges::sort(jobs);
 
-  // Each root gets its own copy of the stacks that it shares with others.
+  // A stack that occurs under several roots is copied for each, so the table can grow many times
+  // over.
   const std::uint64_t limit = profile->memory_limit / 4;
   auto of_sample = std::make_shared<std::vector<StackId>>(samples.size());
   Grafter grafter(profile->stacks, stacks);

@@ -8,17 +8,22 @@
 
 namespace emberline {
 
-/// The stacks that filters see: the profile's own, or with `tagRoot` and `tagLeaf` frames added.
+/// The stacks that the filters work on. They are the profile's own, or a copy with frames added for
+/// `View::tag_root` and `View::tag_leaf`.
 struct Stacks {
   std::shared_ptr<const Symbols> symbols;
   std::shared_ptr<const StackTable> table;
+  /// The stack of each sample.
   std::shared_ptr<const std::vector<StackId>> of_sample;
-  /// 0 when they are the profile's own.
+  /// The size of the copy, or 0 if the stacks are the profile's own.
   std::size_t own_bytes = 0;
 
   std::size_t bytes() const { return own_bytes; }
 };
 
+/// Adds a frame for each label key that the view lists. With `tag_root` = `user`, the stack
+/// `main;f` of a sample labelled `user=ann` becomes `ann;main;f`. Nothing is copied if the view
+/// lists no keys. Throws if the copy needs too much memory.
 Stacks with_label_frames(const std::shared_ptr<const Profile>& profile, const View& view,
                          const std::stop_token& stop);
 

@@ -14,30 +14,31 @@
 namespace emberline {
 namespace {
 
-/// Replaces each frame with `step(its new caller's frame, frame)`; with `FrameId::none`, the frame
-/// goes and its caller takes its cost and callees.
+/// Replaces each node's frame with `step(caller, frame)`, where `caller` is the already rewritten
+/// frame of its nearest remaining ancestor. If the result is `FrameId::none`, the node is removed,
+/// and that ancestor takes over its samples and children.
 template <class Step>
 void rewrite(Draft& draft, Step step) {
-  // In place: a node never moves to a later row.
-  Column<NodeId, NodeId> home(draft.parent.size());
+  // The columns can be rewritten in place, because a node's new index is never above its old one.
+  Column<NodeId, NodeId> new_node(draft.parent.size());
   std::uint32_t size = 1;
-  for (const NodeId node : ids(home, 1)) {
-    const NodeId caller = home[draft.parent[node]];
+  for (const NodeId node : ids(new_node, 1)) {
+    const NodeId caller = new_node[draft.parent[node]];
     const FrameId frame = step(draft.frame[caller], draft.frame[node]);
-    home[node] = frame == FrameId::none ? caller : NodeId{size++};
+    new_node[node] = frame == FrameId::none ? caller : NodeId{size++};
     if (frame == FrameId::none) continue;
-    draft.parent[home[node]] = caller;
-    draft.frame[home[node]] = frame;
+    draft.parent[new_node[node]] = caller;
+    draft.frame[new_node[node]] = frame;
   }
   draft.parent.resize(size);
   draft.frame.resize(size);
-  draft.move_samples(home);
+  draft.move_samples(new_node);
 }
 
-/// Adds frames that stand for no code to a copy of the draft's symbols.
-class MadeUpFrames {
+/// Gives the draft its own copy of the symbols, and adds frames to it that stand for no real code.
+class SyntheticFrames {
  public:
-  explicit MadeUpFrames(Draft& draft)
+  explicit SyntheticFrames(Draft& draft)
       : draft_(draft), copy_(std::make_shared<Symbols>(*draft.symbols)), builder_(*copy_) {
     draft.symbols = copy_;
   }
@@ -54,7 +55,7 @@ class MadeUpFrames {
   SymbolBuilder builder_;
 };
 
-/// One of `View::groups`.
+/// One parsed rule of `View::groups`: `PATTERN` or `PATTERN->NAME`.
 class GroupRule {
  public:
   GroupRule(const std::string& rule, const std::string& field)
@@ -65,7 +66,8 @@ class GroupRule {
     }
   }
 
-  /// The name of the group that `text` joins, if it matches.
+  /// Returns the name of the group if `text` matches. A rule without a name is named by its
+  /// pattern.
   std::optional<std::string> group_of(std::string_view text) {
     if (text.empty() || !regex_.found_in(text)) return std::nullopt;
     matched_ = true;
@@ -81,7 +83,8 @@ class GroupRule {
   bool matched_ = false;
 };
 
-/// Empty if the frame joins no group.
+/// Returns the frame's group by the first rule that matches its name, file or binary, and otherwise
+/// by `by`. The result is empty if the frame is in no group.
 std::string group_name(const Symbols& symbols, FrameId frame, std::vector<GroupRule>& rules,
                        GroupBy by) {
   const std::string_view name = symbols.strings[symbols.function_of(frame).name];
@@ -97,7 +100,7 @@ std::string group_name(const Symbols& symbols, FrameId frame, std::vector<GroupR
   return std::string(by == GroupBy::module ? base_name(binary) : "");
 }
 
-/// Puts a draft whose parents merely come before their children back in preorder.
+/// Renumbers a draft's nodes in preorder. Each parent must already come before its children.
 void restore_preorder(Draft& draft) {
   const auto parent = std::exchange(draft.parent, {});
   const auto frame = std::exchange(draft.frame, {});
@@ -115,7 +118,7 @@ void restore_preorder(Draft& draft) {
 }  // namespace
 
 void keep_own_code(Draft& draft, std::span<const StringId> own_files) {
-  const FrameId external = MadeUpFrames(draft).named(kExternalCode);
+  const FrameId external = SyntheticFrames(draft).named(kExternalCode);
   const Symbols& symbols = *draft.symbols;
   std::vector<bool> own(symbols.strings.size());
   for (const StringId file : own_files) own[index_of(file)] = true;
@@ -132,9 +135,9 @@ void keep_own_code(Draft& draft, std::span<const StringId> own_files) {
         own[index_of(symbols.frames[frame].file)] || own[index_of(symbols.function_of(frame).file)];
     return is_own ? frame : FrameId::none;
   });
-  const NodeId elsewhere = draft.add(NodeId::root, external);
+  const NodeId external_node = draft.add(NodeId::root, external);
   for (std::size_t s = 0; s < had_frames.size(); ++s) {
-    if (had_frames[s] && draft.sample_node[s] == NodeId::root) draft.sample_node[s] = elsewhere;
+    if (had_frames[s] && draft.sample_node[s] == NodeId::root) draft.sample_node[s] = external_node;
   }
 }
 
@@ -156,8 +159,9 @@ void group_frames(Draft& draft, const View& view) {
     rules.emplace_back(rule, "view.groups[" + std::to_string(rules.size()) + "]");
 
   const std::shared_ptr<const Symbols> symbols = draft.symbols;
-  MadeUpFrames made_up(draft);
-  // The made-up frame of each frame's group, found once for a function in one binary.
+  SyntheticFrames synthetic(draft);
+  // The synthetic frame of each frame's group. A frame reuses the answer for the previous frame of
+  // its function, if both are in the same binary.
   Column<FrameId, FrameId> group(symbols->frames.size());
   Column<FunctionId, FrameId> seen(symbols->functions.size());
   for (const FrameId frame : ids(symbols->frames, 1)) {
@@ -166,9 +170,10 @@ void group_frames(Draft& draft, const View& view) {
         symbols->location_of(other).mapping == symbols->location_of(frame).mapping) {
       group[frame] = group[other];
     } else if (const auto name = group_name(*symbols, frame, rules, view.group_by); !name.empty()) {
-      group[frame] = made_up.named("[" + name + "]");
+      group[frame] = synthetic.named("[" + name + "]");
     }
   }
+  // Each synthetic frame is in its own group, since `rewrite` passes it back as a caller.
   for (const FrameId frame : ids(draft.symbols->frames, group.size())) group.push_back(frame);
   for (std::size_t i = 0; i < rules.size(); ++i) {
     if (!rules[i].matched()) draft.warnings.push_back(matched_nothing(view.groups[i]));
@@ -182,14 +187,17 @@ void group_frames(Draft& draft, const View& view) {
 }
 
 void collapse_recursion(Draft& draft, Recursion which) {
-  // A call to a function that is on the stack replaces that frame and all above it. So the node
-  // keeps its own line, and only gets a new parent.
+  // A call to a function that is already on the stack replaces that frame and all its callees. So a
+  // node keeps its frame and only gets a new parent. The loop walks the tree in preorder, with the
+  // current node's collapsed stack in `stack` and each function's index in that in `position`.
   const Rows functions(draft.symbols, Granularity::filefunctions, false);
+  /// One node on the path from the root to the current node, before collapsing.
   struct Step {
     NodeId node{};
     /// The length of the collapsed stack that ends in `node`.
     std::uint32_t length = 0;
-    /// What it overwrote, to be put back when its subtree is done.
+    /// The values of `stack` and `position` that the node overwrote. They are restored when its
+    /// subtree is done.
     NodeId old_node{};
     std::uint32_t old_position = 0;
   };
@@ -225,14 +233,14 @@ FrameTree fold_small_leaves(const Weights& weights, const Rows& rows, double per
       costs_by(weights, rows.size(), [&](FrameId f) { return index_of(rows.of(f)); });
   const double least = static_cast<double>(weights.total(NodeId::root).width()) * percent / 100;
   Draft draft = reopen(weights.tree());
-  Column<NodeId, NodeId> home(draft.parent.size());
-  for (const NodeId node : ids(home, 1)) {
+  Column<NodeId, NodeId> new_node(draft.parent.size());
+  for (const NodeId node : ids(new_node, 1)) {
     const auto total =
         static_cast<double>(costs[index_of(rows.of(draft.frame[node]))].total.width());
     const NodeId caller = draft.parent[node];
-    home[node] = total < least && caller != NodeId::root ? home[caller] : node;
+    new_node[node] = total < least && caller != NodeId::root ? new_node[caller] : node;
   }
-  draft.move_samples(home);
+  draft.move_samples(new_node);
   return finish(std::move(draft));
 }
 

@@ -46,7 +46,8 @@ void for_each_view_field(Visit visit) {
 
 // NOLINTEND(bugprone-macro-parentheses)
 
-/// The view for the timeline and the flame chart, which show time and threads themselves.
+/// Returns the view without its time ranges, thread filter and inversion. The timeline and the
+/// flame chart use it, since they show time and threads themselves.
 inline View untimed(View view) {
   view.time_range = view.base_range = std::nullopt;
   view.threads.clear();

@@ -22,6 +22,7 @@ Weights::Weights(std::shared_ptr<const FrameTree> tree, const std::vector<bool>&
   const std::vector<std::uint32_t>& slots = tree_->sample_slot;
   for (std::size_t s = 0; s < slots.size(); ++s) {
     const Weight weight = values.weight(s);
+    // This precedes the filter, so that filtering never changes whether `has_before` is true.
     if (weight.before != 0) before_.resize(after_.size());
     if (slots[s] == FrameTree::kDropped || !kept[s]) continue;
     if (weight.after != 0) after_[slots[s] + 1] += weight.after;

@@ -8,16 +8,17 @@
 
 namespace emberline {
 
-/// A cost with both its sides, neither ever negative. A negative sample counts as `before`.
+/// A cost with both sides of a comparison, neither of which is ever negative. An ordinary profile
+/// has only `after`, except that a negative sample counts as `before`.
 struct Weight {
   std::int64_t after = 0;
   std::int64_t before = 0;
-  /// What `mean` divides by; 0 when the view does not ask for it.
+  /// The sum of the first metric, which a mean divides by. It is 0 unless the view asks for means.
   std::int64_t count = 0;
 
-  /// pprof's signed number.
+  /// The signed cost that pprof reports.
   std::int64_t value() const { return after - before; }
-  /// How wide it is drawn.
+  /// The width of a box with this weight. Unlike `value`, the two sides do not cancel in it.
   std::int64_t width() const { return after + before; }
   bool is_zero() const { return (after | before | count) == 0; }
   Weight& operator+=(const Weight& other) {
@@ -33,16 +34,27 @@ struct Weight {
 
 class MetricValues;
 
-/// The slots from `first` up to `last`.
+/// The slots from `first` up to, but not including, `last`. `FrameTree` explains slots.
 struct SlotRange {
   std::uint32_t first = 0;
   std::uint32_t last = 0;
 };
 
-/// Self and total of every node, each in constant time: prefix sums over the tree's slots.
+/// The self and total cost of every node of a `FrameTree`, each found in constant time.
+///
+/// It stores prefix sums over the tree's slots: `sums[i]` is the cost of all slots before `i`. A
+/// subtree's slots are a range, so its total is one subtraction. In the example of `FrameTree`, let
+/// `main;a` cost 2, `main;a;b` 5 and `main;c` 3:
+///
+///     slot  0 (a)  1 (b)  2 (c)  (3)
+///     cost  2      5      3
+///     sums  0      2      7      10
+///
+/// The subtree of `a` has slots 0 and 1, so its total is `sums[2] - sums[0]` = 7. Its self cost is
+/// its own slot, `sums[1] - sums[0]` = 2.
 class Weights {
  public:
-  /// `kept` has one entry a sample. `counts` is null unless the view asks for means.
+  /// Sums the samples for which `kept` is true. `counts` is null unless the view asks for means.
   Weights(std::shared_ptr<const FrameTree> tree, const std::vector<bool>& kept,
           const MetricValues& values, const MetricValues* counts);
 
@@ -59,10 +71,11 @@ class Weights {
     return of_slots(tree_->first_slot[node], tree_->first_slot[tree_->end[node]]);
   }
 
-  /// Only the samples that end in `ranges`, which must not overlap.
+  /// Returns the weights of only those samples whose slots lie in `ranges`, which must not overlap.
   Weights within(std::span<const SlotRange> ranges) const;
 
   const FrameTree& tree() const { return *tree_; }
+  /// Whether the view is a comparison, or the metric has a negative sample, kept or not.
   bool has_before() const { return !before_.empty(); }
   std::size_t bytes() const;
 
@@ -70,6 +83,7 @@ class Weights {
   Weights() = default;
 
   std::shared_ptr<const FrameTree> tree_;
+  /// The prefix sums of each member of `Weight`. `before_` and `count_` are empty when not needed.
   std::vector<std::int64_t> after_;
   std::vector<std::int64_t> before_;
   std::vector<std::int64_t> count_;
