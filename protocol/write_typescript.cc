@@ -101,7 +101,7 @@ std::string literal(std::string_view text) { return serialize_json(Json(text)); 
 
 /// The values of a choice with their labels, the default first.
 template <class T>
-std::string choices_of(T initial, const FieldInfo& info) {
+std::string choices_of(const T& initial, const FieldInfo& info) {
   if constexpr (std::is_enum_v<T>) {
     const std::vector<std::string_view> labels = split(info.choices, '|');
     std::vector<std::string> entries;

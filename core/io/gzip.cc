@@ -30,7 +30,8 @@ class GzipStream : public ByteStream {
     inflated_ += count;
     if (inflated_ > limit_) {
       throw Error(ErrorKind::over_limit, "it inflates to more than the limit of " +
-                                             format_value(static_cast<double>(limit_), "bytes"));
+                                             format_value(static_cast<double>(limit_), "bytes") +
+                                             "; --inflate-limit raises it");
     }
     return count;
   }

@@ -135,7 +135,8 @@ class ZipStream : public ByteStream {
   void check_size(std::uint64_t size) const {
     if (size <= limit_) return;
     throw Error(ErrorKind::over_limit, "it unzips to more than the limit of " +
-                                           format_value(static_cast<double>(limit_), "bytes"));
+                                           format_value(static_cast<double>(limit_), "bytes") +
+                                           "; --inflate-limit raises it");
   }
 
   std::size_t copy_some(std::span<char> into) {

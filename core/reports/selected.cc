@@ -29,7 +29,7 @@ RowId find_pivot(const Analysis& analysis, const std::optional<FrameKey>& key) {
     for (const RowId id : analysis.rows().all()) {
       if (analysis.rows().key(id) == *key) return Pivot{id};
     }
-    throw bad_field("pivot", "this view has no such function; keys differ between granularities");
+    throw bad_field("pivot", "this view has no such function; a filter may have removed it");
   };
   return analysis.cached<Pivot>("pivot" + std::to_string(*key), find)->id;
 }

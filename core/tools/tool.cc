@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <mutex>
+#include <tuple>
 #include <utility>
 
 #include <boost/asio/io_context.hpp>
@@ -139,8 +140,9 @@ ToolRun::ToolRun(const Tool& tool, const std::vector<std::string>& arguments, st
     throw bad_input(tool.path.string() + " could not be started: " + error.code().message());
   }
   child.input_text = std::move(input);
-  asio::async_write(child.input, asio::buffer(child.input_text),
-                    [&child](error_code ignored, std::size_t) { child.input.close(ignored); });
+  asio::async_write(
+      child.input, asio::buffer(child.input_text),
+      [&child](error_code ignored, std::size_t) { std::ignore = child.input.close(ignored); });
   child.collect_complaints();
   child.running->async_wait([&child](error_code, int status) { child.status = status; });
 }

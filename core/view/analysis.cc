@@ -78,7 +78,9 @@ FrameTree shape_tree(const Stacks& stacks, const View& view, const OwnFiles& own
   if (view.collapse_recursion != Recursion::none)
     collapse_recursion(draft, view.collapse_recursion);
   throw_if_stopped(stop);
-  return finish(std::move(draft));
+  FrameTree tree = finish(std::move(draft));
+  if (tree.symbols != stacks.symbols) tree.copied_bytes = tree.symbols->bytes();
+  return tree;
 }
 
 /// A metric's sums before any filter: the value that counts as 100%, and the width of all samples.

@@ -54,7 +54,7 @@ void assign_slots(FrameTree& tree, const std::vector<NodeId>& sample_node) {
 }  // namespace
 
 std::size_t FrameTree::bytes() const {
-  return bytes_of(flags) + bytes_of(parent) + bytes_of(frame) + bytes_of(end) +
+  return copied_bytes + bytes_of(flags) + bytes_of(parent) + bytes_of(frame) + bytes_of(end) +
          bytes_of(first_slot.within_block) + bytes_of(slot_node) + bytes_of(sample_slot);
 }
 

@@ -49,6 +49,8 @@ struct FrameTree {
   /// The profile's symbols, or a copy with synthetic frames added, such as those for groups. The
   /// profile's ids are valid in either.
   std::shared_ptr<const Symbols> symbols;
+  /// The size of `symbols` if it is a copy that was made for this tree, and otherwise 0.
+  std::size_t copied_bytes = 0;
   /// Each frame's `FrameFlag`s. `kInlinedFrame` is also set on all but the outermost of the frames
   /// that remain of a location.
   Column<FrameId, std::uint8_t> flags;

@@ -14,7 +14,7 @@ void bind_view_query(State& state, Report report, Adjust adjust = {}) {
   state.server.router().request<Method>(
       [&state, report, adjust](const typename Method::Params& params) {
         const Snapshot from = state.workspace.snapshot(params.profile);
-        const View view = adjust(params.view);
+        const View& view = adjust(params.view);
         return Work{from.must_wait_to_analyze(view) ? Lane::background : Lane::compute,
                     [report, params, view, from](const std::stop_token& stop) {
                       return typename Method::Result{report(from.analyze(view, stop), params),

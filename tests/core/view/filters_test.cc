@@ -108,6 +108,13 @@ TEST_CASE("many different views keep the cache within its budget") {
   CHECK(cache->bytes() == 0);
 }
 
+TEST_CASE("the cache counts the symbols that a view copies") {
+  const auto cache = std::make_shared<Cache>();
+  const Analyzer analyzer(profile_of("m " + std::string(100'000, 'a') + " 1"), cache);
+  const Analysis analysis(analyzer, {.groups = {"m"}});
+  CHECK(cache->bytes() > 100'000);
+}
+
 TEST_CASE("cancelled work leaves nothing half made") {
   const Analyzer analyzer(profile_of("m a 1"));
   std::stop_source stop;

@@ -19,7 +19,7 @@ std::string letter_of(std::string_view letters) { return {letters[below(letters.
 
 /// Up to `most` results of `make`. It shrinks by leaving items out.
 template <class Make>
-auto some(int most, Make make) {
+auto some(int most, const Make& make) {
   return *rc::gen::resize(most,
                           rc::gen::container<std::vector<decltype(make())>>(rc::gen::exec(make)));
 }
