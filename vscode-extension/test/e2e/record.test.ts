@@ -112,7 +112,7 @@ describe.skipIf(noVsCode)("recording", () => {
       hasText: "-bench=",
     });
     expect(await lastRun.innerText()).toMatch(/-benchtime=\d+x/);
-    await workbench.page.keyboard.press("Escape");
+    await workbench.endQuickInput("Escape");
 
     await editor.lens("profile memory").last().click();
     await recorded(workbench, /^TestGrow-memory/);

@@ -63,7 +63,7 @@ export class SourceEditor {
     await this.workbench.selectTab(this.name);
     await this.workbench.page.keyboard.press("Control+g");
     await this.workbench.quickInput.fill(`:${line}`);
-    await this.workbench.page.keyboard.press("Enter");
+    await this.workbench.endQuickInput("Enter");
     await this.expectCursor(line);
   }
 

@@ -133,7 +133,7 @@ describe.skipIf(noVsCode)("costs in the source", () => {
     await workbench.command("Emberline: Go to Hottest Line…");
     await expectText(workbench.page.locator(".quick-input-list"), "self 500 ms (9.2%)");
     await workbench.screenshot("hottest-lines");
-    await workbench.page.keyboard.press("Enter");
+    await workbench.endQuickInput("Enter");
     // Nearly all of its cost is in the runtime.
     await index.expectCursor(55);
 

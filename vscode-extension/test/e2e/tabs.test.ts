@@ -129,6 +129,6 @@ describe.skipIf(noVsCode)("a profile's tab", () => {
       "stacks.txt",
       "Browse…",
     ]);
-    await workbench.page.keyboard.press("Escape");
+    await workbench.endQuickInput("Escape");
   });
 });

@@ -52,7 +52,7 @@ export class Workbench {
       shared.loaded = query;
     }
     await shared.resize(WINDOW.width);
-    if (await shared.quickInput.isVisible()) await shared.quickInput.press("Escape");
+    if (await shared.quickInput.isVisible()) await shared.endQuickInput("Escape");
     await shared.closeAllEditors();
     return shared;
   }
@@ -69,7 +69,9 @@ export class Workbench {
 
   async reload(): Promise<void> {
     // Unlike the browser's reload, this waits until the workbench has saved its state.
-    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
+    const title = "Developer: Reload Window";
+    await this.searchPalette(title);
+    await Promise.all([this.page.waitForEvent("load"), this.quickRow(title).click()]);
     await this.ready();
   }
 
@@ -77,6 +79,7 @@ export class Workbench {
   async command(title: string): Promise<void> {
     await this.searchPalette(title);
     await this.quickRow(title).click();
+    await this.afterTimers();
   }
 
   /** Opens the command palette and types `text` into it. */
@@ -90,23 +93,24 @@ export class Workbench {
     await this.quickRow("").waitFor();
     await this.quickInput.fill(label);
     await this.quickRow(label).click();
+    await this.afterTimers();
   }
 
   /** Accepts the save dialog's suggestion, which must be `file`. */
   async saveAs(file: string): Promise<void> {
     const replaces = existsSync(file);
     await expect.poll(() => this.quickInput.inputValue()).toBe(file);
-    await this.quickInput.press("Enter");
+    await this.endQuickInput("Enter");
     if (!replaces) return;
     await this.page.locator(".quick-input-widget", { hasText: "already exists" }).waitFor();
-    await this.quickInput.press("Enter");
+    await this.endQuickInput("Enter");
   }
 
   /** Fills in the open input box. */
   async answer(text: string): Promise<void> {
     await this.page.locator(".quick-input-message:visible").waitFor();
     await this.quickInput.fill(text);
-    await this.quickInput.press("Enter");
+    await this.endQuickInput("Enter");
   }
 
   explorerItem(name: string): Locator {
@@ -127,6 +131,12 @@ export class Workbench {
     return this.page.locator(".quick-input-widget .quick-input-box input");
   }
 
+  /** Accepts or dismisses the open quick input, and waits until keys go elsewhere again. */
+  async endQuickInput(key: "Enter" | "Escape"): Promise<void> {
+    await this.quickInput.press(key);
+    await this.afterTimers();
+  }
+
   /** Opens a profile from the workspace's list, by its file name, and waits for its graph. */
   async openProfile(name: string): Promise<ProfilePage> {
     await this.openQuickInput("emberline.openProfile");
@@ -142,7 +152,7 @@ export class Workbench {
     await this.quickInput.fill(name);
     // Rows move as results arrive, so a click could land on another file.
     await this.page.locator(".quick-input-list .focused .label-name", { hasText: name }).waitFor();
-    await this.quickInput.press("Enter");
+    await this.endQuickInput("Enter");
     await this.editor(name).waitFor();
     return this.editor(name);
   }
@@ -172,9 +182,7 @@ export class Workbench {
   /** Clicks a tab, and waits until its editor has been given the focus. */
   async selectTab(title: string): Promise<void> {
     await this.tab(title).click();
-    // VS Code moves the focus in a timer with no delay, which a key press can overtake. Such timers
-    // run in order, so VS Code's has run once this one has.
-    await this.page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
+    await this.afterTimers();
   }
 
   /** The text of the cost column beside a line that is in sight; undefined if there is none. */
@@ -226,6 +234,16 @@ export class Workbench {
     await tabs.first().waitFor({ state: "detached" });
   }
 
+  /**
+   * Waits for VS Code's timers that have no delay, which a key press can overtake. One such timer
+   * focuses the editor of a clicked tab. Another notes that a quick input has lost the focus, and
+   * until then Enter and the arrow keys still go to that input. The timers run in order, so VS
+   * Code's have run once a later one has.
+   */
+  private async afterTimers(): Promise<void> {
+    await this.page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
+  }
+
   /** Presses the key of a command, with the focus outside any webview. */
   private async press(command: keyof typeof KEYS): Promise<void> {
     // A webview passes keys on to the workbench, but not while it is loading or closing.
@@ -255,7 +273,7 @@ export class Workbench {
     // An answer from the extension proves that it does.
     await this.openQuickInput("emberline.openProfile");
     await this.page.locator(".quick-input-title", { hasText: "Open Profile" }).waitFor();
-    await this.quickInput.press("Escape");
+    await this.endQuickInput("Escape");
   }
 
   private quickRow(label: string): Locator {
