@@ -25,12 +25,20 @@ std::string scheme_of(std::string_view text) {
   return end == npos || text.find_first_of("/?#") < end ? "" : to_lower(text.substr(0, end));
 }
 
+/// Escapes the characters outside `allowed`, and keeps the escapes that `text` already has.
+std::string escaped(std::string_view text, const urls::grammar::lut_chars& allowed) {
+  // `urls::encode` always escapes a `%`, so it gets only the text between them.
+  const std::string valid = escape_stray_percents(text);
+  std::vector<std::string> pieces;
+  for (const std::string_view piece : split(valid, '%')) {
+    pieces.push_back(urls::encode(piece, allowed));
+  }
+  return join(pieces, "%");
+}
+
 /// Parses a URL or a relative reference, after escaping what people leave unescaped: spaces,
 /// brackets in a query, an `@` in a password. The fragment is dropped.
 std::optional<urls::url> parse_reference(std::string_view text) {
-  const auto escaped = [](std::string_view part, const urls::grammar::lut_chars& allowed) {
-    return urls::encode(escape_stray_percents(part), allowed + '%');
-  };
   text = text.substr(0, text.find('#'));
   std::string strict;
   if (!scheme_of(text).empty() || text.starts_with("//")) {

@@ -38,6 +38,7 @@ TEST_CASE("a URL is taken apart, and nothing in it can break a request") {
       {"https+insecure://u:p%40@[::1]:443/a@b", "https://[::1]/a@b as u:p@ unchecked"},
       {"http://h/a b\r\nX: y", "http://h/a%20b%0D%0AX:%20y"},
       {"http://u:p@s[s]%@h/a?b[0]=100%", "http://h/a?b%5B0%5D=100%25 as u:p@s[s]%"},
+      {"http://%41@h/%%2F %", "http://h/%25%2F%20%25 as A:"},
       {"http://h\r\nX/", "none"},
       {"http://h%0D%0AX/", "none"},
       {"http://h:0/", "none"},
