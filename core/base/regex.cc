@@ -15,8 +15,11 @@ re2::StringPiece piece(std::string_view text) { return {text.data(), text.size()
 Regex::Regex(const std::string& pattern, const std::string& field)
     : compiled_(std::make_shared<const re2::RE2>(pattern, re2::RE2::Quiet)) {
   if (!compiled_->ok()) {
-    throw bad_field(field, quoted_excerpt(pattern) + " is not a regular expression (" +
-                               printable(compiled_->error()) + ")");
+    // RE2's message is `PROBLEM: PART OF THE PATTERN`.
+    const std::string& error = compiled_->error();
+    throw bad_field(field, quoted_excerpt(pattern) + " is not a regular expression: " +
+                               error.substr(0, error.find(": ")) +
+                               ". To match punctuation such as ( or *, put a backslash before it");
   }
 }
 

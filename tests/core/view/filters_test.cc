@@ -79,7 +79,8 @@ TEST_CASE("a bad field of the view is named") {
   const auto [view, expected] = GENERATE(table<std::string, std::string>({
       {R"("metric":"cpu")", R"(view.metric: the profile has no metric "cpu"; it has samples)"},
       {R"("metric":"1")", "view.metric: the profile has no metric"},
-      {R"("showFrom":"a[")", R"(view.showFrom: "a[" is not a regular expression (missing ])"},
+      {R"("showFrom":"a[")",
+       R"(view.showFrom: "a[" is not a regular expression: missing ]. To match punctuation)"},
       {R"("tagFocus":"k=a,*")", "view.tagFocus: \"*\" is not a regular expression"},
       {R"("groups":["a","b->\\2"])", "view.groups[1]: "},
       {R"("divideBy":0)", "view.divideBy: values cannot be divided by 0"},

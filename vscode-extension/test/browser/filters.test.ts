@@ -39,6 +39,18 @@ describe.skipIf(noChromium)("filters", () => {
     expect(await tab.shape()).toBe("main / emit / write lex");
   });
 
+  test("a chip that is too short for a name shows the name's end", async () => {
+    const name = `${"example.com/long/".repeat(8)}parser.(*parser).parseBlock`;
+    const tab = await Tab.open(folded([`main;${name} 1`]));
+    await tab.frameMenu(name, "Hide this frame, charge its caller");
+    const chip = await tab.frame.locator(".chip").boundingBox();
+    const text = await tab.frame.locator(".chip bdi").boundingBox();
+    if (!chip || !text) throw new Error("There is no chip.");
+    expect(text.width).toBeGreaterThan(chip.width);
+    expect(text.x + text.width).toBeLessThan(chip.x + chip.width);
+    expect(text.x + text.width).toBeGreaterThan(chip.x + chip.width / 2);
+  });
+
   test("a bad regex is marked where it is typed, and the picture stays", async () => {
     const tab = await Tab.open(folded(SHOP));
     await tab.press("Filters");
@@ -47,7 +59,10 @@ describe.skipIf(noChromium)("filters", () => {
     const good = await tab.shape();
     expect(good).toBe("main / emit / write lex");
     await field.fill("emit(");
-    expect(await tab.text(".input-problem")).toMatch(/\)/);
+    expect(await tab.text(".input-problem")).toMatch(/missing \)\. To match punctuation/);
+    const problem = await tab.frame.locator(".input-problem").boundingBox();
+    const nextLabel = await tab.frame.locator("[for=field-alsoFocus]").boundingBox();
+    expect(problem && problem.y + problem.height).toBeLessThanOrEqual(nextLabel?.y ?? 0);
     expect(await field.getAttribute("aria-invalid")).toBe("true");
     expect(await tab.shape()).toBe(good);
 

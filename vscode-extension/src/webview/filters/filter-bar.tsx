@@ -23,11 +23,16 @@ export function FilterBar() {
         {chips.map(({ field, label, value, removal }) => (
           <li class="chip">
             <button
-              class="ellipsis"
+              class="chip-text"
               title={`${label} ${value}`}
               onClick={() => (editing.value = { field })}
             >
-              {label} <b>{value}</b>
+              {label}{" "}
+              {value && (
+                <b class="path">
+                  <bdi>{value}</bdi>
+                </b>
+              )}
             </button>
             <ToolButton
               icon="close"
