@@ -15,6 +15,9 @@ describe.skipIf(noChromium)("a comparison", () => {
     await tab.hover("gone");
     expect(await tab.text(".tooltip")).toMatch(/^gone Total 4 → 0 -4 -40\.0%/);
 
+    await tab.showPanel("Call Graph");
+    expect(await tab.text(".trimmed")).toMatch(/ nodes, with a change of \+100%$/);
+
     await tab.showPanel("Functions");
     const table = async () =>
       (await tab.rows()).slice(0, 2).map((cells) => cells.slice(0, 4).join(" | "));

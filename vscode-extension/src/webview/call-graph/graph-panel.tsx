@@ -110,7 +110,10 @@ export function GraphPanel() {
         >
           {graph &&
             figures &&
-            `${graph.nodes.length} of ${graph.allNodes.toLocaleString("en-US")} nodes, with ${figures.share(graph.shown)} of the self cost`}
+            `${graph.nodes.length} of ${graph.allNodes.toLocaleString("en-US")} nodes, ` +
+              (graph.comparison
+                ? `with a change of ${figures.share(graph.shown)}`
+                : `with ${figures.share(graph.shown)} of the self cost`)}
         </span>
         <ToolButton icon="zoom-out" label="Zoom out" onClick={() => zoom(scale.value / 1.3)} />
         <ToolButton icon="zoom-in" label="Zoom in" onClick={() => zoom(scale.value * 1.3)} />
