@@ -5,7 +5,7 @@ target_link_libraries(emberline_core
   PUBLIC Boost::headers fmt::fmt-header-only protobuf::libprotobuf-lite Threads::Threads
   PRIVATE Boost::filesystem Boost::json Boost::url EXPAT::EXPAT llvm_demangle re2 ZLIB::ZLIB)
 
-foreach(folder platform base model io symbols history locate tools native readers load view reports
+foreach(folder platform base model io symbols locate tools native history readers load view reports
     writers)
   add_subdirectory(${folder})
 endforeach()

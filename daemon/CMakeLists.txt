@@ -39,7 +39,7 @@ add_library(emberline_daemon STATIC
   rpc/transport.cc
   state/documents.cc
   state/profile_store.cc
-  state/recorded_texts.cc
+  state/recorded_uri.cc
   state/reloader.cc
   state/snapshot.cc
   state/source_search.cc

@@ -33,7 +33,7 @@ struct FileParams {
   std::string uri;
 };
 EMBERLINE_STRUCT(FileParams, (), (uri))
-EMBERLINE_STRUCT(Cell, (), (line, text, heat, stale))
+EMBERLINE_STRUCT(Cell, (), (line, text, heat, stale, added))
 /// The cost column of one file.
 struct FileAnnotations {
   /// Whether the profile has lines in this file, even if none of them has a cost in this context.
@@ -45,8 +45,15 @@ struct FileAnnotations {
   std::vector<std::string> notes;
   /// The version of the open document that the cells refer to. It is absent for a file on disk.
   std::optional<std::int64_t> version;
+  /// In a comparison, a sentence for each place where lines with a cost were removed. It belongs
+  /// above its `line`.
+  std::vector<Cell> removed;
+  /// Where the costs come from, and that in a few words. `status` is empty if it is this very text.
+  std::vector<VersionInfo> versions;
+  std::string status;
 };
-EMBERLINE_STRUCT(FileAnnotations, (), (profiled, cells, warnings, notes, version))
+EMBERLINE_STRUCT(FileAnnotations, (),
+                 (profiled, cells, warnings, notes, version, removed, versions, status))
 EMBERLINE_REQUEST(FileAnnotationsMethod, "annotations/file", FileParams, FileAnnotations);
 
 struct HotLinesParams {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/history/recorded_code.h"
 #include "core/load/load.h"
 #include "core/reports/info.h"
 #include "protocol/lsp.h"
@@ -17,7 +18,9 @@ EMBERLINE_OPTIONS(NativeOptions, (), (binaries, run_tools, tools, tool_timeout))
 EMBERLINE_OPTIONS(LoadOptions, (NativeOptions),
                   (base_mode, normalize, demangle, symbolize, add_comment, all_frames))
 
-struct OpenOptions : LoadOptions {
+EMBERLINE_OPTIONS(VersionOptions, (), (revision, base_revision, just_recorded))
+
+struct OpenOptions : LoadOptions, VersionOptions {
   /// The inputs of the baseline, if the profile is to be compared with one.
   std::vector<std::string> base;
   /// For URLs: how long the server should profile, and how long to wait for it, both in seconds. 0
@@ -25,7 +28,7 @@ struct OpenOptions : LoadOptions {
   double seconds = 0;
   double timeout = 0;
 };
-EMBERLINE_OPTIONS(OpenOptions, (LoadOptions), (base, seconds, timeout))
+EMBERLINE_OPTIONS(OpenOptions, (LoadOptions, VersionOptions), (base, seconds, timeout))
 
 struct OpenParams : OpenOptions {
   /// The inputs to merge, as paths, file URIs or URLs.

@@ -42,8 +42,8 @@ EMBERLINE_STRUCT(Tag, (), (key, total, value_count, values))
 EMBERLINE_STRUCT(Tags, (Summary), (tags))
 EMBERLINE_REQUEST(TagsMethod, "view/tags", TagsParams, Reply<Tags>);
 
-EMBERLINE_STRUCT(ListedLine, (Costs), (line, text))
-EMBERLINE_STRUCT(ListedFunction, (Costs), (name, file, local_file, lines))
+EMBERLINE_STRUCT(ListedLine, (Costs), (line, text, stale, uncertain, added))
+EMBERLINE_STRUCT(ListedFunction, (Costs), (name, file, local_file, lines, removed, notes))
 EMBERLINE_STRUCT(Listing, (Summary), (functions))
 EMBERLINE_REQUEST(ListMethod, "view/list", PatternParams, Reply<Listing>);
 

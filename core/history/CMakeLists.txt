@@ -1,3 +1,16 @@
 target_sources(emberline_core PRIVATE
+  comments.cc
+  current_code.cc
+  evidence.cc
+  file_history.cc
+  fit.cc
+  git.cc
+  kept_texts.cc
   line_map.cc
+  named_commits.cc
+  outline.cc
+  recorded_code.cc
+  route.cc
+  spelled_name.cc
+  version_search.cc
 )

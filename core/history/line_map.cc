@@ -3,27 +3,26 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <span>
 #include <string>
 #include <tuple>
 #include <unordered_map>
 
 #include "core/base/text.h"
+#include "core/history/words.h"
 #include "core/io/text_file.h"
 
 namespace emberline {
 namespace {
 
 using Numbers = std::vector<int>;
+using Pairs = std::vector<std::pair<std::size_t, std::size_t>>;
 constexpr int kNone = -1;
-/// The diff below takes quadratic time and memory. If its two inputs together are longer than this,
-/// they are treated as having nothing in common.
-constexpr std::size_t kMostItemsToDiff = 6000;
-
-/// Whether the byte can be part of an identifier or a number. Every non-ASCII byte can.
-bool is_word(char letter) {
-  const auto byte = static_cast<unsigned char>(letter);
-  return std::isalnum(byte) != 0 || letter == '_' || byte >= 0x80;
-}
+/// The diff below takes quadratic time and memory, so it looks at this many items of each input at
+/// once.
+constexpr std::size_t kDiffWindow = 2000;
+/// Formatters add and remove these.
+constexpr std::string_view kPunctuation = " \t\f\v,;{}()'\"\\";
 
 /// Gives each distinct string a small id, counting from 0, so that the diff compares integers.
 class Numbering {
@@ -40,10 +39,8 @@ class Numbering {
 /// Returns the pairs (index in `left`, index in `right`) of a longest common subsequence, in
 /// increasing order. It is written here because dtl, the diff library that Debian has, does not
 /// compile with clang 19.
-std::vector<std::pair<std::size_t, std::size_t>> longest_common_subsequence(const Numbers& left,
-                                                                            const Numbers& right) {
-  std::vector<std::pair<std::size_t, std::size_t>> pairs;
-  if (left.empty() || right.empty() || left.size() + right.size() > kMostItemsToDiff) return pairs;
+Pairs longest_common_subsequence(std::span<const int> left, std::span<const int> right) {
+  Pairs pairs;
   // `length(i, j)` is the length of the longest common subsequence of left[i..] and right[j..].
   std::vector<std::uint16_t> lengths((left.size() + 1) * (right.size() + 1));
   const auto length = [&](std::size_t i, std::size_t j) -> std::uint16_t& {
@@ -61,6 +58,27 @@ std::vector<std::pair<std::size_t, std::size_t>> longest_common_subsequence(cons
     } else {
       ++(length(i + 1, j) >= length(i, j + 1) ? i : j);
     }
+  }
+  return pairs;
+}
+
+/// Like `longest_common_subsequence`, for inputs of any length. It moves a window along both
+/// inputs, and trusts the first half of what it finds there. It ends where the windows have little
+/// in common.
+Pairs common_subsequence(std::span<const int> left, std::span<const int> right) {
+  Pairs pairs;
+  for (std::size_t i = 0, j = 0; i < left.size() && j < right.size();) {
+    const bool is_last = left.size() - i <= kDiffWindow && right.size() - j <= kDiffWindow;
+    Pairs found =
+        longest_common_subsequence(left.subspan(i, std::min(kDiffWindow, left.size() - i)),
+                                   right.subspan(j, std::min(kDiffWindow, right.size() - j)));
+    const std::size_t most = std::min({kDiffWindow, left.size() - i, right.size() - j});
+    if (!is_last && (found.empty() || 3 * found.size() < most)) break;
+    if (!is_last) found.resize((found.size() + 1) / 2);
+    for (const auto& [from, to] : found) pairs.emplace_back(i + from, j + to);
+    if (is_last) break;
+    i = pairs.back().first + 1;
+    j = pairs.back().second + 1;
   }
   return pairs;
 }
@@ -112,11 +130,11 @@ struct Tokens {
     for (const int line : line_indices) {
       const std::string_view text = side.lines[line];
       for (std::size_t at = 0, end = 1; at < text.size(); at = end++) {
-        while (is_word(text[at]) && end < text.size() && is_word(text[end])) ++end;
-        if (std::string_view(" \t\f\v,;{}()'\"\\").find(text[at]) != std::string::npos) continue;
+        while (is_word_byte(text[at]) && end < text.size() && is_word_byte(text[end])) ++end;
+        if (kPunctuation.find(text[at]) != std::string::npos) continue;
         ids.push_back(number(std::string(text.substr(at, end - at))));
         lines.push_back(line);
-        weights.push_back(is_word(text[at]) ? 3 : 1);
+        weights.push_back(is_word_byte(text[at]) ? 3 : 1);
         weight_of_line[line] += weights.back();
       }
     }
@@ -151,6 +169,7 @@ class Aligner {
     for_each_gap(&Aligner::pair_equal_lines);
     // A repeated line may be unique among the lines that are left.
     pair_unique_lines();
+    pair_reformatted_lines();
     for_each_gap(&Aligner::pair_similar_lines);
     pair_moved_and_edited_lines();
     for_each_gap(&Aligner::pair_rewritten_lines);
@@ -209,6 +228,24 @@ class Aligner {
     }
   }
 
+  /// Repeats the two passes above without punctuation. A formatter that changes every line, as with
+  /// other quotes, would otherwise leave one gap as long as the file.
+  void pair_reformatted_lines() {
+    const Numbers exact_before = old_.ids;
+    const Numbers exact_after = new_.ids;
+    for (Side* side : {&old_, &new_}) {
+      for (const int line : side->unpaired_lines(0, side->size())) {
+        std::string code(side->lines[line]);
+        std::erase_if(code, [](char letter) { return kPunctuation.find(letter) != npos; });
+        if (!code.empty()) side->ids[line] = number_(std::move(code));
+      }
+    }
+    pair_unique_lines();
+    pair_neighbours();
+    old_.ids = exact_before;
+    new_.ids = exact_after;
+  }
+
   /// Calls `compare` with each run of unpaired old lines and the unpaired new lines that stand in
   /// its place, which are those between the partners of the lines above and below the run.
   void for_each_gap(void (Aligner::*compare)(const Numbers&, const Numbers&)) {
@@ -234,8 +271,7 @@ class Aligner {
 
   /// An ordinary line diff within one gap.
   void pair_equal_lines(const Numbers& before, const Numbers& after) {
-    for (const auto& [left, right] :
-         longest_common_subsequence(old_.ids_of(before), new_.ids_of(after))) {
+    for (const auto& [left, right] : common_subsequence(old_.ids_of(before), new_.ids_of(after))) {
       pair(before[left], after[right]);
     }
   }
@@ -253,7 +289,7 @@ class Aligner {
     std::map<int, std::map<int, int>> weight_moved;
     // After the loop, this is the weight of each new line's tokens that came from no old line.
     std::map<int, int>& added = right.weight_of_line;
-    for (const auto& [from, to] : longest_common_subsequence(left.ids, right.ids)) {
+    for (const auto& [from, to] : common_subsequence(left.ids, right.ids)) {
       weight_moved[left.lines[from]][right.lines[to]] += left.weights[from];
       added[right.lines[to]] -= left.weights[from];
     }
@@ -332,7 +368,7 @@ class Aligner {
       const bool far_from_neighbours =
           partner[line] < std::min(from, to) - kNear || partner[line] > std::max(from, to) + kNear;
       if (far_from_neighbours &&
-          std::ranges::count_if(old_.lines[line], is_word) < kDistinctiveLength) {
+          std::ranges::count_if(old_.lines[line], is_word_byte) < kDistinctiveLength) {
         edited_[line] = true;
       }
       above = line;
@@ -348,20 +384,18 @@ class Aligner {
 }  // namespace
 
 LineMap::LineMap(std::string_view recorded, std::string_view current) {
+  if (recorded == current) {
+    const std::vector<std::string_view> lines = split_lines(current);
+    current_lines_ = static_cast<std::int32_t>(lines.size()) - (lines.back().empty() ? 1 : 0);
+    for (std::int32_t line = 1; line <= current_lines_; ++line) targets_.push_back({line});
+    return;
+  }
   // If the file is not UTF-8, the editor has decoded it with an encoding that is unknown here, so
   // only the ASCII characters of the two texts can be compared.
   Aligner aligner(recorded, current, !is_utf8(recorded));
   current_lines_ = aligner.current_lines();
   differs_ = aligner.differs();
   targets_ = aligner.align();
-}
-
-std::int32_t LineMap::nearest(std::int32_t line) const {
-  if (line < 1) return 0;
-  if (current(line) != 0) return current(line);
-  std::int32_t above = std::min(line - 1, static_cast<std::int32_t>(targets_.size()));
-  while (above >= 1 && current(above) == 0) --above;
-  return std::min(current(above) + 1, current_lines_);
 }
 
 }  // namespace emberline

@@ -9,12 +9,12 @@ namespace emberline {
 /// stays beside its code while the file is edited. The map is made from the two texts alone, so
 /// typing, undo, a formatter and a change of branch all work alike. Lines count from 1.
 ///
-///     recorded text             current text              current()  is_edited()  nearest()
-///     1  int sum = 0;           1  // Adds the items.     1 -> 2     false        2
-///     2  log("start");          2  int sum = 0;           2 -> 0     false        3
-///     3  for (x : items) {      3  for (x : items) {      3 -> 3     false        3
-///     4    sum += x;            4    sum += 2 * x;        4 -> 4     true         4
-///     5  }                      5  }                      5 -> 5     false        5
+///     recorded text             current text              current()  is_edited()
+///     1  int sum = 0;           1  // Adds the items.     1 -> 2     false
+///     2  log("start");          2  int sum = 0;           2 -> 0     false
+///     3  for (x : items) {      3  for (x : items) {      3 -> 3     false
+///     4    sum += x;            4    sum += 2 * x;        4 -> 4     true
+///     5  }                      5  }                      5 -> 5     false
 ///
 /// A line is also followed when it is moved, indented, split or joined. A LineMap is immutable and
 /// keeps no reference to either text.
@@ -29,15 +29,13 @@ class LineMap {
   /// Whether the line's code was changed, so that its cost may be out of date. Changes to white
   /// space and line breaks do not count. It is also true where the match is only a guess.
   bool is_edited(std::int32_t line) const { return has(line) && at(line).edited; }
-  /// Like `current`, but gives a place to jump to even for a line that was deleted or lies past the
-  /// end: the line after the closest surviving line above it, or at most the last line. Returns 0
-  /// if `line` is below 1 or the current text is empty.
-  std::int32_t nearest(std::int32_t line) const;
 
   /// Whether the recorded text has a line with this number.
   bool has(std::int32_t line) const {
     return line >= 1 && static_cast<std::size_t>(line) <= targets_.size();
   }
+  std::int32_t recorded_lines() const { return static_cast<std::int32_t>(targets_.size()); }
+  std::int32_t current_lines() const { return current_lines_; }
   /// Whether any line was edited, moved, added or deleted. White space within a line is ignored.
   bool differs() const { return differs_; }
 

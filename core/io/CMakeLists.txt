@@ -2,6 +2,7 @@ target_sources(emberline_core PRIVATE
   decimal.cc
   encoding.cc
   file.cc
+  fingerprint.cc
   gzip.cc
   input.cc
   json.cc

@@ -68,8 +68,8 @@ void PendingFile::write(std::string_view bytes) try {
   throw cannot_write(target_, cause);
 }
 
-void PendingFile::commit() try {
-  file_->sync();
+void PendingFile::commit(Sync sync) try {
+  if (sync == Sync::yes) file_->sync();
   // Windows cannot rename a file that is open.
   file_.reset();
   fs::rename(temporary_, target_);

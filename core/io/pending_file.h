@@ -25,7 +25,9 @@ class PendingFile {
   void write(std::string_view bytes);
   /// Flushes the file to disk and renames it to the target. If the target existed, its permissions
   /// are kept. Nothing may be written afterwards.
-  void commit();
+  /// Unless `sync` is `no`, the bytes are on the disk first.
+  enum class Sync { yes, no };
+  void commit(Sync sync = Sync::yes);
 
   /// Removes the temporary files of all threads, for a process that is about to end without
   /// running destructors. From then on, making a `PendingFile` fails.

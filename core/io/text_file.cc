@@ -6,14 +6,26 @@
 namespace emberline {
 namespace {
 
-constexpr std::uintmax_t kLargestSource = std::uintmax_t{32} << 20;
-
 /// Returns how many UTF-16 code units the character that starts with this UTF-8 byte takes, or 0
 /// for a continuation byte.
 std::uint32_t utf16_units(char letter) {
   const auto byte = static_cast<unsigned char>(letter);
   if ((byte & 0xC0) == 0x80) return 0;
   return byte >= 0xF0 ? 2 : 1;
+}
+
+template <class Open>
+std::optional<std::string> read_text(const Open& open) try {
+  const auto text = open_text(open(), {});
+  std::string all;
+  while (!text->at_end() && all.size() <= 2 * kLargestSource) {
+    const std::string_view some = text->peek(1);
+    all += some;
+    text->skip(some.size());
+  }
+  return all;
+} catch (const Error&) {
+  return std::nullopt;
 }
 
 }  // namespace
@@ -23,18 +35,12 @@ std::optional<std::string> read_source(const std::filesystem::path& path) {
   if (!stamp || stamp->size > kLargestSource) return std::nullopt;
   // The files of /proc claim to be empty, and reading some of them never ends.
   if (stamp->size == 0) return "";
-  try {
-    const auto text = open_text(open_file(path), {});
-    std::string all;
-    while (!text->at_end() && all.size() <= 2 * kLargestSource) {
-      const std::string_view some = text->peek(1);
-      all += some;
-      text->skip(some.size());
-    }
-    return all;
-  } catch (const Error&) {
-    return std::nullopt;
-  }
+  return read_text([&] { return open_file(path); });
+}
+
+std::optional<std::string> decode_source(std::string bytes) {
+  if (!has_byte_order_mark(bytes)) return bytes;
+  return read_text([&] { return open_bytes(std::move(bytes)); });
 }
 
 std::vector<std::string_view> split_lines(std::string_view text) {

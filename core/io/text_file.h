@@ -9,10 +9,15 @@
 
 namespace emberline {
 
+/// A larger file is not taken for source code.
+inline constexpr std::uintmax_t kLargestSource = std::uintmax_t{32} << 20;
+
 /// Returns a source file's text as an editor shows it: without a byte-order mark, and converted to
 /// UTF-8 if the mark says UTF-16 or UTF-32. Other text is returned unchanged and may not be valid
 /// UTF-8. Returns nothing if the file cannot be read or is larger than 32 MiB.
 std::optional<std::string> read_source(const std::filesystem::path& path);
+/// The same for a file's bytes.
+std::optional<std::string> decode_source(std::string bytes);
 
 /// Splits `text` at LF, CR LF and CR, and drops the line endings. As in an editor, what follows the
 /// last line ending is a line even if it is empty, so the result always has at least one line.

@@ -8,8 +8,11 @@ namespace emberline {
 
 std::string path_to_uri(const std::filesystem::path& path) {
   const std::string text = path.generic_string();
-  return (text.starts_with('/') ? "file://" : "file:///") +
-         boost::urls::encode(text, boost::urls::unreserved_chars + '/');
+  return (text.starts_with('/') ? "file://" : "file:///") + percent_encoded_path(text);
+}
+
+std::string percent_encoded_path(std::string_view path) {
+  return boost::urls::encode(path, boost::urls::unreserved_chars + '/');
 }
 
 // Profilers write these URIs without escaping spaces or letters outside ASCII, and a file's name

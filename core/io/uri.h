@@ -18,6 +18,8 @@ inline std::filesystem::path uri_to_path(std::string_view uri) { return uri_to_p
 /// Writes each `%` that does not start an escape as `%25`. People and profilers do leave these in
 /// URLs, and a strict parser refuses them.
 std::string escape_stray_percents(std::string_view text);
+/// Escapes everything but letters, digits and `/-._~`.
+std::string percent_encoded_path(std::string_view path);
 /// Replaces each escape, such as `%41`, with its byte. Any other `%` stays.
 std::string percent_decoded(std::string_view text);
 

@@ -9,6 +9,8 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/fingerprint.h"
+#include "core/io/text_file.h"
 #include "core/load/combine.h"
 #include "core/load/drop_frames.h"
 #include "core/model/metrics.h"
@@ -28,6 +30,7 @@ struct InputState {
   /// Whether `failure` ends the whole load. Other failures only leave this input out.
   bool fails_load = false;
   Warnings warnings;
+  std::string fingerprint;
 
   bool is_stdin() const { return path == "-"; }
   std::string name() const { return is_stdin() ? "standard input" : path.string(); }
@@ -71,6 +74,7 @@ void read_one(InputState& input, const ByteProgress& progress, const LoadRequest
                         stop);
   };
   try {
+    if (!input.is_stdin()) input.fingerprint = fingerprint_of(input.path);
     input.profile = read();
     input.memory.resize(input.profile->bytes());
   } catch (const OverMemoryLimit& error) {
@@ -110,6 +114,27 @@ std::vector<InputState> read_all(const LoadRequest& request, const std::stop_tok
     if (input.fails_load) throw Error(*input.failure);
   }
   return inputs;
+}
+
+RunFacts facts_of(std::span<const InputState> side) {
+  RunFacts facts;
+  std::string fingerprints;
+  bool has_all = true;
+  for (const InputState& input : side) {
+    if (!input.profile) continue;
+    const Metadata& metadata = input.profile->metadata;
+    const auto written =
+        stamp_of(input.path).value_or(FileStamp{std::chrono::system_clock::now()}).modified;
+    const std::int64_t seconds = metadata.time_nanos > 0
+                                     ? metadata.time_nanos / 1'000'000'000
+                                     : std::chrono::system_clock::to_time_t(written);
+    facts.recorded_at = std::max(facts.recorded_at, seconds);
+    facts.comments.insert(facts.comments.end(), metadata.comments.begin(), metadata.comments.end());
+    fingerprints += input.fingerprint;
+    has_all &= !input.fingerprint.empty();
+  }
+  if (has_all) facts.fingerprint = checksum_of(fingerprints);
+  return facts;
 }
 
 /// Takes the profiles of one side of a comparison, and puts each input's name in front of its
@@ -180,6 +205,14 @@ Loaded load(LoadRequest request, const std::stop_token& stop) {
     throw bad_field("toolTimeout", "the timeout for tools must be above 0 seconds");
   std::vector<InputState> inputs = read_all(request, stop);
   Loaded loaded;
+  const RunFacts& main = loaded.runs[Run::main] =
+      facts_of(std::span(inputs).first(request.sources.size()));
+  if (!request.base.empty()) {
+    loaded.runs[Run::baseline] = facts_of(std::span(inputs).subspan(request.sources.size()));
+  } else if (!main.fingerprint.empty()) {
+    // The input may be a comparison by itself.
+    loaded.runs[Run::baseline] = {checksum_of(main.fingerprint + " baseline"), main.recorded_at};
+  }
   auto sources = usable_profiles(std::span(inputs).first(request.sources.size()), loaded.warnings);
   auto base = usable_profiles(std::span(inputs).subspan(request.sources.size()), loaded.warnings);
 

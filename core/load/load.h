@@ -9,6 +9,8 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/warnings.h"
+#include "core/history/evidence.h"
+#include "core/history/run_facts.h"
 #include "core/model/profile.h"
 #include "core/native/options.h"
 #include "core/symbols/demangle.h"
@@ -58,6 +60,7 @@ struct Loaded {
   std::vector<Warning> warnings;
   /// The recorded paths of the binaries that were needed to name some frames and were not found.
   std::vector<std::string> missing_binaries;
+  PerRun<RunFacts> runs;
 };
 
 /// Makes the warning for an input that failed while the load went on with the other inputs.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <functional>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -15,14 +16,16 @@ namespace fs = std::filesystem;
 /// so the files that it misses are the deepest.
 constexpr std::size_t kMostEntries = 3'000'000;
 
-/// One run of `search_files`.
+/// One walk through all folders under some roots.
 class FolderWalk {
  public:
-  FolderWalk(const std::vector<SearchRoot>& roots, const std::set<std::string, std::less<>>& names,
-             bool in_node_modules)
-      : roots_(roots), names_(names), in_node_modules_(in_node_modules) {}
+  using Visit = std::function<void(const fs::directory_entry&)>;
 
-  FilesByName run(const std::stop_token& stop) {
+  /// `visit` is given every entry that is not a folder.
+  FolderWalk(const std::vector<SearchRoot>& roots, bool in_node_modules, Visit visit)
+      : roots_(roots), visit_(std::move(visit)), in_node_modules_(in_node_modules) {}
+
+  void run(const std::stop_token& stop) {
     for (const SearchRoot& root : roots_) {
       if (entered_.insert(real_path(root.folder)).second) folders_.push_back(root.folder);
     }
@@ -35,7 +38,6 @@ class FolderWalk {
       queue.pop_front();
       if (&queue == &folders_ || leads_somewhere_new(folder)) list(folder);
     }
-    return std::move(found_);
   }
 
  private:
@@ -62,10 +64,7 @@ class FolderWalk {
       const std::string name = entry->path().filename().string();
       std::error_code ignored;
       if (!entry->is_directory(ignored)) {
-        std::string key = to_lower(name);
-        if (names_.contains(key) && entry->is_regular_file(ignored)) {
-          found_[std::move(key)].push_back(local_file(entry->path(), roots_));
-        }
+        visit_(*entry);
       } else if (is_skipped(name)) {
         continue;
       } else if (!entry->is_symlink(ignored)) {
@@ -77,14 +76,13 @@ class FolderWalk {
   }
 
   const std::vector<SearchRoot>& roots_;
-  const std::set<std::string, std::less<>>& names_;
+  Visit visit_;
   bool in_node_modules_;
   std::deque<fs::path> folders_;
   std::deque<fs::path> links_;
   /// The real paths of the roots and of the links that were followed.
   std::set<fs::path> entered_;
   std::size_t entries_ = 0;
-  FilesByName found_;
 };
 
 PathParts parts_of(const fs::path& path) {
@@ -98,7 +96,30 @@ PathParts parts_of(const fs::path& path) {
 FilesByName search_files(const std::vector<SearchRoot>& roots,
                          const std::set<std::string, std::less<>>& names, bool in_node_modules,
                          const std::stop_token& stop) {
-  return names.empty() ? FilesByName{} : FolderWalk(roots, names, in_node_modules).run(stop);
+  FilesByName found;
+  if (names.empty()) return found;
+  FolderWalk(roots, in_node_modules, [&](const fs::directory_entry& entry) {
+    std::string key = to_lower(entry.path().filename().string());
+    std::error_code ignored;
+    if (names.contains(key) && entry.is_regular_file(ignored))
+      found[std::move(key)].push_back(local_file(entry.path(), roots));
+  }).run(stop);
+  return found;
+}
+
+std::vector<fs::path> own_files_under(const std::vector<fs::path>& folders,
+                                      const std::stop_token& stop) {
+  std::vector<fs::path> found;
+  for (const fs::path& folder : folders) {
+    FolderWalk({{folder}}, false, [&](const fs::directory_entry& entry) {
+      RecordedPath below{.parts = parts_of(entry.path().lexically_relative(folder))};
+      classify_by_folder(below);
+      std::error_code ignored;
+      if (below.inner == 0 && entry.is_regular_file(ignored)) found.push_back(entry.path());
+    }).run(stop);
+  }
+  std::ranges::sort(found);
+  return found;
 }
 
 LocalFile local_file(const fs::path& path, const std::vector<SearchRoot>& roots) {

@@ -48,6 +48,11 @@ FilesByName search_files(const std::vector<SearchRoot>& roots,
                          const std::set<std::string, std::less<>>& names, bool in_node_modules,
                          const std::stop_token& stop);
 
+/// Walks the workspace `folders` in the same way for all files that are not a library's, and sorts
+/// them.
+std::vector<std::filesystem::path> own_files_under(
+    const std::vector<std::filesystem::path>& folders, const std::stop_token& stop);
+
 /// Describes the file at `path` relative to the first of `roots` that contains it, if any does.
 LocalFile local_file(const std::filesystem::path& path, const std::vector<SearchRoot>& roots);
 

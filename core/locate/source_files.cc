@@ -1,7 +1,6 @@
 #include "core/locate/source_files.h"
 
 #include <algorithm>
-#include <atomic>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -54,8 +53,12 @@ std::map<StringId, Wanted> recorded_files(const Symbols& symbols) {
 /// Applies the rules of "How files are found" in docs/source.md, in their order.
 class Finder {
  public:
-  Finder(const Paths& folders, const PathSettings& settings, const Toolchains& toolchains)
-      : folders_(folders), settings_(settings), toolchains_(toolchains) {
+  Finder(const Paths& folders, const PathSettings& settings, const Toolchains& toolchains,
+         std::set<fs::path> former = {})
+      : folders_(folders),
+        settings_(settings),
+        toolchains_(toolchains),
+        former_(std::move(former)) {
     for (const fs::path& folder : folders) roots_.push_back({plain_folder(folder), true});
     for (const std::string& setting : settings.source_path) {
       for (const fs::path& folder : expand_setting(setting, folders)) {
@@ -99,7 +102,18 @@ class Finder {
       }
       in_node_modules |= std::ranges::count(path.parts, "node_modules") > 0;
     }
-    return search_files(roots_, names, in_node_modules, stop);
+    FilesByName files = search_files(roots_, names, in_node_modules, stop);
+    for (const fs::path& path : former_) {
+      const std::string name = to_lower(path.filename().string());
+      if (!names.contains(name) || name == "go.mod") continue;
+      if (LocalFile file = local_file(path, roots_); file.depth > 0)
+        files[name].push_back(std::move(file));
+    }
+    return files;
+  }
+
+  bool exists(const fs::path& path) const {
+    return is_file(path) || (!former_.empty() && former_.contains(real_path(path)));
   }
 
   /// Sets `one.files` to those of `paths` that exist. If none does, it changes nothing and returns
@@ -107,7 +121,7 @@ class Finder {
   bool accept_existing(Wanted& one, const Paths& paths) const {
     std::vector<LocalFile> files;
     for (const fs::path& path : paths) {
-      if (!is_file(path)) continue;
+      if (!exists(path)) continue;
       LocalFile file = local_file(path, roots_);
       if (std::ranges::count(files, file.real, &LocalFile::real) == 0) files.push_back(file);
     }
@@ -145,7 +159,7 @@ class Finder {
       Paths files;
       for (const fs::path& to : expand_setting(mapping.to, folders_)) {
         fs::path file = below(to, path, from.parts.size());
-        if (is_file(file)) files.push_back(std::move(file));
+        if (exists(file)) files.push_back(std::move(file));
       }
       if (files.empty()) continue;
       best = std::move(files);
@@ -161,7 +175,7 @@ class Finder {
       if (prefix.parts.empty() || !path.starts_with(prefix)) continue;
       for (const SearchRoot& root : roots_) {
         const fs::path file = below(root.folder, path, prefix.parts.size());
-        if (is_file(file)) return {file};
+        if (exists(file)) return {file};
       }
     }
     return {};
@@ -202,15 +216,20 @@ class Finder {
   const Paths& folders_;
   const PathSettings& settings_;
   const Toolchains& toolchains_;
+  /// The real paths of files that are treated as if they existed.
+  std::set<fs::path> former_;
   std::vector<SearchRoot> roots_;
 };
 
 Resolution resolution_of(const Wanted& one, bool has_workspace) {
-  Resolution resolution;
+  Resolution resolution{.may_be_own =
+                            !one.path.parts.empty() && (one.path.origin == Origin::project ||
+                                                        one.path.origin == Origin::python_package)};
   if (one.files.size() == 1 && !one.doubtful) {
     const LocalFile& file = one.files.front();
     resolution.file = file.real;
     resolution.shown = file.path;
+    resolution.in_searched_folder = file.depth > 0;
     // Bazel records the files of other repositories under `external`.
     const bool external = !one.path.absolute && one.path.parts.front() == "external";
     resolution.own = has_workspace ? file.own() && !external : one.path.origin == Origin::project;
@@ -221,12 +240,32 @@ Resolution resolution_of(const Wanted& one, bool has_workspace) {
   return resolution;
 }
 
+SourceFiles resolve_all(const Symbols& symbols, const Finder& finder, bool has_workspace,
+                        const std::stop_token& stop) {
+  std::map<StringId, Wanted> files = recorded_files(symbols);
+  std::vector<RecordedPath> paths;
+  paths.reserve(files.size());
+  for (const auto& [id, one] : files) paths.push_back(parse_path(symbols.strings[id]));
+  classify(paths);
+  std::vector<Wanted> wanted;
+  for (auto& [id, one] : files) {
+    one.path = std::move(paths[wanted.size()]);
+    wanted.push_back(std::move(one));
+  }
+
+  finder.find(wanted, stop);
+
+  std::map<StringId, Resolution> resolutions;
+  for (const auto& [id, unused] : files) {
+    resolutions.emplace(id, resolution_of(wanted[resolutions.size()], has_workspace));
+  }
+  return SourceFiles(std::move(resolutions));
+}
+
 }  // namespace
 
 SourceFiles::SourceFiles(std::map<StringId, Resolution> resolutions)
     : resolutions_(std::move(resolutions)) {
-  static std::atomic<std::uint64_t> searches = 0;
-  serial_ = ++searches;
   for (const auto& [recorded, resolution] : resolutions_) {
     if (!resolution.file.empty()) found_[resolution.file].push_back(recorded);
   }
@@ -253,24 +292,23 @@ std::vector<StringId> SourceFiles::own_files() const {
 
 SourceFiles find_sources(const Symbols& symbols, const Paths& folders, const PathSettings& settings,
                          const std::stop_token& stop, const Toolchains& toolchains) {
-  std::map<StringId, Wanted> files = recorded_files(symbols);
-  std::vector<RecordedPath> paths;
-  paths.reserve(files.size());
-  for (const auto& [id, one] : files) paths.push_back(parse_path(symbols.strings[id]));
-  classify(paths);
-  std::vector<Wanted> wanted;
-  for (auto& [id, one] : files) {
-    one.path = std::move(paths[wanted.size()]);
-    wanted.push_back(std::move(one));
-  }
+  return resolve_all(symbols, Finder(folders, settings, toolchains), !folders.empty(), stop);
+}
 
-  Finder(folders, settings, toolchains).find(wanted, stop);
-
-  std::map<StringId, Resolution> resolutions;
-  for (const auto& [id, unused] : files) {
-    resolutions.emplace(id, resolution_of(wanted[resolutions.size()], !folders.empty()));
+std::map<StringId, fs::path> find_former_sources(const Symbols& symbols, const SourceFiles& found,
+                                                 const Paths& folders, const PathSettings& settings,
+                                                 const std::set<fs::path>& former,
+                                                 const std::stop_token& stop) {
+  std::map<StringId, fs::path> paths;
+  if (former.empty()) return paths;
+  const Toolchains none;
+  const SourceFiles again =
+      resolve_all(symbols, Finder(folders, settings, none, former), true, stop);
+  for (const auto& [id, resolution] : again.resolutions()) {
+    if (resolution.own && former.contains(resolution.file) && found.local_file(id).empty())
+      paths[id] = resolution.file;
   }
-  return SourceFiles(std::move(resolutions));
+  return paths;
 }
 
 PathMapping infer_mapping(std::string_view recorded, const fs::path& local, const Paths& folders) {

@@ -1,6 +1,7 @@
 #pragma once
 #include <filesystem>
 #include <map>
+#include <set>
 #include <stop_token>
 #include <vector>
 
@@ -21,6 +22,11 @@ struct Resolution {
   bool own = false;
   /// If `file` is empty, the files that the user could choose from, sorted.
   std::vector<std::filesystem::path> candidates;
+  /// Whether the file is in the workspace or the source path, and so may be under version control.
+  bool in_searched_folder = false;
+  /// Whether the recorded path could be of the user's own code, because nothing marks it as a
+  /// library's.
+  bool may_be_own = false;
 };
 
 /// Maps a profile's recorded paths to local files and back. A recorded path is given by its id in
@@ -42,11 +48,8 @@ class SourceFiles {
   std::vector<StringId> own_files() const;
   /// Every local file that was found, by its real path, with its recorded paths.
   const std::map<std::filesystem::path, std::vector<StringId>>& found() const { return found_; }
-  /// A number that is different for each search, so that a cache key can stand for this result.
-  std::uint64_t serial() const { return serial_; }
 
  private:
-  std::uint64_t serial_ = 0;
   std::map<StringId, Resolution> resolutions_;
   std::map<std::filesystem::path, std::vector<StringId>> found_;
 };
@@ -57,6 +60,13 @@ class SourceFiles {
 SourceFiles find_sources(const Symbols& symbols, const std::vector<std::filesystem::path>& folders,
                          const PathSettings& settings = {}, const std::stop_token& stop = {},
                          const Toolchains& toolchains = Toolchains::installed());
+
+/// For the recorded paths that `found` lacks, returns those of the user's own `former` files that
+/// they named. These files no longer exist, and are matched by the same rules as if they did.
+std::map<StringId, std::filesystem::path> find_former_sources(
+    const Symbols& symbols, const SourceFiles& found,
+    const std::vector<std::filesystem::path>& folders, const PathSettings& settings,
+    const std::set<std::filesystem::path>& former, const std::stop_token& stop);
 
 /// Returns the most general mapping that takes `recorded` to `local`, so that it also finds the
 /// file's neighbours. `/build/src/a.c` and `/ws/app/src/a.c` give `/build` -> `/ws/app`, or

@@ -2,6 +2,7 @@ target_sources(emberline_core PRIVATE
   boxes.cc
   call_graph.cc
   chart.cc
+  code/calls.cc
   code/cells.cc
   code/disassembly.cc
   code/disassembly_text.cc
@@ -9,8 +10,8 @@ target_sources(emberline_core PRIVATE
   code/line_view.cc
   code/lines.cc
   code/listing.cc
-  code/placement.cc
-  code/source_text.cc
+  code/suspect_moves.cc
+  code/version_notes.cc
   flame.cc
   flame_writer.cc
   graph.cc

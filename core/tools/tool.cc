@@ -57,13 +57,17 @@ std::optional<Tool> find_in(const std::vector<fs::path>& folders, std::string_vi
 
 /// Returns this process's environment, changed so that a tool contacts no debuginfod server and
 /// prints in the format and language that the parsers expect.
-std::vector<process::environment::key_value_pair> tool_environment() {
-  std::vector<process::environment::key_value_pair> entries{"LC_ALL=C", "DEBUGINFOD_URLS="};
+std::vector<process::environment::key_value_pair> tool_environment(const Tool& tool) {
+  auto changes = tool.variables;
+  changes.insert(
+      {{"LC_ALL", "C"}, {"DEBUGINFOD_URLS", ""}, {"LLVM_SYMBOLIZER_OPTS", std::nullopt}});
+  std::vector<process::environment::key_value_pair> entries;
+  for (const auto& [name, value] : changes) {
+    if (value) entries.emplace_back(name + "=" + *value);
+  }
   for (const auto& entry : process::environment::current()) {
     const std::string name = entry.key().string();
-    if (!name.starts_with("DEBUGINFOD_") && name != "LLVM_SYMBOLIZER_OPTS" && name != "LC_ALL") {
-      entries.emplace_back(entry);
-    }
+    if (!name.starts_with("DEBUGINFOD_") && !changes.contains(name)) entries.emplace_back(entry);
   }
   return entries;
 }
@@ -102,6 +106,14 @@ std::string why_no_tool(std::string_view packages, const ToolOptions& options) {
 /// never block on one pipe while we wait on another.
 struct ToolRun::Child {
   /// Keeps reading standard error until it closes, and discards all but its start.
+  void send(std::string text, bool is_last) {
+    const auto held = std::make_shared<std::string>(std::move(text));
+    asio::async_write(input, asio::buffer(*held),
+                      [this, held, is_last](error_code ignored, std::size_t) {
+                        if (is_last) std::ignore = input.close(ignored);
+                      });
+  }
+
   void collect_complaints() {
     errors.async_read_some(asio::buffer(error_chunk), [this](error_code ended, std::size_t count) {
       complaints.append(error_chunk.data(), std::min(count, kKeptComplaints - complaints.size()));
@@ -110,7 +122,6 @@ struct ToolRun::Child {
   }
 
   asio::io_context context;
-  std::string input_text;
   asio::writable_pipe input{context};
   asio::readable_pipe output{context};
   asio::readable_pipe errors{context};
@@ -123,11 +134,11 @@ struct ToolRun::Child {
   std::optional<int> status;
 };
 
-ToolRun::ToolRun(const Tool& tool, const std::vector<std::string>& arguments, std::string input,
-                 std::stop_token stop)
+ToolRun::ToolRun(const Tool& tool, const std::vector<std::string>& arguments,
+                 std::optional<std::string> input, std::stop_token stop)
     : tool_(tool), stop_(std::move(stop)), child_(std::make_unique<Child>()) {
   Child& child = *child_;
-  const auto environment = tool_environment();
+  const auto environment = tool_environment(tool);
   try {
     // Tools are started one at a time. A tool that another thread started at this moment would
     // inherit these pipes and hold them open.
@@ -139,15 +150,14 @@ ToolRun::ToolRun(const Tool& tool, const std::vector<std::string>& arguments, st
   } catch (const boost::system::system_error& error) {
     throw bad_input(tool.path.string() + " could not be started: " + error.code().message());
   }
-  child.input_text = std::move(input);
-  asio::async_write(
-      child.input, asio::buffer(child.input_text),
-      [&child](error_code ignored, std::size_t) { std::ignore = child.input.close(ignored); });
+  if (input) child.send(std::move(*input), true);
   child.collect_complaints();
   child.running->async_wait([&child](error_code, int status) { child.status = status; });
 }
 
 ToolRun::~ToolRun() = default;
+
+void ToolRun::write(std::string input) { child_->send(std::move(input), false); }
 
 std::size_t ToolRun::read(std::span<char> into) {
   const auto started = std::chrono::steady_clock::now();

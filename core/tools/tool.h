@@ -1,6 +1,7 @@
 #pragma once
 #include <filesystem>
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -21,6 +22,8 @@ struct Tool {
   std::filesystem::path path;
   /// How many seconds the tool may go without printing. See `ToolOptions::tool_timeout`.
   double timeout = 0;
+  /// Changes to its environment. A variable without a value is removed.
+  std::map<std::string, std::optional<std::string>> variables;
 
   bool is_llvm() const { return name.starts_with("llvm-"); }
 };
@@ -40,10 +43,14 @@ std::string why_no_tool(std::string_view packages, const ToolOptions& options);
 /// told not to contact any symbol server. The destructor kills the tool if it is still running.
 class ToolRun : public ByteStream {
  public:
-  /// Starts the tool with `input` as its standard input. Throws if it cannot be started.
-  ToolRun(const Tool& tool, const std::vector<std::string>& arguments, std::string input,
-          std::stop_token stop);
+  /// Starts the tool with `input` as all of its standard input. Without `input`, that stays open
+  /// for `write`. Throws if the tool cannot be started.
+  ToolRun(const Tool& tool, const std::vector<std::string>& arguments,
+          std::optional<std::string> input, std::stop_token stop);
   ~ToolRun() override;
+
+  /// Sends more input, while `read` runs. The tool must have read all earlier input by now.
+  void write(std::string input);
 
   /// Returns 0 only once the tool has exited. Throws if `stop` is requested, or if the tool prints
   /// nothing for longer than its timeout.

@@ -114,14 +114,20 @@ class WeblistWriter {
     notes.push_back("self " + figures_.share(function.self));
     notes.push_back("total " + figures_.share(function.total));
     if (!function.local_file) notes.emplace_back("no source in the workspace or the source path");
+    notes.insert(notes.end(), function.notes.begin(), function.notes.end());
     out_.print(
         "<section "
         "id=\"f{}\"><h2>{}</h2>\n<p>{}</p>\n<table><tr><th>self<th>total<th>share<th>line<th>\n",
         index, markup_text(function.name), markup_text(join(notes, " · ")));
-    const std::int64_t hottest = hottest_of(function.lines);
-    for (const ListedLine& line : function.lines) {
-      write_costs(line, hottest);
-      out_.print("<td>{}<td>{}\n", line.line, source_text(line.text.value_or("")));
+    const std::int64_t hottest = std::max(hottest_of(function.lines), hottest_of(function.removed));
+    for (const auto& [line, is_removed] : function.all_lines()) {
+      write_costs(*line, hottest);
+      const std::string text = source_text(line->text.value_or(""));
+      if (is_removed) {
+        out_.print("<td>removed<td><del>{}</del>\n", text);
+      } else {
+        out_.print("<td>{}{}<td>{}\n", line->mark(), line->line, text);
+      }
     }
     out_.write("</table></section>\n");
   }
@@ -135,8 +141,8 @@ class WeblistWriter {
 }  // namespace
 
 void write_weblist(const Analysis& analysis, const std::string& title, const std::string& pattern,
-                   const ReadSource& read, const Sink& sink) {
-  WeblistWriter(analysis, listing(analysis, pattern, read), sink).write(title);
+                   CurrentCode& code, const MayList& may_list, const Sink& sink) {
+  WeblistWriter(analysis, listing(analysis, pattern, code, may_list), sink).write(title);
 }
 
 }  // namespace emberline

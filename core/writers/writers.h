@@ -48,6 +48,6 @@ void write_svg(const Analysis& analysis, const std::string& title, std::uint32_t
 /// Writes an HTML page of annotated source, with no script. Functions with source come first,
 /// hottest first. An empty `pattern` lists every function. Throws as `listing` does.
 void write_weblist(const Analysis& analysis, const std::string& title, const std::string& pattern,
-                   const ReadSource& read, const Sink& sink);
+                   CurrentCode& code, const MayList& may_list, const Sink& sink);
 
 }  // namespace emberline

@@ -72,6 +72,9 @@ Reading
   --run-tools=false      Start no other program
   --source-path FOLDERS  Where else to look for source, separated by :
   --trim-path PREFIXES   What to take off recorded paths, separated by :
+  --revision REV         The Git revision that the profile was recorded from (default: look for it)
+  --base-revision REV    The same for the baseline
+  --just-recorded        The profile was just recorded from the files on disk, so look no further
   --memory-limit SIZE    For one load (default: half of the machine's, or of the container's)
   --inflate-limit SIZE   For one compressed file (default 32GB)
 

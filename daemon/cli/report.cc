@@ -125,7 +125,7 @@ void write_report(const ReportJob& job, Output& out) {
     case Command::graph:
       return write(graph(analysis, trim), print_graph);
     case Command::list:
-      return write(listing(analysis, pattern, job.read_source), print_listing);
+      return write(listing(analysis, pattern, *job.code), print_listing);
     case Command::disasm:
       return write(*job.disassembly, print_disassembly);
     case Command::tags:

@@ -16,7 +16,8 @@ struct ReportJob {
   const Profile& profile;
   /// Null for `info`, which needs no view.
   const Analysis* analysis = nullptr;
-  ReadSource read_source;
+  /// Null unless the report needs the source.
+  CurrentCode* code = nullptr;
   /// The warnings of the load and of the view, which JSON output includes.
   std::vector<std::string> warnings;
   bool color = false;

@@ -7,7 +7,7 @@
 #include "core/io/pending_file.h"
 #include "core/locate/source_files.h"
 #include "core/platform/signals.h"
-#include "core/reports/code/source_text.h"
+#include "core/reports/code/version_notes.h"
 #include "daemon/cli/help.h"
 #include "daemon/cli/option_values.h"
 #include "daemon/cli/options.h"
@@ -18,6 +18,7 @@
 #include "daemon/operations/export.h"
 #include "daemon/operations/open.h"
 #include "daemon/operations/output.h"
+#include "daemon/operations/source_code.h"
 
 namespace emberline {
 namespace {
@@ -48,19 +49,32 @@ void run_report(const Invocation& invocation) {
   for (const std::filesystem::path& kept : opened.downloads) tell_user("saved ", kept.string());
 
   const std::vector<std::filesystem::path>& folders = opened.request.folders;
-  const bool needs_files = invocation.view.only_my_code || invocation.command == Command::list ||
-                           format == ExportFormat::weblist;
-  const SourceFiles files = needs_files
-                                ? find_sources(opened.profile->symbols, folders, invocation.paths)
-                                : SourceFiles();
+  const bool compares_lines = opened.profile->is_comparison() &&
+                              invocation.command != Command::list &&
+                              invocation.view.granularity >= Granularity::lines;
+  std::optional<RecordedCode> recorded;
+  std::optional<CurrentCode> code;
+  if (invocation.view.only_my_code || invocation.command == Command::list ||
+      format == ExportFormat::weblist || compares_lines) {
+    recorded.emplace(source_request(opened, folders, invocation.paths),
+                     find_sources(opened.profile->symbols, folders, invocation.paths));
+    // A revision that is mistyped must be an error, and not a note in the listing.
+    recorded->with_hashes(opened.versions, {});
+    code.emplace(*recorded, CurrentCode::Options{}, std::stop_token());
+  }
   const Analyzer analyzer(opened.profile);
   std::optional<Analysis> analysis;
   if (invocation.command != Command::info) {
-    analysis.emplace(analyzer, invocation.view, std::stop_token(), files.own_files());
+    analysis.emplace(analyzer, invocation.view, std::stop_token(),
+                     invocation.view.only_my_code ? recorded->own_files({}) : OwnFiles{});
   }
 
-  ReportJob job{invocation,           analyzer.profile(),        analysis ? &*analysis : nullptr,
-                source_reader(files), texts_of(opened.warnings), wants_color(invocation)};
+  ReportJob job{invocation,
+                analyzer.profile(),
+                analysis ? &*analysis : nullptr,
+                code ? &*code : nullptr,
+                texts_of(opened.warnings),
+                wants_color(invocation)};
   if (invocation.command == Command::disasm) {
     job.disassembly = disassemble_with_source(
         *analysis, {invocation.options.pattern, {}, invocation.intel_syntax}, opened.request,
@@ -70,10 +84,13 @@ void run_report(const Invocation& invocation) {
     const auto& more = job.disassembly ? job.disassembly->warnings : analysis->warnings();
     job.warnings.insert(job.warnings.end(), more.begin(), more.end());
   }
+  if (compares_lines && format != ExportFormat::weblist) {
+    if (auto warning = warn_of_moved_lines(*code, {})) job.warnings.push_back(std::move(*warning));
+  }
   for (const std::string& warning : job.warnings) tell_user("warning: ", warning);
   if (format) {
     return export_view(*analysis, {*format, invocation.options, invocation.output,
-                                   opened.request.inputs(), folders, invocation.paths, &files});
+                                   opened.request.inputs(), folders, invocation.paths, job.code});
   }
   write_output(invocation.output, opened.request.inputs(), [&](const Sink& sink) {
     Output out(sink, {});

@@ -171,12 +171,19 @@ void print_listing(Page& page, const Listing& listing) {
     if (!function.local_file) {
       page.line(" The file was not found; run this in its project, or set --source-path");
     }
-    for (const ListedLine& line : function.lines) {
+    for (const std::string& note : function.notes) page.line(" {}", printable(note));
+    // Marks get a column of their own after the colon, as in a diff, so that the columns before
+    // it stay as pprof prints them.
+    const bool has_marks =
+        !function.removed.empty() ||
+        std::ranges::any_of(function.lines, [](const auto& line) { return !line.mark().empty(); });
+    for (const auto& [line, is_removed] : function.all_lines()) {
       std::vector<std::string> between_tabs;
-      const std::string text = line.text.value_or("");
+      const std::string text = line->text.value_or("");
       for (const std::string_view part : split(text, '\t')) between_tabs.push_back(printable(part));
-      page.line("{} {} {:6}:{}", page.cell(line.self), page.cell(line.total), line.line,
-                join(between_tabs, "\t"));
+      page.line("{} {} {:>6}:{:{}}{}", page.cell(line->self), page.cell(line->total),
+                is_removed ? "gone" : std::to_string(line->line), is_removed ? "-" : line->mark(),
+                has_marks ? 2 : 0, join(between_tabs, "\t"));
     }
   }
 }

@@ -1,5 +1,4 @@
 #pragma once
-#include <optional>
 #include <stop_token>
 
 #include "daemon/state/snapshot.h"
@@ -11,10 +10,7 @@
 namespace emberline {
 
 /// The cost column of one file, with warnings about how far its lines can be trusted.
-FileAnnotations annotate(const ShownProfile& from, const LineView& view, const TrackedFile& file);
-/// The file that an LSP request is about. It is absent if the user has turned the costs off.
-std::optional<TrackedFile> annotated_file(const ShownProfile& from, const DocumentParams& params,
-                                          const std::stop_token& stop);
+FileAnnotations annotate(const ShownProfile& from, const LineView& view, const PlacedFile& file);
 
 // The answers to the `annotations/` methods.
 FileAnnotations file_annotations(const ShownProfile& from, const FileParams& params,

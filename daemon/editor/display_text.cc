@@ -45,19 +45,19 @@ std::string markdown_text(std::string_view raw) {
 }
 
 std::string place_among(const CallEnd& end, std::span<const CallEnd> all, const Symbols& symbols) {
-  const std::string_view path = symbols.strings[end.place.file];
+  const std::string_view path = symbols.strings[symbols.frames[end.frame].file];
   std::size_t parts = 0;
   bool shares_file = false;
   for (const CallEnd& other : all) {
     if (&other == &end || other.name != end.name) continue;
-    const std::string_view other_path = symbols.strings[other.place.file];
+    const std::string_view other_path = symbols.strings[symbols.frames[other.frame].file];
     parts = std::max<std::size_t>(parts, 1);
     shares_file |= other_path == path;
     while (other_path != path && last_parts(path, parts) == last_parts(other_path, parts)) ++parts;
   }
   if (parts == 0 || path.empty()) return {};
   const std::string file(last_parts(path, parts));
-  return shares_file ? fmt::format("{}:{}", file, end.place.line) : file;
+  return shares_file ? fmt::format("{}:{}", file, symbols.frames[end.frame].line) : file;
 }
 
 }  // namespace emberline

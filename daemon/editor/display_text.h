@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/reports/code/file_report.h"
+#include "core/reports/code/calls.h"
 
 // Makes a profile's strings fit for a hover or a lens.
 namespace emberline {

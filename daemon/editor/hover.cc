@@ -7,14 +7,17 @@
 
 #include "core/base/text.h"
 #include "core/io/uri.h"
+#include "core/reports/code/file_report.h"
+#include "core/reports/code/lines.h"
+#include "core/reports/rows.h"
 #include "daemon/editor/annotations.h"
 #include "daemon/editor/display_text.h"
 
 namespace emberline {
 namespace {
 
-std::optional<CurrentLineCost> cost_at(const FileReport& report, std::int32_t number) {
-  const std::vector<CurrentLineCost> lines = report.lines();
+template <class Line>
+std::optional<Line> cost_at(const std::vector<Line>& lines, std::int32_t number) {
   const auto line = std::ranges::find(lines, number, &LineCost::line);
   return line == lines.end() ? std::nullopt : std::optional(*line);
 }
@@ -22,33 +25,38 @@ std::optional<CurrentLineCost> cost_at(const FileReport& report, std::int32_t nu
 /// Writes the Markdown of the hover on one line.
 class HoverText {
  public:
-  HoverText(const ShownProfile& from, const TrackedFile& file, std::int32_t line,
+  HoverText(const ShownProfile& from, CurrentCode& code, const PlacedFile& file, std::int32_t line,
             const std::stop_token& stop)
-      : from_(from), file_(file), line_(line), stop_(stop) {}
+      : from_(from), code_(code), file_(file), line_(line), stop_(stop) {}
 
   /// The text is empty for a line without a cost.
   std::string write() {
     const LineView view = from_.lines_in_context(from_.view, stop_);
-    const FileReport report(view, file_);
-    const auto cost = cost_at(report, line_);
-    if (!cost) return {};
+    const FileLines costs = line_costs(view, file_);
+    const auto cost = cost_at(costs.lines, line_);
+    const auto removed =
+        view.analysis.weights().has_before() ? cost_at(costs.removed, line_) : std::nullopt;
+    if (!cost && !removed) return {};
     const CostText text(summarize(view.analysis), from_.view);
     heading(view);
+    if (removed)
+      paragraph("Lines that were removed just above: " +
+                markdown_text(text.self_and_total(*removed)));
+    if (!cost) return join(paragraphs_, "\n\n");
     // Warnings come first, since an editor cuts a long hover off.
     if (cost->stale) paragraph("_This line was edited after it was measured._");
     const FileAnnotations annotations = annotate(from_, view, file_);
-    for (const std::string& warning : annotations.warnings) paragraph("⚠ " + warning);
+    for (const std::string& warning : annotations.warnings)
+      paragraph("⚠ " + markdown_text(warning));
     metrics(view);
     if (cost->before && cost->after) {
       paragraph(fmt::format("Total before: {}, after: {}",
                             markdown_text(text.amount(cost->before->total)),
                             markdown_text(text.amount(cost->after->total))));
     }
-    if (cost->before && (cost->before->total == 0 || cost->after->total == 0)) {
-      paragraph("_Only one run has samples here. If the code differs, the line may have moved._");
-    }
-    calls(report, text);
-    for (const std::string& note : annotations.notes) paragraph("_" + note + "_");
+    if (cost->added) paragraph("_This line was added after the baseline._");
+    calls(view, text);
+    for (const std::string& note : annotations.notes) paragraph("_" + markdown_text(note) + "_");
     return join(paragraphs_, "\n\n");
   }
 
@@ -81,7 +89,7 @@ class HoverText {
       const LineView other = from_.lines_in_context(view, stop_);
       const CostText text(summarize(other.analysis), view);
       const CurrentLineCost cost =
-          cost_at(FileReport(other, file_), line_).value_or(CurrentLineCost{});
+          cost_at(line_costs(other, file_).lines, line_).value_or(CurrentLineCost{});
       const std::string_view bold = metric.name == shown.analysis.metric().name ? "**" : "";
       table += fmt::format("\n| {0}{1}{0} |{2}{3}", bold, markdown_text(metric.name),
                            cell(text, cost.self), cell(text, cost.total));
@@ -90,23 +98,25 @@ class HoverText {
   }
 
   /// Callers and callees share one table, so that their figures line up.
-  void calls(const FileReport& report, const CostText& text) {
+  void calls(const LineView& view, const CostText& text) {
     constexpr std::size_t kLongestName = 36;
     std::string table;
-    for (const auto& [title, ends] : {std::pair("Called from", report.callers(line_)),
-                                      std::pair("Calls", report.callees(line_))}) {
+    for (const auto& [title, ends] : {std::pair("Called from", callers_of(view, file_, line_)),
+                                      std::pair("Calls", callees_of(view, file_, line_))}) {
       if (ends.empty()) continue;
       table += table.empty() ? fmt::format("| {} | |\n|:--|--:|", title)
                              : fmt::format("\n| **{}** | |", title);
       for (const CallEnd& end : std::span(ends).first(std::min(ends.size(), kMostCallsListed))) {
         std::string name = markdown_text(brief_name(end.name, kLongestName));
-        if (const std::string place = place_among(end, ends, from_.profile().symbols);
+        if (const std::string place = place_among(end, ends, view.analysis.symbols());
             !place.empty()) {
           name += " " + markdown_text("(" + place + ")");
         }
-        if (const auto found = from_.locate(end.place, stop_)) {
-          name =
-              fmt::format("[{}]({}#L{})", name, path_to_uri(found->file), std::max(found->line, 1));
+        const CodePlace found =
+            place_of_frame(code_, end.run, end.frame, std::string_view(title) == "Calls");
+        if (found.file != nullptr) {
+          name = fmt::format("[{}]({}#L{})", name, path_to_uri(found.file->path),
+                             std::max(found.line, 1));
         }
         table += fmt::format("\n| {} |{}", name, cell(text, end.cost));
       }
@@ -117,7 +127,8 @@ class HoverText {
   }
 
   const ShownProfile& from_;
-  const TrackedFile& file_;
+  CurrentCode& code_;
+  const PlacedFile& file_;
   std::int32_t line_;
   const std::stop_token& stop_;
   std::vector<std::string> paragraphs_;
@@ -127,10 +138,13 @@ class HoverText {
 
 std::optional<Hover> hover(const ShownProfile& from, const HoverParams& params,
                            const std::stop_token& stop) {
-  const auto file = annotated_file(from, params, stop);
-  if (!file || params.position.line >= INT32_MAX) return std::nullopt;
+  if (!from.settings.enabled || params.position.line >= INT32_MAX) return std::nullopt;
+  CurrentCode code = from.code(stop);
+  const PlacedFile* const file = from.file_at(code, params.text_document.uri);
+  if (file == nullptr) return std::nullopt;
   std::string text =
-      HoverText(from, *file, static_cast<std::int32_t>(params.position.line) + 1, stop).write();
+      HoverText(from, code, *file, static_cast<std::int32_t>(params.position.line) + 1, stop)
+          .write();
   if (text.empty()) return std::nullopt;
   return Hover{{std::move(text)}};
 }

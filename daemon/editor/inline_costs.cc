@@ -7,6 +7,9 @@
 
 #include "core/base/text.h"
 #include "core/io/text_file.h"
+#include "core/reports/code/file_report.h"
+#include "core/reports/code/lines.h"
+#include "core/reports/rows.h"
 #include "daemon/editor/annotations.h"
 #include "daemon/editor/display_text.h"
 
@@ -14,27 +17,36 @@ namespace emberline {
 
 std::vector<InlayHint> inlay_hints(const ShownProfile& from, const InlayHintParams& params,
                                    const std::stop_token& stop) {
-  const auto file = annotated_file(from, params, stop);
-  if (!file) return {};
+  if (!from.settings.enabled) return {};
+  CurrentCode code = from.code(stop);
+  const PlacedFile* const file = from.file_at(code, params.text_document.uri);
+  if (file == nullptr) return {};
   const std::vector<std::string_view> lines = split_lines(*file->text);
   std::vector<InlayHint> hints;
-  for (const Cell& cell : annotate(from, from.lines_in_context(from.view, stop), *file).cells) {
+  FileAnnotations annotations = annotate(from, from.lines_in_context(from.view, stop), *file);
+  for (Cell& cell : annotations.removed) annotations.cells.push_back(std::move(cell));
+  std::ranges::stable_sort(annotations.cells, {}, &Cell::line);
+  for (const Cell& cell : annotations.cells) {
     const auto line = static_cast<std::uint32_t>(cell.line - 1);
     if (line < params.range.start.line || line > params.range.end.line) continue;
     // At the end of the line a hint cannot disturb the indentation.
-    hints.push_back(
-        {{line, utf16_length(lines[line])}, cell.text + (cell.stale ? " (edited)" : "")});
+    hints.push_back({{line, utf16_length(lines[line])},
+                     cell.text + (cell.stale   ? " (edited)"
+                                  : cell.added ? " (added)"
+                                               : "")});
   }
   return hints;
 }
 
 std::vector<CodeLens> code_lenses(const ShownProfile& from, const DocumentParams& params,
                                   const std::stop_token& stop) {
-  const auto file = from.settings.code_lens ? annotated_file(from, params, stop) : std::nullopt;
-  if (!file) return {};
+  if (!from.settings.enabled || !from.settings.code_lens) return {};
+  CurrentCode code = from.code(stop);
+  const PlacedFile* const file = from.file_at(code, params.text_document.uri);
+  if (file == nullptr) return {};
   const LineView view = from.lines_in_context(from.view, stop);
   const CostText text(summarize(view.analysis), from.view);
-  const std::vector<FunctionCost> functions = FileReport(view, *file).functions();
+  const std::vector<FunctionCost> functions = function_costs(view, *file);
   std::vector<CodeLens> lenses;
   for (const FunctionCost& function : functions) {
     if (text.is_under(function.total, from.settings.threshold)) continue;
@@ -60,12 +72,14 @@ std::string callers_text(const ShownProfile& from, FrameKey key, const std::stop
   const CostText text(summarize(view.analysis), from.view);
   const std::vector<CallEnd> callers = callers_of(view, key);
   if (callers.empty()) return "This function has no callers in the profile.";
+  CurrentCode code = from.code(stop);
   std::string message = "Called from:";
   for (const CallEnd& caller :
        std::span(callers).first(std::min(callers.size(), kMostCallsListed))) {
     message += fmt::format("\n{}  {}", printable(text.both(caller.cost)), printable(caller.name));
-    if (const auto found = from.locate(caller.place, stop)) {
-      message += fmt::format("  {}:{}", printable(found->file.string()), found->line);
+    if (const CodePlace found = place_of_frame(code, caller.run, caller.frame);
+        found.file != nullptr) {
+      message += fmt::format("  {}:{}", printable(found.file->path.string()), found.line);
     }
   }
   return message;

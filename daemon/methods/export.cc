@@ -36,7 +36,10 @@ void bind_export_methods(State& state) {
                 [request = export_request(state, params), view = params.view,
                  from = state.workspace.snapshot(params.profile)](const std::stop_token& stop) {
                   ExportRequest complete = request;
-                  if (request.format == ExportFormat::weblist) complete.files = &from.files(stop);
+                  std::optional<CurrentCode> code;
+                  if (request.format == ExportFormat::weblist)
+                    complete.code = &code.emplace(from.recorded(stop),
+                                                  from.code_options({.scans_again = true}), stop);
                   export_view(from.analyze(view, stop), complete);
                   return Nothing{};
                 }};

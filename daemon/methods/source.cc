@@ -4,9 +4,13 @@
 
 #include "core/base/text.h"
 #include "core/io/uri.h"
-#include "core/reports/code/source_text.h"
+#include "core/locate/file_search.h"
+#include "core/reports/code/file_report.h"
+#include "core/reports/code/lines.h"
+#include "core/reports/rows.h"
 #include "daemon/methods/methods.h"
 #include "daemon/methods/queries.h"
+#include "daemon/state/recorded_uri.h"
 #include "protocol/report_methods.h"
 
 namespace emberline {
@@ -14,11 +18,13 @@ namespace {
 
 LineCosts current_line_costs(const Snapshot& from, const LineCostsParams& params,
                              const std::stop_token& stop) {
-  const LineView view =
-      from.line_view(params.view, params.context, stop, params.align_runs.value_or(false));
-  const auto file = from.track(uri_to_path(params.uri), stop);
-  if (!file) return {summarize(view.analysis)};
-  return {summarize(view.analysis), FileReport(view, *file).lines(), file->version};
+  const LineView view(from.analyze(params.view, stop), params.context);
+  CurrentCode code = from.code(stop, {.approximates_baseline = params.align_runs.value_or(false)});
+  const PlacedFile* const file = from.file_at(code, params.uri);
+  if (file == nullptr) return {summarize(view.analysis)};
+  FileLines costs = line_costs(view, *file);
+  return {summarize(view.analysis), std::move(costs.lines), from.document_version(params.uri),
+          std::move(costs.removed), from.versions_of(view, *file).versions};
 }
 
 std::vector<std::string> candidate_uris(const Resolution& resolution) {
@@ -30,33 +36,58 @@ std::vector<std::string> candidate_uris(const Resolution& resolution) {
 
 Located locate(const Snapshot& from, const LocateParams& params, const std::stop_token& stop) {
   const Analysis analysis = from.analyze(params.view, stop);
-  const SourceLine hottest = hottest_line(analysis, params);
-  if (hottest.file == StringId::empty) {
+  CurrentCode code = from.code(stop, {.scans_again = true});
+  const HottestLine hottest = hottest_line(analysis, params, code);
+  const Frame& frame = analysis.symbols().frames[hottest.frame];
+  if (frame.file == StringId::empty)
     return {.reason = "The profile does not say which file this frame is in."};
+  const std::string recorded(analysis.symbols().strings[frame.file]);
+  Located located{.line = hottest.place.line, .recorded = recorded};
+  const RecordedFile* const version = code.recorded().find(hottest.run, frame.file, stop);
+  const PlacedFile* const file = hottest.place.file;
+  if (version != nullptr && (file == nullptr || hottest.is_removed ||
+                             (hottest.place.line == 0 && file->origins.front().differs))) {
+    located.recorded_uri = RecordedUri{from.opened().profile, hottest.run, recorded}.text();
+    located.recorded_line =
+        version->fit.of(frame.function)
+            .place(frame.line > 0 ? frame.line
+                                  : analysis.symbols().function_of(hottest.frame).start_line);
   }
-  const std::string recorded(analysis.symbols().strings[hottest.file]);
-  if (const auto found = from.locate(hottest, stop)) {
-    return {.uri = path_to_uri(found->file), .line = found->line, .recorded = recorded};
+  if (file != nullptr) {
+    located.uri = path_to_uri(file->path);
+    const FramePlace& place = file->frames[hottest.run].at(hottest.frame);
+    if (place.fate == FramePlace::Fate::unknown) {
+      located.reason =
+          "The profile was recorded from another version of this file, so the line is not known.";
+    } else if (place.is_approximate) {
+      located.reason =
+          "The recorded version of this file is not known for sure, so the line may be off.";
+    }
+    return located;
   }
+  const Resolution& resolution = code.recorded().files().resolution(frame.file);
+  // The file is too large for its lines to be followed.
+  if (version == nullptr && is_file(resolution.file))
+    return {.uri = path_to_uri(resolution.shown), .line = frame.line, .recorded = recorded};
   if (parse_path(recorded).parts.empty()) {
     return {.reason =
                 fmt::format("This frame is in {}, which is not a file.", printable(recorded))};
   }
-  Located missing{.line = hottest.line,
-                  .recorded = recorded,
-                  .candidates = candidate_uris(from.files(stop).resolution(hottest.file))};
-  const std::size_t count = missing.candidates.size();
-  missing.reason = printable(recorded) +
-                   (count == 0   ? " was not found in the workspace."
+  located.line = frame.line;
+  located.candidates = candidate_uris(resolution);
+  const std::size_t count = located.candidates.size();
+  located.reason = printable(recorded) +
+                   (version != nullptr ? " is no longer in the workspace."
+                    : count == 0       ? " was not found in the workspace."
                     : count == 1 ? " was not found. A file of that name seems to be another one."
                                  : fmt::format(" could be any of {} files.", count));
-  return missing;
+  return located;
 }
 
 OwnFileList own_files(const Snapshot& from, const ProfileParams& /*params*/,
                       const std::stop_token& stop) {
   OwnFileList own;
-  for (const StringId id : from.files(stop).own_files()) {
+  for (const StringId id : from.recorded(stop).own_files(stop)) {
     own.files.emplace_back(from.profile().symbols.strings[id]);
   }
   return own;
@@ -65,9 +96,15 @@ OwnFileList own_files(const Snapshot& from, const ProfileParams& /*params*/,
 MissingFiles missing_files(const Snapshot& from, const ProfileParams& /*params*/,
                            const std::stop_token& stop) {
   MissingFiles missing;
-  for (const auto& [id, resolution] : from.files(stop).resolutions()) {
+  CurrentCode code = from.code(stop, {.scans_again = true});
+  for (const auto& [id, resolution] : code.recorded().files().resolutions()) {
     const std::string_view recorded = from.profile().symbols.strings[id];
-    if (!resolution.file.empty() || parse_path(recorded).parts.empty()) continue;
+    const auto is_followed = [&, path = id](Run run) {
+      return code.file_of_path(run, path) != nullptr;
+    };
+    if (is_file(resolution.file) || parse_path(recorded).parts.empty() ||
+        std::ranges::any_of(kRuns, is_followed))
+      continue;
     missing.files.push_back({std::string(recorded), candidate_uris(resolution)});
   }
   std::ranges::sort(missing.files, {}, &MissingFile::recorded);
@@ -75,7 +112,37 @@ MissingFiles missing_files(const Snapshot& from, const ProfileParams& /*params*/
 }
 
 Listing list(const Snapshot& from, const PatternParams& params, const std::stop_token& stop) {
-  return listing(from.analyze(params.view, stop), params.pattern, source_reader(from.files(stop)));
+  CurrentCode code = from.code(stop, {.scans_again = true});
+  return listing(from.analyze(params.view, stop), params.pattern, code);
+}
+
+auto recorded_text(State& state, const RecordedTextParams& params) {
+  const std::optional<RecordedUri> uri = RecordedUri::parse(params.uri);
+  if (!uri) throw bad_field("uri", quoted_excerpt(params.uri) + " does not name a recorded text");
+  return Work{Lane::background,
+              [uri, from = state.workspace.snapshot(uri->profile)](const std::stop_token& stop) {
+                const std::optional<StringId> path = from.profile().symbols.strings.find(uri->path);
+                const RecordedFile* const file =
+                    path ? from.recorded(stop).find(uri->run, *path, stop) : nullptr;
+                if (file == nullptr)
+                  throw bad_field("uri", "the recorded text of " + quoted_excerpt(uri->path) +
+                                             " was not found");
+                return RecordedText{repair_utf8(*file->text)};
+              }};
+}
+
+auto set_revision(State& state, const RevisionParams& params) {
+  VersionOptions versions = state.workspace.versions(params.profile);
+  versions.revision = params.revision.value_or(versions.revision);
+  versions.base_revision = params.base_revision.value_or(versions.base_revision);
+  return Work{Lane::background, [&state, versions, from = state.workspace.snapshot(params.profile)](
+                                    const std::stop_token& stop) {
+                return [&state, id = from.opened().profile,
+                        named = from.recorded(stop).with_hashes(versions, stop)] {
+                  state.workspace.set_versions(id, named);
+                  return Revisions{named.revision, named.base_revision};
+                };
+              }};
 }
 
 }  // namespace
@@ -86,6 +153,9 @@ void bind_source_methods(State& state) {
   bind_source_query<OwnFilesMethod>(state, own_files);
   bind_source_query<MissingFilesMethod>(state, missing_files);
   bind_source_query<ListMethod>(state, list);
+  state.server.router().request<RecordedTextMethod>(
+      std::bind_front(recorded_text, std::ref(state)));
+  state.server.router().request<SetRevisionMethod>(std::bind_front(set_revision, std::ref(state)));
   state.server.router().request<InferMappingMethod>([&](const InferMappingParams& params) {
     return infer_mapping(params.recorded, uri_to_path(params.uri), state.workspace.folders());
   });

@@ -7,7 +7,6 @@
 #include "core/base/text.h"
 #include "core/locate/file_search.h"
 #include "core/platform/files.h"
-#include "core/reports/code/source_text.h"
 #include "daemon/operations/output.h"
 
 namespace emberline {
@@ -24,18 +23,19 @@ void write_listing(const Analysis& analysis, const ExportRequest& request, const
     if (folder.is_absolute()) allowed.push_back(folder);
     for (const fs::path& base : request.folders) allowed.push_back(base / folder);
   }
-  const SourceFiles& files = *request.files;
-  const auto read_allowed = [&, read = source_reader(files)](StringId recorded) {
-    const fs::path& file = files.local_file(recorded);
+  std::map<fs::path, bool> known;
+  const auto is_allowed = [&](const fs::path& path) {
+    if (known.contains(path)) return known.at(path);
+    const fs::path file = real_path(path);
     refuse_to_overwrite(request.output, {file});
     const auto holds_file = [&](const fs::path& folder) {
       std::error_code error;
       const fs::path root = fs::canonical(folder, error);
       return !error && is_within(file, root);
     };
-    return std::ranges::any_of(allowed, holds_file) ? read(recorded) : std::nullopt;
+    return known[path] = std::ranges::any_of(allowed, holds_file);
   };
-  write_weblist(analysis, title, request.options.pattern, read_allowed, sink);
+  write_weblist(analysis, title, request.options.pattern, *request.code, is_allowed, sink);
 }
 
 void write_format(const Analysis& analysis, const ExportRequest& request, const Sink& sink) {

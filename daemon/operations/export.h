@@ -21,8 +21,8 @@ struct ExportRequest {
   /// For `weblist`, which embeds only files in these folders and in the source path.
   std::vector<std::filesystem::path> folders;
   PathSettings paths;
-  /// The profile's source files. Only `weblist` needs them.
-  const SourceFiles* files = nullptr;
+  /// The profile's source code. Only `weblist` needs it.
+  CurrentCode* code = nullptr;
 };
 
 /// The format that a name such as `cpu.svg` asks for, if any.

@@ -89,6 +89,7 @@ LoadedInputs open_inputs(const OpenParams& params, const Limits& limits,
                                      .folders = folders},
                                     stop);
   opened.downloads = downloads;
+  opened.versions = params;
   opened.warnings.insert(opened.warnings.begin(), warnings.begin(), warnings.end());
   return opened;
 }

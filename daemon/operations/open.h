@@ -23,6 +23,7 @@ struct LoadedInputs : Loaded {
   InputStamps stamps;
   /// The inputs that were downloaded.
   std::vector<std::filesystem::path> downloads;
+  VersionOptions versions;
 };
 
 LoadedInputs load_inputs(LoadRequest request, const std::stop_token& stop);

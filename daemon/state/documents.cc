@@ -24,6 +24,15 @@ void Documents::change(const DocumentChange& change) {
 
 void Documents::close(const TextDocument& closed) { by_path_.erase(uri_to_path(closed.uri)); }
 
+std::map<std::filesystem::path, SharedText> Documents::texts() const {
+  std::map<std::filesystem::path, SharedText> all;
+  // A document of another scheme, such as an editor's view of an old commit, is not a local file.
+  for (const auto& [path, document] : by_path_) {
+    if (path.is_absolute()) all.emplace(path, document.text);
+  }
+  return all;
+}
+
 const Document* Documents::find(const std::filesystem::path& path) const {
   if (const auto exact = by_path_.find(path); exact != by_path_.end()) return &exact->second;
   const std::filesystem::path real = real_path(path);

@@ -5,11 +5,10 @@
 #include <memory>
 #include <string>
 
+#include "core/history/source_version.h"
 #include "protocol/editor_methods.h"
 
 namespace emberline {
-
-using SharedText = std::shared_ptr<const std::string>;
 
 /// A file as the editor has it, which may differ from the file on disk.
 struct Document {
@@ -35,6 +34,8 @@ class Documents {
   /// The document that was opened as `path`. Failing that, one that is the same file under another
   /// name. It is null if the file is not open at all.
   const Document* find(const std::filesystem::path& path) const;
+  /// The text of each document, by the path under which it was opened.
+  std::map<std::filesystem::path, SharedText> texts() const;
 
  private:
   std::map<std::filesystem::path, Document> by_path_;

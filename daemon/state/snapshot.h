@@ -4,48 +4,47 @@
 #include <optional>
 #include <stop_token>
 
-#include "core/reports/code/file_report.h"
+#include "core/history/current_code.h"
+#include "core/reports/code/cells.h"
+#include "core/reports/code/line_view.h"
+#include "core/reports/code/version_notes.h"
 #include "daemon/state/documents.h"
 #include "daemon/state/profile_store.h"
-#include "daemon/state/recorded_texts.h"
 #include "daemon/state/source_search.h"
 
 namespace emberline {
 
-/// A place that an editor can go to.
-struct LocalLine {
-  std::filesystem::path file;
-  /// In the file's current text. It is 0 if the profile does not say.
-  std::int32_t line = 0;
-};
-
 /// Everything that a request needs to know about one profile: its revision, its source files and
 /// the editor's documents, as they were when the request arrived. It is made on the event loop and
-/// used on any thread. It must outlive the `Analysis` and `LineView` that it returns.
+/// used on any thread. It must outlive the `Analysis`, `LineView` and `CurrentCode` that it
+/// returns.
 ///
 /// Whatever needs the source files waits until the search for them has finished.
 struct Snapshot {
   ProfilePtr revision;
   std::shared_ptr<const SourceSearch> search;
-  std::shared_ptr<RecordedTexts> recorded_texts;
   std::shared_ptr<const Documents> documents;
 
   const Profile& profile() const { return revision->analyzer.profile(); }
   const Opened& opened() const { return revision->opened; }
-  const SourceFiles& files(const std::stop_token& stop) const { return search->wait(stop); }
+  const RecordedCode& recorded(const std::stop_token& stop) const { return search->wait(stop); }
 
   /// Whether `analyze` would have to wait for the source files.
   bool must_wait_to_analyze(const View& view) const;
   Analysis analyze(const View& view, const std::stop_token& stop) const;
-  LineView line_view(const View& view, const Selection& context, const std::stop_token& stop,
-                     bool align_runs = true) const;
 
-  /// A local file's current text, and how its recorded lines lead there. It is absent if the
-  /// profile does not name the file, or the file cannot be read.
-  std::optional<TrackedFile> track(const std::filesystem::path& file,
-                                   const std::stop_token& stop) const;
-  /// Where a recorded line is now. It is absent if the line's file was not found.
-  std::optional<LocalLine> locate(const SourceLine& recorded, const std::stop_token& stop) const;
+  /// Follows frames to the files as they are in the editor, or else on disk.
+  CurrentCode code(const std::stop_token& stop, CurrentCode::Options options = {}) const {
+    return {recorded(stop), code_options(std::move(options)), stop};
+  }
+  CurrentCode::Options code_options(CurrentCode::Options options) const;
+  /// The local file or the recorded text that a URI names. It is null if it has none of the
+  /// profile's code.
+  const PlacedFile* file_at(CurrentCode& code, const std::string& uri) const;
+  /// The editor's version of the document at a URI, if it is open.
+  std::optional<std::int64_t> document_version(const std::string& uri) const;
+  /// Like `describe_versions`, with the URI of each version.
+  VersionNotes versions_of(const LineView& view, const PlacedFile& file) const;
 };
 
 /// A snapshot of the profile whose costs the editor shows, with the view and settings to show.

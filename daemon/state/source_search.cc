@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "core/base/error.h"
+#include "core/locate/file_search.h"
 #include "core/platform/environment.h"
+#include "daemon/rpc/log.h"
 
 namespace emberline {
 namespace {
@@ -20,35 +22,51 @@ bool is_crowded(const fs::path& folder) {
 
 }  // namespace
 
-SourceFiles find_profile_sources(const OpenProfile& profile, const std::vector<fs::path>& folders,
-                                 const PathSettings& settings, const std::stop_token& stop) {
-  const Symbols& symbols = profile.analyzer.profile().symbols;
-  SourceFiles files = find_sources(symbols, folders, settings, stop);
-  const fs::path beside = real_path(profile.inputs.request.sources.front()).parent_path();
-  const bool related = std::ranges::any_of(files.resolutions(), [](const auto& entry) {
-    return entry.second.own || !entry.second.candidates.empty();
-  });
-  const bool searched = std::ranges::any_of(
-      folders, [&](const fs::path& folder) { return is_within(beside, real_path(folder)); });
-  if (related || searched || is_crowded(beside)) return files;
-  return find_sources(symbols, {beside}, settings, stop);
+std::unique_ptr<const RecordedCode> find_profile_sources(RecordedCode::Request request) {
+  const auto search = [&](const std::vector<fs::path>& folders) {
+    return find_sources(request.profile->symbols, folders, request.paths, request.closed);
+  };
+  SourceFiles files;
+  try {
+    files = search(request.folders);
+    const fs::path beside = real_path(request.binaries.inputs.front()).parent_path();
+    const bool related = std::ranges::any_of(files.resolutions(), [](const auto& entry) {
+      return entry.second.own || !entry.second.candidates.empty();
+    });
+    const bool searched = std::ranges::any_of(request.folders, [&](const fs::path& folder) {
+      return is_within(beside, real_path(folder));
+    });
+    if (!related && !searched && !is_crowded(beside)) {
+      SourceFiles others = search({beside});
+      // Otherwise the workspace may still have them, under other names.
+      if (!others.own_files().empty() || request.folders.empty()) {
+        files = std::move(others);
+        request.folders = {beside};
+      }
+    }
+  } catch (const std::exception& error) {
+    if (!request.closed.stop_requested()) {
+      log::warn(std::string("the search for source files failed: ") + error.what());
+    }
+  }
+  return std::make_unique<const RecordedCode>(std::move(request), std::move(files));
 }
 
-void SourceSearch::finish(SourceFiles files) {
+void SourceSearch::finish(std::unique_ptr<const RecordedCode> code) {
   const std::scoped_lock lock(mutex_);
-  files_ = std::move(files);
+  code_ = std::move(code);
   finished_.notify_all();
 }
 
-const SourceFiles& SourceSearch::wait(const std::stop_token& stop) const {
+const RecordedCode& SourceSearch::wait(const std::stop_token& stop) const {
   std::unique_lock lock(mutex_);
-  if (!finished_.wait(lock, stop, [&] { return files_.has_value(); })) throw_if_stopped(stop);
-  return *files_;
+  if (!finished_.wait(lock, stop, [&] { return code_ != nullptr; })) throw_if_stopped(stop);
+  return *code_;
 }
 
-const SourceFiles* SourceSearch::result() const {
+const RecordedCode* SourceSearch::result() const {
   const std::scoped_lock lock(mutex_);
-  return files_ ? &*files_ : nullptr;
+  return code_.get();
 }
 
 }  // namespace emberline

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "core/base/text.h"
-#include "daemon/rpc/log.h"
+#include "core/locate/file_search.h"
+#include "daemon/operations/source_code.h"
 
 namespace emberline {
 namespace {
@@ -42,7 +43,8 @@ void Workspace::open_document(const TextDocument& document) {
   const fs::path real = edit_documents().open(document).real;
   // The file may have been created or moved since the search.
   for (auto& [id, sources] : sources_) {
-    const SourceFiles* files = sources.search->result();
+    const RecordedCode* const code = sources.search->result();
+    const SourceFiles* const files = code != nullptr ? &code->files() : nullptr;
     if (files != nullptr && !files->found().contains(real) &&
         sources.searched_for.insert(real).second &&
         lacks_file_named_like(profiles_.get(id)->analyzer.profile(), *files, real)) {
@@ -64,7 +66,20 @@ Documents& Workspace::edit_documents() {
 Snapshot Workspace::snapshot(ProfileId id) const {
   ProfilePtr profile = profiles_.get(id);
   const ProfileSources& sources = sources_.at(id);
-  return {std::move(profile), sources.search, sources.recorded_texts, documents_};
+  return {std::move(profile), sources.search, documents_};
+}
+
+VersionOptions Workspace::versions(ProfileId id) const {
+  profiles_.get(id);
+  return sources_.at(id).versions;
+}
+
+void Workspace::set_versions(ProfileId id, VersionOptions versions) {
+  profiles_.get(id);
+  sources_.at(id).versions = std::move(versions);
+  start_search(id);
+  server_.notify<SourcesChanged>({id});
+  costs_changed();
 }
 
 void Workspace::set_context(AnnotationContext context) {
@@ -86,7 +101,17 @@ void Workspace::profile_changed(ProfileId id, const ProfilePtr& profile) {
   if (profile) {
     const bool is_new = !sources_.contains(id);
     ProfileSources& sources = sources_[id];
-    sources.recorded_texts = std::make_shared<RecordedTexts>(*profile);
+    if (is_new) sources.versions = profile->inputs.versions;
+    // What is known of a run holds until its input has other content. A mere `touch` changes
+    // nothing.
+    const auto fresh = kept_texts_of(profile->inputs);
+    for (const Run run : kRuns) {
+      if (!is_new && sources.kept[run]->fingerprint() == fresh[run]->fingerprint()) continue;
+      sources.kept[run] = fresh[run];
+      if (is_new) continue;
+      (run == Run::main ? sources.versions.revision : sources.versions.base_revision).clear();
+      if (run == Run::main) sources.versions.just_recorded = false;
+    }
     sources.searched_for.clear();
     start_search(id);
     if (is_new && !context_was_set_) context_ = {id};
@@ -103,21 +128,15 @@ void Workspace::start_search(ProfileId id) {
   ProfileSources& sources = sources_.at(id);
   // An earlier search runs on, because requests may be waiting for it.
   sources.search = std::make_shared<SourceSearch>();
-  server_.spawn([profile = profiles_.get(id), folders = folders_,
-                 settings = PathSettings(settings_), texts = sources.recorded_texts,
-                 search = sources.search,
+  RecordedCode::Request request = source_request(profiles_.get(id)->inputs, folders_, settings_);
+  request.versions = sources.versions;
+  request.kept = sources.kept;
+  request.closed = sources.stop.get_token();
+  server_.spawn([request = std::move(request), search = sources.search,
                  stop = sources.stop](const std::stop_token& ending) mutable {
     const std::stop_callback on_ending(ending, [&] { stop.request_stop(); });
-    SourceFiles files;
-    try {
-      files = find_profile_sources(*profile, folders, settings, stop.get_token());
-      texts->capture(files, stop.get_token());
-    } catch (const std::exception& error) {
-      if (!stop.stop_requested()) {
-        log::warn(std::string("the search for source files failed: ") + error.what());
-      }
-    }
-    search->finish(std::move(files));
+    search->finish(find_profile_sources(std::move(request)));
+    search->result()->keep_own_texts();
   });
 }
 

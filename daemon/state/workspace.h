@@ -32,8 +32,10 @@ class Workspace {
   void change_document(const DocumentChange& change);
   void close_document(const TextDocument& document);
 
-  /// Throws if the profile is not open.
+  /// These throw if the profile is not open.
   Snapshot snapshot(ProfileId id) const;
+  VersionOptions versions(ProfileId id) const;
+  void set_versions(ProfileId id, VersionOptions versions);
 
   /// Which profile's costs the editor shows. Until `set_context` is first called, it is the profile
   /// that was opened last.
@@ -49,7 +51,8 @@ class Workspace {
  private:
   /// What is kept for each open profile.
   struct ProfileSources {
-    std::shared_ptr<RecordedTexts> recorded_texts;
+    PerRun<std::shared_ptr<KeptTexts>> kept;
+    VersionOptions versions;
     std::shared_ptr<SourceSearch> search;
     /// Stops the profile's searches when it is closed.
     std::stop_source stop;

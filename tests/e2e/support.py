@@ -5,6 +5,7 @@ import os
 import queue
 import shutil
 import subprocess
+import tempfile
 import threading
 import unittest
 from pathlib import Path
@@ -14,6 +15,10 @@ ROOT = Path(__file__).resolve().parents[2]
 TESTDATA = ROOT / "testdata"
 BINARY = Path(os.environ.get("EMBERLINE", ROOT / "build/bin/emberline")).resolve()
 TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "emberline"
+# Tests must not read or fill the user's own cache. Go keeps its own, which is slow to make again.
+os.environ.setdefault("GOCACHE", str(TOOLS.parent / "go-build"))
+CACHE = tempfile.TemporaryDirectory()
+os.environ["XDG_CACHE_HOME"] = CACHE.name
 # Such a daemon reports on its standard error, and its memory is mostly the sanitizer's.
 IS_SANITIZED = "EMBERLINE_SANITIZED" in os.environ
 PATIENCE = 120  # seconds; only a hang takes so long

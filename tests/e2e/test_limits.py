@@ -391,7 +391,8 @@ class FullDisk(CappedTest):
                 self.daemon.call(
                     "view/export", profile=self.bystander, format=kind, output=str(old)
                 )
-            self.assertEqual([path.read_bytes() for path in self.folder.iterdir()], [b"old"])
+            files = [path for path in self.folder.iterdir() if path.is_file()]
+            self.assertEqual([path.read_bytes() for path in files], [b"old"])
         self.assert_unharmed()
 
     def test_so_does_the_command_line(self) -> None:

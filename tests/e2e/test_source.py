@@ -1,10 +1,8 @@
 """From a profile to source files and back, through the daemon."""
 
 import gzip
-import os
 import shutil
 import tempfile
-import time
 import unittest
 from pathlib import Path
 from typing import Any
@@ -123,28 +121,28 @@ class LinesTest(SourceCase):
         self.source.write_text("\n\n" + WALK.replace("    rest()\n", ""))
         self.assertEqual(self.totals(), {4: 6, 7: 9, 10: 4})
 
-    def test_a_file_that_is_not_what_was_run_is_flagged(self) -> None:
-        self.open()
-        self.assertEqual(self.annotations()["warnings"], [])
-        os.utime(self.source, (time.time() + 60,) * 2)
-        self.open()
-        self.assertIn("changed after the profile was recorded", self.annotations()["warnings"][0])
-        self.open(STACKS + "main (/app/lib/walk.py:10) 1\n")
+    def test_a_file_that_spells_no_name_is_taken_as_it_is_unless_it_is_too_short(self) -> None:
+        self.open("f (/app/lib/walk.py:4) 1\n")
+        self.assertEqual((self.totals(), self.annotations()["warnings"]), ({4: 1}, []))
+        self.open("f (/app/lib/walk.py:10) 1\n")
         self.assertIn("past the end", self.annotations()["warnings"][0])
 
     def test_a_function_that_moved_between_runs_is_not_a_loss_and_a_gain(self) -> None:
+        self.source.write_text("\n" * 4 + "def walk():\n" + "    step()\n" * 6)
         base = self.write("before.pb", pprof_of_walk(1, {2: 40, 3: 10}))
         self.open(pprof_of_walk(5, {6: 30, 7: 10}), "after.pb", base=[str(base)])
-        self.assertEqual(self.cells(), {6: "-20.0%"})
-        self.assertIn("Functions moved between the two runs", self.hover(6))
+        self.assertEqual(self.cells(), {6: "≈-20.0%"})
+        self.assertIn("The baseline was recorded from another version", self.hover(6))
         recorded = self.ask("source/lineCosts", uri=self.uri)["lines"]
         self.assertEqual(
             {(x["line"], x["uncertain"]) for x in recorded}, {(n, True) for n in (2, 3, 6, 7)}
         )
 
-        self.open(pprof_of_walk(1, {6: 30, 7: 10}), "grown.pb", base=[str(base)])
-        self.assertEqual(self.cells()[2], "≈-80.0%")
-        self.assertIn("may be one line that moved", self.hover(2))
+        # Both runs fit the text, and yet all cost has jumped.
+        grown = pprof_of_walk(5, {10: 30, 11: 10})
+        self.open(grown, "grown.pb", base=[str(self.folder / "after.pb")])
+        self.assertEqual(self.cells()[6], "≈-75.0%")
+        self.assertIn("may be one line that moved", self.hover(6))
 
     def test_a_tie_is_settled_by_one_answer(self) -> None:
         for name in ("a/x.py", "a/y.py", "b/x.py", "b/y.py"):
@@ -250,7 +248,7 @@ class EditorTest(SourceCase):
     def test_a_hover_links_to_callers_and_callees(self) -> None:
         self.open()
         self.assertIn(f"[main]({self.uri}#L3) | &emsp;4 (40.0%) |", self.hover(9))
-        self.assertIn(f"[walk]({self.uri}#L6) | &emsp;3 (30.0%) |", self.hover(9))
+        self.assertIn(f"[walk]({self.uri}#L5) | &emsp;3 (30.0%) |", self.hover(9))
         self.assertIsNone(self.hover(4))
 
     def test_markdown_from_a_profile_stays_text(self) -> None:

@@ -4,6 +4,8 @@
 #include <array>
 
 #include "core/base/text.h"
+#include "core/history/fit.h"
+#include "core/history/route.h"
 #include "core/io/unwrap.h"
 #include "core/native/elf.h"
 #include "core/readers/folded.h"
@@ -122,6 +124,30 @@ bool names(string_view input, Effort /*effort*/) {
     for (const std::string& form : short_names(name)) expect(form.size() < name.size());
     package_of(name, "", "");
     package_of("", name, "");
+    expect(name.find(SpelledName(name).word) != npos);
+  }
+  return true;
+}
+
+/// The input is two versions of a source file, with a form feed between them.
+bool source_text(string_view input, Effort /*effort*/) {
+  const std::size_t middle = input.find('\f');
+  if (middle == npos) return false;
+  const string_view before = input.substr(0, middle);
+  const string_view after = input.substr(middle + 1);
+  FileEvidence evidence;
+  evidence.functions[FunctionId{1}] = {SpelledName("f"), true, 2, {{3, {"g"}}, {INT32_MAX, {}}}};
+  evidence.functions[FunctionId{2}] = {SpelledName("g"), true, 0, {{5, {"f"}}, {6, {}}}};
+  for (const char* path : {"a.go", "a.py"}) {
+    const Outline outline(after, path);
+    judge_text(evidence, outline, path);
+    const Route route(before, after, path);
+    for (std::int32_t line = 1; route.covers(line); ++line) {
+      expect(route.to(line).line <= outline.size() && route.place_of_removed(line) >= 1);
+    }
+    for (const DeclaredFunction& function : route.departed()) {
+      Route::of_function(before, function, after, outline);
+    }
   }
   return true;
 }
@@ -145,6 +171,7 @@ constexpr std::array kTargets{
     Target{"v8", reader<is_v8>},
     Target{"wrappers", reader<is_wrapped>},
     Target{"source-map", source_map},
+    Target{"source-text", source_text},
     Target{"symbol-file", symbol_file},
     Target{"protocol", protocol},
     Target{"elf", elf},

@@ -52,8 +52,6 @@ void check_speedscope_export(const Analysis& analysis) {
   expect(!failed);
 }
 
-std::optional<SourceText> no_source(StringId /*recorded*/) { return std::nullopt; }
-
 using Use = void (*)(const Analysis&);
 constexpr std::array<Use, 16> kUses{
     [](const Analysis& a) { top(a, {}); },
@@ -72,7 +70,13 @@ constexpr std::array<Use, 16> kUses{
     [](const Analysis& a) { check_text([&](const Sink& to) { write_dot(a, {}, to); }); },
     [](const Analysis& a) { check_text([&](const Sink& to) { write_svg(a, "", 600, to); }); },
     [](const Analysis& a) {
-      check_text([&](const Sink& to) { write_weblist(a, "", "", no_source, to); });
+      // The profile's paths name no files, so that nothing of this machine is read.
+      const auto nothing = std::make_shared<KeptTexts>("", "");
+      const RecordedCode recorded(
+          {.profile = {std::shared_ptr<void>(), &a.profile()}, .kept = {nothing, nothing}},
+          SourceFiles());
+      CurrentCode code(recorded, {}, {});
+      check_text([&](const Sink& to) { write_weblist(a, "", "", code, {}, to); });
     },
 };
 

@@ -24,16 +24,26 @@ std::string error_of(const std::function<void()>& act) try {
 
 std::vector<CurrentLineCost> line_costs(const Analysis& analysis,
                                         const std::vector<std::string>& paths) {
-  std::map<StringId, Resolution> found;
-  for (const std::string& path : paths) {
-    if (const auto id = analysis.symbols().strings.find(path)) found[*id] = {.file = "/file"};
+  const Symbols& symbols = analysis.symbols();
+  PlacedFile file;
+  for (const FrameId id : ids(symbols.frames)) {
+    const Frame& frame = symbols.frames[id];
+    if (frame.line == 0 || std::ranges::count(paths, symbols.strings[frame.file]) == 0) continue;
+    for (const Run run : kRuns) file.frames[run][id] = {FramePlace::Fate::same, frame.line};
   }
-  const SourceFiles files(found);
-  const LineView view(analysis, {}, files);
-  const auto text = std::make_shared<const std::string>(100, '\n');
-  const TrackedFile file{files.recorded_paths("/file"), text, LineMap(*text, *text)};
-  return FileReport(view, file).lines();
+  return emberline::line_costs({analysis, {}}, file).lines;
 }
+
+EditedCode::EditedCode(const std::shared_ptr<const Profile>& profile, const std::string& recorded,
+                       const std::string& current)
+    : path(folder.write("a.c", recorded)),
+      recorded_code(
+          {.profile = profile,
+           .kept = {std::make_shared<KeptTexts>("", ""), std::make_shared<KeptTexts>("", "")},
+           .folders = {folder.path()},
+           .binaries = {.options = {{.run_tools = false}}}},
+          find_sources(profile->symbols, {folder.path()})),
+      code(recorded_code, {{{path, std::make_shared<const std::string>(current)}}}, {}) {}
 
 std::string boxes_as_text(const Flame& flame) {
   const Boxes& boxes = flame.boxes;

@@ -116,7 +116,7 @@ std::vector<Cell> cells_of(std::span<const CurrentLineCost> lines, const CostTex
     const std::int64_t cost = settings.cost == CostKind::self ? line.self : line.total;
     if (cost == 0 || text.is_under(cost, settings.threshold)) continue;
     cells.push_back({line.line, (line.uncertain ? "≈" : "") + figure(cost), heat_of(cost, in_view),
-                     line.stale});
+                     line.stale, line.added});
   }
   return cells;
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/reports/code/lines.h"
+#include "core/reports/row.h"
 #include "core/reports/summary.h"
 
 // Costs as an editor shows them, so that every editor shows the same.
@@ -25,12 +25,18 @@ struct AnnotationSettings {
   bool code_lens = true;
 };
 
+struct LineCost : Costs {
+  std::int32_t line = 0;
+};
+
 /// The cost of a line of a file's current text.
 struct CurrentLineCost : LineCost {
   /// The line was edited after it was measured.
   bool stale = false;
-  /// In a comparison: the two runs seem to number this function's lines differently.
+  /// The cost may belong on another line, because the recorded text is not known for sure.
   bool uncertain = false;
+  /// In a comparison: the baseline's text did not have this line.
+  bool added = false;
 };
 
 /// The figure beside one line.
@@ -40,6 +46,7 @@ struct Cell {
   /// From 1 to 5, by its share of what is in view; negative where a comparison shows a fall.
   std::int32_t heat = 0;
   bool stale = false;
+  bool added = false;
 };
 
 /// Prints the costs of one view, with three significant digits, and with a sign in a comparison.

@@ -4,8 +4,8 @@
 
 #include "core/base/text.h"
 #include "core/io/text_file.h"
+#include "core/locate/source_files.h"
 #include "core/model/symbol_builder.h"
-#include "core/reports/code/source_text.h"
 
 namespace emberline {
 namespace {
@@ -31,21 +31,23 @@ void add_source_lines(Disassembly& code, const std::vector<std::filesystem::path
     for (const InstructionRun& run : routine.runs) builder.location(routine.name, run.file);
   }
   const SourceFiles files = find_sources(named, folders, paths, stop);
-  const ReadSource read = source_reader(files);
-  std::map<std::string, std::optional<SourceText>> texts{{"", std::nullopt}};
+  std::map<std::string, std::optional<std::string>> texts;
+  std::map<std::string, std::vector<std::string_view>> split;
   for (Routine& routine : code.routines) {
     for (InstructionRun& run : routine.runs) {
+      const std::filesystem::path& file = files.local_file(builder.string(run.file));
       const auto [entry, is_new] = texts.try_emplace(run.file);
-      if (is_new) entry->second = read(builder.string(run.file));
-      const std::optional<SourceText>& text = entry->second;
-      if (!text) continue;
-      const std::string path = repair_utf8(text->path);
-      if (is_new && is_newer(text->path, routine.binary)) {
-        code.warnings.push_back(path + " is newer than the binary, so its lines may have moved");
+      if (is_new && !file.empty()) entry->second = read_source(file);
+      if (!entry->second) continue;
+      run.local_file = repair_utf8(file.string());
+      if (is_new && is_newer(file.string(), routine.binary)) {
+        code.warnings.push_back(*run.local_file +
+                                " is newer than the binary, so its lines may have moved");
       }
-      run.local_file = path;
-      if (run.line > 0 && run.line <= std::ssize(text->lines))
-        run.source = text->lines[run.line - 1];
+      std::vector<std::string_view>& lines = split[run.file];
+      if (is_new) lines = split_lines(*entry->second);
+      if (run.line > 0 && run.line <= std::ssize(lines))
+        run.source = repair_utf8(lines[run.line - 1]);
     }
   }
 }

@@ -16,21 +16,28 @@ using GroupKey = std::tuple<StringId, std::int32_t, StringId>;
 
 }  // namespace
 
-LineView::LineView(Analysis whole, const Selection& context, const SourceFiles& files,
-                   bool align_runs)
-    : analysis(std::move(whole)), weights(selected_weights(analysis, context)), files_(&files) {
-  // Only a comparison has runs to align.
-  const bool aligns = align_runs && analysis.weights().has_before();
-  const std::string placed = (aligns ? "aligned" : "placed") + std::to_string(files.serial());
-  placement_ =
-      analysis.cached<Placement>(placed, [&] { return place_frames(analysis, files, aligns); });
-  key_ = placed + ":" + selection_key(analysis, context);
+std::span<const Run> runs_of(const Analysis& analysis) {
+  return std::span(kRuns).first(analysis.profile().is_comparison() ? 2 : 1);
 }
 
-std::int32_t LineView::function_start(FrameId id) const {
-  const std::int32_t placed = place(id).start_line;
-  return placed > 0 ? placed : analysis.symbols().function_of(id).start_line;
+Weight part_of(const Analysis& analysis, Run run, Weight weight) {
+  if (analysis.profile().is_comparison()) (run == Run::main ? weight.before : weight.after) = 0;
+  return weight;
 }
+
+void add_part(const Analysis& analysis, Run run, const Cost& cost, Cost& sum) {
+  for (const auto member : {&Cost::self, &Cost::total}) {
+    Weight part = part_of(analysis, run, cost.*member);
+    // A mean's count is not kept for each run, so it must not be added twice.
+    if ((sum.*member).count != 0) part.count = 0;
+    sum.*member += part;
+  }
+}
+
+LineView::LineView(Analysis whole, const Selection& context)
+    : analysis(std::move(whole)),
+      weights(selected_weights(analysis, context)),
+      key_(":" + selection_key(analysis, context)) {}
 
 std::int64_t LineView::in_view() const {
   const Weight all = weights->total(NodeId::root);
@@ -41,21 +48,13 @@ std::int64_t LineView::in_view() const {
 template <class KeyOf>
 std::shared_ptr<const GroupCosts> LineView::grouped(const std::string& name, KeyOf key_of) const {
   return analysis.cached<GroupCosts>(name + key_, [&] {
-    // Several recorded paths may name one local file, even within one stack. The first stands for
-    // them all, so that such a sample counts once. Paths with no local file map to the empty
-    // string.
-    Column<StringId, StringId> canonical_path(analysis.symbols().strings.size());
-    for (const auto& [file, recorded] : files_->found()) {
-      for (const StringId id : recorded) canonical_path[id] = recorded.front();
-    }
     GroupCosts groups;
     boost::unordered_flat_map<GroupKey, std::uint32_t> known;
     for (const FrameId id : ids(analysis.symbols().frames)) {
-      GroupKey key = key_of(id);
-      const StringId file = std::get<0>(key) = canonical_path[std::get<0>(key)];
+      const GroupKey key = key_of(id);
       const auto next_group = static_cast<std::uint32_t>(known.size() + 1);
-      groups.group_of.add(file == StringId::empty ? 0
-                                                  : known.emplace(key, next_group).first->second);
+      groups.group_of.add(
+          std::get<0>(key) == StringId::empty ? 0 : known.emplace(key, next_group).first->second);
     }
     groups.costs =
         costs_by(*weights, known.size() + 1, [&](FrameId id) { return groups.group_of[id]; });
@@ -65,14 +64,37 @@ std::shared_ptr<const GroupCosts> LineView::grouped(const std::string& name, Key
 
 std::shared_ptr<const GroupCosts> LineView::by_line() const {
   return grouped("lines", [&](FrameId id) {
-    return GroupKey{analysis.symbols().frames[id].file, place(id).line, StringId::empty};
+    const Frame& frame = analysis.symbols().frames[id];
+    return GroupKey{frame.file, frame.line, StringId::empty};
   });
 }
 
 std::shared_ptr<const GroupCosts> LineView::by_function() const {
   return grouped("functions", [&](FrameId id) {
     const Function& function = analysis.symbols().function_of(id);
-    return GroupKey{function.file, function_start(id), function.name};
+    return GroupKey{function.file, function.start_line, function.name};
+  });
+}
+
+std::shared_ptr<const LineView::Charges> LineView::charge_to_innermost(
+    std::vector<StringId> paths) const {
+  std::ranges::sort(paths);
+  std::string name = "innermost";
+  for (const StringId path : paths) name += " " + std::to_string(index_of(path));
+  return analysis.cached<Charges>(name + key_, [&] {
+    const FrameTree& tree = analysis.tree();
+    std::vector<bool> counts;
+    for (const Frame& frame : analysis.symbols().frames) {
+      counts.push_back(frame.line > 0 && std::ranges::binary_search(paths, frame.file));
+    }
+    Charges charges{Column<FrameId, Weight>(counts.size())};
+    std::vector<NodeId> ancestors;
+    for_each_weighed_node(*weights, [&](NodeId node, const Weight& /*total*/) {
+      while (!ancestors.empty() && node >= tree.end[ancestors.back()]) ancestors.pop_back();
+      if (counts[index_of(tree.frame[node])]) ancestors.push_back(node);
+      if (!ancestors.empty()) charges.frames[tree.frame[ancestors.back()]] += weights->self(node);
+    });
+    return charges;
   });
 }
 

@@ -1,30 +1,52 @@
 #pragma once
 #include <cstdint>
+#include <optional>
+#include <vector>
 
-#include "core/model/string_pool.h"
-#include "core/reports/row.h"
-#include "core/reports/selection.h"
+#include "core/history/current_code.h"
+#include "core/reports/code/cells.h"
+#include "core/reports/code/line_view.h"
 
+// Finds the lines that are worth going to.
 namespace emberline {
 
-class Analysis;
-
-struct LineCost : Costs {
+/// A place that an editor can go to.
+struct CodePlace {
+  const PlacedFile* file = nullptr;
+  /// In the file's current text. It is 0 if the profile has no line, or the line cannot be found.
   std::int32_t line = 0;
 };
 
-/// A line of a source file, as the profile recorded it.
-struct SourceLine {
-  /// The recorded path, or empty if the profile has none.
-  StringId file{};
-  /// Counts from 1. It is 0 if the profile has no line.
-  std::int32_t line = 0;
+/// Where a frame's line is now, or where it was removed. Failing that, or with `at_declaration`, it
+/// is the declaration of its function. `file` is null if the frame's code was not found.
+CodePlace place_of_frame(CurrentCode& code, Run run, FrameId frame, bool at_declaration = false);
+
+struct HottestLine {
+  /// The frame with the most weight on that line, and its run. It is `none` for the root of all
+  /// stacks.
+  FrameId frame{};
+  Run run = Run::main;
+  CodePlace place;
+  /// The line is gone, and `place` is where it stood.
+  bool is_removed = false;
 };
 
 /// Returns the line of the selected box with the largest self cost, with ties broken by total cost.
-/// For the root box of a pivot, all of the function's call paths count. If the profile has no lines
-/// for the function, the result is where the function starts. For the root of all stacks it is
-/// empty.
-SourceLine hottest_line(const Analysis& analysis, const Selection& selection);
+/// For the root box of a pivot, all of the function's call paths count. Lines that still exist come
+/// before those that are gone.
+HottestLine hottest_line(const Analysis& analysis, const Selection& selection, CurrentCode& code);
+
+struct RankedLine : CurrentLineCost {
+  const PlacedFile* file = nullptr;
+  std::string function;
+  /// The line's self cost, plus the cost of the code that it calls outside the ranked files.
+  std::int64_t with_libraries = 0;
+};
+
+/// The first `limit` lines of the user's own files by `with_libraries`, and then by total cost. If
+/// no file is the user's own, all local files are ranked. By this measure a line that spends all
+/// its time in `malloc` is hot, while a line of `main` that only calls the user's other functions
+/// is not.
+std::vector<RankedLine> rank_lines(const LineView& view, CurrentCode& code, std::size_t limit);
 
 }  // namespace emberline

@@ -48,11 +48,28 @@ TEST_CASE("a line is followed through edits") {
   CHECK(moves(before, after) == expected);
 }
 
-TEST_CASE("a jump to a deleted line lands where it was") {
-  const LineMap map("a\nb\nc\n", "x\na\nc\n");
-  CHECK(map.nearest(2) == 3);
-  CHECK(map.nearest(0) == 0);
-  CHECK(map.nearest(INT32_MAX) == 3);
+TEST_CASE("a change to every line of a long file is followed") {
+  const auto [why, before, after, is_edited] =
+      GENERATE(table<std::string, std::string, std::string, bool>({
+          {"other quotes", "say('line {}')\n", "say(\"line {}\")\n", false},
+          {"the same on lines that are all alike", "say('again')\n", "say(\"again\")\n", false},
+          {"a renamed variable", "sum += weight(item_{}, scale)\n",
+           "total += weight(item_{}, scale)\n", true},
+      }));
+  CAPTURE(why);
+  constexpr std::int32_t kLines = 3000;
+  std::string recorded = "start\n";
+  std::string current = "new\nstart\n";
+  for (int line = 0; line < kLines; ++line) {
+    recorded += fmt::format(fmt::runtime(before), line);
+    current += fmt::format(fmt::runtime(after), line);
+  }
+  const LineMap map(recorded, current);
+  int followed = 0;
+  for (std::int32_t line = 2; line <= kLines + 1; ++line) {
+    followed += map.current(line) == line + 1 && map.is_edited(line) == is_edited ? 1 : 0;
+  }
+  CHECK(followed == kLines);
 }
 
 }  // namespace

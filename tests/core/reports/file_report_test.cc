@@ -6,7 +6,8 @@
 #include <rapidcheck/catch.h>
 
 #include "core/base/text.h"
-#include "tests/support/profiles.h"
+#include "core/reports/code/calls.h"
+#include "tests/support/views.h"
 
 namespace emberline {
 namespace {
@@ -17,28 +18,32 @@ using TextLines = std::vector<std::string>;
 struct Subject {
   Subject(const std::string& stacks, const std::string& before, const std::string& after,
           const View& options = {})
-      : analyzer(test::profile_of(stacks)),
-        id(*analyzer.profile().symbols.strings.find("a.c")),
-        files({{id, {.file = "/a.c", .own = true}}}),
-        view(Analysis(analyzer, options), {}, files),
-        file{{id}, std::make_shared<const std::string>(after), LineMap(before, after)},
-        report(view, file) {}
+      : profile(test::profile_of(stacks)),
+        analyzer(profile),
+        view(Analysis(analyzer, options), {}),
+        edited(profile, before, after),
+        file(edited.file()) {}
   explicit Subject(const std::string& stacks, const View& options = {})
       : Subject(stacks, std::string(20, '\n'), std::string(20, '\n'), options) {}
 
+  /// A line is marked `*` if it was edited, and `?` if it is uncertain. Removed lines follow, with
+  /// `-`.
   std::string lines() const {
     TextLines all;
-    for (const CurrentLineCost& line : report.lines()) {
+    const FileLines costs = line_costs(view, file);
+    for (const CurrentLineCost& line : costs.lines) {
       all.push_back(fmt::format("{}={}/{}{}{}", line.line, line.self, line.total,
                                 line.stale ? "*" : "", line.uncertain ? "?" : ""));
     }
+    for (const LineCost& line : costs.removed)
+      all.push_back(fmt::format("-{}={}/{}", line.line, line.self, line.total));
     return join(all, " ");
   }
 
   std::string path(std::int32_t line) const {
     const Rows& rows = view.analysis.rows();
     TextLines names;
-    for (const FrameKey key : report.call_path(line)) {
+    for (const FrameKey key : call_path_to(view, file, line)) {
       for (const RowId row : rows.all()) {
         if (rows.key(row) == key) names.push_back(rows.name(row));
       }
@@ -46,20 +51,21 @@ struct Subject {
     return join(names, " ");
   }
 
-  Analyzer analyzer;
-  StringId id;
-  SourceFiles files;
-  LineView view;
-  TrackedFile file;
-  FileReport report;
-};
+  std::string text_of(const std::vector<CallEnd>& ends) const {
+    TextLines all;
+    for (const CallEnd& end : ends) {
+      all.push_back(
+          fmt::format("{}@{}={}", end.name, profile->symbols.frames[end.frame].line, end.cost));
+    }
+    return join(all, " ");
+  }
 
-std::string text_of(const std::vector<CallEnd>& ends) {
-  TextLines all;
-  for (const CallEnd& end : ends)
-    all.push_back(fmt::format("{}@{}={}", end.name, end.place.line, end.cost));
-  return join(all, " ");
-}
+  std::shared_ptr<const Profile> profile;
+  Analyzer analyzer;
+  LineView view;
+  test::EditedCode edited;
+  const PlacedFile& file;
+};
 
 /// A line of a made-up program, and the line of the original that it still is, or 0.
 using Tagged = std::pair<std::string, std::int32_t>;
@@ -132,7 +138,7 @@ TEST_CASE("costs follow random edits") {
 
     const Subject subject(join(stacks, ","), before, text_of(program));
     std::map<std::int32_t, std::int64_t> costs;
-    for (const CurrentLineCost& line : subject.report.lines()) {
+    for (const CurrentLineCost& line : line_costs(subject.view, subject.file).lines) {
       RC_ASSERT(line.line >= 1 && static_cast<std::size_t>(line.line) <= program.size());
       if (!line.stale) costs[line.line] = line.self;
     }
@@ -149,11 +155,6 @@ TEST_CASE("a file's lines") {
       {"line 0 and lines past the end", "f@3 g@0 h@21 2", "3=0/2"},
       {"another file", "f@3 g@b.c:3 2", "3=0/2"},
       {"a change", "f@3 -5, f@3 2, f@4 -5, f@4 3", "3=-3/-3 4=-2/-2"},
-      {"a line that may have moved", "f@3 -5, f@4 5", "3=-5/-5? 4=5/5?"},
-      {"a run that may have moved", "f@2 -1, f@3 -30, f@4 -2, f@3 1, f@4 30, f@5 2",
-       "2=-1/-1? 3=-29/-29? 4=28/28? 5=2/2?"},
-      {"the scatter of a few samples", "g@8 -900, g@8 800, f@3 -1, f@4 1",
-       "3=-1/-1 4=1/1 8=-100/-100"},
       {"one function for another", "f@3 -5, g@8 5", "3=-5/-5 8=5/5"},
   }));
   CAPTURE(why);
@@ -161,13 +162,31 @@ TEST_CASE("a file's lines") {
 }
 
 TEST_CASE("lines that were joined count a sample once") {
-  CHECK(Subject("f@1 g@2 3, f@1 1", "f(x,\ng(y))", "f(x, g(y))").lines() == "1=4/4");
+  CHECK(Subject("p@1 q@2 3, p@1 1", "f(x,\ng(y))", "f(x, g(y))").lines() == "1=4/4");
+}
+
+TEST_CASE("without a history, a function's lines are found from its name and its calls") {
+  const std::string main = "int main() {\n  setup();\n  run();\n}\n";
+  const std::string run = "void run() {\n  int a = 1;\n  int b = 2;\n  int c = 3;\n}\n";
+  const auto [why, text, expected] = GENERATE_COPY(table<std::string, std::string, std::string>({
+      {"the text that ran", main + run, "2=0/1 3=0/5 6=2/2 8=3/3"},
+      {"both have moved", "// a\n// b\n" + main + run, "4=0/1? 5=0/5? 8=2/2? 10=3/3?"},
+      {"one has shrunk", main + "void run() {\n}\n", "2=0/1? 3=0/5?"},
+  }));
+  CAPTURE(why);
+  CHECK(Subject("main@2 setup@b.c:1 1, main@3 run@6 2, main@3 run@8 3", text, text).lines() ==
+        expected);
+}
+
+TEST_CASE("the cost of lines that are gone is kept apart from the line that follows them") {
+  CHECK(Subject("f@1 1, f@2 2, f@3 4, f@4 8", "one()\ntwo()\nthree()\nfour()\n", "one()\nfour()\n")
+            .lines() == "1=1/1 2=8/8 -2=6/6");
 }
 
 TEST_CASE("a line's callers and callees") {
   const Subject subject("a@1 w@7 w@7 x@12 4, b@2 w@7 y@15 9, a@1 w@8 z@17 1");
-  CHECK(text_of(subject.report.callers(7)) == "b@2=9 a@1=4 w@7=4");
-  CHECK(text_of(subject.report.callees(7)) == "y@15=9 w@7=4 x@12=4");
+  CHECK(subject.text_of(callers_of(subject.view, subject.file, 7)) == "b@2=9 a@1=4 w@7=4");
+  CHECK(subject.text_of(callees_of(subject.view, subject.file, 7)) == "y@15=9 w@7=4 x@12=4");
 }
 
 TEST_CASE("the call path to a line is its heaviest") {
@@ -180,7 +199,8 @@ TEST_CASE("the call path to a line is its heaviest") {
 
 TEST_CASE("a function without a start line is found by its name") {
   const std::string text = "def walk(n):\n  if n:\n    log(walk)\n    walk(n - 1)\n";
-  const auto functions = Subject("walk@4 walk@4 2", text, "\n" + text).report.functions();
+  const Subject subject("walk@4 walk@4 2", text, "\n" + text);
+  const auto functions = function_costs(subject.view, subject.file);
   REQUIRE(functions.size() == 1);
   CHECK(std::pair(functions[0].line, functions[0].total) ==
         std::pair<std::int32_t, std::int64_t>(2, 2));

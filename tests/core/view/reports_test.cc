@@ -158,17 +158,19 @@ TEST_CASE("a sample is charged to each line once") {
 }
 
 TEST_CASE("a box's hottest line is by self cost, else by total") {
-  const Analyzer analyzer(profile_of("m@1 f@5 g@20 9, m@2 f@6 1, m@2 f@7 2, n@30 f@8 4"));
+  const auto profile = profile_of("m@1 f@5 g@20 9, m@2 f@6 1, m@2 f@7 2, n@30 f@8 4");
+  const Analyzer analyzer(profile);
+  EditedCode edited(profile, std::string(30, '\n'), std::string(30, '\n'));
   const Analysis analysis(analyzer, {});
   const FrameKey m = key_of(analysis, "m");
   const FrameKey f = key_of(analysis, "f");
-  CHECK(hottest_line(analysis, {.path = {m, f}}).line == 7);
-  CHECK(hottest_line(analysis, {.path = {m}}).line == 1);
-  CHECK(hottest_line(analysis, {.pivot = f}).line == 8);
+  CHECK(hottest_line(analysis, {.path = {m, f}}, edited.code).place.line == 7);
+  CHECK(hottest_line(analysis, {.path = {m}}, edited.code).place.line == 1);
+  CHECK(hottest_line(analysis, {.pivot = f}, edited.code).place.line == 8);
   const Analysis inverted(analyzer, {.invert = true});
   flame(inverted, {});
-  CHECK(hottest_line(inverted, {.path = {key_of(analysis, "g"), f}}).line == 5);
-  CHECK(hottest_line(inverted, {.path = {f, m}}).line == 2);
+  CHECK(hottest_line(inverted, {.path = {key_of(analysis, "g"), f}}, edited.code).place.line == 5);
+  CHECK(hottest_line(inverted, {.path = {f, m}}, edited.code).place.line == 2);
 }
 
 TEST_CASE("the call graph counts a call once a sample, and bridges what it trims") {
@@ -192,9 +194,10 @@ TEST_CASE("the call graph counts a call once a sample, and bridges what it trims
 }
 
 TEST_CASE("a listing's function counts a recursive sample once") {
-  const Analyzer analyzer(profile_of("R@3 R@4 R@4 20, R@99 1"));
-  const auto read = [](StringId) { return SourceText{"/a.c", {"1", "2", "3", "4", "5"}}; };
-  const Listing found = listing({analyzer, {}}, "R", read);
+  const auto profile = profile_of("R@3 R@4 R@4 20, R@99 1");
+  const Analyzer analyzer(profile);
+  EditedCode edited(profile, "1\n2\n3\n4\n5\n", "1\n2\n3\n4\n5\n");
+  const Listing found = listing({analyzer, {}}, "R", edited.code);
   REQUIRE(found.functions.size() == 1);
   CHECK(found.functions[0].total == 21);
   CHECK(listed(found.functions[0].lines, [](const ListedLine& line) {

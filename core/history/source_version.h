@@ -1,0 +1,24 @@
+#pragma once
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace emberline {
+
+using SharedText = std::shared_ptr<const std::string>;
+
+/// One version of a source file, and where it came from.
+struct SourceVersion {
+  SharedText text;
+  /// The full hash of a commit that has this text. It is empty for a text that was read from disk.
+  std::string commit;
+  /// The first line of that commit's message.
+  std::string subject;
+  /// When the commit was made or the file was written, in seconds since the Unix epoch.
+  std::int64_t time = 0;
+  /// Sampled lines that are other code in another version, which fits the profile equally well.
+  std::vector<std::int32_t> doubtful_lines;
+};
+
+}  // namespace emberline
