@@ -54,7 +54,13 @@ export interface LoadOptions extends NativeOptions {
   allFrames?: boolean;
 }
 
-export interface OpenOptions extends LoadOptions {
+export interface VersionOptions {
+  revision?: string;
+  baseRevision?: string;
+  justRecorded?: boolean;
+}
+
+export interface OpenOptions extends LoadOptions, VersionOptions {
   base?: string[];
   seconds?: number;
   timeout?: number;
@@ -412,6 +418,9 @@ export interface Tags extends Summary {
 export interface ListedLine extends Costs {
   line: number;
   text?: string;
+  stale: boolean;
+  uncertain: boolean;
+  added: boolean;
 }
 
 export interface ListedFunction extends Costs {
@@ -419,6 +428,8 @@ export interface ListedFunction extends Costs {
   file: string;
   localFile?: string;
   lines: ListedLine[];
+  removed: ListedLine[];
+  notes: string[];
 }
 
 export interface Listing extends Summary {
@@ -556,11 +567,27 @@ export interface LineCost extends Costs {
 export interface CurrentLineCost extends LineCost {
   stale: boolean;
   uncertain: boolean;
+  added: boolean;
+}
+
+export type VersionSource = "disk" | "commit" | "assumed" | "none";
+
+export interface VersionInfo {
+  recorded: string;
+  baseline: boolean;
+  source: VersionSource;
+  commit?: string;
+  label: string;
+  differs: boolean;
+  changedShare: number;
+  uri?: string;
 }
 
 export interface LineCosts extends Summary {
   lines: CurrentLineCost[];
   version?: number;
+  removed: LineCost[];
+  versions: VersionInfo[];
 }
 
 export type LocateParams = Query & Selection;
@@ -571,6 +598,8 @@ export interface Located {
   reason?: string;
   recorded?: string;
   candidates: string[];
+  recordedUri?: string;
+  recordedLine?: number;
 }
 
 export interface OwnFileList {
@@ -596,6 +625,21 @@ export interface PathMapping {
   to: string;
 }
 
+export interface Revisions {
+  revision?: string;
+  baseRevision?: string;
+}
+
+export type RevisionParams = ProfileParams & Revisions;
+
+export interface RecordedTextParams {
+  uri: string;
+}
+
+export interface RecordedText {
+  text: string;
+}
+
 export interface ReloadFailure extends ProfileParams {
   message: string;
 }
@@ -619,6 +663,7 @@ export interface Cell {
   text: string;
   heat: number;
   stale: boolean;
+  added: boolean;
 }
 
 export interface FileAnnotations {
@@ -627,6 +672,9 @@ export interface FileAnnotations {
   warnings: string[];
   notes: string[];
   version?: number;
+  removed: Cell[];
+  versions: VersionInfo[];
+  status: string;
 }
 
 export interface HotLinesParams {
@@ -779,6 +827,8 @@ export interface Requests {
   "source/ownFiles": { params: ProfileParams; result: OwnFileList & Revised };
   "source/missingFiles": { params: ProfileParams; result: MissingFiles & Revised };
   "source/inferMapping": { params: InferMappingParams; result: PathMapping };
+  "source/setRevision": { params: RevisionParams; result: Revisions };
+  "source/recordedText": { params: RecordedTextParams; result: RecordedText };
   "annotations/set": { params: AnnotationContext; result: null };
   "annotations/file": { params: FileParams; result: FileAnnotations };
   "annotations/hotLines": { params: HotLinesParams; result: HotLines };

@@ -21,7 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
     activateWaits(),
     registerEditors(services),
     registerCommands(services, context),
-    activateSource(daemon, tabs),
+    activateSource(daemon, tabs, context.workspaceState),
     activateDisassembly(daemon, tabs),
     activateRecording(services, context),
   );

@@ -94,6 +94,17 @@ export class SourceEditor {
       );
   }
 
+  /** The texts that are drawn after the ends of the lines in sight. */
+  notesAfterLines(): Promise<string[]> {
+    return this.element
+      .locator('.view-line [class*="ced-"]')
+      .evaluateAll((spans) =>
+        spans.map((span) =>
+          getComputedStyle(span, "::after").content.slice(1, -1).replace(/\s+/g, " ").trim(),
+        ),
+      );
+  }
+
   /** Rests the pointer on the figure of the line that holds `code`. */
   async hover(code: string): Promise<Locator> {
     const hover = this.workbench.page.locator(".monaco-hover:visible", { hasText: "Total" });

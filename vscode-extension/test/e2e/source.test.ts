@@ -1,5 +1,5 @@
 // The figures are those of `go tool pprof -top -lines`, with the same filters.
-import { copyFileSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { write } from "../support/write";
@@ -222,8 +222,7 @@ describe.skipIf(noVsCode)("costs in the source", () => {
     onTestFinished(() => configure(workbench, {}));
     const name = "[x](command:workbench.action.quit)";
     for (const file of ["a/run.py", "a/step.py", "b/run.py", "b/step.py"]) {
-      // Newer than the profile.
-      utimesSync(write(`${workbench.folder}/${file}`, "first()\nsecond()\n"), 2e9, 2e9);
+      write(`${workbench.folder}/${file}`, "first()\nsecond()\n");
     }
     write(
       `${workbench.folder}/${name}.folded`,
@@ -245,7 +244,6 @@ describe.skipIf(noVsCode)("costs in the source", () => {
     const links = await hover.locator(".hover-contents a").all();
     const targets = await Promise.all(links.map((link) => link.getAttribute("data-href")));
     expect(targets).toEqual([expect.stringMatching(/b\/run\.py#L1$/)]);
-    await expectText(statusItem(workbench), "lines may be off");
-    await workbench.screenshot("hover-warning");
+    await expectText(hover, "does not tell which version of this file ran");
   });
 });

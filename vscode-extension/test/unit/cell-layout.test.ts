@@ -2,7 +2,13 @@ import { expect, test } from "vitest";
 import { columnWidth, padded, stepToHotLine } from "../../src/host/source/cell-layout";
 import { plainText } from "../../src/host/workbench/plain-text";
 
-const cell = (line: number, heat: number, text = "1.0%") => ({ line, heat, text, stale: false });
+const cell = (line: number, heat: number, text = "1.0%") => ({
+  line,
+  heat,
+  text,
+  stale: false,
+  added: false,
+});
 
 test("figures are aligned to the right of the widest", () => {
   const width = columnWidth([cell(1, 1, "-12.5 ms"), cell(2, 1)]);

@@ -8,6 +8,9 @@ import {
 import { toFailure } from "../../shared/failure";
 import type { DaemonProcess } from "./process";
 
+/** The scheme of the daemon's URIs for the text that a file had when it was recorded. */
+export const RECORDED_SCHEME = "emberline-recorded";
+
 const HANDSHAKE_SECONDS = 20;
 const WRONG_PROTOCOL = "It does not speak Emberline's protocol";
 
@@ -30,7 +33,7 @@ export async function connect(
   const client = new QuietClient("emberline", "Emberline", streams, {
     // The daemon receives the text of every open file, and provides the hovers and code lenses.
     // The extension draws the cost column itself, so it turns the daemon's inlay hints off.
-    documentSelector: [{ scheme: "file" }],
+    documentSelector: [{ scheme: "file" }, { scheme: RECORDED_SCHEME }],
     initializationOptions: { inlayHints: false, serverCommands: false },
     outputChannel: log,
     revealOutputChannelOn: RevealOutputChannelOn.Never,

@@ -69,6 +69,8 @@ export class WebviewTab implements ProfileTab {
         if (document.uri.scheme === "file" && contentChanges.length)
           this.post({ type: "sourceEdited" });
       }),
+      // Git and the tools for native code may run from now on.
+      vscode.workspace.onDidGrantWorkspaceTrust(() => void session.load()),
       onDidChangeSettings(() => this.post({ type: "settings", settings: readSettings() })),
     );
     panel.onDidDispose(() => {

@@ -85,7 +85,7 @@ export class Recorder implements vscode.TaskProvider {
    */
   private async show(file: string, base: string | undefined, wait: Wait): Promise<void> {
     const { daemon, tabs } = this.services;
-    const inputs = { sources: [file], ...(base ? { base: [base] } : {}) };
+    const inputs = { sources: [file], justRecorded: true, ...(base ? { base: [base] } : {}) };
     const code = vscode.window.activeTextEditor?.viewColumn;
     const beside = code === vscode.ViewColumn.Two ? vscode.ViewColumn.One : vscode.ViewColumn.Two;
     const viewColumn = code ? beside : undefined;

@@ -1,7 +1,12 @@
 import * as vscode from "vscode";
 import type { AnnotationContext, FileAnnotations } from "../../protocol";
+import { RECORDED_SCHEME } from "../daemon/client";
 import type { Daemon } from "../daemon/daemon";
 import type { ProfileTab, Tabs } from "../tabs/tabs";
+
+function isSource({ scheme }: vscode.Uri): boolean {
+  return scheme === "file" || scheme === RECORDED_SCHEME;
+}
 
 function contextOf(tab: ProfileTab | undefined): AnnotationContext {
   if (!tab?.opened) return {};
@@ -53,8 +58,8 @@ export class Annotations implements vscode.Disposable {
       }),
       vscode.window.onDidChangeVisibleTextEditors(() => this.refreshVisible()),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-        const hasCosts = this.files.has(document) || this.pending.has(document);
-        if (hasCosts && contentChanges.length > 0) this.refresh(document);
+        // An edit can move a function into this file, or out of it and into another.
+        if (isSource(document.uri) && contentChanges.length > 0) this.refreshVisible();
       }),
     );
   }
@@ -69,14 +74,24 @@ export class Annotations implements vscode.Disposable {
     return this.files.get(document);
   }
 
+  /** The source file that the user is looking at. After a click on the graph, no editor is active. */
+  get inSight(): { editor: vscode.TextEditor; file: FileAnnotations } | undefined {
+    const { activeTextEditor, visibleTextEditors } = vscode.window;
+    for (const editor of activeTextEditor ? [activeTextEditor] : visibleTextEditors) {
+      const file = this.of(editor.document);
+      if (file) return { editor, file };
+    }
+    return undefined;
+  }
+
   /** Asks the daemon for current line costs, without changing what `of` returns. */
   async fetch(
     { uri }: vscode.TextDocument,
     signal?: AbortSignal,
   ): Promise<FileAnnotations | undefined> {
-    if (!this.tab || uri.scheme !== "file") return undefined;
+    if (!this.tab || !isSource(uri)) return undefined;
     const file = await this.daemon.request("annotations/file", { uri: uri.toString() }, signal);
-    return file.profiled || file.version !== undefined ? file : undefined;
+    return file.versions.length > 0 ? file : undefined;
   }
 
   dispose(): void {

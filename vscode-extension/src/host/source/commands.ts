@@ -10,6 +10,7 @@ import type { Annotations } from "./annotations";
 import { stepToHotLine } from "./cell-layout";
 import { showLine, startOfCode } from "./jump";
 import { locateFile } from "./locate";
+import type { NamedRevisions } from "./named-revisions";
 import { isEnabled, toggleEnabled } from "./settings";
 import { metricOf } from "./status";
 
@@ -24,6 +25,7 @@ class SourceCommands {
     private readonly daemon: Daemon,
     private readonly tabs: Tabs,
     private readonly annotations: Annotations,
+    private readonly revisions: NamedRevisions,
   ) {}
 
   async reveal(tab: ProfileTab): Outcome {
@@ -49,7 +51,9 @@ class SourceCommands {
     if (line === undefined) {
       if (!file) return noSamples(tab, editor.document);
       const name = baseName(editor.document.fileName);
-      return [`No line of ${name} has a cost in this view.`, ...file.notes].join(" ");
+      return [`No line of ${name} has a cost in this view.`, ...file.warnings, ...file.notes].join(
+        " ",
+      );
     }
     editor.selection = startOfCode(editor.document, line);
     editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
@@ -97,6 +101,33 @@ class SourceCommands {
     return undefined;
   }
 
+  async openRecordedText(tab: ProfileTab): Outcome {
+    const shown = this.annotations.inSight;
+    if (!shown) return `Open a source file that has samples in ${tab.title} first.`;
+    const items = shown.file.versions.flatMap(({ uri, baseline, label, recorded }) => {
+      const run = baseline ? "Baseline" : tab.opened?.comparison ? "Newer run" : baseName(recorded);
+      return uri
+        ? [{ label: plainText(run), description: label, detail: plainText(recorded), uri }]
+        : [];
+    });
+    if (items.length === 0) return shown.file.warnings.join(" ");
+    const placeHolder = "Choose the version to open";
+    const picked =
+      items.length > 1 ? await vscode.window.showQuickPick(items, { placeHolder }) : items[0];
+    if (!picked) return undefined;
+    await vscode.window.showTextDocument(vscode.Uri.parse(picked.uri), {
+      viewColumn: shown.editor.viewColumn,
+      selection: shown.editor.selection,
+      preview: false,
+    });
+    return undefined;
+  }
+
+  async chooseRecordedVersion(tab: ProfileTab): Outcome {
+    await this.revisions.choose(tab);
+    return undefined;
+  }
+
   async switchProfile(active: ProfileTab): Outcome {
     type Item = vscode.QuickPickItem & { run?: () => unknown };
     const heading = (label: string) => ({ label, kind: vscode.QuickPickItemKind.Separator });
@@ -105,6 +136,7 @@ class SourceCommands {
       description: shown ? "shown" : undefined,
       run,
     });
+    const run = (name: string) => vscode.commands.executeCommand(`emberline.${name}`);
     const items: Item[] = [
       heading("Profiles"),
       ...this.tabs.all
@@ -115,6 +147,10 @@ class SourceCommands {
         choice(name, name === metricOf(active), () => active.updateView({ metric: name })),
       ),
       heading(""),
+      ...(this.annotations.inSight?.file.versions.some(({ uri }) => uri)
+        ? [choice("Open Recorded Text", false, () => run("openRecordedText"))]
+        : []),
+      choice("Choose Recorded Version…", false, () => run("chooseRecordedVersion")),
       choice(isEnabled() ? "Hide Line Costs" : "Show Line Costs", false, toggleEnabled),
     ];
     const placeHolder = "Choose the profile or the metric to show in source files";
@@ -140,8 +176,9 @@ export function activateCommands(
   daemon: Daemon,
   tabs: Tabs,
   annotations: Annotations,
+  revisions: NamedRevisions,
 ): vscode.Disposable {
-  const commands = new SourceCommands(daemon, tabs, annotations);
+  const commands = new SourceCommands(daemon, tabs, annotations, revisions);
   const register = (name: string, run: (tab: ProfileTab) => Outcome) =>
     vscode.commands.registerCommand(`emberline.${name}`, async () => {
       const { tab } = annotations;
@@ -154,6 +191,8 @@ export function activateCommands(
     register("nextHotLine", (tab) => commands.step(tab, "next")),
     register("previousHotLine", (tab) => commands.step(tab, "previous")),
     register("locateFile", (tab) => commands.locate(tab)),
+    register("openRecordedText", (tab) => commands.openRecordedText(tab)),
+    register("chooseRecordedVersion", (tab) => commands.chooseRecordedVersion(tab)),
     register("switchProfile", (tab) => commands.switchProfile(tab)),
     register("toggleAnnotations", (tab) => commands.toggle(tab)),
     // A click on one of the daemon's code lenses runs this command.

@@ -9,7 +9,9 @@ type Decorations = Map<DecorationType, vscode.DecorationOptions[]>;
 /** Provides the figures. Source files and disassemblies each have their own provider. */
 interface LineCosts {
   onDidChange: vscode.Event<vscode.TextDocument>;
-  of(document: vscode.TextDocument): Pick<FileAnnotations, "profiled" | "cells"> | undefined;
+  of(
+    document: vscode.TextDocument,
+  ): (Pick<FileAnnotations, "profiled" | "cells"> & { removed?: Cell[] }) | undefined;
 }
 
 function figure(cell: Cell, width: number): vscode.ThemableDecorationAttachmentRenderOptions {
@@ -53,6 +55,7 @@ export class CostColumn implements vscode.Disposable {
       if (cellStyle() === "endOfLine") this.afterLines(wanted, editor.document, cells);
       else this.beforeLines(wanted, editor.document, cells);
       this.inRuler(wanted, cells);
+      this.changes(wanted, editor.document, cells, file.removed ?? []);
     }
     for (const type of this.typesInUse.get(editor) ?? []) {
       if (!wanted.has(type)) editor.setDecorations(type, []);
@@ -85,6 +88,37 @@ export class CostColumn implements vscode.Disposable {
       const { end } = document.lineAt(cell.line - 1).range;
       const after = figure(cell, cell.text.length + 2);
       add(wanted, type, { range: new vscode.Range(end, end), renderOptions: { after } });
+    }
+  }
+
+  /** In a comparison, says which lines are new, and where lines with a cost were removed. */
+  private changes(
+    wanted: Decorations,
+    document: vscode.TextDocument,
+    cells: Cell[],
+    removed: Cell[],
+  ): void {
+    const after = { margin: "0 0 0 2ch", fontStyle: "italic" };
+    const endOf = ({ line }: Cell) => {
+      const { end } = document.lineAt(Math.min(line, document.lineCount) - 1).range;
+      return new vscode.Range(end, end);
+    };
+    const color = new vscode.ThemeColor("editorCodeLens.foreground");
+    const added = this.type("added", { after: { ...after, color, contentText: "added" } });
+    for (const cell of cells) if (cell.added) add(wanted, added, { range: endOf(cell) });
+    const gap = this.type("gap", {
+      isWholeLine: true,
+      borderWidth: "1px 0 0",
+      borderStyle: "dashed",
+      borderColor: color,
+    });
+    const note = this.type("removed", { after });
+    for (const cell of removed) {
+      const renderOptions = {
+        after: { ...figure(cell, cell.text.length + 2), fontStyle: "italic" },
+      };
+      add(wanted, gap, { range: endOf(cell) });
+      add(wanted, note, { range: endOf(cell), renderOptions });
     }
   }
 

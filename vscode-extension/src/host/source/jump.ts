@@ -51,14 +51,19 @@ export async function jumpToSource(
   wait: Wait,
 ): Promise<JumpResult> {
   if (!tab.opened) return { reason: "The profile is not loaded." };
-  const { uri, line, reason, recorded, candidates } = await daemon.request("source/locate", {
+  const located = await daemon.request("source/locate", {
     profile: tab.opened.profile,
     view: target.view,
     ...target.selection,
   });
+  const { uri, line, reason, recorded, candidates, recordedUri, recordedLine } = located;
+  if (recordedUri && recordedLine && !target.locate) {
+    await showLine(tab, { uri: recordedUri, line: recordedLine }, wait, target.takeFocus);
+    return { reason: "This code is gone, so it is shown as it was recorded.", canLocate: !uri };
+  }
   if (uri) {
     await showLine(tab, { uri, line }, wait, target.takeFocus);
-    return {};
+    return { reason };
   }
   if (target.locate && recorded && (await locateFile(daemon, { recorded, candidates }))) {
     return jumpToSource(daemon, tab, { ...target, locate: false }, startWait());

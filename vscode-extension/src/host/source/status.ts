@@ -38,11 +38,7 @@ export function activateStatus(
       item.hide();
       return;
     }
-    const document = vscode.window.activeTextEditor?.document;
-    // After a click on the graph no text editor is active, so look at the visible ones instead.
-    const file = (document ? [document] : vscode.window.visibleTextEditors.map((e) => e.document))
-      .map((shown) => annotations.of(shown))
-      .find(Boolean);
+    const file = annotations.inSight?.file;
     const failure = reloadFailures.get(tab.opened.profile);
     const { name } = tab.context;
     const filters = describeFilters(tab.view);
@@ -50,7 +46,13 @@ export function activateStatus(
     if (name) parts.push(`in ${shortened(name)}`);
     if (filters.length > 0) parts.push("filtered");
     if (!isEnabled()) parts.push("hidden");
-    const problem = failure ? "not reloaded" : file?.warnings.length ? "lines may be off" : "";
+    const isInDoubt = Boolean(file?.warnings.length);
+    if (file?.status && !isInDoubt) parts.push(file.status);
+    const problem = failure
+      ? "not reloaded"
+      : isInDoubt
+        ? plainText(file?.status || "see the note")
+        : "";
     item.text = `$(flame) ${plainText(parts.join(" · "))}${problem && ` $(warning) ${problem}`}`;
     item.tooltip = [
       `Line costs: ${metricOf(tab)} in ${tab.title}`,
@@ -58,7 +60,7 @@ export function activateStatus(
       filters.length > 0 && `Filters: ${filters.join("; ")}`,
       failure && `The profile could not be reloaded, so its previous revision is shown. ${failure}`,
       ...(file ? [...file.warnings, ...file.notes] : []),
-      "Click to switch the profile or the metric.",
+      "Click to switch the profile or the metric, or to see the recorded text.",
     ]
       .filter(Boolean)
       .join("\n");

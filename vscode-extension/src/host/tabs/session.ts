@@ -102,6 +102,8 @@ export class Session {
       }
       this.fatalLoads = 0;
       this.keepDownloads(opened);
+      // By the time of a later load, the files on disk may have been edited.
+      this.inputs = { ...this.inputs, justRecorded: undefined };
       this.enter({ kind: "open", opened });
     } catch (error) {
       const kind = error instanceof NoDaemon ? "noDaemon" : "failed";

@@ -14,7 +14,7 @@ import { query } from "../requests/host";
 import { useQuery } from "../requests/use-query";
 import { SearchInput } from "../search/search-input";
 import { functionTarget, select, selected } from "../state/selection";
-import { basis, changeView, search, showError, view } from "../state/state";
+import { basis, changeView, opened, search, showError, view } from "../state/state";
 import { persistent } from "../state/stored";
 import { costColumns, fileColumn, NameCell } from "./columns";
 import { PAGE_SIZE, Pages } from "./pages";
@@ -97,6 +97,12 @@ export function FunctionsPanel() {
           onClick={() => copyRows(0, rowCount)}
         />
       </div>
+      {opened.value?.comparison && (granularity === "lines" || granularity === "addresses") && (
+        <div class="bar muted" role="note">
+          These rows pair lines by their number. If the code changed between the runs, read the
+          costs in the source.
+        </div>
+      )}
       {failure && <Failed message={failure.message} />}
       {pages && !rowCount && (
         <Notice
