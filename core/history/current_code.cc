@@ -214,8 +214,10 @@ fs::path CurrentCode::new_file_of(Run run, StringId path, const DeclaredFunction
         words, [&](const std::string& word) { return find_word(text, word) != npos; });
   };
   const auto holds = [&](const fs::path& candidate) {
-    Text* const text =
-        is_same_language(recorded, candidate.string()) ? text_at(candidate) : nullptr;
+    // An editor may still have a document open whose file is gone.
+    Text* const text = is_same_language(recorded, candidate.string()) && is_file(candidate)
+                           ? text_at(candidate)
+                           : nullptr;
     if (text == nullptr || !may_hold(*text->text) || real_path(candidate) == file->home)
       return false;
     return function != nullptr ? route_of_function(*file, run, *function, *text).has_value()
@@ -329,7 +331,7 @@ const PlacedFile* CurrentCode::in_recorded_text(Run run, StringId path) {
   const auto [entry, is_new] = placed_recorded_.try_emplace({run, path});
   PlacedFile& placed = entry->second;
   if (!is_new) return &placed;
-  placed = {std::string(recorded_.profile().symbols.strings[path]), wanted.file->text};
+  placed = {std::string(recorded_.profile().symbols.strings[path]), wanted.file->text, run};
   const Text text{wanted.file->home.empty() ? placed.path : wanted.file->home, placed.text};
   // The recorded paths, of both runs, that are one local file now.
   std::set<std::pair<Run, StringId>> together{{run, path}};

@@ -27,13 +27,19 @@ FileHistory::FileHistory(const Repository& repository, ObjectReader& objects, st
       paths_{std::move(path)} {}
 
 std::optional<FileHistory::Entry> FileHistory::next() {
-  if (ready_.empty() && !read_more()) return std::nullopt;
+  if (ready_.empty()) {
+    ready_ = next_batch_.valid() ? next_batch_.get() : read_batch();
+    if (ready_.empty()) return std::nullopt;
+    if (last_->depth >= kLargestBatch)
+      next_batch_ = std::async(std::launch::async, &FileHistory::read_batch, this);
+  }
   Entry entry = std::move(ready_.front());
   ready_.pop_front();
   return entry;
 }
 
-bool FileHistory::read_more() {
+/// The result is empty at the end of the history.
+std::deque<FileHistory::Entry> FileHistory::read_batch() {
   // The last commit of the previous batch comes first, so that a change between batches is seen.
   std::vector<Entry> entries;
   if (last_) entries.push_back(*last_);
@@ -44,15 +50,16 @@ bool FileHistory::read_more() {
   for (std::optional<Commit> commit; depth < end && (commit = walk_.next()); ++depth) {
     entries.push_back({std::move(*commit), "", depth});
   }
-  if (entries.size() == first_new) return false;
+  if (entries.size() == first_new) return {};
 
   std::vector<bool> known = bisect(entries);
   while (find_earlier_name(entries, known)) known = bisect(entries);
   last_ = entries.back();
+  std::deque<Entry> batch;
   for (std::size_t at = first_new; at < entries.size(); ++at) {
-    if (known[at]) ready_.push_back(std::move(entries[at]));
+    if (known[at]) batch.push_back(std::move(entries[at]));
   }
-  return true;
+  return batch;
 }
 
 void FileHistory::look_up(std::vector<Entry>& entries, const std::vector<std::size_t>& indices) {

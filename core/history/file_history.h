@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <deque>
 #include <filesystem>
+#include <future>
 #include <optional>
 #include <set>
 #include <string>
@@ -28,7 +29,8 @@ class FileHistory {
     std::size_t depth = 0;
   };
 
-  /// `recorded_at` is in seconds since the Unix epoch. `objects` must outlive this object.
+  /// `recorded_at` is in seconds since the Unix epoch. `objects` must outlive this object, and
+  /// nothing else may call its `ids`.
   FileHistory(const Repository& repository, ObjectReader& objects, std::string path,
               std::int64_t recorded_at, const std::stop_token& stop);
 
@@ -36,7 +38,7 @@ class FileHistory {
   std::optional<Entry> next();
 
  private:
-  bool read_more();
+  std::deque<Entry> read_batch();
   void look_up(std::vector<Entry>& entries, const std::vector<std::size_t>& indices);
   std::vector<bool> bisect(std::vector<Entry>& entries);
   bool find_earlier_name(const std::vector<Entry>& entries, const std::vector<bool>& known);
@@ -53,6 +55,9 @@ class FileHistory {
   std::deque<Entry> ready_;
   /// The oldest commit that has been read so far.
   std::optional<Entry> last_;
+  /// The next batch, which another thread reads while the caller judges this one. It is declared
+  /// last, so that the thread ends before the members that it uses.
+  std::future<std::deque<Entry>> next_batch_;
 };
 
 /// The files that are in the repository's history but not on disk, from a sample of its commits.

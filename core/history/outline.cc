@@ -115,7 +115,7 @@ bool Outline::declares_at(std::int32_t line, std::size_t at, std::size_t length)
   const std::string_view after = trim(text.substr(at + length));
   const bool has_body = lines_[line].end > line;
   const std::string_view word = text.substr(at, length);
-  if (is_statement_keyword(word) || after.starts_with('.') ||
+  if (after.starts_with('.') || is_statement_keyword(word) ||
       is_among(word, {"pub", "__attribute__", "__declspec", "decltype"}))
     return false;
   // `def self.parse`, `function M.parse` and `function* parse`.

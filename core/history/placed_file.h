@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -54,6 +55,8 @@ struct PlacedFile {
 
   std::filesystem::path path;
   SharedText text;
+  /// If this is not a local file but the recorded text of a run, that run.
+  std::optional<Run> as_recorded;
   std::vector<Origin> origins;
   /// Has every frame of each origin's run and path, whether or not it is on a line here.
   PerRun<std::map<FrameId, FramePlace>> frames;

@@ -1,6 +1,9 @@
 #include "core/io/text_file.h"
 
+#include <algorithm>
+
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/io/unwrap.h"
 
 namespace emberline {
@@ -46,11 +49,14 @@ std::optional<std::string> decode_source(std::string bytes) {
 std::vector<std::string_view> split_lines(std::string_view text) {
   std::vector<std::string_view> lines;
   std::size_t start = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '\n' && text[at] != '\r') continue;
-    lines.push_back(text.substr(start, at - start));
-    if (text.substr(at).starts_with("\r\n")) ++at;
-    start = at + 1;
+  // Searching for one byte is several times faster than searching for either of two.
+  std::size_t feed = text.find('\n');
+  std::size_t carriage_return = text.find('\r');
+  for (std::size_t end = 0; (end = std::min(feed, carriage_return)) != npos;) {
+    lines.push_back(text.substr(start, end - start));
+    start = end + (text.substr(end).starts_with("\r\n") ? 2 : 1);
+    if (feed < start) feed = text.find('\n', start);
+    if (carriage_return < start) carriage_return = text.find('\r', start);
   }
   lines.push_back(text.substr(start));
   return lines;

@@ -16,13 +16,16 @@ namespace {
 
 /// Without these, a function's lines would not add up to its change.
 std::vector<Cell> removed_cells(const ShownProfile& from, const LineView& view,
-                                const std::vector<LineCost>& removed) {
+                                const PlacedFile& file, const std::vector<LineCost>& removed) {
   std::vector<CurrentLineCost> lines;
   lines.reserve(removed.size());
   for (const LineCost& line : removed) lines.push_back({line});
   std::vector<Cell> cells =
       cells_of(lines, CostText(summarize(view.analysis), from.view), from.settings, view.in_view());
-  for (Cell& cell : cells) cell.text += " in lines removed above";
+  // The lines that the baseline's own text lacks are those that were added later.
+  const bool is_baseline = file.as_recorded == Run::baseline;
+  for (Cell& cell : cells)
+    cell.text += is_baseline ? " in lines added above" : " in lines removed above";
   return cells;
 }
 
@@ -45,7 +48,7 @@ FileAnnotations annotate(const ShownProfile& from, const LineView& view, const P
   result.cells = cells_of(costs.lines, CostText(summarize(view.analysis), from.view), from.settings,
                           view.in_view());
   if (view.analysis.weights().has_before())
-    result.removed = removed_cells(from, view, costs.removed);
+    result.removed = removed_cells(from, view, file, costs.removed);
   if (result.warnings.empty() && std::ranges::any_of(costs.lines, &CurrentLineCost::uncertain)) {
     result.warnings.emplace_back(kMayHaveMoved);
     result.status = "lines may be off";

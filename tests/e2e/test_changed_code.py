@@ -180,6 +180,12 @@ class Edits(HistoryCase):
             self.assertEqual(rows[0]["name"], "lookup")
             self.open(self.cpu)
 
+    def test_a_document_whose_file_is_gone_does_not_take_the_costs(self):
+        document = {"uri": (self.folder / "app/was.py").as_uri(), "version": 1, "text": PROGRAM}
+        self.daemon.notify("textDocument/didOpen", textDocument=document)
+        self.file.rename(self.folder / "app/order.py")
+        self.assertEqual(self.code_at(self.locate("lookup"))[0], "order.py")
+
     def test_a_deleted_file_is_missing_and_has_its_recorded_text(self):
         self.file.unlink()
         self.assertEqual(len(self.ask("source/missingFiles")["files"]), 1)
@@ -290,5 +296,7 @@ class Comparisons(HistoryCase):
             version["uri"] for version in self.annotations()["versions"] if version["baseline"]
         ]
         self.assertEqual(self.daemon.call("source/recordedText", uri=uri)["text"], PROGRAM)
-        cells = self.daemon.call("annotations/file", uri=uri)["cells"]
-        self.assertEqual({cell["line"]: cell["text"] for cell in cells}[18], "-20.0%")
+        shown = self.daemon.call("annotations/file", uri=uri)
+        self.assertEqual({cell["line"]: cell["text"] for cell in shown["cells"]}[18], "-20.0%")
+        self.assertEqual(shown["removed"][0]["text"], "+5.0% in lines added above")
+        self.assertRegex(shown["status"], "^showing commit [0-9a-f]{7}$")

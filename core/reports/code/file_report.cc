@@ -71,7 +71,8 @@ FileLines line_costs(const LineView& view, const PlacedFile& file) {
           id, place.line > 0 ? std::optional(Key{place.line, !place.is_on_line()}) : std::nullopt);
       // A line that was edited between the two runs is what a comparison is about, and is not
       // stale.
-      if (run == Run::main && place.fate == FramePlace::Fate::edited) edited.insert(place.line);
+      if (run == Run::main && !file.as_recorded && place.fate == FramePlace::Fate::edited)
+        edited.insert(place.line);
       if (place.is_approximate && place.is_on_line()) uncertain.insert(place.line);
     }
   }

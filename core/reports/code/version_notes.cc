@@ -153,6 +153,7 @@ class VersionDescriber {
   }
 
   void note_version(const VersionInfo& info) {
+    if (file_.as_recorded) return note_recorded_text(info);
     if (info.source == VersionSource::none) return;
     if (info.source == VersionSource::assumed) {
       out_.notes.push_back(
@@ -176,6 +177,18 @@ class VersionDescriber {
     add_status(fmt::format(
         "{} {}{}", origin_.run == Run::main ? "from" : "baseline from", version,
         changed_share_ == 0 ? "" : fmt::format(" ({} changed)", whole_percent(changed_share_))));
+  }
+
+  void note_recorded_text(const VersionInfo& info) {
+    if (origin_.run != *file_.as_recorded) {
+      out_.notes.push_back(
+          fmt::format("The {}'s costs have followed their lines to this text.", subject()));
+    } else if (info.source != VersionSource::none) {
+      out_.notes.push_back(
+          fmt::format("This is {}, from which the {} {} recorded.", long_label(), subject(),
+                      info.source == VersionSource::assumed ? "is assumed to have been" : "was"));
+      add_status("showing " + label());
+    }
   }
 
   void note_moves() {

@@ -130,8 +130,8 @@ describe.skipIf(noVsCode)("code that has changed since the recording", () => {
     await expectText(statusItem(workbench), `baseline from commit ${first} (20% changed)`);
     await rank.goTo(1);
     await expect.poll(() => rank.notesAfterLines()).toContain("-20.0% in lines removed above");
-    await expectText(await rank.hover("lookup(item)"), '"Score the items"');
     await workbench.screenshot("changed-code");
+    await expectText(await rank.hover("lookup(item)"), '"Score the items"');
 
     await workbench.command("Emberline: Open Recorded Text");
     await workbench.pick("Baseline");
@@ -139,13 +139,15 @@ describe.skipIf(noVsCode)("code that has changed since the recording", () => {
     const recorded = new SourceEditor(workbench, "baseline/rank.py");
     await recorded.expectCosts({ 4: "-20.0%", 5: "-30.0%" });
     await expectText(recorded.element, "weigh(item)");
+    await expect.poll(() => recorded.notesAfterLines()).toContain("+5.0% in lines added above");
+    await expectText(statusItem(workbench), `showing commit ${first}`);
     await workbench.screenshot("recorded-text");
 
     await workbench.closeAllEditors();
     await (await workbench.openProfile("new.folded")).click("score");
     await rank.expectCosts({ 9: "72.7%" });
     await workbench.command("Emberline: Choose Recorded Version…");
-    await workbench.pick("HEAD~1");
+    await workbench.pick('Use the revision "HEAD~1"', "HEAD~1");
     await expectText(statusItem(workbench), "lines may be off");
     await workbench.reload();
     await expectText(statusItem(workbench), "lines may be off");

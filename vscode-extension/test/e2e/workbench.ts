@@ -89,9 +89,9 @@ export class Workbench {
   }
 
   /** Types into the open quick pick, and clicks the row whose label is `label`. */
-  async pick(label: string): Promise<void> {
+  async pick(label: string, typed = label): Promise<void> {
     await this.quickRow("").waitFor();
-    await this.quickInput.fill(label);
+    await this.quickInput.fill(typed);
     await this.quickRow(label).click();
     await this.afterTimers();
   }

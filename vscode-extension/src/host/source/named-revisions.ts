@@ -48,10 +48,12 @@ function askForRevision(title: string): Promise<string | undefined> {
   let commits: RevisionItem[] = [];
   const fill = () => {
     const typed = pick.value.trim();
-    const own = typed
-      ? { label: plainText(typed), description: "Use this revision", revision: typed }
-      : { label: "Find It Automatically", revision: "" };
-    pick.items = [{ ...own, alwaysShow: true }, ...commits];
+    const own = { label: `Use the revision "${plainText(typed)}"`, revision: typed };
+    pick.items = [
+      { label: "Find It Automatically", revision: "" },
+      ...commits,
+      ...(typed ? [{ ...own, alwaysShow: true }] : []),
+    ];
   };
   fill();
   pick.onDidChangeValue(fill);
