@@ -179,6 +179,8 @@ enum class LineQuality {
 struct Metadata {
   /// The name of the format that the profile was read from.
   std::string format;
+  /// The profiler or converter that wrote the input, such as `py-spy`. Empty if not recognised.
+  std::string writer;
   /// When recording began, in nanoseconds since the Unix epoch; 0 if unknown.
   std::int64_t time_nanos = 0;
   std::int64_t duration_nanos = 0;
