@@ -4,6 +4,7 @@ import { batch } from "@preact/signals";
 import { render } from "preact";
 import type { ToWebview } from "../shared/messages";
 import { App } from "./app/app";
+import { keepFocus } from "./app/focus";
 import { actionFor } from "./app/keys";
 import { consume, focusPanel } from "./components/controls";
 import { watchTheme } from "./flame/theme";
@@ -55,9 +56,7 @@ document.addEventListener("keydown", (event) => {
   consume(event);
   action();
 });
-addEventListener("focus", () => {
-  if (document.activeElement === document.body) focusPanel();
-});
+keepFocus();
 
 render(<App />, document.body);
 vscodeApi.postMessage({ type: "ready" });

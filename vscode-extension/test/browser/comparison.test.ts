@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { screenshot } from "../support/chromium";
 import { folded, noChromium, Tab } from "./harness";
 
 describe.skipIf(noChromium)("a comparison", () => {
@@ -22,11 +21,6 @@ describe.skipIf(noChromium)("a comparison", () => {
     const table = async () =>
       (await tab.rows()).slice(0, 2).map((cells) => cells.slice(0, 4).join(" | "));
     expect(await table()).toEqual(["grew | 2 | 16 | +14 +140%", "gone | 4 | 0 | -4 -40.0%"]);
-    await tab.page.setViewportSize({ width: 500, height: 700 });
-    await tab.frame.locator("#row-0").click();
-    await tab.settled();
-    expect(await tab.overflowingBars()).toEqual([]);
-    await screenshot(tab.page, "comparison-narrow");
     await tab.press("Normalize to the baseline's total");
     await expect.poll(table).toEqual(["grew | 2 | 8 | +6 +60.0%", "gone | 4 | 0 | -4 -40.0%"]);
     await tab.press("Normalize to the baseline's total");

@@ -53,7 +53,7 @@ describe.skipIf(noChromium)("the panels", () => {
     await tab.showPanel("Functions");
     expect(await tab.text(".row-count")).toBe("1,000,000 functions");
     await tab.frame
-      .locator(".grid-body")
+      .getByRole("grid")
       .evaluate((body) => body.scrollTo(0, (body.scrollHeight - body.clientHeight) / 2));
     await expect.poll(() => names(tab)).toContain("f500000");
     await tab.frame.getByRole("grid").press("End");

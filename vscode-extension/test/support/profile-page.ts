@@ -110,6 +110,15 @@ export class ProfilePage {
     return (await this.frame.locator(selector).first().innerText()).replace(/\s+/g, " ").trim();
   }
 
+  /** The accessible name of the focused element, or else its classes. */
+  async focused(): Promise<string> {
+    await this.settled();
+    return this.frame.evaluate(() => {
+      const element = document.activeElement;
+      return element?.ariaLabel ?? element?.classList.value ?? "";
+    });
+  }
+
   /** The classes of the bars whose controls do not fit, and so are cut off. */
   overflowingBars(): Promise<string[]> {
     return this.frame

@@ -56,7 +56,13 @@ export function App() {
           {duration.value !== undefined && state.panel.value !== "info" && <TimelineStrip />}
           <div class="workspace">
             <Activity />
-            <div class="panel" role="tabpanel" aria-labelledby={`tab-${state.panel.value}`}>
+            <div
+              class="panel"
+              role="tabpanel"
+              aria-labelledby={`tab-${state.panel.value}`}
+              tabIndex={-1}
+              data-primary
+            >
               <Panel />
             </div>
             <FilterEditor />

@@ -80,7 +80,12 @@ export function Notice(props: {
   children?: ComponentChildren;
 }) {
   return (
-    <div class="notice" role={props.icon === "error" ? "alert" : "status"}>
+    <div
+      class="notice"
+      role={props.icon === "error" ? "alert" : "status"}
+      tabIndex={-1}
+      data-primary
+    >
       <Icon name={props.icon} />
       <h2>{props.title}</h2>
       {props.text && <p>{props.text}</p>}
@@ -101,8 +106,8 @@ export function consume(event: Event): void {
 }
 
 /**
- * Gives the keyboard focus to the current panel's graph or table, which is the last element with
- * the attribute `data-primary`.
+ * Gives the keyboard focus to the current panel's graph, table or notice, or to the panel itself
+ * while it has none of these. That is the last element with the attribute `data-primary`.
  */
 export function focusPanel(): void {
   [...document.querySelectorAll<HTMLElement>("[data-primary]")]

@@ -1,21 +1,9 @@
 import { type Signal, useSignal } from "@preact/signals";
-import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { type Column, fittingColumns, tracksOf } from "./columns";
 import { consume, Icon } from "./controls";
-import { isMenuKey } from "./events";
-import type { Point } from "./events";
+import { isMenuKey, type Point } from "./events";
 import { ScrollScale } from "./scroll";
-
-export interface Column<Row> {
-  id: string;
-  title: string;
-  /** The column's width, as a CSS grid track such as `minmax(0, 1fr)`. */
-  track: string;
-  numeric?: boolean;
-  /** The column is hidden while the grid is narrower than this many pixels. */
-  minGridWidth?: number;
-  cell: (row: Row) => ComponentChildren;
-}
 
 /** The selected rows run from index `anchor` to index `at`, inclusive. Row `at` has the focus. */
 export interface Cursor {
@@ -36,7 +24,7 @@ interface GridProps<Row> {
   onSort?: (id: string) => void;
   /** Called when the visible rows change. `end` is exclusive, here and in `onCopy`. */
   onRange?: (first: number, end: number) => void;
-  /** Called when a key or a right click moves the cursor to a row. */
+  /** Called when the cursor moves to a row without opening it, once that row has been fetched. */
   onSelect: (row: Row) => void;
   /** Called for a click or Enter. */
   onOpen: (row: Row) => void;
@@ -47,6 +35,7 @@ interface GridProps<Row> {
 }
 
 const ROW_HEIGHT = 22;
+const HEADER_HEIGHT = 25;
 
 /** Returns the index of the first selected row, and the index after the last. */
 export function selectedRange({ anchor, at }: Cursor): [number, number] {
@@ -59,6 +48,8 @@ export function Grid<Row>(props: GridProps<Row>) {
   const scroller = useRef<HTMLDivElement>(null);
   const size = useSignal({ width: innerWidth, height: 0 });
   const scrolled = useSignal(0);
+  /** What to do with the cursor's row, which has not been fetched yet, once it arrives. */
+  const waiting = useRef<{ cursor: Cursor; use: (row: Row) => void } | undefined>(undefined);
 
   const { width, height } = size.value;
   const scale = new ScrollScale(rowCount * ROW_HEIGHT, height);
@@ -66,7 +57,8 @@ export function Grid<Row>(props: GridProps<Row>) {
   const first = Math.floor(top / ROW_HEIGHT);
   const end = Math.min(Math.ceil((top + height) / ROW_HEIGHT), rowCount);
   const indices = Array.from({ length: Math.max(end - first, 0) }, (_, i) => first + i);
-  const columns = props.columns.filter(({ minGridWidth = 0 }) => width >= minGridWidth);
+  const columns = fittingColumns(props.columns, width, sort?.id);
+  const focused = cursor.value?.at ?? -1;
   const [from, to] = cursor.value ? selectedRange(cursor.value) : [0, 0];
   const levels = indices
     .map((index) => rowAt(index))
@@ -76,7 +68,10 @@ export function Grid<Row>(props: GridProps<Row>) {
     const element = scroller.current;
     if (!element) return;
     const measure = () =>
-      (size.value = { width: element.clientWidth, height: element.clientHeight });
+      (size.value = {
+        width: element.clientWidth,
+        height: Math.max(element.clientHeight - HEADER_HEIGHT, 0),
+      });
     const resizing = new ResizeObserver(measure);
     resizing.observe(element);
     measure();
@@ -94,18 +89,32 @@ export function Grid<Row>(props: GridProps<Row>) {
     scrolled.value = element.scrollTop;
   }, [cursor.value, height > 0]);
 
-  function moveTo(index: number, extend: boolean): Row | undefined {
-    const at = Math.min(Math.max(index, 0), rowCount - 1);
-    cursor.value = { at, anchor: extend ? (cursor.value?.anchor ?? at) : at };
-    return rowAt(at);
+  useLayoutEffect(() => {
+    const [wanted, row] = [waiting.current, rowAt(focused)];
+    if (!wanted || row === undefined) return;
+    waiting.current = undefined;
+    if (wanted.cursor === cursor.value) wanted.use(row);
+  });
+
+  function cursorAt(index: number, extend: boolean): Cursor {
+    const clamped = Math.min(Math.max(index, 0), rowCount - 1);
+    return { at: clamped, anchor: extend ? (cursor.peek()?.anchor ?? clamped) : clamped };
+  }
+
+  /** Moves the cursor, and calls `use` with its row as soon as that row is known. */
+  function moveTo(next: Cursor, use: (row: Row) => void): void {
+    const row = rowAt(next.at);
+    waiting.current = row === undefined ? { cursor: next, use } : undefined;
+    cursor.value = next;
+    if (row !== undefined) use(row);
   }
 
   /** Returns whether the key was handled. */
   function handleKey(event: KeyboardEvent): boolean {
-    const at = cursor.value?.at ?? -1;
+    const at = cursor.peek()?.at ?? -1;
     const row = rowAt(at);
     if (event.ctrlKey || event.metaKey) {
-      if (event.key === "a") cursor.value = { anchor: rowCount - 1, at: 0 };
+      if (event.key === "a") moveTo({ anchor: rowCount - 1, at: 0 }, props.onSelect);
       else if (event.key === "c" && to > from) props.onCopy(from, to);
       else return false;
       return true;
@@ -120,10 +129,9 @@ export function Grid<Row>(props: GridProps<Row>) {
       End: rowCount,
     };
     if (event.key in moves) {
-      const reached = moveTo(moves[event.key as keyof typeof moves], event.shiftKey);
-      if (reached) props.onSelect(reached);
-    } else if (row && event.key === "Enter") {
-      props.onOpen(row);
+      moveTo(cursorAt(moves[event.key as keyof typeof moves], event.shiftKey), props.onSelect);
+    } else if (cursor.value && event.key === "Enter") {
+      moveTo({ ...cursor.value }, props.onOpen);
     } else if (row && isMenuKey(event)) {
       const { left = 0, bottom = 0 } =
         document.getElementById(`row-${at}`)?.getBoundingClientRect() ?? {};
@@ -134,7 +142,7 @@ export function Grid<Row>(props: GridProps<Row>) {
     return true;
   }
 
-  const tracks = { gridTemplateColumns: columns.map(({ track }) => track).join(" ") };
+  const tracks = { gridTemplateColumns: tracksOf(columns) };
   // Indentation starts at the shallowest visible row, and the style sheet narrows it when many
   // levels are visible. Otherwise the rows of a deep tree would be pushed out of the grid.
   const shallowest = Math.min(...levels);
@@ -146,19 +154,24 @@ export function Grid<Row>(props: GridProps<Row>) {
       aria-label={props.name}
       aria-rowcount={rowCount + 1}
       aria-multiselectable="true"
-      aria-activedescendant={cursor.value && `row-${cursor.value.at}`}
+      aria-activedescendant={indices.includes(focused) ? `row-${focused}` : undefined}
       tabIndex={0}
       data-primary
+      ref={scroller}
+      onScroll={(event) => (scrolled.value = event.currentTarget.scrollTop)}
       onKeyDown={(event) => {
-        if (event.target === event.currentTarget && rowCount && !event.altKey && handleKey(event))
-          consume(event);
+        // On a heading, these two keys sort. The others move the focus to the rows.
+        if (event.target !== event.currentTarget && ["Enter", " "].includes(event.key)) return;
+        if (!rowCount || event.altKey || !handleKey(event)) return;
+        consume(event);
+        if (!isMenuKey(event)) event.currentTarget.focus({ preventScroll: true });
       }}
     >
       <div
         class="grid-header"
         role="row"
         aria-rowindex={1}
-        style={{ ...tracks, width: `${width}px` }}
+        style={{ ...tracks, height: `${HEADER_HEIGHT}px` }}
       >
         {columns.map(({ id, title, numeric }) => (
           <div
@@ -166,58 +179,61 @@ export function Grid<Row>(props: GridProps<Row>) {
             class={numeric ? "numeric" : ""}
             aria-sort={sort?.id === id ? (sort.descending ? "descending" : "ascending") : undefined}
           >
-            <button disabled={!props.onSort} onClick={() => props.onSort?.(id)}>
-              <span class="ellipsis">{title}</span>
-              {sort?.id === id && (
-                <Icon name={sort.descending ? "arrow-small-down" : "arrow-small-up"} />
-              )}
-            </button>
+            {props.onSort ? (
+              <button onClick={() => props.onSort?.(id)}>
+                <span class="ellipsis">{title}</span>
+                {sort?.id === id && (
+                  <Icon name={sort.descending ? "arrow-small-down" : "arrow-small-up"} />
+                )}
+              </button>
+            ) : (
+              <div>
+                <span class="ellipsis">{title}</span>
+              </div>
+            )}
           </div>
         ))}
       </div>
-      <div
-        class="grid-body"
-        role="rowgroup"
-        ref={scroller}
-        onScroll={(event) => (scrolled.value = event.currentTarget.scrollTop)}
-      >
-        <div style={{ height: `${scale.height}px` }}>
-          <div class="grid-window" style={{ ...indents, maxHeight: `${height}px` }}>
-            {indices.map((index) => {
-              const row = rowAt(index);
-              const place = row && levelOf?.(row);
-              const shift = index === first ? first * ROW_HEIGHT - top : 0;
-              return (
-                <div
-                  key={index}
-                  id={`row-${index}`}
-                  role="row"
-                  class={index === cursor.value?.at ? "focused" : ""}
-                  aria-rowindex={index + 2}
-                  aria-selected={from <= index && index < to}
-                  aria-level={place?.level}
-                  aria-expanded={place?.expanded}
-                  style={{ ...tracks, marginTop: `${shift}px`, "--level": place?.level }}
-                  onClick={(event) => {
-                    if (moveTo(index, event.shiftKey) && row && !event.shiftKey) props.onOpen(row);
-                  }}
-                  onContextMenu={(event) => {
-                    consume(event);
-                    if (!row) return;
-                    if (index < from || index >= to) moveTo(index, false);
-                    props.onSelect(row);
-                    props.onMenu(row, { x: event.clientX, y: event.clientY });
-                  }}
-                >
-                  {columns.map(({ numeric, cell }) => (
-                    <div role="gridcell" class={numeric ? "numeric" : ""}>
-                      {row && cell(row)}
-                    </div>
-                  ))}
-                </div>
-              );
-            })}
-          </div>
+      <div class="grid-body" role="rowgroup" style={{ height: `${scale.height}px` }}>
+        <div
+          class="grid-window"
+          style={{ ...indents, top: `${HEADER_HEIGHT}px`, maxHeight: `${height}px` }}
+        >
+          {indices.map((index) => {
+            const row = rowAt(index);
+            const place = row && levelOf?.(row);
+            const shift = index === first ? first * ROW_HEIGHT - top : 0;
+            return (
+              <div
+                key={index}
+                id={`row-${index}`}
+                role="row"
+                class={index === focused ? "focused" : ""}
+                aria-rowindex={index + 2}
+                aria-selected={from <= index && index < to}
+                aria-level={place?.level}
+                aria-expanded={place?.expanded}
+                style={{ ...tracks, marginTop: `${shift}px`, "--level": place?.level }}
+                onClick={({ shiftKey }) =>
+                  moveTo(cursorAt(index, shiftKey), shiftKey ? props.onSelect : props.onOpen)
+                }
+                onContextMenu={(event) => {
+                  consume(event);
+                  if (!row) return;
+                  // Inside several selected rows, the menu is for them all, so they stay selected.
+                  if (index < from || index >= to || to - from === 1)
+                    moveTo(cursorAt(index, false), props.onSelect);
+                  props.onMenu(row, { x: event.clientX, y: event.clientY });
+                }}
+              >
+                {columns.map(({ numeric, cell }) => (
+                  <div role="gridcell" class={numeric ? "numeric" : ""}>
+                    {row && cell(row)}
+                  </div>
+                ))}
+              </div>
+            );
+          })}
         </div>
       </div>
     </div>

@@ -1,7 +1,7 @@
 // The columns that the functions table and the call tree share.
 import type { Row, SelfTotal } from "../../protocol";
 import { baseName, formatLocation } from "../../shared/format";
-import type { Column } from "../components/grid";
+import type { Column } from "../components/columns";
 import type { Figures } from "../format/figures";
 import { placeName, splitName } from "../format/names";
 
@@ -21,8 +21,8 @@ export function CostCell({ value, figures }: { value: number; figures: Figures }
 
 /**
  * Returns a column for each cost in `order`, preceded in a comparison by its before and after
- * columns. In a narrow comparison, only the first cost is shown. `rowOf` returns undefined for an
- * item without costs.
+ * columns. The narrowest grid shows only the first cost. `rowOf` returns undefined for an item
+ * without costs.
  */
 export function costColumns<Item>(
   order: (keyof SelfTotal)[],
@@ -30,14 +30,14 @@ export function costColumns<Item>(
   rowOf: (item: Item) => Row | undefined,
 ): Column<Item>[] {
   const { comparison } = figures.summary;
-  return order.flatMap((of, rank) => {
+  return order.flatMap((of, index) => {
     const title = of === "self" ? "Self" : "Total";
     const sides = (["Before", "After"] as const).map((side) => ({
       id: of + side,
       title: `${title} ${side.toLowerCase()}`,
-      track: "minmax(64px, 88px)",
+      width: 104,
       numeric: true,
-      minGridWidth: rank ? 900 : 0,
+      rank: 2 + index,
       cell(item: Item) {
         const costs = rowOf(item)?.[side === "Before" ? "before" : "after"];
         return costs && <span class={costs[of] ? "" : "muted"}>{figures.amount(costs[of])}</span>;
@@ -46,9 +46,9 @@ export function costColumns<Item>(
     const cost = {
       id: of,
       title: comparison ? `${title} change` : title,
-      track: comparison ? "136px" : "120px",
+      width: comparison ? 132 : 116,
       numeric: true,
-      minGridWidth: comparison && rank ? 700 : 0,
+      rank: index,
       cell(item: Item) {
         const row = rowOf(item);
         return row && <CostCell value={row[of]} figures={figures} />;
@@ -58,15 +58,13 @@ export function costColumns<Item>(
   });
 }
 
-export function fileColumn<Item>(
-  rowOf: (item: Item) => Row | undefined,
-  minGridWidth: number,
-): Column<Item> {
+export function fileColumn<Item>(rowOf: (item: Item) => Row | undefined): Column<Item> {
   return {
     id: "file",
     title: "File",
-    track: "minmax(0, 1fr)",
-    minGridWidth,
+    width: 200,
+    grow: 1,
+    rank: 4,
     cell(item) {
       const row = rowOf(item);
       const text = row && formatLocation(row);

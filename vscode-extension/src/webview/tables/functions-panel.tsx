@@ -4,7 +4,8 @@ import { useCallback, useLayoutEffect } from "preact/hooks";
 import type { Granularity, Row, SortBy } from "../../protocol";
 import { countOf } from "../../shared/format";
 import { Failed, focusPanel, Notice, Select, ToolButton } from "../components/controls";
-import { type Column, type Cursor, Grid, selectedRange } from "../components/grid";
+import type { Column } from "../components/columns";
+import { type Cursor, Grid, selectedRange } from "../components/grid";
 import { fieldNamed } from "../../shared/view-fields";
 import { Figures } from "../format/figures";
 import { copy } from "../navigation/copy";
@@ -51,9 +52,13 @@ export function FunctionsPanel() {
 
   useLayoutEffect(() => {
     const at = pages?.top.rows.findIndex((row) => row.key === selected.peek()?.box.key) ?? -1;
-    document.querySelector(".grid-body")?.scrollTo(0, 0);
+    document.querySelector(".grid")?.scrollTo(0, 0);
     cursor.value = at < 0 ? undefined : { at, anchor: at };
   }, [pages]);
+  const hasSelection = selected.value !== undefined;
+  useLayoutEffect(() => {
+    if (!hasSelection) cursor.value = undefined;
+  }, [hasSelection]);
   const onRange = useCallback(
     (first: number, end: number) => void pages?.show(first, end).catch(showError),
     [pages],
@@ -72,7 +77,9 @@ export function FunctionsPanel() {
   const name: Column<Row> = {
     id: "name",
     title: granularity === "files" ? "File" : "Function",
-    track: "minmax(0, 2fr)",
+    width: 150,
+    grow: 2,
+    rank: 0,
     cell: (row) => <NameCell row={row} />,
   };
   const hasFiles = granularity !== "files" && granularity !== "functions";
@@ -122,7 +129,7 @@ export function FunctionsPanel() {
           columns={[
             name,
             ...costColumns(["self", "total"], figures, (row: Row) => row),
-            ...(hasFiles ? [fileColumn((row: Row) => row, pages.top.comparison ? 1100 : 700)] : []),
+            ...(hasFiles ? [fileColumn((row: Row) => row)] : []),
           ]}
           rowCount={rowCount}
           rowAt={pages.rowAt}

@@ -3,7 +3,8 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { countOf } from "../../shared/format";
 import { Failed, focusPanel, Icon, ToolButton } from "../components/controls";
-import { type Column, type Cursor, Grid, selectedRange } from "../components/grid";
+import type { Column } from "../components/columns";
+import { type Cursor, Grid, selectedRange } from "../components/grid";
 import { copy } from "../navigation/copy";
 import { openFrameMenu } from "../navigation/frame-menu";
 import { selectAndJump } from "../navigation/jump";
@@ -68,6 +69,13 @@ export function TreePanel() {
     tree?.expandHotPath(from).then(goTo, showError);
     focusPanel();
   }
+  /** The selection moves to its outermost caller, which is the row that stays in sight. */
+  function collapseAll(): void {
+    let node = items[cursor.value?.at ?? -1]?.node;
+    while (node && node.row.depth > 1) node = node.parent;
+    tree?.collapseAll();
+    if (node) goTo(node);
+  }
   function copyRows(first: number, end: number): void {
     const rows = items.slice(first, end).flatMap((item) => rowOf(item) ?? []);
     const top = rows.reduce((least, row) => Math.min(least, row.depth), Infinity);
@@ -92,7 +100,9 @@ export function TreePanel() {
   const name: Column<TreeItem> = {
     id: "name",
     title: invert ? "Function, and its callers" : "Function, and its callees",
-    track: "minmax(0, 3fr)",
+    width: 240,
+    grow: 3,
+    rank: 0,
     cell: ({ node, more }) => (
       <span class="tree-cell">
         <span
@@ -143,14 +153,7 @@ export function TreePanel() {
         >
           Hot path
         </ToolButton>
-        <ToolButton
-          icon="collapse-all"
-          label="Collapse all"
-          onClick={() => {
-            cursor.value = undefined;
-            tree?.collapseAll();
-          }}
-        />
+        <ToolButton icon="collapse-all" label="Collapse all" onClick={collapseAll} />
       </div>
       {failure && <Failed message={failure.message} />}
       {tree && figures && (
@@ -166,7 +169,7 @@ export function TreePanel() {
                   ? { ...column, title: column.title.replace("Total", "Self") }
                   : column,
             ),
-            fileColumn(rowOf, figures.summary.comparison ? 1200 : 800),
+            fileColumn(rowOf),
           ]}
           rowCount={items.length}
           rowAt={(index) => items[index]}
