@@ -78,8 +78,10 @@ struct MissingFile {
   std::string recorded;
   /// The URIs of the local files that it might name.
   std::vector<std::string> candidates;
+  /// The path is that of a library, a toolchain or the system.
+  bool library = false;
 };
-EMBERLINE_STRUCT(MissingFile, (), (recorded, candidates))
+EMBERLINE_STRUCT(MissingFile, (), (recorded, candidates, library))
 struct MissingFiles {
   std::vector<MissingFile> files;
 };

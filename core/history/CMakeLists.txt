@@ -1,6 +1,7 @@
 target_sources(emberline_core PRIVATE
   comments.cc
   current_code.cc
+  declaring_files.cc
   evidence.cc
   file_history.cc
   fit.cc

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/history/words.h"
 #include "core/io/text_file.h"
 
 namespace emberline {
@@ -117,6 +118,14 @@ class CommentScanner {
 
 std::vector<bool> blank_out_comments(std::string& text, std::string_view path) {
   return CommentScanner(text, path).run();
+}
+
+bool is_javascript(std::string_view path) {
+  return is_among(extension_of(path), {"js", "mjs", "cjs"});
+}
+
+bool compiles_to_javascript(std::string_view path) {
+  return is_among(extension_of(path), {"ts", "tsx", "mts", "cts", "jsx", "vue", "svelte"});
 }
 
 std::string extension_of(std::string_view path) {

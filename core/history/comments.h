@@ -12,5 +12,8 @@ std::vector<bool> blank_out_comments(std::string& text, std::string_view path);
 
 /// The ending of a file's name in lower case, without the dot.
 std::string extension_of(std::string_view path);
+bool is_javascript(std::string_view path);
+/// Whether the file is in a language that runs only after it has been compiled to JavaScript.
+bool compiles_to_javascript(std::string_view path);
 
 }  // namespace emberline

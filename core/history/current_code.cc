@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/history/comments.h"
+#include "core/history/declaring_files.h"
 #include "core/history/words.h"
 #include "core/io/text_file.h"
 #include "core/locate/file_search.h"
@@ -115,7 +116,8 @@ const PlacedFile* CurrentCode::in_file(const fs::path& path) {
     for (const Run run : recorded_.runs()) {
       for (const StringId id : own) {
         const RecordedFile* const file = recorded_.find(run, id, stop_);
-        if (file != nullptr) add_origin(placed, {run, id, file}, {&route(*file, *text)}, true);
+        if (file != nullptr)
+          add_origin(placed, *text, {run, id, file}, {&route(*file, *text)}, true);
       }
     }
     for (const StringId id : paths_that_may_have_moved_to(*text, own)) {
@@ -177,7 +179,7 @@ void CurrentCode::add_moved_code(PlacedFile& placed, Text& text, Run run, String
   const RecordedFile* const file = recorded_.find(run, path, stop_);
   if (file == nullptr) return;
   if (is_gone(*file) && is_successor(*file, run, text)) {
-    return add_origin(placed, {.run = run, .path = path, .file = file, .is_renamed = true},
+    return add_origin(placed, text, {.run = run, .path = path, .file = file, .is_renamed = true},
                       {&route(*file, text)}, true);
   }
   PlacedFile::Origin origin{run, path, file};
@@ -191,7 +193,7 @@ void CurrentCode::add_moved_code(PlacedFile& placed, Text& text, Run run, String
     recorded_.remember_move(
         fmt::format("{} {} {}", index_of(run), index_of(path), function.lines.first), text.path);
   }
-  if (!used.empty()) add_origin(placed, std::move(origin), used, false);
+  if (!used.empty()) add_origin(placed, text, std::move(origin), used, false);
 }
 
 /// Looks for the file that holds a function which has left its own file. Without a function, it
@@ -256,7 +258,7 @@ fs::path CurrentCode::new_file_of(Run run, StringId path, const DeclaredFunction
 
 /// Places the frames of one recorded path. With `follows_functions`, there is one route, which is
 /// for the whole file, and a function that has left the file is looked for in others.
-void CurrentCode::add_origin(PlacedFile& placed, PlacedFile::Origin origin,
+void CurrentCode::add_origin(PlacedFile& placed, Text& text, PlacedFile::Origin origin,
                              const std::vector<const Route*>& routes, bool follows_functions) {
   using enum FramePlace::Fate;
   const Symbols& symbols = recorded_.profile().symbols;
@@ -300,13 +302,20 @@ void CurrentCode::add_origin(PlacedFile& placed, PlacedFile::Origin origin,
   }
 
   const Outline outline(*file.text, placed.path.string());
-  for (const auto& [id, function] : evidence.functions) {
-    const std::int32_t line =
-        function.is_defined_here ? find_declaration(function, fit_of(id), outline) : 0;
+  const auto declare = [&](FunctionId id, std::int32_t line) {
     const Route* const route = route_for(line);
-    if (route != nullptr && route->to(line).line != 0)
-      placed.declarations[origin.run][id] = route->to(line).line;
+    const std::int32_t now = route != nullptr ? route->to(line).line : 0;
+    if (now != 0) placed.declarations[origin.run].emplace(id, text.outline().definition(now));
+  };
+  for (const auto& [id, function] : evidence.functions) {
+    if (function.is_defined_here) declare(id, find_declaration(function, fit_of(id), outline));
   }
+  for (const auto& [id, path] : recorded_.declaring_files(stop_)) {
+    if (path != origin.path) continue;
+    const SpelledName name(symbols.strings[symbols.functions[id].name]);
+    declare(id, find_declaration_by_name(name, outline, symbols.strings[path]));
+  }
+  placed.may_hide_inlining |= evidence.may_hide_inlining;
 
   origin.differs = std::ranges::any_of(routes, &Route::differs);
   if (origin.run == Run::baseline) {
@@ -332,7 +341,7 @@ const PlacedFile* CurrentCode::in_recorded_text(Run run, StringId path) {
   PlacedFile& placed = entry->second;
   if (!is_new) return &placed;
   placed = {std::string(recorded_.profile().symbols.strings[path]), wanted.file->text, run};
-  const Text text{wanted.file->home.empty() ? placed.path : wanted.file->home, placed.text};
+  Text text{wanted.file->home.empty() ? placed.path : wanted.file->home, placed.text};
   // The recorded paths, of both runs, that are one local file now.
   std::set<std::pair<Run, StringId>> together{{run, path}};
   for (const Run other : recorded_.runs()) together.emplace(other, path);
@@ -343,7 +352,7 @@ const PlacedFile* CurrentCode::in_recorded_text(Run run, StringId path) {
   }
   for (const auto& [other, id] : together) {
     const RecordedFile* const file = recorded_.find(other, id, stop_);
-    if (file != nullptr) add_origin(placed, {other, id, file}, {&route(*file, text)}, false);
+    if (file != nullptr) add_origin(placed, text, {other, id, file}, {&route(*file, text)}, false);
   }
   return &placed;
 }

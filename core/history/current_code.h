@@ -49,6 +49,9 @@ class CurrentCode {
   const PlacedFile* file_of(Run run, FrameId frame);
   /// The file that a recorded path names now, which may have been renamed.
   const PlacedFile* file_of_path(Run run, StringId path);
+  StringId file_of_function(FunctionId function) const {
+    return recorded_.file_of_function(function, stop_);
+  }
 
  private:
   struct Text;
@@ -65,7 +68,7 @@ class CurrentCode {
   std::optional<Route> route_of_function(const RecordedFile& file, Run run,
                                          const DeclaredFunction& function, Text& to);
   std::filesystem::path new_file_of(Run run, StringId path, const DeclaredFunction* function);
-  void add_origin(PlacedFile& placed, PlacedFile::Origin origin,
+  void add_origin(PlacedFile& placed, Text& text, PlacedFile::Origin origin,
                   const std::vector<const Route*>& routes, bool follows_functions);
 
   const RecordedCode& recorded_;

@@ -102,18 +102,12 @@ struct Objections {
   bool any() const { return is_certain || strays + near_misses > 0; }
 };
 
-/// Tools such as tsx and Vitest compile these in memory, and the profile then has the file's path
-/// with the lines of the compiled code. Those cannot be moved back as a block.
-bool may_be_compiled_in_memory(std::string_view path) {
-  return is_among(extension_of(path), {"ts", "tsx", "mts", "cts", "jsx", "vue", "svelte"});
-}
-
 class TextJudge {
  public:
   TextJudge(const FileEvidence& evidence, const Outline& outline, std::string_view path)
       : evidence_(evidence),
         outline_(outline),
-        may_shift_(!may_be_compiled_in_memory(path)),
+        may_shift_(!compiles_to_javascript(path)),
         is_kotlin_(extension_of(path) == "kt") {}
 
   Fit run() {
@@ -321,6 +315,8 @@ class TextJudge {
 
   const FileEvidence& evidence_;
   const Outline& outline_;
+  /// Tools such as tsx and Vitest compile in memory, and the profile then has the file's path with
+  /// the lines of the compiled code. Those cannot be moved back as a block.
   bool may_shift_;
   bool is_kotlin_;
   /// The first recorded line of the first function that is surely not in its place.

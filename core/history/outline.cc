@@ -202,6 +202,12 @@ LineSpan Outline::block(std::int32_t line) const {
   return {line, line >= 1 && line <= size() ? lines_[line].end : line};
 }
 
+LineSpan Outline::definition(std::int32_t line) const {
+  std::int32_t header = line;
+  while (code(header).starts_with('@') && !opens_block(header)) header = block(header).last + 1;
+  return {line, std::min(block(header).last, size())};
+}
+
 bool Outline::opens_block(std::int32_t line) const {
   const std::string_view text = code(line);
   return text.ends_with('{') || text.ends_with(':') || code(line + 1) == "{" ||

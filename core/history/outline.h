@@ -56,6 +56,8 @@ class Outline {
 
   /// The line, and all that it encloses.
   LineSpan block(std::int32_t line) const;
+  /// The block of the function that starts on this line, which may be that of a decorator.
+  LineSpan definition(std::int32_t line) const;
   /// All lines of the statement that the line is part of, such as a call with one argument a line.
   LineSpan statement(std::int32_t line) const;
 

@@ -60,8 +60,10 @@ struct PlacedFile {
   std::vector<Origin> origins;
   /// Has every frame of each origin's run and path, whether or not it is on a line here.
   PerRun<std::map<FrameId, FramePlace>> frames;
-  /// The line that declares each function, as far as it can be found.
-  PerRun<std::map<FunctionId, std::int32_t>> declarations;
+  /// The lines of each function whose declaration can be found. The first of them declares it.
+  PerRun<std::map<FunctionId, LineSpan>> declarations;
+  /// The profiler charges the lines of an inlined function to its caller.
+  bool may_hide_inlining = false;
   /// In a comparison, the lines that the baseline's text did not have.
   std::set<std::int32_t> added_lines;
 

@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/history/declaring_files.h"
 #include "core/history/named_commits.h"
 #include "core/io/fingerprint.h"
 #include "core/io/text_file.h"
@@ -81,8 +82,27 @@ const RecordedCode::Evidence& RecordedCode::all_evidence(const std::stop_token& 
         }
       }
     }
+    if (profile().metadata.format.starts_with("perf")) {
+      std::map<StringId, SharedText> texts;
+      for (const StringId path : files_.own_files()) {
+        const auto seen = first_seen_.find(files_.local_file(path));
+        if (seen != first_seen_.end()) texts.emplace(path, seen->second.text);
+      }
+      all.declaring_files = find_declaring_files(profile().symbols, texts);
+    }
     return all;
   });
+}
+
+const std::map<FunctionId, StringId>& RecordedCode::declaring_files(
+    const std::stop_token& stop) const {
+  return all_evidence(stop).declaring_files;
+}
+
+StringId RecordedCode::file_of_function(FunctionId function, const std::stop_token& stop) const {
+  const auto found = declaring_files(stop).find(function);
+  return found != declaring_files(stop).end() ? found->second
+                                              : profile().symbols.functions[function].file;
 }
 
 const std::map<StringId, FileEvidence>& RecordedCode::evidence(Run run,

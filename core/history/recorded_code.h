@@ -91,6 +91,11 @@ class RecordedCode {
   /// has it.
   VersionOptions with_hashes(VersionOptions versions, const std::stop_token& stop) const;
 
+  /// The recorded path of the file that defines a function. Where the profile only guesses at that,
+  /// it is the user's file that declares the function's name.
+  StringId file_of_function(FunctionId function, const std::stop_token& stop) const;
+  /// The functions whose file is known only from their names.
+  const std::map<FunctionId, StringId>& declaring_files(const std::stop_token& stop) const;
   /// The recorded paths that define a function with this spelled name, in either run.
   std::span<const StringId> homes_of(std::string_view word, const std::stop_token& stop) const;
   /// Whether `other` existed beside `file` when that was recorded, and declared `word` if one is
@@ -108,6 +113,7 @@ class RecordedCode {
     PerRun<std::map<StringId, FileEvidence>> files;
     /// The recorded paths that define a function, by its spelled name.
     std::map<std::string, std::vector<StringId>, std::less<>> homes;
+    std::map<FunctionId, StringId> declaring_files;
   };
   /// The local files, now gone, that recorded paths once named.
   using FormerFiles = std::map<StringId, std::filesystem::path>;

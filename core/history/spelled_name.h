@@ -16,6 +16,8 @@ struct SpelledName {
 
   /// The identifier to look for. It is empty if the function has no name in the source.
   std::string word;
+  /// The class, namespace or module whose name stands before `word`. It is empty if there is none.
+  std::string owner;
   /// The function is a closure or an initializer, and `word` names the function or class around it.
   bool is_nested = false;
 };

@@ -46,16 +46,17 @@ std::vector<CodeLens> code_lenses(const ShownProfile& from, const DocumentParams
   if (file == nullptr) return {};
   const LineView view = from.lines_in_context(from.view, stop);
   const CostText text(summarize(view.analysis), from.view);
-  const std::vector<FunctionCost> functions = function_costs(view, *file);
   std::vector<CodeLens> lenses;
-  for (const FunctionCost& function : functions) {
-    if (text.is_under(function.total, from.settings.threshold)) continue;
+  for (const FunctionCost& function : function_costs(view, *file)) {
+    if (!function.is_declared ||
+        text.is_under(function.total + function.inlined, from.settings.threshold))
+      continue;
+    constexpr std::size_t kLongestName = 30;
     std::string title =
-        fmt::format("{} total · {} self", text.both(function.total), text.both(function.self));
-    if (std::ranges::equal_range(functions, function.line, {}, &FunctionCost::line).size() > 1) {
-      constexpr std::size_t kLongestName = 30;
-      title.insert(0, brief_name(function.name, kLongestName) + ": ");
-    }
+        fmt::format("{}: {} total · {} self", brief_name(function.name, kLongestName),
+                    text.both(function.total), text.both(function.self));
+    if (function.inlined != 0)
+      title += fmt::format(" · {} more where it was inlined", text.both(function.inlined));
     // VS Code draws `$(name)` as an icon.
     for (std::size_t at = 0; (at = title.find("$(", at)) != std::string::npos;)
       title.insert(++at, " ");

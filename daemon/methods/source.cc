@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/base/text.h"
+#include "core/history/comments.h"
 #include "core/io/uri.h"
 #include "core/locate/file_search.h"
 #include "core/reports/code/file_report.h"
@@ -39,6 +40,13 @@ Located locate(const Snapshot& from, const LocateParams& params, const std::stop
   CurrentCode code = from.code(stop, {.scans_again = true});
   const HottestLine hottest = hottest_line(analysis, params, code);
   const Frame& frame = analysis.symbols().frames[hottest.frame];
+  if (hottest.is_all_inlined) {
+    return {
+        .uri = path_to_uri(hottest.place.file->path),
+        .line = hottest.place.line,
+        .reason = "This function's samples are all in code that was inlined from other files.",
+        .recorded = std::string(analysis.symbols().strings[code.file_of_function(frame.function)])};
+  }
   if (frame.file == StringId::empty)
     return {.reason = "The profile does not say which file this frame is in."};
   const std::string recorded(analysis.symbols().strings[frame.file]);
@@ -105,10 +113,23 @@ MissingFiles missing_files(const Snapshot& from, const ProfileParams& /*params*/
     if (is_file(resolution.file) || parse_path(recorded).parts.empty() ||
         std::ranges::any_of(kRuns, is_followed))
       continue;
-    missing.files.push_back({std::string(recorded), candidate_uris(resolution)});
+    missing.files.push_back(
+        {std::string(recorded), candidate_uris(resolution), !resolution.may_be_own});
   }
   std::ranges::sort(missing.files, {}, &MissingFile::recorded);
   return missing;
+}
+
+/// A script's lines are not those of the file that it was compiled from.
+void refuse_source_of_script(std::string_view recorded, const std::filesystem::path& local) {
+  const RecordedPath path = parse_path(recorded);
+  if (path.parts.empty() || !is_javascript(path.parts.back()) ||
+      !compiles_to_javascript(local.string()))
+    return;
+  throw bad_field("uri",
+                  fmt::format("The profile has the lines of {0}, which are not those of {1}. "
+                              "Choose the compiled {0}; its source map then leads to {1}.",
+                              printable(path.parts.back()), printable(local.filename().string())));
 }
 
 Listing list(const Snapshot& from, const PatternParams& params, const std::stop_token& stop) {
@@ -157,7 +178,9 @@ void bind_source_methods(State& state) {
       std::bind_front(recorded_text, std::ref(state)));
   state.server.router().request<SetRevisionMethod>(std::bind_front(set_revision, std::ref(state)));
   state.server.router().request<InferMappingMethod>([&](const InferMappingParams& params) {
-    return infer_mapping(params.recorded, uri_to_path(params.uri), state.workspace.folders());
+    const std::filesystem::path local = uri_to_path(params.uri);
+    refuse_source_of_script(params.recorded, local);
+    return infer_mapping(params.recorded, local, state.workspace.folders());
   });
 }
 

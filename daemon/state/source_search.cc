@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/base/error.h"
+#include "core/history/words.h"
+#include "core/io/text_file.h"
 #include "core/locate/file_search.h"
 #include "core/platform/environment.h"
 #include "daemon/rpc/log.h"
@@ -20,26 +22,46 @@ bool is_crowded(const fs::path& folder) {
          is_within(platform::home_folder(), folder);
 }
 
+/// Whether the files that were found are the profile's own, and not just files of the same names,
+/// such as another program's `main.go`. They must spell most of their functions' names.
+bool belongs_to(const Symbols& symbols, const SourceFiles& files) {
+  if (files.own_files().empty()) {
+    return std::ranges::any_of(files.resolutions(),
+                               [](const auto& entry) { return !entry.second.candidates.empty(); });
+  }
+  std::map<StringId, std::set<std::string>> words;
+  for (const Function& function : symbols.functions) {
+    if (files.resolution(function.file).own)
+      words[function.file].insert(SpelledName(symbols.strings[function.name]).word);
+  }
+  int balance = 0;
+  for (auto& [path, of_file] : words) {
+    const std::string text = read_source(files.local_file(path)).value_or("");
+    of_file.erase("");
+    for (const std::string& word : of_file) balance += find_word(text, word) < text.size() ? 1 : -1;
+  }
+  return balance >= 0;
+}
+
 }  // namespace
 
 std::unique_ptr<const RecordedCode> find_profile_sources(RecordedCode::Request request) {
+  const Symbols& symbols = request.profile->symbols;
   const auto search = [&](const std::vector<fs::path>& folders) {
-    return find_sources(request.profile->symbols, folders, request.paths, request.closed);
+    return find_sources(symbols, folders, request.paths, request.closed);
   };
   SourceFiles files;
   try {
     files = search(request.folders);
     const fs::path beside = real_path(request.binaries.inputs.front()).parent_path();
-    const bool related = std::ranges::any_of(files.resolutions(), [](const auto& entry) {
-      return entry.second.own || !entry.second.candidates.empty();
-    });
     const bool searched = std::ranges::any_of(request.folders, [&](const fs::path& folder) {
       return is_within(beside, real_path(folder));
     });
-    if (!related && !searched && !is_crowded(beside)) {
+    if (!searched && !is_crowded(beside) && !belongs_to(symbols, files)) {
       SourceFiles others = search({beside});
       // Otherwise the workspace may still have them, under other names.
-      if (!others.own_files().empty() || request.folders.empty()) {
+      if (request.folders.empty() || belongs_to(symbols, others) ||
+          (files.own_files().empty() && !others.own_files().empty())) {
         files = std::move(others);
         request.folders = {beside};
       }

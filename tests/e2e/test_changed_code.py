@@ -88,7 +88,7 @@ class Versions(HistoryCase):
         self.open()
         lenses = self.daemon.call("textDocument/codeLens", textDocument={"uri": self.file.as_uri()})
         titles = {lens["range"]["start"]["line"] + 1: lens["command"]["title"] for lens in lenses}
-        self.assertEqual(titles[15], "90 (90.0%) total · 20 (20.0%) self")
+        self.assertEqual(titles[15], "score: 90 (90.0%) total · 20 (20.0%) self")
         located = self.locate("score")
         self.assertEqual(self.code_at(located), ("rank.py", "def score(items): return 0"))
         self.assertIn("the line is not known", located["reason"])
@@ -203,9 +203,7 @@ class Edits(HistoryCase):
         self.assertIn("recordedUri", self.locate("score"))
 
         other = self.write("import math\n\n\n" + SCORE, "app/scoring.py")
-        self.assertEqual(
-            self.code_at(self.locate("score")), ("scoring.py", "weight = math.sqrt(len(item))")
-        )
+        self.assertEqual(self.code_at(self.locate("score")), ("scoring.py", HOT))
         self.assertEqual(self.totals() | self.totals(other), TOTALS)
         self.assertEqual((len(self.totals(other)), self.line_costs()["removed"]), (2, []))
         self.assertIn("moved to scoring.py", self.annotations()["notes"][-1])

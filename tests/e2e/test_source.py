@@ -3,18 +3,12 @@
 import gzip
 import shutil
 import tempfile
-import unittest
 from pathlib import Path
 from typing import Any
 
-from support import TESTDATA, Daemon, Json, RpcError
+from source_support import STACKS, WALK, SourceCase
+from support import TESTDATA, Daemon, RpcError
 
-WALK = "def main():\n    walk()\n    rest()\n\ndef walk():\n    step()\n\ndef rest():\n    walk()\n"
-STACKS = """\
-main (/app/lib/walk.py:2);walk (/app/lib/walk.py:6) 6
-main (/app/lib/walk.py:3);rest (/app/lib/walk.py:9);walk (/app/lib/walk.py:6) 3
-main (/app/lib/walk.py:3);rest (/app/lib/walk.py:9) 1
-"""
 EVERYWHERE = {"start": {"line": 0, "character": 0}, "end": {"line": 999, "character": 0}}
 
 
@@ -37,49 +31,6 @@ def pprof_of_walk(start: int, costs: dict[int, int]) -> bytes:
         (5, message((1, 1), (2, 3), (4, 4), (5, start))),
         *[(6, text) for text in (b"", b"samples", b"count", b"walk", b"lib/walk.py")],
     )
-
-
-class SourceCase(unittest.TestCase):
-    def setUp(self) -> None:
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
-        self.source = self.write("lib/walk.py", WALK)
-        self.uri = self.source.as_uri()
-        self.daemon = self.enterContext(Daemon(self.folder))
-
-    def write(self, name: str, content: str | bytes) -> Path:
-        path = self.folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    def open(self, stacks: str | bytes = STACKS, name: str = "cpu.folded", **params: Any) -> None:
-        self.profile = self.daemon.open(self.write(name, stacks), **params)
-
-    def ask(self, method: str, **params: Any) -> Any:
-        return self.daemon.call(method, profile=self.profile, **params)
-
-    def totals(self, **params: Any) -> dict[int, int]:
-        lines = self.ask("source/lineCosts", **{"uri": self.uri} | params)["lines"]
-        return {line["line"]: line["total"] for line in lines}
-
-    def key(self, name: str) -> int:
-        return next(row["key"] for row in self.ask("view/top")["rows"] if row["name"] == name)
-
-    def annotations(self) -> Json:
-        return self.daemon.call("annotations/file", uri=self.uri)
-
-    def cells(self) -> dict[int, str]:
-        return {cell["line"]: cell["text"] for cell in self.annotations()["cells"]}
-
-    def hover(self, line: int) -> str | None:
-        position = {"line": line - 1, "character": 0}
-        hover = self.daemon.call(
-            "textDocument/hover", textDocument={"uri": self.uri}, position=position
-        )
-        return hover and hover["contents"]["value"]
-
-    def configure(self, **settings: Any) -> None:
-        self.daemon.notify("workspace/didChangeConfiguration", settings={"emberline": settings})
 
 
 class LinesTest(SourceCase):
@@ -239,9 +190,9 @@ class EditorTest(SourceCase):
         self.assertEqual(
             {lens["range"]["start"]["line"] + 1: lens["command"]["title"] for lens in lenses},
             {
-                1: "10 (100%) total · 0 self",
-                5: "9 (90.0%) total · 9 (90.0%) self",
-                8: "4 (40.0%) total · 1 (10.0%) self",
+                1: "main: 10 (100%) total · 0 self",
+                5: "walk: 9 (90.0%) total · 9 (90.0%) self",
+                8: "rest: 4 (40.0%) total · 1 (10.0%) self",
             },
         )
 

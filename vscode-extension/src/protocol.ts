@@ -609,6 +609,7 @@ export interface OwnFileList {
 export interface MissingFile {
   recorded: string;
   candidates: string[];
+  library: boolean;
 }
 
 export interface MissingFiles {

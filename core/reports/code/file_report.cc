@@ -51,6 +51,51 @@ std::map<Key, Cost> costs_by_key(const LineView& view, const GroupCosts& shared,
   return sums;
 }
 
+/// The lines of each of the file's functions: those of its definition if that was found, and else
+/// those that the profile mentions.
+std::map<FunctionId, LineSpan> spans_of_functions(const Symbols& symbols, const PlacedFile& file,
+                                                  Run run) {
+  std::map<FunctionId, LineSpan> spans = file.declarations[run];
+  for (const auto& [id, place] : file.frames[run]) {
+    const Frame& frame = symbols.frames[id];
+    if (!place.is_on_line() || frame.file != symbols.function_of(id).file) continue;
+    const bool is_declared = file.declarations[run].contains(frame.function);
+    if (is_declared && file.may_hide_inlining) continue;
+    LineSpan& span =
+        spans.try_emplace(frame.function, LineSpan{place.line, place.line}).first->second;
+    span.last = std::max(span.last, place.line);
+    if (!is_declared) span.first = std::min(span.first, place.line);
+  }
+  return spans;
+}
+
+/// The cost of the frames whose line lies in another function than their own, by the line that
+/// declares that other function.
+std::map<std::int32_t, Cost> inlined_costs(const LineView& view, const PlacedFile& file) {
+  if (!file.may_hide_inlining) return {};
+  const Symbols& symbols = view.analysis.symbols();
+  FrameKeys<std::int32_t> keys;
+  for (const Run run : runs_of(view.analysis)) {
+    const std::map<FunctionId, LineSpan>& declared = file.declarations[run];
+    for (const auto& [id, place] : file.frames[run]) {
+      const auto own = declared.find(symbols.frames[id].function);
+      // A closure whose start is not known lies in the function around it by right.
+      const Function& function = symbols.function_of(id);
+      const bool may_belong = own != declared.end()
+                                  ? own->second.contains(place.line)
+                                  : function.file == symbols.frames[id].file &&
+                                        SpelledName(symbols.strings[function.name]).is_nested;
+      std::optional<std::int32_t> innermost;
+      for (const auto& [other, span] : declared) {
+        if (place.is_on_line() && !may_belong && span.contains(place.line))
+          innermost = std::max(innermost.value_or(0), span.first);
+      }
+      keys[run].emplace_back(id, innermost);
+    }
+  }
+  return costs_by_key(view, *view.by_line(), keys);
+}
+
 }  // namespace
 
 std::string function_name(const Analysis& analysis, FrameId frame) {
@@ -99,26 +144,19 @@ std::vector<FunctionCost> function_costs(const LineView& view, const PlacedFile&
   FrameKeys<Key> keys;
   std::map<Key, FunctionCost> functions;
   for (const Run run : runs_of(view.analysis)) {
-    std::map<FunctionId, std::int32_t> declared = file.declarations[run];
-    std::map<FunctionId, LineSpan> spans;
-    for (const auto& [id, place] : file.frames[run]) {
-      const Frame& frame = symbols.frames[id];
-      if (!place.is_on_line() || frame.file != symbols.function_of(id).file) continue;
-      LineSpan& span =
-          spans.try_emplace(frame.function, LineSpan{place.line, place.line}).first->second;
-      span = {std::min(span.first, place.line), std::max(span.last, place.line)};
-    }
-    for (const auto& [function, span] : spans) declared.try_emplace(function, span.first);
+    const std::map<FunctionId, LineSpan> spans = spans_of_functions(symbols, file, run);
     for (const FrameId id : ids(symbols.frames, 1)) {
-      const auto found = declared.find(symbols.frames[id].function);
-      if (found == declared.end() || symbols.function_of(id).name == StringId::empty) continue;
-      const Key key{symbols.function_of(id).name, found->second};
+      const auto found = spans.find(symbols.frames[id].function);
+      if (found == spans.end() || symbols.function_of(id).name == StringId::empty) continue;
+      const Key key{symbols.function_of(id).name, found->second.first};
       keys[run].emplace_back(id, key);
       FunctionCost& function = functions[key];
       function.frames.push_back(id);
-      function.last_line = std::max(function.last_line, spans[found->first].last);
+      function.is_declared |= file.declarations[run].contains(found->first);
+      function.last_line = std::max(function.last_line, found->second.last);
     }
   }
+  const std::map<std::int32_t, Cost> inlined = inlined_costs(view, file);
   const Rows& rows = view.analysis.rows();
   const auto frame_costs = row_costs(view.analysis);
   std::vector<FunctionCost> result;
@@ -130,6 +168,8 @@ std::vector<FunctionCost> function_costs(const LineView& view, const PlacedFile&
     function.name = function_name(view.analysis, heaviest);
     function.key = rows.key(rows.of(heaviest));
     function.line = key.second;
+    if (inlined.contains(function.line))
+      function.inlined = figure_of(inlined.at(function.line).total);
   }
   std::ranges::stable_sort(result, {}, &FunctionCost::line);
   return result;

@@ -26,10 +26,14 @@ struct FunctionCost : Costs {
   /// The key of the function's row. If the view's granularity splits the function into several
   /// rows, this is the heaviest of them.
   FrameKey key = 0;
-  /// The line of the function's declaration. Failing that, it is its first line in the profile.
+  /// Whether its declaration was found. `line` is then that line, and `last_line` ends its body.
+  /// Otherwise they are its first and last lines in the profile.
+  bool is_declared = false;
   std::int32_t line = 0;
-  /// The last line of the function that the profile mentions.
   std::int32_t last_line = 0;
+  /// The total cost of its lines that the profiler charged to callers into which it was inlined.
+  /// It is not part of `total`.
+  std::int64_t inlined = 0;
   std::vector<FrameId> frames;
 };
 /// The file's functions that have a cost, in order of declaration.

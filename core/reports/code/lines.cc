@@ -78,55 +78,113 @@ void add_ranked_lines(const LineView& view, const PlacedFile& file,
   }
 }
 
+/// The declaration of a frame's function. `file` is null if it was not found.
+CodePlace declaration_of(CurrentCode& code, Run run, FrameId frame) {
+  const Symbols& symbols = code.recorded().profile().symbols;
+  if (index_of(frame) >= symbols.frames.size()) return {};
+  const FunctionId function = symbols.frames[frame].function;
+  // The first follows a function that has moved, and the second one whose frame was inlined.
+  for (const bool by_frame : {true, false}) {
+    const PlacedFile* const file = by_frame
+                                       ? code.file_of(run, frame)
+                                       : code.file_of_path(run, code.file_of_function(function));
+    if (file != nullptr && file->declarations[run].contains(function))
+      return {file, file->declarations[run].at(function).first};
+  }
+  return {};
+}
+
+/// Whether the frame's line is in another file than its function.
+bool is_inlined_line(CurrentCode& code, FrameId id) {
+  const Symbols& symbols = code.recorded().profile().symbols;
+  if (index_of(id) >= symbols.frames.size()) return false;
+  const StringId home = code.file_of_function(symbols.frames[id].function);
+  return home != StringId::empty && symbols.frames[id].file != home;
+}
+
+/// The kinds of place that a click can open, the best first.
+enum class Rank {
+  line,
+  removed_line,
+  declaration,
+  inlined_from_own_file,
+  /// The user is asked for the function's file rather than shown a library's.
+  file_not_found,
+  inlined_from_library,
+  inlined_and_not_found,
+  no_file,
+};
+
+struct Destination {
+  Rank rank = Rank::no_file;
+  HottestLine line;
+};
+
+Destination destination_of(const Symbols& symbols, CurrentCode& code, Run run, FrameId id) {
+  const Frame& frame = symbols.frames[id];
+  const PlacedFile* const file = code.file_of(run, id);
+  const FramePlace place = file != nullptr ? file->frames[run].at(id) : FramePlace{};
+  if (is_inlined_line(code, id)) {
+    if (const CodePlace declared = declaration_of(code, run, id); declared.file != nullptr)
+      return {Rank::declaration, {id, run, declared, false, true}};
+    const Rank rank =
+        file == nullptr
+            ? frame.file == StringId::empty ? Rank::no_file : Rank::inlined_and_not_found
+        : code.recorded().files().resolution(frame.file).own ? Rank::inlined_from_own_file
+                                                             : Rank::inlined_from_library;
+    return {rank, {id, run, {file, place.line}}};
+  }
+  if (file == nullptr)
+    return {frame.file == StringId::empty ? Rank::no_file : Rank::file_not_found, {id, run}};
+  if (place.line == 0) return {Rank::declaration, {id, run, place_of_frame(code, run, id)}};
+  return {place.is_on_line() ? Rank::line : Rank::removed_line,
+          {id, run, {file, place.line}, !place.is_on_line()}};
+}
+
 }  // namespace
 
 CodePlace place_of_frame(CurrentCode& code, Run run, FrameId frame, bool at_declaration) {
   const PlacedFile* const file = code.file_of(run, frame);
-  if (file == nullptr) return {};
-  const std::int32_t line = file->frames[run].at(frame).line;
-  const auto declared =
-      file->declarations[run].find(code.recorded().profile().symbols.frames[frame].function);
-  const bool is_declared = declared != file->declarations[run].end();
-  return {file, is_declared && (at_declaration || line == 0) ? declared->second : line};
+  const CodePlace place{file, file != nullptr ? file->frames[run].at(frame).line : 0};
+  const RecordedCode& recorded = code.recorded();
+  const bool is_library_line =
+      is_inlined_line(code, frame) &&
+      !recorded.files().resolution(recorded.profile().symbols.frames[frame].file).own;
+  if (place.line != 0 && !at_declaration && !is_library_line) return place;
+  const CodePlace declared = declaration_of(code, run, frame);
+  return declared.file != nullptr ? declared : place;
 }
 
 HottestLine hottest_line(const Analysis& analysis, const Selection& selection, CurrentCode& code) {
   struct Heat {
-    std::int64_t self = 0;
-    std::int64_t total = 0;
+    Cost cost;
     std::int64_t heaviest = -1;
     HottestLine line;
   };
-  // The key's first part ranks the kinds of place: a line, a removed line, a declaration, and none.
-  // A file that was not found is keyed by its recorded path, so that the user is asked for it.
-  std::map<std::tuple<int, const PlacedFile*, StringId, std::int32_t>, Heat> lines;
+  // A place in a file that was not found is told apart by its recorded path and line.
+  std::map<std::tuple<Rank, const PlacedFile*, StringId, std::int32_t>, Heat> lines;
   for (const auto& [id, cost] : frames_of_box(analysis, selection)) {
     const Frame& frame = analysis.symbols().frames[id];
     for (const Run run : runs_of(analysis)) {
-      const std::int64_t total = part_of(analysis, run, cost.total).width();
-      const std::int64_t self = part_of(analysis, run, cost.self).width();
-      if (self + total == 0 && cost.total.width() + cost.self.width() > 0) continue;
-      const CodePlace place = place_of_frame(code, run, id);
-      const FramePlace fate = place.file != nullptr ? place.file->frames[run].at(id) : FramePlace{};
-      const bool is_removed = fate.fate == FramePlace::Fate::removed;
-      const bool has_line = place.file != nullptr ? fate.is_on_line()
-                                                  : frame.file != StringId::empty && frame.line > 0;
-      const int rank = has_line ? 0 : is_removed ? 1 : place.file != nullptr ? 2 : 3;
-      Heat& heat = place.file != nullptr ? lines[{rank, place.file, {}, place.line}]
-                                         : lines[{rank, nullptr, frame.file, frame.line}];
-      heat.self += self;
-      heat.total += total;
-      if (total > heat.heaviest)
-        heat = {heat.self, heat.total, total, {id, run, place, is_removed}};
+      const Cost part{part_of(analysis, run, cost.self), part_of(analysis, run, cost.total)};
+      const std::int64_t width = part.self.width() + part.total.width();
+      if (width == 0 && cost.total.width() + cost.self.width() > 0) continue;
+      const auto [rank, line] = destination_of(analysis.symbols(), code, run, id);
+      Heat& heat = line.place.file != nullptr ? lines[{rank, line.place.file, {}, line.place.line}]
+                                              : lines[{rank, nullptr, frame.file, frame.line}];
+      heat.cost.self += part.self;
+      heat.cost.total += part.total;
+      if (width > heat.heaviest) heat = {heat.cost, width, line};
     }
   }
   if (lines.empty()) return {};
-  return std::ranges::max_element(lines, {},
-                                  [](const auto& entry) {
-                                    return std::tuple(-std::get<0>(entry.first), entry.second.self,
-                                                      entry.second.total);
-                                  })
-      ->second.line;
+  const auto merit = [](const auto& entry) {
+    const auto& [rank, file, path, line] = entry.first;
+    const Cost& cost = entry.second.cost;
+    return std::tuple(-static_cast<int>(rank), line > 0, std::abs(cost.total.value()),
+                      cost.total.width(), cost.self.width());
+  };
+  return std::ranges::max_element(lines, {}, merit)->second.line;
 }
 
 std::vector<RankedLine> rank_lines(const LineView& view, CurrentCode& code, std::size_t limit) {

@@ -17,8 +17,9 @@ struct CodePlace {
   std::int32_t line = 0;
 };
 
-/// Where a frame's line is now, or where it was removed. Failing that, or with `at_declaration`, it
-/// is the declaration of its function. `file` is null if the frame's code was not found.
+/// Where a frame's line is now, or where it was removed. Failing that, or with `at_declaration`, or
+/// if the line is a library's that was inlined, it is the declaration of its function. `file` is
+/// null if the frame's code was not found.
 CodePlace place_of_frame(CurrentCode& code, Run run, FrameId frame, bool at_declaration = false);
 
 struct HottestLine {
@@ -29,11 +30,15 @@ struct HottestLine {
   CodePlace place;
   /// The line is gone, and `place` is where it stood.
   bool is_removed = false;
+  /// All of the function's samples are in code from other files that was inlined into it, so
+  /// `place` is its declaration and has nothing to do with the line of `frame`.
+  bool is_all_inlined = false;
 };
 
-/// Returns the line of the selected box with the largest self cost, with ties broken by total cost.
-/// For the root box of a pivot, all of the function's call paths count. Lines that still exist come
-/// before those that are gone.
+/// Returns the line of the selected box with the largest total cost or, in a comparison, the
+/// largest change. For the root box of a pivot, all of the function's call paths count. The
+/// function's own file comes before files that were inlined into it, and lines that exist before
+/// those that are gone.
 HottestLine hottest_line(const Analysis& analysis, const Selection& selection, CurrentCode& code);
 
 struct RankedLine : CurrentLineCost {

@@ -126,7 +126,7 @@ class Lister {
     line.stale |= run == Run::main && place.fate == FramePlace::Fate::edited;
     line.uncertain |= place.is_approximate;
     if (file != nullptr && file->declarations[run].contains(frame.function)) {
-      const std::int32_t start = file->declarations[run].at(frame.function);
+      const std::int32_t start = file->declarations[run].at(frame.function).first;
       block.start_line = block.start_line == 0 ? start : std::min(block.start_line, start);
     }
     return {block.index, line.index};

@@ -98,7 +98,7 @@ std::set<std::int32_t> lines_that_may_have_moved(const LineView& view, const Pla
       function.lines[run][place.line] = weight;
       if (const auto start = file.declarations[run].find(symbols.frames[id].function);
           start != file.declarations[run].end()) {
-        function.starts[run].insert(start->second);
+        function.starts[run].insert(start->second.first);
       }
       lightest = std::min(lightest, weight);
     }

@@ -10,17 +10,24 @@ export function isUrl(text: string): boolean {
   return URL_PARTS.test(text);
 }
 
-function nameOf(input: string, withFolder: boolean): string {
+/** The shortest ending of a path that none of the `others` has, such as `old/cpu.pprof`. */
+function nameOf(input: string, others: string[]): string {
   const [, host, path = ""] = URL_PARTS.exec(input) ?? [];
   if (host !== undefined) return `${host}/${baseName(path)}`;
-  return input
-    .split(/[\\/]/)
-    .slice(withFolder ? -2 : -1)
-    .join("/");
+  const ending = (file: string, count: number) => file.split(/[\\/]/).slice(-count).join("/");
+  const rivals = others.filter((other) => ending(other, Infinity) !== ending(input, Infinity));
+  let count = 1;
+  while (rivals.some((other) => ending(other, count) === ending(input, count))) count++;
+  return ending(input, count);
 }
 
-function nameOfAll([first = "", ...others]: string[], withFolder: boolean): string {
-  return nameOf(first, withFolder) + (others.length ? ` + ${others.length} more` : "");
+function nameOfAll([first = "", ...rest]: string[], others: string[]): string {
+  return nameOf(first, others) + (rest.length ? ` + ${rest.length} more` : "");
+}
+
+/** The inputs that appear in a title. */
+export function namedInputs({ sources, base = [] }: Inputs): string[] {
+  return [...sources.slice(0, 1), ...base.slice(0, 1)];
 }
 
 /** Matches a recording's file name, and captures what was run and when: `mix.js 14.05.07.prof`. */
@@ -30,13 +37,17 @@ export const RECORDING = /^(.*) (\d\d\.\d\d\.\d\d)\./;
  * Returns short names for the two sides of a comparison. Files of the same name are shown with their
  * folders. Two recordings of the same program are named by their times, and `subject` is the program.
  */
-export function sideNames({ sources, base = [] }: Inputs): {
+export function sideNames(
+  inputs: Inputs,
+  others: string[] = [],
+): {
   subject?: string;
   before: string;
   after: string;
 } {
-  const alike = nameOfAll(sources, false) === nameOfAll(base, false);
-  const [before, after] = [nameOfAll(base, alike), nameOfAll(sources, alike)];
+  const { sources, base = [] } = inputs;
+  const all = [...namedInputs(inputs), ...others];
+  const [before, after] = [nameOfAll(base, all), nameOfAll(sources, all)];
   const [, subject, earlier] = (base.length === 1 && RECORDING.exec(before)) || [];
   const [, other, later] = (sources.length === 1 && RECORDING.exec(after)) || [];
   return earlier && later && earlier !== later && subject === other
@@ -44,8 +55,9 @@ export function sideNames({ sources, base = [] }: Inputs): {
     : { before, after };
 }
 
-export function titleOf(inputs: Inputs): string {
-  const { subject, before, after } = sideNames(inputs);
+/** Names a tab. `others` are the inputs of other tabs, from which the name must tell it apart. */
+export function titleOf(inputs: Inputs, others: string[] = []): string {
+  const { subject, before, after } = sideNames(inputs, others);
   const comparison = `${subject ? `${subject} ` : ""}${before} ↔ ${after}`;
   return inputs.name ?? (inputs.base?.length ? comparison : after);
 }

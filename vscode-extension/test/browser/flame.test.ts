@@ -69,9 +69,9 @@ describe.skipIf(noChromium)("the flame graph", () => {
     await expect.poll(atOther).not.toBe(other?.fill);
 
     await tab.click(DISTANCE);
-    expect(await tab.jumpedTo(1)).toBe("index.go:58");
+    expect(await tab.jumpedTo(1)).toBe("index.go:55");
     await tab.frameMenu(DISTANCE, "Copy location");
-    await expect.poll(() => tab.clipboard).toBe("example.com/search/index/index.go:58");
+    await expect.poll(() => tab.clipboard).toBe("example.com/search/index/index.go:55");
     // Only tables show means. The graph's costs and percentages stay those of its widths.
     tab.post({ type: "updateView", change: { mean: true } });
     await tab.frame.locator(".chip").waitFor();

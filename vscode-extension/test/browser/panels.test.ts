@@ -18,7 +18,7 @@ describe.skipIf(noChromium)("the panels", () => {
       "example.com/search/index/index.go",
     ]);
     await row(tab, 0).click();
-    expect(await tab.jumpedTo(1)).toBe("index.go:58");
+    expect(await tab.jumpedTo(1)).toBe("index.go:55");
     await tab.keys("Shift+ArrowDown", "Control+c");
     expect(tab.clipboard.split("\n").map((line) => line.split("\t"))).toEqual([
       ["name", "file", "self (nanoseconds)", "self %", "total (nanoseconds)", "total %"],
@@ -128,7 +128,7 @@ describe.skipIf(noChromium)("the panels", () => {
     });
     expect(overlaps).toEqual(Array(20).fill(0));
     await tab.press(`${DISTANCE}, self 690 ms (12.7%), total 3.81 s (70.3%)`);
-    expect(await tab.jumpedTo(1)).toBe("index.go:58");
+    expect(await tab.jumpedTo(1)).toBe("index.go:55");
     await tab.press("Fit the graph");
     expect(
       await tab.frame
@@ -143,7 +143,7 @@ describe.skipIf(noChromium)("the panels", () => {
     const [, value = "", share = ""] =
       /^(\S+) .* (\S+%)$/.exec(await tab.text("[aria-label=phase] .label-value")) ?? [];
     await tab.press(`Go to the hottest line with ${value}`);
-    expect(await tab.jumpedTo(1)).toBe("index.go:58");
+    expect(await tab.jumpedTo(1)).toBe("index.go:55");
     await tab.press(`Keep only samples with ${value}`);
     expect(await tab.text(".kept")).toBe(`${share} of the profile remains`);
     await tab.press("Undo");

@@ -90,7 +90,7 @@ describe.skipIf(noVsCode)("code that has changed since the recording", () => {
     const metric = new SourceEditor(workbench, "metric.go");
     await workbench.closeAllEditors();
     await (await workbench.openProfile(BEFORE)).click(DISTANCE);
-    await metric.expectCursor(12);
+    await metric.expectCursor(9);
     await metric.expectCosts({ 9: "43.7%", 12: "13.7%" });
     await expectText(await metric.hover("smallest(prev"), "followed the code here from index.go");
     project.save("package index\n", "src/index/metric.go");

@@ -16,7 +16,7 @@ async function openAtDistance(name = BEFORE) {
   const profile = await workbench.openProfile(name);
   await profile.click(DISTANCE);
   const index = new SourceEditor(workbench, "index.go");
-  await index.expectCursor(58);
+  await index.expectCursor(55);
   return { workbench, profile, index };
 }
 
@@ -31,7 +31,7 @@ describe.skipIf(noVsCode)("costs in the source", () => {
     await index.expectCosts({ 49: "", 50: "7.2%", 55: "43.7%", 58: "13.7%" });
     expect(await profile.frame.evaluate(() => document.hasFocus())).toBe(true);
     await expectText(statusItem(workbench), `${BEFORE} · cpu`);
-    await expectText(index.element, "3.81 s (70.3%) total · 690 ms (12.7%) self");
+    await expectText(index.element, "index.distance: 3.81 s (70.3%) total · 690 ms (12.7%) self");
     // Inlay hints would be a second figure, in the line's text.
     expect(await index.row("smallest(prev").innerText()).not.toContain("%");
 
@@ -109,7 +109,7 @@ describe.skipIf(noVsCode)("costs in the source", () => {
     await index.expectCosts({ 57: "43.7%" });
     await workbench.screenshot("column-edited");
     await profile.click(DISTANCE);
-    await index.expectCursor(59);
+    await index.expectCursor(57);
 
     await index.goTo(50);
     await workbench.command("File: Revert File");
@@ -245,5 +245,9 @@ describe.skipIf(noVsCode)("costs in the source", () => {
     const targets = await Promise.all(links.map((link) => link.getAttribute("data-href")));
     expect(targets).toEqual([expect.stringMatching(/b\/run\.py#L1$/)]);
     await expectText(hover, "does not tell which version of this file ran");
+
+    await workbench.command("Emberline: Locate File…");
+    await workbench.pick("Forget that /app is b");
+    await new SourceEditor(workbench, "b/step.py").expectCosts({ 2: undefined });
   });
 });

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Opened, View } from "../../protocol";
-import { titleOf } from "../../shared/inputs";
+import { namedInputs, titleOf } from "../../shared/inputs";
 import type { FromWebview, Inputs, TabContext, ToWebview } from "../../shared/messages";
 import type { Daemon } from "../daemon/daemon";
 import { Session } from "../tabs/session";
@@ -40,7 +40,9 @@ export class WebviewTab implements ProfileTab {
         post: (message) => this.post(message),
         settings: readSettings,
         changed: () => {
-          if (panel.title !== this.title) panel.title = this.title;
+          // VS Code adds the folder itself to the tabs of files that share a name.
+          const title = titleOf(this.inputs);
+          if (panel.title !== title) panel.title = title;
           tabs.notifyChanged();
         },
         editor: editorHandlers(daemon, this, firstInput),
@@ -86,7 +88,12 @@ export class WebviewTab implements ProfileTab {
   }
 
   get title(): string {
-    return titleOf(this.session.inputs);
+    const others = this.services.tabs.all.flatMap(({ inputs }) => namedInputs(inputs));
+    return titleOf(this.inputs, others);
+  }
+
+  get inputs(): Inputs {
+    return this.session.inputs;
   }
 
   get opened(): Opened | undefined {

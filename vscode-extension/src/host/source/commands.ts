@@ -1,5 +1,4 @@
 import * as vscode from "vscode";
-import type { MissingFile } from "../../protocol";
 import { toFailure } from "../../shared/failure";
 import { baseName } from "../../shared/format";
 import type { Daemon } from "../daemon/daemon";
@@ -9,7 +8,7 @@ import { startWait } from "../workbench/user-waits";
 import type { Annotations } from "./annotations";
 import { stepToHotLine } from "./cell-layout";
 import { showLine, startOfCode } from "./jump";
-import { locateFile } from "./locate";
+import { locateAnyFile } from "./locate";
 import type { NamedRevisions } from "./named-revisions";
 import { isEnabled, toggleEnabled } from "./settings";
 import { metricOf } from "./status";
@@ -82,23 +81,8 @@ class SourceCommands {
     return undefined;
   }
 
-  async locate(tab: ProfileTab): Outcome {
-    const profile = tab.opened?.profile ?? 0;
-    const current = baseName(vscode.window.activeTextEditor?.document.fileName ?? "");
-    const likelihood = ({ recorded, candidates }: MissingFile) =>
-      (baseName(recorded) === current ? 2 : 0) + Math.min(candidates.length, 1);
-    const list = async () => {
-      const { files } = await this.daemon.request("source/missingFiles", { profile });
-      if (!files.length) throw new Error(`All source files of ${tab.title} were found.`);
-      return files
-        .sort((a, b) => likelihood(b) - likelihood(a))
-        .map((file) => ({ label: plainText(file.recorded), file }));
-    };
-    const picked = await vscode.window.showQuickPick(list(), {
-      placeHolder: `Choose a source file of ${tab.title} that was not found`,
-    });
-    if (picked) await locateFile(this.daemon, picked.file);
-    return undefined;
+  locate(tab: ProfileTab): Outcome {
+    return locateAnyFile(this.daemon, tab);
   }
 
   async openRecordedText(tab: ProfileTab): Outcome {

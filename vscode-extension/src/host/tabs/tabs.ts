@@ -1,10 +1,12 @@
 import * as vscode from "vscode";
 import type { Opened, View } from "../../protocol";
-import type { TabContext } from "../../shared/messages";
+import type { Inputs, TabContext } from "../../shared/messages";
 
 /** A profile in an editor tab, as the rest of the extension sees it. */
 export interface ProfileTab {
+  /** Has as many folders as it takes to tell the tab from the other open ones. */
   readonly title: string;
+  readonly inputs: Inputs;
   /** The loaded profile. It is undefined during loading and after a failure. */
   readonly opened: Opened | undefined;
   readonly view: View;
