@@ -1,5 +1,7 @@
 target_sources(emberline_core PRIVATE
+  common/dialects.cc
   common/frames.cc
+  common/owners.cc
   common/samples.cc
   common/trees.cc
   folded.cc

@@ -80,75 +80,6 @@ LineCounts count_lines(std::string_view head) {
   return found;
 }
 
-/// Tells a file, as in `f (app.py)` or `f (<stdin>)`, from other text in parentheses after a name.
-bool looks_like_path(std::string_view text) {
-  if (text.starts_with('<') && text.ends_with('>')) return true;
-  return text.find_first_of("./\\") != npos && text.find(", ") == npos && !text.ends_with('.');
-}
-
-/// Guesses the source file of a Java method: `java/util/Map.java` for `java/util/Map.get`. Returns
-/// an empty string if `name` does not look like Java. Other languages have names like
-/// `java.util.Map.get` too, so that form is accepted only with `dotted`.
-std::string java_file(std::string_view name, bool dotted) {
-  name = name.substr(0, name.find('('));
-  std::string_view type = name.substr(0, std::min(name.rfind('.'), name.rfind("::")));
-  if (type.size() == name.size()) return {};
-  // Scripts that fold perf's output write `Ljava/util/Map:.get`, with or without the L.
-  if (type.ends_with(':')) type.remove_suffix(1);
-  const std::string_view outer = type.substr(0, type.find('$'));
-  const bool slashed = outer.find('/') != npos;
-  const std::string_view own = outer.substr(outer.find_last_of("/.") + 1);
-  if (own.empty() || own[0] < 'A' || own[0] > 'Z' || outer.find_first_of(" :<") != npos) return {};
-  if (slashed ? outer.find('.') != npos || outer[0] == '/' : !dotted) return {};
-  return java_source_path(outer.substr(slashed && outer[0] == 'L' ? 1 : 0));
-}
-
-/// Splits a frame into name, file and line. Text in none of these forms is a plain name.
-///
-///     parse (app.py:12)            py-spy
-///     block in run - app.rb:12     rbspy
-///     java/util/Map.get:12_[j]     async-profiler
-///     JS:*parse /app/a.js:3:9      a JIT symbol from perf
-///
-/// A suffix gives the kind of code: `_[k]` kernel, `_[i]` inlined, `_[j]` compiled by a JIT, `_[0]`
-/// interpreted, `_[1]` compiled by Java's C1, and `_[w]` a thread that woke this one.
-FrameText parse_frame(std::string_view text) {
-  const bool suffixed = text.size() > 4 && text.ends_with(']') &&
-                        text.substr(text.size() - 4, 2) == "_[" &&
-                        std::string_view("kijw01").find(text[text.size() - 2]) != npos;
-  const char suffix = suffixed ? text[text.size() - 2] : ' ';
-  if (suffixed) text.remove_suffix(4);
-  if (std::optional<FrameText> jit = parse_jit_symbol(text)) return *jit;
-
-  FrameText frame;
-  if (suffix == 'i') frame.flags = kInlinedFrame;
-  const auto try_name_and_place = [&](std::string_view name, std::string_view place) {
-    const std::optional<std::int32_t> line = take_line(place);
-    if (!line && !looks_like_path(place) && place != "(unknown)") return false;
-    // With `file:line:column`, the number already taken was the column.
-    const std::optional<std::int32_t> before = line ? take_line(place) : std::nullopt;
-    frame.name = name;
-    frame.file = place == "(unknown)" ? "" : uri_to_path_text(place);
-    frame.line = before.value_or(line.value_or(0));
-    return true;
-  };
-  const std::size_t open = last_group(text);
-  const std::size_t dash = text.find(" - ");
-  if (open != npos && open > 1 && text[open - 1] == ' ' &&
-      try_name_and_place(text.substr(0, open - 1), text.substr(open + 1, text.size() - open - 2))) {
-    return frame;
-  }
-  if (dash != npos && dash > 0 && try_name_and_place(text.substr(0, dash), text.substr(dash + 3)))
-    return frame;
-
-  std::string_view method = text;
-  frame.line = take_line(method).value_or(0);
-  frame.file = java_file(method, suffixed && suffix != 'k' && suffix != 'w');
-  frame.name = frame.file.empty() ? text : method;
-  if (frame.file.empty()) frame.line = 0;
-  return frame;
-}
-
 class FoldedReader {
  public:
   explicit FoldedReader(ReadContext& context)
@@ -278,7 +209,9 @@ class FoldedReader {
   LocationId location_of(std::string_view text) {
     // In off-CPU profiles, `-` and `--` only separate the parts of a stack.
     if (text.empty() || text == "-" || text == "--") return LocationId::none;
-    return intern_location(context_.out.symbols(), parse_frame(text));
+    FrameText frame = parse_frame_text(text, FrameOrigin::folded).frame;
+    tell_functions_apart({&frame, 1});
+    return intern_location(context_.out.symbols(), frame);
   }
 
   ReadContext& context_;

@@ -60,10 +60,14 @@ void demangle_functions(Symbols& symbols, DemangleMode mode) {
     if (has_system_name && (mode != DemangleMode::simple || function.name == StringId::empty)) {
       function.name = function.system_name;
     }
-    if (mode == DemangleMode::none || (has_system_name && function.name != function.system_name)) {
+    if (mode == DemangleMode::none) continue;
+    const std::string_view name = symbols.strings[function.name];
+    if (const auto text = finish_legacy_rust(name)) {
+      if (!has_system_name) function.system_name = function.name;
+      function.name = symbols.strings.intern(*text);
       continue;
     }
-    const std::string_view name = symbols.strings[function.name];
+    if (has_system_name && function.name != function.system_name) continue;
     if (const auto text = demangle(name)) {
       function.system_name = function.name;
       function.name = symbols.strings.intern(*text);

@@ -14,7 +14,8 @@ enum class DemangleMode {
 /// Sets `Function::name` to the demangled form of each C++ or Rust name, and keeps the mangled name
 /// in `system_name`. A name that is malformed or would expand too far stays mangled. As in pprof,
 /// `simple` keeps a name that the profiler has already made different from the system name, while
-/// the other modes start again from the system name.
+/// the other modes start again from the system name. A Rust name that the profiler demangled as if
+/// it were C++ loses its escapes and its hash.
 void demangle_functions(Symbols& symbols, DemangleMode mode);
 
 }  // namespace emberline

@@ -23,6 +23,11 @@ std::optional<std::string> demangle_itanium(std::string_view name, DemangleMode 
 std::optional<std::string> demangle_rust(std::string_view name, DemangleMode mode,
                                          std::size_t& budget);
 
+/// Finishes a legacy Rust name that a C++ demangler has taken for its own. Such a name keeps its
+/// escapes and its hash: `_$LT$a..B$GT$::f::h0123456789abcdef` is `<a::B>::f`. Returns nothing if
+/// `name` has neither. The result is never longer than `name`, so this needs no budget.
+std::optional<std::string> finish_legacy_rust(std::string_view name);
+
 /// Subtracts `cost` from `budget`. If the budget is too small, it is set to 0 and the result is
 /// false.
 inline bool spend(std::size_t& budget, std::size_t cost) {

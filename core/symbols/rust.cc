@@ -48,6 +48,12 @@ void append_legacy_part(std::string& path, string_view part) {
   }
 }
 
+/// Whether `part` is the last component of a legacy name: `h` and 16 hexadecimal digits.
+bool is_legacy_hash(string_view part) {
+  return part.size() == 17 && part[0] == 'h' &&
+         part.find_first_not_of("0123456789abcdef", 1) == string_view::npos;
+}
+
 /// Demangles `_ZN`, components that each start with their length, a hash, and `E`:
 /// `_ZN3std2io5stdin17h0123456789abcdefE` is `std::io::stdin`. LLVM would read this as C++ and
 /// leave the hash and the escapes in. The scheme has no back references, so it needs no budget.
@@ -62,9 +68,7 @@ std::optional<std::string> demangle_legacy(string_view name) {
     const string_view part = name.substr(0, length);
     name.remove_prefix(length);
     if (name == "E" || name.starts_with("E.")) {
-      const bool is_hash = length == 17 && part[0] == 'h' &&
-                           part.find_first_not_of("0123456789abcdef", 1) == string_view::npos;
-      return is_hash && !path.empty() ? std::optional(path) : std::nullopt;
+      return is_legacy_hash(part) && !path.empty() ? std::optional(path) : std::nullopt;
     }
     if (!path.empty()) path += "::";
     append_legacy_part(path, part);
@@ -261,6 +265,26 @@ class V0PrintCost {
 };
 
 }  // namespace
+
+std::optional<std::string> finish_legacy_rust(string_view name) {
+  // LLVM may add a suffix after the hash, which demanglers print as `.llvm.7` or ` (.llvm.7)`.
+  const std::size_t hash = name.rfind("::h");
+  const string_view last = hash == string_view::npos ? "" : name.substr(hash + 2);
+  const bool has_hash = hash > 0 && is_legacy_hash(last.substr(0, find_any<'.', ' '>(last)));
+  // Some tools drop only the hash. Other languages have `$` in names too, but not these escapes.
+  const auto has = [&](string_view escape) { return name.find(escape) != string_view::npos; };
+  const bool has_escapes = has("$") && !name.starts_with("_ZN") && !name.starts_with("__ZN") &&
+                           ((has("$LT$") && has("$GT$")) || has("$u7b$"));
+  if (!has_hash && !has_escapes) return std::nullopt;
+  if (has_hash) name = name.substr(0, hash);
+  std::string path;
+  for (std::size_t end = 0; (end = name.find("::")) != string_view::npos;) {
+    append_legacy_part(path, name.substr(0, end + 2));
+    name.remove_prefix(end + 2);
+  }
+  append_legacy_part(path, name);
+  return path;
+}
 
 std::optional<std::string> demangle_rust(string_view name, DemangleMode mode, std::size_t& budget) {
   if (name.starts_with("_ZN")) return demangle_legacy(name);

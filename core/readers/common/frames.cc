@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/io/decimal.h"
@@ -18,49 +19,10 @@ bool is_mangled(std::string_view name) {
          (name.starts_with('?') && name.find('@') != npos);
 }
 
-bool take_prefix(std::string_view& text, std::string_view prefix) {
-  const bool found = text.starts_with(prefix);
-  if (found) text.remove_prefix(prefix.size());
-  return found;
-}
-
-/// Sets the frame's file and start from `url:line` or `url:line:column`. Returns false if `place`
-/// has no line.
-bool set_start(FrameText& frame, std::string_view place) {
-  const std::optional<std::int32_t> last = take_line(place);
-  if (!last) return false;
-  const std::optional<std::int32_t> line = take_line(place);
-  frame.start_line = line.value_or(*last);
-  frame.start_column = line ? *last : 0;
-  // Firefox writes `loader.js -> script.js` for a script that another one loaded.
-  if (const std::size_t arrow = place.rfind(" -> "); arrow != npos) place.remove_prefix(arrow + 4);
-  frame.file = uri_to_path_text(place);
-  return true;
-}
-
 bool is_anonymous(std::string_view name) {
   constexpr std::array kNames{"",          "(anonymous)", "(anonymous function)", "<lambda>",
                               "<genexpr>", "<listcomp>",  "<dictcomp>",           "<setcomp>"};
   return std::ranges::find(kNames, name) != kNames.end();
-}
-
-/// Removes an id like `(123)` from the start of `text`, and returns it without the parentheses.
-std::optional<std::string_view> take_id(std::string_view& text) {
-  const std::size_t close = text.find(')');
-  if (!text.starts_with('(') || close == npos || !is_digit(text[1])) return std::nullopt;
-  const std::string_view id = text.substr(1, close - 1);
-  text.remove_prefix(close + 1);
-  return id;
-}
-
-/// Parses what follows the word "thread": `(8)`, `(8): name` or `(8) CPU=5ms (name)`.
-std::optional<Owner> parse_thread(std::string_view text) {
-  const std::optional<std::string_view> id = take_id(text);
-  if (!id) return std::nullopt;
-  if (take_prefix(text, ": ")) return Owner{.name = text, .id = *id};
-  if (text.starts_with(" CPU=")) text.remove_prefix(std::min(text.find(' ', 1), text.size()));
-  const bool named = take_prefix(text, " (") && text.ends_with(')');
-  return Owner{.name = named ? text.substr(0, text.size() - 1) : "", .id = *id};
 }
 
 }  // namespace
@@ -114,36 +76,10 @@ std::string java_source_path(std::string_view class_name) {
   return base_name(path).empty() ? "" : path + ".java";
 }
 
-std::optional<FrameText> parse_jit_symbol(std::string_view symbol) {
-  if (take_prefix(symbol, "py::")) {
-    const std::size_t colon = symbol.find(':');
-    if (colon == npos) return std::nullopt;
-    return FrameText{std::string(symbol.substr(0, colon)), std::string(symbol.substr(colon + 1))};
-  }
-  if (!take_prefix(symbol, "JS:") && !take_prefix(symbol, "LazyCompile:") &&
-      !take_prefix(symbol, "InterpretedFunction:") && !take_prefix(symbol, "Function:")) {
-    return std::nullopt;
-  }
-  // V8 marks which compiler made the code, as in `*f` and `~f`. Keeping the mark would split one
-  // function into several.
-  symbol.remove_prefix(std::min(symbol.find_first_not_of("*~^+'"), symbol.size()));
-  // Names and paths can both contain spaces, so prefer the space before an absolute path.
-  const std::size_t space = std::min(symbol.find(" /"), symbol.rfind(' '));
-  FrameText frame{std::string(symbol.substr(0, space))};
-  if (space == npos || !set_start(frame, symbol.substr(space + 1))) return std::nullopt;
-  tell_functions_apart({&frame, 1});
-  return frame;
-}
-
-std::optional<FrameText> parse_script_function(std::string_view text) {
-  FrameText frame;
-  if (const std::size_t open = last_group(text); open != npos) {
-    frame.name = trim(text.substr(0, open));
-    text = text.substr(open + 1, text.size() - open - 2);
-  } else if (text.find("://") >= text.find(' ')) {
-    return std::nullopt;
-  }
-  return set_start(frame, text) ? std::optional(frame) : std::nullopt;
+void mark_line_as_start(FrameText& frame) {
+  if (frame.line == 0) return;
+  frame.start_line = frame.line;
+  frame.start_column = std::exchange(frame.column, 0);
 }
 
 void tell_functions_apart(std::span<FrameText> frames) {
@@ -165,29 +101,6 @@ void tell_functions_apart(std::span<FrameText> frames) {
       frame.name += ":" + std::to_string(frame.start_column);
     }
   }
-}
-
-std::optional<Owner> parse_owner(std::string_view frame) {
-  if (take_prefix(frame, "thread ") || take_prefix(frame, "Thread ")) return parse_thread(frame);
-  if (take_prefix(frame, "process ")) {
-    const std::size_t colon = frame.find(":\"");
-    if (!is_digits(frame.substr(0, colon))) return std::nullopt;
-    std::string_view command = colon == npos ? "" : frame.substr(colon + 2);
-    if (command.ends_with('"')) command.remove_suffix(1);
-    return Owner{true, command, frame.substr(0, colon)};
-  }
-  if (take_prefix(frame, "Process64 ") || take_prefix(frame, "Process32 ") ||
-      take_prefix(frame, "Process ")) {
-    frame = frame.substr(0, frame.find(" Args:"));
-    const std::size_t open = frame.find(" (");
-    std::string_view rest = open == npos ? "" : frame.substr(open + 1);
-    const std::optional<std::string_view> id = take_id(rest);
-    return id ? std::optional(Owner{true, frame.substr(0, open), *id}) : std::nullopt;
-  }
-  const std::size_t tid = frame.rfind("tid=");
-  if (!frame.starts_with('[') || !frame.ends_with(']') || tid == npos) return std::nullopt;
-  return Owner{false, trim(frame.substr(1, tid - 1)),
-               frame.substr(tid + 4, frame.size() - tid - 5)};
 }
 
 }  // namespace emberline

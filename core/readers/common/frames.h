@@ -8,7 +8,8 @@
 #include "core/io/uri.h"
 #include "core/model/symbol_builder.h"
 
-// Parses the ways of writing a frame that several formats share, and adds frames to a profile.
+// The one place that knows how frames are spelled (dialects.cc) and how threads and processes are
+// written as frames (owners.cc). It also adds frames to a profile (frames.cc).
 namespace emberline {
 
 /// A frame as plain text, before it is added to the profile's tables. Lines and columns count from
@@ -43,9 +44,63 @@ std::size_t last_group(std::string_view text);
 /// `java.util.Map$Entry`. Returns an empty string for a generated class such as `$Proxy7`.
 std::string java_source_path(std::string_view class_name);
 
-/// Parses a symbol that a runtime wrote to perf's map file: Node's `JS:*name /app/a.js:3:9` or
-/// Python's `py::name:/app/a.py`. Returns nothing for any other symbol.
-std::optional<FrameText> parse_jit_symbol(std::string_view symbol);
+/// Where a frame's text comes from, which decides the spellings that it may have.
+enum class FrameOrigin : std::uint8_t {
+  /// A frame of folded stacks, which may have any spelling.
+  folded = 1,
+  /// A symbol's name, as perf prints it. Only the spellings of JIT compilers apply.
+  symbol = 2,
+  /// Free text, such as the name of a trace's span or of a speedscope frame without a file. It is
+  /// taken apart only if it holds a path and a line, so `connect (db.example.com:5432)` stays
+  /// whole.
+  title = 4,
+};
+
+/// The ways in which writers put a name, a file and a line into one text. The table in dialects.cc
+/// has an example of each, and says who writes it.
+enum class Spelling : std::uint8_t {
+  plain,
+  v8_code,
+  python_trampoline,
+  dotnet_tier,
+  java_descriptor,
+  java_stack_trace,
+  java_declaration,
+  place_dash_name,
+  name_paren_place,
+  name_dash_place,
+  file_name_line,
+  name_file_line,
+  name_space_place,
+  java_slashed,
+  java_dotted,
+};
+
+struct SpelledFrame {
+  FrameText frame;
+  Spelling spelling = Spelling::plain;
+};
+
+/// Takes a frame's text apart into name, file and line. Text in no known spelling is all name.
+///
+///     parse_frame_text("run (/app/a.py:12)", FrameOrigin::title).frame   // run, /app/a.py, line
+///     12
+///
+/// A number becomes `start_line` if the spelling always gives the function's start, and otherwise
+/// `line`. A caller that knows that its writer gives starts calls `mark_line_as_start`. The name
+/// may be empty, so pass all frames of an input to `tell_functions_apart` afterwards.
+///
+/// A caller that knows its writer's spelling passes it as `expected`. That spelling is then tried
+/// first and needs no further evidence: `script:main:3` has a file, though `script` is not like
+/// one.
+///
+/// Mangled and half-demangled names stay as they are, since loading demangles every format's names.
+SpelledFrame parse_frame_text(std::string_view text, FrameOrigin origin,
+                              Spelling expected = Spelling::plain);
+
+/// Records that the frame's line and column are where its function starts. `line` stays, so that
+/// the function's cost is shown there; the profile's `line_quality` must then be `function_start`.
+void mark_line_as_start(FrameText& frame);
 
 /// Parses `name (url:line:column)`, `name(url:line:column)` or `url:line:column`, which is how
 /// JavaScript engines other than V8 name a function. The position is the function's start.
@@ -62,12 +117,11 @@ struct Owner {
   bool is_process = false;
   std::string_view name;
   std::string_view id;
+  /// The profiler that spells an owner in this way.
+  std::string_view writer;
 };
-/// Returns nothing for an ordinary frame. The result points into `frame`. The forms are:
-///
-///     process 7:"python app.py"    thread (8): Main    py-spy
-///     [main tid=8]                                     async-profiler
-///     Process64 app (7) Args: -v   Thread (8) CPU=5ms  PerfView
+/// Parses a root frame such as `thread (8): Main` or `[main tid=8]`; owners.cc has the table of
+/// forms. Returns nothing for an ordinary frame. The name and the id point into `frame`.
 std::optional<Owner> parse_owner(std::string_view frame);
 
 }  // namespace emberline

@@ -142,7 +142,8 @@ class PerfDataReader {
     held_.add(sizeof(Location));
     if (frame.symbol.empty()) return out_.symbols().location({}, mapping, address);
     const std::string_view name = frame.symbol.substr(0, frame.symbol.find("@@"));
-    const FrameText text = parse_jit_symbol(name).value_or(FrameText{std::string(name)});
+    FrameText text = parse_frame_text(name, FrameOrigin::symbol).frame;
+    tell_functions_apart({&text, 1});
     return intern_location(out_.symbols(), text, mapping, address);
   }
 

@@ -142,8 +142,10 @@ void Places::add_frames(Printed printed, const FunctionFiles& files, std::vector
     frames.push_back(intern_frame(symbols_, {std::string(rest.substr(0, arrow))}));
     rest.remove_prefix(arrow + 2);
   }
-  Frame& frame = frames.emplace_back(
-      intern_frame(symbols_, parse_jit_symbol(rest).value_or(FrameText{std::string(rest), file})));
+  FrameText text = parse_frame_text(rest, FrameOrigin::symbol).frame;
+  if (text.file.empty()) text.file = file;
+  if (!rest.empty()) tell_functions_apart({&text, 1});
+  Frame& frame = frames.emplace_back(intern_frame(symbols_, text));
   if (source.file == StringId::empty) return;
   frame.file = source.file;
   frame.line = source.line;

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/io/decimal.h"
+#include "core/readers/common/affixes.h"
 #include "core/readers/common/frames.h"
 #include "core/readers/common/text_table.h"
 
@@ -16,12 +17,6 @@ std::string_view last_word(std::string_view text) {
 /// Returns the part of `text` that precedes `word`, which must point into `text`.
 std::string_view before(std::string_view text, std::string_view word) {
   return text.substr(0, static_cast<std::size_t>(word.data() - text.data()));
-}
-
-bool take_suffix(std::string_view& text, std::string_view suffix) {
-  const bool found = text.ends_with(suffix);
-  if (found) text.remove_suffix(suffix.size());
-  return found;
 }
 
 bool is_id(std::string_view word) { return is_digits(word) || word == "-1"; }
