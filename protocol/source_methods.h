@@ -113,12 +113,17 @@ EMBERLINE_REQUEST(SetRevisionMethod, "source/setRevision", RevisionParams, Revis
 struct RecordedTextParams {
   /// As a `VersionInfo` or a `Located` gives it.
   std::string uri;
+  /// A local file, and a line of its current text that is to be found in the recorded one.
+  std::optional<std::string> current_uri;
+  std::optional<std::int32_t> current_line;
 };
-EMBERLINE_STRUCT(RecordedTextParams, (), (uri))
+EMBERLINE_STRUCT(RecordedTextParams, (), (uri, current_uri, current_line))
 struct RecordedText {
   std::string text;
+  /// The line that `current_line` came from or, if it is new, the place where it was added.
+  std::optional<std::int32_t> line;
 };
-EMBERLINE_STRUCT(RecordedText, (), (text))
+EMBERLINE_STRUCT(RecordedText, (), (text, line))
 EMBERLINE_REQUEST(RecordedTextMethod, "source/recordedText", RecordedTextParams, RecordedText);
 
 /// Sent by the daemon when a profile's recorded paths may name different local files than before.

@@ -128,6 +128,7 @@ class TextJudge {
       lines += function.lines.size();
       strays += against.strays;
       if (against.is_certain || (against.any() && fits_better_elsewhere(function)) ||
+          (against.near_misses >= 2 && has_shifted_within(function)) ||
           (is_absent && lies_in_another_function(function))) {
         has_changed = true;
         first_change_ = std::min(first_change_, first_line_of(function));
@@ -189,6 +190,22 @@ class TextJudge {
                                                          !starts_at(function, outline_, start));
     }
     return against;
+  }
+
+  /// Whether lines were added or removed inside the function. Its last calls then all miss their
+  /// callees by the same number of lines.
+  bool has_shifted_within(const FunctionEvidence& function) const {
+    std::map<std::int32_t, int> misses_by_shift;
+    int misses = 0;
+    for (const auto& [line, callees] : std::views::reverse(function.lines)) {
+      if (names_any(outline_, outline_.statement(line), callees)) break;
+      if (!is_near_miss(line, callees)) continue;
+      ++misses;
+      for (std::int32_t shift = -kNearby; shift <= kNearby; ++shift)
+        misses_by_shift[shift] +=
+            names_any(outline_, {line + shift, line + shift}, callees) ? 1 : 0;
+    }
+    return misses >= 2 && std::ranges::count(std::views::values(misses_by_shift), misses) > 0;
   }
 
   /// A generated function has a single line, or lies outside the functions that were written out.
@@ -263,8 +280,8 @@ class TextJudge {
         shift_above.reset();
       }
     }
-    // If the next function has moved, the change may lie inside this one.
-    bool is_next_in_place = true;
+    // Unless the next function is known to be in its place, a change may lie inside this one.
+    bool is_next_in_place = false;
     for (const auto& [line, id] : std::views::reverse(in_order)) {
       if (line == 0) continue;
       FunctionFit& fit = fits.at(id);

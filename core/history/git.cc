@@ -109,6 +109,10 @@ std::string Repository::state(const std::stop_token& stop) const {
   return tips.starts_with("true") ? tips + output_of({"rev-list", "--count", "--all"}, stop) : tips;
 }
 
+bool Repository::is_shallow(const std::stop_token& stop) const {
+  return output_of({"rev-parse", "--is-shallow-repository"}, stop).starts_with("true");
+}
+
 std::optional<std::string> Repository::renamed_from(const std::string& path, const Commit& older,
                                                     const Commit& newer,
                                                     const std::stop_token& stop) const try {

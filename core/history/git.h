@@ -41,6 +41,7 @@ class Repository {
 
   /// A text that changes whenever the repository gains a commit, by a commit, a fetch or otherwise.
   std::string state(const std::stop_token& stop) const;
+  bool is_shallow(const std::stop_token& stop) const;
   /// The path in the commit `older` of the file that is `path` in `newer`, if it was renamed.
   std::optional<std::string> renamed_from(const std::string& path, const Commit& older,
                                           const Commit& newer, const std::stop_token& stop) const;

@@ -78,6 +78,8 @@ std::optional<KeptText> KeptTexts::read(const std::string& name) const try {
   field("subject", kept.version.subject);
   field("time", kept.version.time);
   field("doubtfulLines", kept.version.doubtful_lines);
+  if (const json::value* period = header.as_object().if_contains("oldBuild"))
+    kept.version.old_build = {period->at(0).as_int64(), period->at(1).as_int64()};
   field("home", kept.home);
   field("settled", kept.is_settled);
   field("searched", kept.searched);
@@ -91,15 +93,16 @@ std::optional<KeptText> KeptTexts::read(const std::string& name) const try {
 
 void KeptTexts::write(const std::string& name, const KeptText& kept) try {
   const SourceVersion& version = kept.version;
-  const std::string header =
-      json::serialize(json::value{{"checksum", checksum_of(*version.text)},
-                                  {"commit", version.commit},
-                                  {"subject", version.subject},
-                                  {"time", version.time},
-                                  {"doubtfulLines", json::value_from(version.doubtful_lines)},
-                                  {"home", kept.home},
-                                  {"settled", kept.is_settled},
-                                  {"searched", kept.searched}});
+  json::object fields{{"checksum", checksum_of(*version.text)},
+                      {"commit", version.commit},
+                      {"subject", version.subject},
+                      {"time", version.time},
+                      {"doubtfulLines", json::value_from(version.doubtful_lines)},
+                      {"home", kept.home},
+                      {"settled", kept.is_settled},
+                      {"searched", kept.searched}};
+  if (version.old_build) fields["oldBuild"] = {version.old_build->first, version.old_build->last};
+  const std::string header = json::serialize(fields);
   const std::uint64_t size = in_blocks(header.size() + version.text->size());
   if (folder_.empty() || bytes_written_ + size > most_bytes_ / kRunsThatFit) return;
   bytes_written_ += size;

@@ -277,9 +277,9 @@ class Aligner {
   }
 
   /// Diffs the tokens of one gap, ignoring line breaks. An old line whose tokens all survive, on
-  /// new lines that gained no token, was only reformatted and is not marked as edited. Otherwise,
-  /// if at least half of its weight survives, it is paired as edited with the line that got the
-  /// most.
+  /// new lines that gained no token, was only reformatted and is not marked as edited. Otherwise
+  /// it is paired as edited with the line that got the most of its weight. That must be half of it,
+  /// unless the line was split and nearly all of it survives.
   void pair_similar_lines(const Numbers& before, const Numbers& after) {
     if (before.empty() || after.empty()) return;
     Numbering number;
@@ -304,7 +304,7 @@ class Aligner {
       const auto most = std::ranges::max_element(targets, {}, [](auto& one) { return one.second; });
       if (kept == whole && untouched) {
         pair(line, targets.begin()->first);
-      } else if (2 * kept >= whole) {
+      } else if (2 * most->second >= whole || 8 * kept >= 7 * whole) {
         pair(line, most->first, true);
       }
     }
@@ -348,8 +348,13 @@ class Aligner {
   }
 
   /// If exactly one line replaced exactly one line, it counts as an edit however much they differ.
+  /// Amid other edits, two lines that are left over have nothing to do with each other.
   void pair_rewritten_lines(const Numbers& before, const Numbers& after) {
-    if (before.size() == 1 && after.size() == 1) pair(before.front(), after.front(), true);
+    if (before.size() != 1 || after.size() != 1) return;
+    const int line = before.front();
+    const bool is_amid_edits =
+        (line > 0 && edited_[line - 1]) || (line + 1 < old_.size() && edited_[line + 1]);
+    if (!is_amid_edits) pair(line, after.front(), true);
   }
 
   /// Marks a short line as edited if its partner is far from the partners of both its neighbours. A

@@ -210,9 +210,50 @@ const RecordedFile* RecordedCode::find(Run run, StringId path, const std::stop_t
   const auto& all = evidence(run, stop);
   const auto evidence = all.find(path);
   if (evidence == all.end()) return nullptr;
-  const RecordedFile& file =
-      recorded_files_.get({run, path}, stop, [&] { return search(run, path, evidence->second); });
+  const bool has_history =
+      files_.resolution(path).in_searched_folder || may_have_been_renamed(path);
+  const std::optional<BuildPeriod> period = has_history ? old_build(run, stop) : std::nullopt;
+  const RecordedFile& file = recorded_files_.get(
+      {run, path}, stop, [&] { return search(run, path, evidence->second, period); });
   return file.text ? &file : nullptr;
+}
+
+/// One file's few sampled lines often fit many versions, and the date of the recording then
+/// decides. That misleads if an old build ran. So the files that have surely changed are searched
+/// first, and if they turn out to have been out of date, their commits give the date for all
+/// others.
+const std::optional<BuildPeriod>& RecordedCode::old_build(Run run,
+                                                          const std::stop_token& stop) const {
+  constexpr std::size_t kMostJudged = 32;
+  constexpr int kMostSearched = 4;
+  return old_builds_.get(run, stop, [&] {
+    std::optional<BuildPeriod> period;
+    if (!request_.versions.revision_of(run).empty()) return period;
+    std::vector<std::pair<StringId, const FileEvidence*>> own;
+    for (const auto& [path, file] : evidence(run, request_.closed)) {
+      if (files_.resolution(path).own) own.emplace_back(path, &file);
+    }
+    std::ranges::stable_sort(own, std::greater(),
+                             [](const auto& one) { return one.second->frames.size(); });
+    own.resize(std::min(own.size(), kMostJudged));
+    int searches = 0;
+    for (const auto& entry : own) {
+      const fs::path& local = files_.local_file(entry.first);
+      const std::optional<SourceVersion> disk = on_disk(local);
+      if (!disk || fit_version(*entry.second, *disk, local.string()).fit.verdict !=
+                       Fit::Verdict::contradicted)
+        continue;
+      const RecordedFile& found = recorded_files_.get({run, entry.first}, request_.closed, [&] {
+        return search(run, entry.first, *entry.second, period);
+      });
+      if (found.old_build && (!period || found.old_build->last >= period->first)) {
+        period = {std::max(found.old_build->first, period ? period->first : 0),
+                  found.old_build->last};
+      }
+      if (++searches == kMostSearched) break;
+    }
+    return period;
+  });
 }
 
 const RecordedFile* RecordedCode::find_known(Run run, StringId path) const {
@@ -226,7 +267,8 @@ bool RecordedCode::was_just_recorded(Run run, const SourceVersion& version) cons
          version.time <= request_.runs[run].recorded_at;
 }
 
-RecordedFile RecordedCode::search(Run run, StringId path, const FileEvidence& evidence) const {
+RecordedFile RecordedCode::search(Run run, StringId path, const FileEvidence& evidence,
+                                  std::optional<BuildPeriod> old_build) const {
   const std::string_view recorded = profile().symbols.strings[path];
   const Resolution& resolution = files_.resolution(path);
   const bool is_missing = may_have_been_renamed(path);
@@ -261,7 +303,7 @@ RecordedFile RecordedCode::search(Run run, StringId path, const FileEvidence& ev
   }
   if (file.is_settled) return with(*kept_version);
 
-  VersionSearch search(evidence, name, request_.runs[run].recorded_at);
+  VersionSearch search(evidence, name, request_.runs[run].recorded_at, old_build);
   if (kept_version) search.offer(*kept_version);
   if (disk) search.offer(*disk);
   std::optional<FittedVersion> best = search.result();
@@ -274,6 +316,8 @@ RecordedFile RecordedCode::search(Run run, StringId path, const FileEvidence& ev
     file.is_settled = !searched.empty() && best && best->fit.fits();
   }
   if (!best) return file;
+  if (best->fit.verdict == Fit::Verdict::contradicted && !file.home.empty())
+    file.remedy = remedy_for(file.home);
   store.keep(recorded, {*best, checksum_of(name), file.is_settled, searched});
   return with(std::move(*best));
 }
@@ -299,13 +343,25 @@ std::string RecordedCode::search_repository(Run run, const fs::path& home,
       }
     }
     if (now != searched && !search.has_named_answer()) {
-      FileHistory history(*repository, objects, repository->relative(home),
-                          request_.runs[run].recorded_at, stop);
+      FileHistory history(*repository, objects, repository->relative(home), search.built_at(),
+                          stop);
       search.search(history, objects);
     }
     state = now;
   });
   return state;
+}
+
+std::string RecordedCode::remedy_for(const fs::path& home) const {
+  const ToolOptions& options = request_.binaries.options;
+  if (!find_tool({"git"}, options))
+    return "Git's history was not searched: " + why_no_tool("git", options) + ".";
+  const auto repository = Repository::around(home, options);
+  if (!repository) return "The file is not in a Git repository, so it has no history to search.";
+  bool is_shallow = false;
+  ignoring_git_failure([&] { is_shallow = repository->is_shallow(request_.closed); });
+  return is_shallow ? "This clone is shallow; after git fetch --unshallow, open the profile again."
+                    : "That version may never have been committed, or may not have been fetched.";
 }
 
 std::optional<SourceVersion> RecordedCode::at_named_revision(Run run, RecordedFile& file) const {

@@ -42,6 +42,8 @@ struct RecordedFile : FittedVersion {
   bool is_settled = false;
   /// Why the revision that the user named was not used. It is a sentence, or empty.
   std::string problem;
+  /// If no version fits: why Git could not help, and what to do. It is a sentence, or empty.
+  std::string remedy;
 };
 
 /// Finds the recorded text of each of a profile's source files, when it is first asked for. Each
@@ -125,9 +127,12 @@ class RecordedCode {
   bool may_have_been_renamed(StringId path) const;
   std::optional<SourceVersion> on_disk(const std::filesystem::path& file) const;
   bool was_just_recorded(Run run, const SourceVersion& version) const;
-  RecordedFile search(Run run, StringId path, const FileEvidence& evidence) const;
+  const std::optional<BuildPeriod>& old_build(Run run, const std::stop_token& stop) const;
+  RecordedFile search(Run run, StringId path, const FileEvidence& evidence,
+                      std::optional<BuildPeriod> old_build) const;
   std::string search_repository(Run run, const std::filesystem::path& home,
                                 const std::string& searched, VersionSearch& search) const;
+  std::string remedy_for(const std::filesystem::path& home) const;
   std::optional<SourceVersion> at_named_revision(Run run, RecordedFile& file) const;
 
   Request request_;
@@ -137,6 +142,7 @@ class RecordedCode {
   mutable Memo<std::monostate, Evidence> evidence_;
   mutable Memo<std::monostate, FormerFiles> former_;
   mutable Memo<Run, std::vector<std::string>> named_commits_;
+  mutable Memo<Run, std::optional<BuildPeriod>> old_builds_;
   mutable Memo<std::pair<Run, StringId>, RecordedFile> recorded_files_;
   mutable Memo<std::string, bool> twins_;
   mutable std::mutex mutex_;

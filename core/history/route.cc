@@ -1,6 +1,8 @@
 #include "core/history/route.h"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 
 #include "core/history/words.h"
 #include "core/io/text_file.h"
@@ -56,28 +58,81 @@ Route::Route(std::string_view recorded, std::string_view current, std::string_vi
       }
     }
   }
-  for (const DeclaredFunction& function : departed) find_survivors(before, function.lines);
+  for (const DeclaredFunction& function : departed)
+    survivors_.merge(find_survivors(before, function.lines));
+  if (const std::vector<std::int32_t> strays = find_strays(before, after); !strays.empty()) {
+    std::ranges::set_difference(strays, find_survivors(before, {strays.front() - 1, strays.back()}),
+                                std::inserter(strays_, strays_.end()));
+  }
   departed_ = std::move(departed);
+}
+
+/// The lines, in order, that lead from a function which is still there into another. A new function
+/// that the first one calls does not count, since it has been extracted from it.
+std::vector<std::int32_t> Route::find_strays(const Outline& before, const Outline& after) const {
+  struct Declared {
+    std::string_view word;
+    LineSpan after;
+    /// Empty if the function is new.
+    LineSpan before;
+  };
+  std::map<std::int32_t, Declared> by_new_line;
+  for (const auto& [word, lines] : after.declarations()) {
+    for (const std::int32_t line : lines) by_new_line[line] = {word, after.block(line)};
+  }
+  std::map<std::int32_t, const Declared*> by_old_line;
+  for (const auto& [word, lines] : before.declarations()) {
+    for (const std::int32_t line : lines) {
+      const auto kept = by_new_line.find(to(line).line);
+      if (kept == by_new_line.end()) continue;
+      kept->second.before = before.block(line);
+      by_old_line[line] = &kept->second;
+    }
+  }
+  // For each line, the innermost function. An inner one starts later, and so overwrites.
+  std::vector<const Declared*> of_old_line(before.size() + 1);
+  std::vector<const Declared*> of_new_line(after.size() + 1);
+  for (const auto& [line, one] : by_old_line)
+    std::fill(&of_old_line[line], &of_old_line[one->before.last] + 1, one);
+  for (const auto& [line, one] : by_new_line)
+    std::fill(&of_new_line[line], &of_new_line[one.after.last] + 1, &one);
+
+  const auto is_extracted = [&](const Declared& from, const Declared& into) {
+    return into.before.first == 0 &&
+           std::ranges::any_of(std::views::iota(from.after.first, from.after.last + 1),
+                               [&](std::int32_t line) { return after.names(line, into.word); });
+  };
+  std::vector<std::int32_t> strays;
+  for (std::int32_t line = 1; line <= before.size(); ++line) {
+    const Declared* const from = of_old_line[line];
+    const Declared* const into = of_new_line[to(line).line];
+    if (from != nullptr && into != nullptr && !from->after.contains(to(line).line) &&
+        !into->before.contains(line) && !is_extracted(*from, *into))
+      strays.push_back(line);
+  }
+  return strays;
 }
 
 /// Part of a function may have been merged into another. That shows by a line which is too long to
 /// be the same by chance, and takes in the lines that have stayed next to it.
-void Route::find_survivors(const Outline& before, LineSpan lines) {
+std::set<std::int32_t> Route::find_survivors(const Outline& before, LineSpan lines) const {
+  std::set<std::int32_t> survivors;
   constexpr std::ptrdiff_t kDistinctiveLength = 20;
   const auto is_kept = [&](std::int32_t line) {
     return lines.contains(line) && to(line).line != 0 && !to(line).edited;
   };
   for (std::int32_t line = lines.first + 1; line <= lines.last; ++line) {
-    if (!is_kept(line) ||
+    if (!is_kept(line) || survivors.contains(line) ||
         std::ranges::count_if(before.code(line), is_word_byte) < kDistinctiveLength)
       continue;
     for (const std::int32_t step : {-1, 1}) {
       for (std::int32_t next = line; is_kept(next) && to(next).line - to(line).line == next - line;
            next += step) {
-        survivors_.insert(next);
+        survivors.insert(next);
       }
     }
   }
+  return survivors;
 }
 
 std::optional<Route> Route::of_function(std::string_view recorded, const DeclaredFunction& function,
@@ -99,7 +154,7 @@ std::optional<Route> Route::of_function(std::string_view recorded, const Declare
 }
 
 LineMap::Target Route::to(std::int32_t line) const {
-  if (!covers(line) || departed_at(line) != nullptr) return {};
+  if (!covers(line) || strays_.contains(line) || departed_at(line) != nullptr) return {};
   const std::int32_t within = line - covered_.first + 1;
   if (map_.current(within) == 0) return {};
   return {map_.current(within) + first_target_ - 1, map_.is_edited(within)};

@@ -19,7 +19,8 @@ struct DeclaredFunction {
 
 /// How the lines of a recorded text lead to the lines of one current text. It is a `LineMap` that
 /// knows about functions: when one has left the file, none of its lines stays behind, not even a
-/// `}` that looks like another function's.
+/// `}` that looks like another function's. Nor does a line that was deleted from one function turn
+/// up in another, just because that has gained a line like it.
 class Route {
  public:
   /// From a file's recorded text to its text today. `path` tells the language.
@@ -50,7 +51,8 @@ class Route {
   Route(LineMap map, LineSpan covered, std::int32_t first_target)
       : map_(std::move(map)), covered_(covered), first_target_(first_target) {}
 
-  void find_survivors(const Outline& before, LineSpan lines);
+  std::vector<std::int32_t> find_strays(const Outline& before, const Outline& after) const;
+  std::set<std::int32_t> find_survivors(const Outline& before, LineSpan lines) const;
 
   LineMap map_;
   /// The map is between these recorded lines and the current lines from `first_target_` on.
@@ -60,6 +62,8 @@ class Route {
   std::vector<DeclaredFunction> departed_;
   /// The lines of those functions that are still there.
   std::set<std::int32_t> survivors_;
+  /// The lines that only look like a line of another function.
+  std::set<std::int32_t> strays_;
 };
 
 }  // namespace emberline

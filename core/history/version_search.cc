@@ -20,83 +20,108 @@ FittedVersion fit_version(const FileEvidence& evidence, SourceVersion version,
 }
 
 VersionSearch::VersionSearch(const FileEvidence& evidence, std::string path,
-                             std::int64_t recorded_at)
-    : evidence_(evidence), path_(std::move(path)), recorded_at_(recorded_at) {}
+                             std::int64_t recorded_at, std::optional<BuildPeriod> old_build)
+    : evidence_(evidence),
+      path_(std::move(path)),
+      built_at_(old_build ? old_build->last : recorded_at),
+      known_period_(old_build) {}
 
 void VersionSearch::offer(const SourceVersion& version) {
-  if (weigh(version, Offer::local)) has_passed_recording_ = version.time <= recorded_at_;
+  if (weigh(version, Offer::local) >= Outcome::wins_tie)
+    has_passed_recording_ = version.time <= built_at_;
   if (!first_)
     first_ = best_->text == version.text ? *best_ : fit_version(evidence_, version, path_);
 }
 
 void VersionSearch::offer_named(const SourceVersion& version) {
-  if (weigh(version, Offer::named)) is_named_ = true;
+  if (weigh(version, Offer::named) >= Outcome::same_text) is_named_ = true;
 }
 
-bool VersionSearch::weigh(const SourceVersion& version, Offer offer) {
+VersionSearch::Outcome VersionSearch::weigh(const SourceVersion& version, Offer offer) {
   if (best_ && *version.text == *best_->text) {
     if (best_->commit.empty() && !version.commit.empty())
       static_cast<SourceVersion&>(*best_) = version;
-    return best_->text == version.text;
+    return Outcome::same_text;
   }
   const Outline outline(*version.text, path_);
   const int support = support_for(evidence_, outline);
   const int to_beat = best_ ? best_->fit.support : -1;
   ++versions_since_;
   worse_since_ += support < to_beat ? 1 : 0;
-  if (support < to_beat || (offer == Offer::history && support == 0)) return false;
+  // Where nothing speaks for any version, only the other files of the run can speak against the
+  // disk.
+  const bool is_unfounded = offer == Offer::history && support == 0 && !known_period_;
+  if (support < to_beat || is_unfounded) return Outcome::worse;
   Fit fit = judge_text(evidence_, outline, path_);
   const bool is_equal = support == to_beat && fit.verdict == best_->fit.verdict;
-  if (support == to_beat && fit.verdict < best_->fit.verdict) return false;
+  if (support == to_beat && fit.verdict < best_->fit.verdict) return Outcome::worse;
   // Among equals the answer is the one that was named, or else was current at the time of the
-  // recording.
+  // build.
   const bool is_older = offer == Offer::history && !is_named_ && !has_passed_recording_;
   if (is_equal && !is_older && offer != Offer::named) {
-    if (is_old_build_ && rivals_.size() < kMostRivals) rivals_.push_back(version.text);
-    return false;
+    const bool is_possible = known_period_
+                                 ? offer == Offer::history && version.time >= known_period_->first
+                                 : is_old_build_;
+    if (is_possible && rivals_.size() < kMostRivals) rivals_.push_back(version.text);
+    return Outcome::equal;
   }
   // What was recorded before it was committed is in the version after that.
-  rivals_.assign(is_equal && is_older ? 1 : 0, best_ ? best_->text : nullptr);
+  rivals_.assign(is_equal && is_older && !known_period_ ? 1 : 0, best_ ? best_->text : nullptr);
   is_old_build_ = offer == Offer::history && has_passed_recording_;
   best_ = FittedVersion{version, std::move(fit)};
   is_named_ = false;
   is_pinned_ =
       support > std::max(support_for(evidence_, outline, 1), support_for(evidence_, outline, -1));
   versions_since_ = worse_since_ = 0;
-  return true;
+  return is_equal ? Outcome::wins_tie : Outcome::better;
 }
 
 void VersionSearch::search(FileHistory& history, ObjectReader& objects) {
   std::set<std::string> seen;
   std::string best_blob;
+  // The best version and those that fit as well, and the times of the commits that have them.
+  std::set<std::string> fitting;
+  BuildPeriod period;
   std::size_t best_depth = 0;
   while (const std::optional<FileHistory::Entry> entry = history.next()) {
     const Commit& commit = entry->commit;
-    if (!entry->blob.empty() && seen.insert(entry->blob).second) {
-      std::optional<std::string> text = objects.source(entry->blob);
-      if (text &&
+    const bool is_new = !entry->blob.empty() && seen.insert(entry->blob).second;
+    if (std::optional<std::string> text = is_new ? objects.source(entry->blob) : std::nullopt) {
+      const Outcome outcome =
           weigh({std::make_shared<const std::string>(std::move(*text)), commit.id, "", commit.time},
-                Offer::history)) {
+                Offer::history);
+      if (outcome == Outcome::better) fitting.clear();
+      if (outcome != Outcome::worse && fitting.empty()) period.last = commit.time;
+      if (outcome != Outcome::worse) fitting.insert(entry->blob);
+      // The loser of a tie may be back in an older commit, on another branch.
+      if (outcome == Outcome::wins_tie) seen.erase(best_blob);
+      if (outcome >= Outcome::same_text) {
         best_blob = entry->blob;
         best_depth = entry->depth;
       }
     }
-    if (commit.time <= recorded_at_ && !std::exchange(has_passed_recording_, true) &&
-        !best_blob.empty() && entry->blob == best_blob) {
+    if (fitting.contains(entry->blob)) period.first = commit.time;
+    if (!best_blob.empty() && entry->blob == best_blob && best_->time > built_at_) {
       // Of all commits with this text, the user knows best the one that was current then.
       best_->commit = commit.id;
       best_->time = commit.time;
     }
+    has_passed_recording_ |= commit.time <= built_at_;
     if (seen.size() >= kMostVersions || can_stop(entry->depth - best_depth)) break;
   }
-  if (!best_blob.empty()) best_->subject = objects.commit(best_->commit).value_or(Commit{}).subject;
+  if (best_blob.empty()) return;
+  best_->subject = objects.commit(best_->commit).value_or(Commit{}).subject;
+  if (is_old_build_ && best_->fit.fits() && period.last < built_at_) best_->old_build = period;
 }
 
 bool VersionSearch::can_stop(std::size_t commits_since_best) const {
   constexpr int kFewVersions = 10;
   constexpr int kManyVersions = 100;
   constexpr std::size_t kManyCommits = 5000;
-  if (!best_ || !best_->fit.fits()) return false;
+  if (!best_) return false;
+  if (!best_->fit.fits())
+    return known_period_ && has_passed_recording_ &&
+           best_->fit.verdict == Fit::Verdict::no_evidence;
   // Where even the recorded text has misses, or misses cannot be seen, a better one is harder to
   // rule out.
   if (best_->fit.verdict == Fit::Verdict::good || evidence_.may_hide_inlining)

@@ -21,7 +21,12 @@ struct FittedVersion : SourceVersion {
 class VersionSearch {
  public:
   /// `path` is the file's name, which tells its language. `evidence` must outlive the search.
-  VersionSearch(const FileEvidence& evidence, std::string path, std::int64_t recorded_at);
+  /// `old_build` is what the run's other files have shown, and takes the place of `recorded_at`.
+  VersionSearch(const FileEvidence& evidence, std::string path, std::int64_t recorded_at,
+                std::optional<BuildPeriod> old_build = {});
+
+  /// The version that was current at this time wins a tie.
+  std::int64_t built_at() const { return built_at_; }
 
   /// Offers the text that was kept, and then the text on disk. The first of them wins a tie.
   void offer(const SourceVersion& version);
@@ -37,15 +42,17 @@ class VersionSearch {
 
  private:
   enum class Offer { local, named, history };
-  /// Returns whether the version is the best so far.
-  bool weigh(const SourceVersion& version, Offer offer);
+  /// How a version compares with the best before it. From `same_text` on, it is the best.
+  enum class Outcome { worse, equal, same_text, wins_tie, better };
+  Outcome weigh(const SourceVersion& version, Offer offer);
   std::set<std::int32_t> changed_lines(const SourceVersion& version, std::string_view other,
                                        bool with_edits) const;
   bool can_stop(std::size_t commits_since_best) const;
 
   const FileEvidence& evidence_;
   std::string path_;
-  std::int64_t recorded_at_;
+  std::int64_t built_at_;
+  std::optional<BuildPeriod> known_period_;
   /// The first version that was offered, which is the answer if no other is convincing.
   std::optional<FittedVersion> first_;
   std::optional<FittedVersion> best_;

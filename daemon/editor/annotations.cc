@@ -14,7 +14,7 @@
 namespace emberline {
 namespace {
 
-/// Without these, a function's lines would not add up to its change.
+/// Without these, a function's lines would not add up to its cost.
 std::vector<Cell> removed_cells(const ShownProfile& from, const LineView& view,
                                 const PlacedFile& file, const std::vector<LineCost>& removed) {
   std::vector<CurrentLineCost> lines;
@@ -47,8 +47,7 @@ FileAnnotations annotate(const ShownProfile& from, const LineView& view, const P
   });
   result.cells = cells_of(costs.lines, CostText(summarize(view.analysis), from.view), from.settings,
                           view.in_view());
-  if (view.analysis.weights().has_before())
-    result.removed = removed_cells(from, view, file, costs.removed);
+  result.removed = removed_cells(from, view, file, costs.removed);
   if (result.warnings.empty() && std::ranges::any_of(costs.lines, &CurrentLineCost::uncertain)) {
     result.warnings.emplace_back(kMayHaveMoved);
     result.status = "lines may be off";

@@ -23,8 +23,11 @@ std::vector<InlayHint> inlay_hints(const ShownProfile& from, const InlayHintPara
   if (file == nullptr) return {};
   const std::vector<std::string_view> lines = split_lines(*file->text);
   std::vector<InlayHint> hints;
-  FileAnnotations annotations = annotate(from, from.lines_in_context(from.view, stop), *file);
-  for (Cell& cell : annotations.removed) annotations.cells.push_back(std::move(cell));
+  const LineView view = from.lines_in_context(from.view, stop);
+  FileAnnotations annotations = annotate(from, view, *file);
+  // A hint has no mark between lines, so only a comparison, where it matters most, gets these.
+  if (view.analysis.weights().has_before())
+    std::ranges::move(annotations.removed, std::back_inserter(annotations.cells));
   std::ranges::stable_sort(annotations.cells, {}, &Cell::line);
   for (const Cell& cell : annotations.cells) {
     const auto line = static_cast<std::uint32_t>(cell.line - 1);

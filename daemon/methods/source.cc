@@ -137,18 +137,32 @@ Listing list(const Snapshot& from, const PatternParams& params, const std::stop_
   return listing(from.analyze(params.view, stop), params.pattern, code);
 }
 
+std::optional<std::int32_t> line_in_recorded_text(const Snapshot& from,
+                                                  const RecordedTextParams& params,
+                                                  const RecordedFile& recorded,
+                                                  const std::stop_token& stop) {
+  if (!params.current_uri || !params.current_line) return std::nullopt;
+  CurrentCode code = from.code(stop);
+  const PlacedFile* const current = from.file_at(code, *params.current_uri);
+  if (current == nullptr) return std::nullopt;
+  const Route back(*current->text, *recorded.text, current->path.string());
+  const std::int32_t line = std::max(*params.current_line, 1);
+  return back.to(line).line != 0 ? back.to(line).line : back.place_of_removed(line);
+}
+
 auto recorded_text(State& state, const RecordedTextParams& params) {
   const std::optional<RecordedUri> uri = RecordedUri::parse(params.uri);
   if (!uri) throw bad_field("uri", quoted_excerpt(params.uri) + " does not name a recorded text");
-  return Work{Lane::background,
-              [uri, from = state.workspace.snapshot(uri->profile)](const std::stop_token& stop) {
+  return Work{Lane::background, [uri, params, from = state.workspace.snapshot(uri->profile)](
+                                    const std::stop_token& stop) {
                 const std::optional<StringId> path = from.profile().symbols.strings.find(uri->path);
                 const RecordedFile* const file =
                     path ? from.recorded(stop).find(uri->run, *path, stop) : nullptr;
                 if (file == nullptr)
                   throw bad_field("uri", "the recorded text of " + quoted_excerpt(uri->path) +
                                              " was not found");
-                return RecordedText{repair_utf8(*file->text)};
+                return RecordedText{repair_utf8(*file->text),
+                                    line_in_recorded_text(from, params, *file, stop)};
               }};
 }
 

@@ -9,7 +9,7 @@
 namespace emberline {
 
 /// Names the recorded text of one file, so that an editor can open it as a read-only document and
-/// ask for its costs. For example: `emberline-recorded:/3/baseline//build/src/main.c`.
+/// ask for its costs. For example: `emberline-recorded://baseline/3//build/src/main.c`.
 struct RecordedUri {
   ProfileId profile = 0;
   Run run = Run::main;

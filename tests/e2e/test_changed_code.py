@@ -41,7 +41,9 @@ class Versions(HistoryCase):
             textDocument={"uri": self.file.as_uri()},
             position={"line": 11, "character": 0},
         )
-        self.assertIn(r'"Rank \*items\*"). Of its cost here, 70% is on', hover["contents"]["value"])
+        self.assertRegex(
+            hover["contents"]["value"], r'"Rank \\\*items\\\*"\). Of this file.s cost, 70%'
+        )
 
     def test_nothing_is_said_to_be_off_when_nothing_moved(self):
         self.commit(with_header(PROGRAM, 3))
@@ -68,6 +70,38 @@ class Versions(HistoryCase):
         self.open(self.record(stacks=stacks))
         self.assertEqual(self.totals(), {"return score(cleaned)": 5, "≈total = 0": 5})
         self.assertIn("equally well", self.annotations()["warnings"][0])
+
+    def test_a_file_that_shows_an_old_build_gives_the_date_for_the_others(self):
+        helper = "def tidy(item):\n    item.strip()\n    return item\n"
+        tidy = self.write(helper, "app/tidy.py")
+        built = self.commit(PROGRAM)
+        self.write(helper.replace("    item.s", "    check = 1\n    item.s"), "app/tidy.py")
+        self.commit(with_header(PROGRAM, 3), "2021-03-01T12:00:00Z")
+        profile = self.record()
+        profile.write_text(profile.read_text() + "tidy (/build/app/tidy.py:2) 4\n")
+        for _ in ["searched", "kept"]:
+            self.open(profile)
+            self.assertEqual(self.totals(tidy), {"item.strip()": 4})
+            self.assertEqual(self.annotations(tidy)["versions"][0]["commit"], built)
+
+    def test_the_commit_that_is_named_is_not_younger_than_the_recording(self):
+        recorded = self.commit(PROGRAM)
+        self.write("", "later.txt")
+        self.commit(date=FAR_AHEAD)
+        self.open()
+        self.assertEqual(self.line_costs()["versions"][0]["commit"], recorded)
+
+    def test_lines_added_within_a_function_show_by_its_later_calls(self):
+        text = "def run():\n    one()\n    x = 1\n    two()\n    y = 2\n    three()\n    z = 3\n"
+        self.write(text.replace("    x = 1", "    w = 0\n    x = 1"))
+        profile = self.home / "cpu.folded"
+        calls = {2: "one", 4: "two", 6: "three"}
+        profile.write_text(
+            "".join(f"run (app/rank.py:{n});{name} 1\n" for n, name in calls.items())
+        )
+        self.open(profile)
+        self.assertNotIn("x = 1", str(self.totals()))
+        self.assertIn("not in a Git repository", self.annotations()["warnings"][0])
 
     def test_without_a_history_lines_are_approximate_or_left_out(self):
         self.write(with_header(PROGRAM, 9))
@@ -185,6 +219,26 @@ class Edits(HistoryCase):
         self.daemon.notify("textDocument/didOpen", textDocument=document)
         self.file.rename(self.folder / "app/order.py")
         self.assertEqual(self.code_at(self.locate("lookup"))[0], "order.py")
+
+    def test_a_line_is_found_in_the_recorded_text(self):
+        self.write(with_header(WITH_FAST_PATH, 2))
+        asked = {"uri": self.annotations()["versions"][0]["uri"], "currentUri": self.file.as_uri()}
+        lines = [
+            self.daemon.call("source/recordedText", **asked, currentLine=n)["line"] for n in (6, 21)
+        ]
+        self.assertEqual(lines, [4, 18])
+
+    def test_a_listing_says_where_its_function_has_moved_and_nothing_of_others(self):
+        lookup = PROGRAM[PROGRAM.index("def lookup") :]
+        self.write(PROGRAM.replace(lookup, ""))
+        moved = self.write(lookup, "app/table.py")
+        notes = {
+            function["name"]: function["notes"][1:]
+            for function in self.ask("view/list", pattern="lookup|clean")["functions"]
+        }
+        self.assertEqual(
+            notes, {"clean": [], "lookup": [f"This code has moved to {moved}, whose lines follow."]}
+        )
 
     def test_a_deleted_file_is_missing_and_has_its_recorded_text(self):
         self.file.unlink()

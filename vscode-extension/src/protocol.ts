@@ -635,10 +635,13 @@ export type RevisionParams = ProfileParams & Revisions;
 
 export interface RecordedTextParams {
   uri: string;
+  currentUri?: string;
+  currentLine?: number;
 }
 
 export interface RecordedText {
   text: string;
+  line?: number;
 }
 
 export interface ReloadFailure extends ProfileParams {

@@ -45,7 +45,6 @@ struct Block {
 struct ListedFile {
   std::vector<std::string_view> lines;
   std::set<std::int32_t> may_have_moved;
-  std::vector<std::string> notes;
 };
 
 /// Sums the costs of the matching functions and of their lines, then joins them with source text.
@@ -147,14 +146,18 @@ class Lister {
     listed = {split_lines(*file.text), lines_that_may_have_moved(view_, file)};
     // A final line end does not start another line.
     if (listed.lines.back().empty()) listed.lines.pop_back();
-    VersionNotes about = describe_versions(view_, file);
-    listed.notes = std::move(about.warnings);
-    const bool has_moved = std::ranges::any_of(file.origins, [](const PlacedFile::Origin& origin) {
-      return origin.differs || origin.is_renamed || !origin.moved_here.empty();
-    });
-    if (has_moved) listed.notes.insert(listed.notes.end(), about.notes.begin(), about.notes.end());
-    if (!listed.may_have_moved.empty()) listed.notes.emplace_back(kMayHaveMoved);
     return listed;
+  }
+
+  /// Says where a function's costs come from, unless that is the text as it is.
+  std::vector<std::string> notes_on(std::string_view name, const PlacedFile& file) const {
+    const auto has_changed = [](const PlacedFile::Origin& origin) {
+      return origin.differs || origin.is_renamed || !origin.moved_here.empty();
+    };
+    VersionNotes about = describe_versions(view_, file, name);
+    if (std::ranges::none_of(file.origins, has_changed)) return about.warnings;
+    std::ranges::move(about.warnings, std::back_inserter(about.notes));
+    return about.notes;
   }
 
   ListedFunction function_of(std::string_view name, const Block& block) {
@@ -177,8 +180,12 @@ class Lister {
     if (block.file != nullptr) {
       const ListedFile& file = listed_file(*block.file);
       function.local_file = repair_utf8(real_path(block.file->path).string());
-      function.notes = file.notes;
+      function.notes = notes_on(name, *block.file);
       add_source(block, file, lines);
+      const auto may_have_moved = [&](const auto& entry) {
+        return entry.second.total != 0 && file.may_have_moved.contains(entry.first);
+      };
+      if (std::ranges::any_of(lines, may_have_moved)) function.notes.emplace_back(kMayHaveMoved);
     }
     for (auto& [number, line] : lines) function.lines.push_back(std::move(line));
     return function;

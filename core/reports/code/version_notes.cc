@@ -43,16 +43,18 @@ std::string in_words(const std::set<std::string>& all) {
 class VersionDescriber {
  public:
   VersionDescriber(const LineView& view, const PlacedFile& file, const PlacedFile::Origin& origin,
-                   VersionNotes& out)
+                   std::optional<std::string_view> function, VersionNotes& out)
       : view_(view),
         file_(file),
         origin_(origin),
         version_(*origin.file),
+        function_(function),
         out_(out),
         recorded_(view.analysis.symbols().strings[origin.path]) {}
 
   void describe() {
     tally();
+    if (function_ && !has_frames_) return;
     VersionInfo info{
         .recorded = std::string(recorded_),
         .baseline = origin_.run == Run::baseline,
@@ -80,6 +82,8 @@ class VersionDescriber {
     for (const auto& [id, place] : file_.frames[origin_.run]) {
       if (symbols.frames[id].file != origin_.path || place.fate == elsewhere) continue;
       const std::string_view name = symbols.strings[symbols.function_of(id).name];
+      if (function_ && name != *function_) continue;
+      has_frames_ = true;
       const std::string word = SpelledName(name).word;
       if (place.fate == unknown)
         (place.recorded_line > 0 ? past_end_ : hidden_)
@@ -97,9 +101,8 @@ class VersionDescriber {
 
   VersionSource source() const {
     if (is_contradicted() && !version_.is_named) return VersionSource::none;
-    if (!version_.commit.empty()) return VersionSource::commit;
-    return version_.fit.fits() || version_.is_settled ? VersionSource::disk
-                                                      : VersionSource::assumed;
+    if (!version_.fit.fits() && !version_.is_settled) return VersionSource::assumed;
+    return version_.commit.empty() ? VersionSource::disk : VersionSource::commit;
   }
 
   std::string label() const {
@@ -136,12 +139,13 @@ class VersionDescriber {
         text += " Lines marked ≈ are placed by where their function is now.";
       if (!hidden_.empty())
         text += fmt::format(" No line costs are shown for {}.", in_words(hidden_));
+      if (!version_.remedy.empty()) text += " " + version_.remedy;
       out_.warnings.push_back(std::move(text));
       add_status(hidden_.empty() ? "approximate lines" : "lines unknown");
     } else if (has_approximate_lines_) {
       out_.warnings.push_back(
-          fmt::format("Another version of this file fits the {} equally well. If that one ran, "
-                      "the costs marked ≈ belong on other lines.",
+          fmt::format("More than one version of this file fits the {} equally well, so the costs "
+                      "marked ≈ may belong on other lines.",
                       subject()));
       add_status("approximate lines");
     } else if (!past_end_.empty() && !version_.fit.fits()) {
@@ -167,11 +171,9 @@ class VersionDescriber {
                                        info.differs ? long_label() : "this code as it is"));
     }
     if (!info.differs) return;
-    out_.notes.back() +=
-        changed_share_ == 0
-            ? " None of its cost here is on lines that have changed since."
-            : fmt::format(" Of its cost here, {} is on lines that have changed since.",
-                          whole_percent(changed_share_));
+    out_.notes.back() += fmt::format(" Of this {}'s cost, {} is on lines that have changed since.",
+                                     function_ ? "function" : "file",
+                                     changed_share_ == 0 ? "none" : whole_percent(changed_share_));
     const std::string version =
         version_.commit.empty() ? "text of " + local_time(version_.time, true) : label();
     add_status(fmt::format(
@@ -184,15 +186,23 @@ class VersionDescriber {
       out_.notes.push_back(
           fmt::format("The {}'s costs have followed their lines to this text.", subject()));
     } else if (info.source != VersionSource::none) {
-      out_.notes.push_back(
-          fmt::format("This is {}, from which the {} {} recorded.", long_label(), subject(),
-                      info.source == VersionSource::assumed ? "is assumed to have been" : "was"));
+      const std::string why = version_.is_named ? "which you named"
+                              : info.source == VersionSource::assumed
+                                  ? "which is assumed to have run"
+                                  : fmt::format("which fits the {}", subject());
+      out_.notes.push_back(fmt::format("This is {}, {}.", long_label(), why));
       add_status("showing " + label());
     }
   }
 
   void note_moves() {
     const std::string_view old_name = base_name(recorded_);
+    if (function_) {
+      if (origin_.is_renamed || !origin_.moved_here.empty())
+        out_.notes.push_back(
+            fmt::format("This code has moved to {}, whose lines follow.", file_.path.string()));
+      return;
+    }
     if (origin_.is_renamed && old_name != file_.path.filename().string()) {
       out_.notes.push_back(fmt::format("This file was called {} then.", old_name));
     }
@@ -214,10 +224,12 @@ class VersionDescriber {
   const PlacedFile& file_;
   const PlacedFile::Origin& origin_;
   const RecordedFile& version_;
+  std::optional<std::string_view> function_;
   VersionNotes& out_;
   std::string_view recorded_;
   std::set<std::string> hidden_;
   std::set<std::string> past_end_;
+  bool has_frames_ = false;
   bool has_approximate_lines_ = false;
   double changed_share_ = 0;
 };
@@ -230,10 +242,11 @@ void drop_repeats(std::vector<std::string>& sentences) {
 
 }  // namespace
 
-VersionNotes describe_versions(const LineView& view, const PlacedFile& file) {
+VersionNotes describe_versions(const LineView& view, const PlacedFile& file,
+                               std::optional<std::string_view> function) {
   VersionNotes notes;
   for (const PlacedFile::Origin& origin : file.origins)
-    VersionDescriber(view, file, origin, notes).describe();
+    VersionDescriber(view, file, origin, function, notes).describe();
   drop_repeats(notes.warnings);
   drop_repeats(notes.notes);
   return notes;

@@ -13,7 +13,7 @@ enum class VersionSource {
   /// The file as it is or was on disk, which fits the profile.
   disk,
   commit,
-  /// The file on disk, of which the profile tells nothing either way.
+  /// The profile tells nothing for or against this version of this file.
   assumed,
   /// No version fits the profile.
   none,
@@ -48,7 +48,9 @@ struct VersionNotes {
   std::string status;
 };
 
-VersionNotes describe_versions(const LineView& view, const PlacedFile& file);
+/// With a `function`, the notes are only about the frames of that name.
+VersionNotes describe_versions(const LineView& view, const PlacedFile& file,
+                               std::optional<std::string_view> function = {});
 
 /// Rows at the granularity of lines pair the runs of a comparison by line number, as pprof does.
 /// This returns a warning if sampled lines of the user's own code have moved between the runs.

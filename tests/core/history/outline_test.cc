@@ -102,6 +102,19 @@ TEST_CASE("a function that has left the file leaves no line behind") {
   CHECK(route.place_of_removed(5) == 3);
 }
 
+TEST_CASE("a line passes into another function only if it is distinctive, or was extracted") {
+  const auto target = [](const std::string& line, const std::string& call) {
+    const std::string other = "int g() {|  " + line + "|  c();|}|";
+    return Route(as_lines("int f() {|  a();|  " + line + "|  b();|}|"),
+                 as_lines("int f() {|  a();|  b();|  " + call + "|}|" + other), "a.c")
+        .to(3)
+        .line;
+  };
+  CHECK(target("i++;", "h();") == 0);
+  CHECK(target("i++;", "g();") == 7);
+  CHECK(target("checksum = update_checksum(checksum);", "h();") == 7);
+}
+
 TEST_CASE("a function that was only renamed has not left") {
   const Route route(as_lines("int old() {|  compute_one();|}|"),
                     as_lines("int fresh() {|  compute_one();|}|"), "a.c");

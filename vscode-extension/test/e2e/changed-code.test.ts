@@ -133,10 +133,12 @@ describe.skipIf(noVsCode)("code that has changed since the recording", () => {
     await workbench.screenshot("changed-code");
     await expectText(await rank.hover("lookup(item)"), '"Score the items"');
 
+    await rank.goTo(9);
     await workbench.command("Emberline: Open Recorded Text");
     await workbench.pick("Baseline");
-    await workbench.tab("rank.py (as recorded)").waitFor();
-    const recorded = new SourceEditor(workbench, "baseline/rank.py");
+    await workbench.tab("rank.py (as in the baseline)").waitFor();
+    const recorded = new SourceEditor(workbench, "rank.py");
+    await recorded.expectCursor(5);
     await recorded.expectCosts({ 4: "-20.0%", 5: "-30.0%" });
     await expectText(recorded.element, "weigh(item)");
     await expect.poll(() => recorded.notesAfterLines()).toContain("+5.0% in lines added above");

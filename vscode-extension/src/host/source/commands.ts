@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { toFailure } from "../../shared/failure";
 import { baseName } from "../../shared/format";
+import { sideNames } from "../../shared/inputs";
 import type { Daemon } from "../daemon/daemon";
 import type { ProfileTab, Tabs } from "../tabs/tabs";
 import { plainText } from "../workbench/plain-text";
@@ -88,27 +89,39 @@ class SourceCommands {
   async openRecordedText(tab: ProfileTab): Outcome {
     const shown = this.annotations.inSight;
     if (!shown) return `Open a source file that has samples in ${tab.title} first.`;
+    const { before, after } = sideNames(tab.inputs);
     const items = shown.file.versions.flatMap(({ uri, baseline, label, recorded }) => {
-      const run = baseline ? "Baseline" : tab.opened?.comparison ? "Newer run" : baseName(recorded);
-      return uri
-        ? [{ label: plainText(run), description: label, detail: plainText(recorded), uri }]
-        : [];
+      const run = baseline ? "Baseline" : tab.opened?.comparison ? "Newer run" : undefined;
+      const from = run ? [baseline ? before : after, baseName(recorded)] : [];
+      const description = plainText([...from, label].join(" · "));
+      return uri ? [{ label: plainText(run ?? baseName(recorded)), description, uri }] : [];
     });
     if (items.length === 0) return shown.file.warnings.join(" ");
     const placeHolder = "Choose the version to open";
     const picked =
       items.length > 1 ? await vscode.window.showQuickPick(items, { placeHolder }) : items[0];
     if (!picked) return undefined;
-    await vscode.window.showTextDocument(vscode.Uri.parse(picked.uri), {
+    const { line = 1 } = await this.daemon.request("source/recordedText", {
+      uri: picked.uri,
+      currentUri: shown.editor.document.uri.toString(),
+      currentLine: shown.editor.selection.active.line + 1,
+    });
+    const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(picked.uri));
+    await vscode.window.showTextDocument(document, {
       viewColumn: shown.editor.viewColumn,
-      selection: shown.editor.selection,
+      selection: startOfCode(document, line),
       preview: false,
     });
     return undefined;
   }
 
   async chooseRecordedVersion(tab: ProfileTab): Outcome {
-    await this.revisions.choose(tab);
+    await this.revisions
+      .choose(tab, this.annotations.inSight?.file.versions ?? [])
+      .catch((error: unknown) => {
+        const message = `The version was not changed: ${toFailure(error).message}.`;
+        void vscode.window.showWarningMessage(plainText(message));
+      });
     return undefined;
   }
 

@@ -1,7 +1,7 @@
 // Lets the user say from which commit a profile was recorded, and remembers the answer.
 import * as vscode from "vscode";
-import type { Opened, Revisions } from "../../protocol";
-import { formatAge } from "../../shared/format";
+import type { Opened, Revisions, VersionInfo } from "../../protocol";
+import { sideNames } from "../../shared/inputs";
 import type { Daemon } from "../daemon/daemon";
 import type { ProfileTab, Tabs } from "../tabs/tabs";
 import { plainText } from "../workbench/plain-text";
@@ -32,35 +32,45 @@ async function recentCommits(): Promise<RevisionItem[]> {
   );
   return (await Promise.all(logs)).flat().map(({ hash, message, commitDate }) => ({
     label: plainText(message.split("\n", 1).join("")),
-    description: [hash.slice(0, 7), commitDate && formatAge(Date.now() - commitDate.getTime())]
+    detail: [hash.slice(0, 7), commitDate?.toLocaleDateString(undefined, { dateStyle: "medium" })]
       .filter(Boolean)
       .join(" · "),
     revision: hash,
   }));
 }
 
-/** Returns a revision, an empty string for "look for it", or undefined if the user cancels. */
-function askForRevision(title: string): Promise<string | undefined> {
+/**
+ * Returns a revision, an empty string for "look for it", or undefined if the user cancels. `named` is
+ * the user's earlier choice, and `found` is the commit that the file in sight was found to fit.
+ */
+function askForRevision(title: string, named = "", found?: string): Promise<string | undefined> {
   const pick = vscode.window.createQuickPick<RevisionItem>();
   pick.title = plainText(title);
   pick.placeholder = "Choose a commit, or type a hash, a tag or a branch";
-  pick.matchOnDescription = true;
+  pick.matchOnDetail = true;
   let commits: RevisionItem[] = [];
   const fill = () => {
     const typed = pick.value.trim();
     const own = { label: `Use the revision "${plainText(typed)}"`, revision: typed };
-    pick.items = [
-      { label: "Find It Automatically", revision: "" },
-      ...commits,
-      ...(typed ? [{ ...own, alwaysShow: true }] : []),
-    ];
+    const state = (revision: string) =>
+      revision === named
+        ? "current choice"
+        : revision === found
+          ? "found for this file"
+          : undefined;
+    const known = [{ label: "Find It Automatically", revision: "" }, ...commits].map((item) => ({
+      ...item,
+      description: state(item.revision),
+    }));
+    pick.items = [...known, ...(typed ? [{ ...own, alwaysShow: true }] : [])];
+    if (!typed) pick.activeItems = known.filter(({ revision }) => revision === named);
   };
   fill();
   pick.onDidChangeValue(fill);
   // Git may be turned off in VS Code. A revision can then still be typed.
   recentCommits().then(
-    (found) => {
-      commits = found;
+    (recent) => {
+      commits = recent;
       fill();
     },
     () => undefined,
@@ -92,20 +102,29 @@ export class NamedRevisions implements vscode.Disposable {
     });
   }
 
-  /** Asks for the revision of a tab's profile or of its baseline. It throws if Git lacks that. */
-  async choose({ opened, title }: ProfileTab): Promise<void> {
+  /**
+   * Asks for the revision of a tab's profile or of its baseline. It throws if Git lacks that.
+   * `versions` are those of the file in sight.
+   */
+  async choose({ opened, title, inputs }: ProfileTab, versions: VersionInfo[]): Promise<void> {
     if (!opened) return;
+    const { before, after } = sideNames(inputs);
     const runs = [
-      { label: "The newer run", field: "revision" },
-      { label: "The baseline", field: "baseRevision" },
+      { label: "Newer run", description: plainText(after), field: "revision" },
+      { label: "Baseline", description: plainText(before), field: "baseRevision" },
     ] as const;
     const run = opened.comparison
       ? await vscode.window.showQuickPick(runs, {
           placeHolder: "Choose the run whose code you know",
         })
-      : { label: title, field: "revision" };
-    const revision = run && (await askForRevision(`${run.label} was recorded from`));
-    if (!run || revision === undefined) return;
+      : { ...runs[0], description: title };
+    if (!run) return;
+    const revision = await askForRevision(
+      `Choose the Commit of ${run.description}`,
+      new Map(this.remembered()).get(identityOf(opened))?.[run.field],
+      versions.find(({ baseline }) => baseline === (run.field === "baseRevision"))?.commit,
+    );
+    if (revision === undefined) return;
     const params = { profile: opened.profile, [run.field]: revision };
     const named = await this.daemon.request("source/setRevision", params);
     const others = this.remembered().filter(([identity]) => identity !== identityOf(opened));

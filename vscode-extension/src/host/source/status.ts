@@ -60,7 +60,7 @@ export function activateStatus(
       filters.length > 0 && `Filters: ${filters.join("; ")}`,
       failure && `The profile could not be reloaded, so its previous revision is shown. ${failure}`,
       ...(file ? [...file.warnings, ...file.notes] : []),
-      "Click to switch the profile or the metric, or to see the recorded text.",
+      "Click to choose the profile, the metric or the version of the code.",
     ]
       .filter(Boolean)
       .join("\n");
