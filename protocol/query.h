@@ -19,6 +19,10 @@ EMBERLINE_DESCRIBED_ENUM(GroupBy)
 EMBERLINE_DESCRIBED_ENUM(Recursion)
 EMBERLINE_DESCRIBED_ENUM(FieldKind)
 EMBERLINE_STRUCT(TimeRange, (), (start, end))
+EMBERLINE_DESCRIBED_ENUM(RowAction)
+EMBERLINE_DESCRIBE(ExactRow, optional_and_closed, (),
+                   (name, defined_in, file, line, column, address, binary, start_line))
+EMBERLINE_STRUCT(RowFilter, (), (action, row))
 
 // This expands to `(metric, granularity, …)`.
 #define EMBERLINE_NAME_AS_ITEM(Type, name, ...) (name)

@@ -8,7 +8,7 @@
 // documented in core/reports.
 namespace emberline {
 
-EMBERLINE_OPTIONS(Search, (), (text, regex, match_case))
+EMBERLINE_OPTIONS(Search, (), (text, regex, match_case, key))
 
 EMBERLINE_ENUM(SortBy, self, total, name, file, self_before, self_after, total_before, total_after)
 EMBERLINE_OPTIONS(TopOptions, (), (offset, limit, sort, reverse, search))
@@ -47,7 +47,17 @@ EMBERLINE_STRUCT(MatchParams, (Query, MatchOptions), ())
 EMBERLINE_STRUCT(Matches, (), (matched, root_width, row_count, boxes, more))
 EMBERLINE_REQUEST(SearchMethod, "view/search", MatchParams, Reply<Matches>);
 
-using ViewMethods =
-    MethodList<TopMethod, FlameMethod, BoxMethod, ChildrenMethod, HotPathMethod, SearchMethod>;
+struct RowParams : Query {
+  FrameKey key = 0;
+};
+EMBERLINE_STRUCT(RowParams, (Query), (key))
+struct FoundRow {
+  ExactRow row;
+};
+EMBERLINE_STRUCT(FoundRow, (), (row))
+EMBERLINE_REQUEST(RowMethod, "view/row", RowParams, Reply<FoundRow>);
+
+using ViewMethods = MethodList<TopMethod, FlameMethod, BoxMethod, ChildrenMethod, HotPathMethod,
+                               SearchMethod, RowMethod>;
 
 }  // namespace emberline

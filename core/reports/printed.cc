@@ -26,6 +26,8 @@ template <class T>
 std::string option_text(const T& value) {
   if constexpr (std::is_enum_v<T>) {
     return boost::describe::enum_to_string(value, "");
+  } else if constexpr (std::is_same_v<T, RowFilter>) {
+    return row_filter_text(value);
   } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
     return join(value, " ");
   } else if constexpr (std::is_same_v<T, std::optional<TimeRange>>) {
@@ -61,10 +63,17 @@ std::string table_unit(const Analysis& analysis, std::int64_t smallest) {
 std::vector<std::string> active_filters(const View& view) {
   const View defaults;
   std::vector<std::string> active;
-  for_each_view_field([&](std::string_view name, auto member, const FieldInfo& info) {
+  for_each_view_field([&]<class T>(std::string_view name, T View::* member, const FieldInfo& info) {
     if (info.printed_as == kNotShown || view.*member == defaults.*member) return;
-    active.push_back(fmt::format("{}={}", info.printed_as.empty() ? name : info.printed_as,
-                                 option_text(view.*member)));
+    const auto add = [&](const auto& value) {
+      active.push_back(fmt::format("{}={}", info.printed_as.empty() ? name : info.printed_as,
+                                   option_text(value)));
+    };
+    if constexpr (std::is_same_v<T, std::vector<RowFilter>>) {
+      for (const RowFilter& filter : view.*member) add(filter);
+    } else {
+      add(view.*member);
+    }
   });
   return active;
 }

@@ -12,7 +12,7 @@ using FrameKey = std::int64_t;
 /// The code that a row or a box stands for, in as much detail as the view's granularity has.
 struct Place {
   FrameKey key = 0;
-  /// Never empty. Without a function name it is the file, `[binary]` or `<unknown>`.
+  /// Never empty. Without a function name it is the file, `[binary]`, `<unknown>` or `(none)`.
   std::string name;
   /// The recorded path. It is empty if unknown, or if the row spans several files.
   std::string file;

@@ -83,18 +83,25 @@ std::vector<bool> matching_rows(const Rows& rows, const Search& search) {
   // Compile the regex as it was typed first, so that an error does not quote the `(?i)` prefix.
   if (search.regex) Regex::unless_empty(search.text, "search.text");
   const std::string pattern = search.regex ? search.text : Regex::escape(search.text);
-  FrameMatcher matcher(rows.symbols(), (search.match_case ? "" : "(?i)") + pattern, "search.text");
+  const std::string cased = (search.match_case ? "" : "(?i)") + pattern;
+  FrameMatcher matcher(rows.symbols(), cased, "search.text");
+  const Regex regex(cased, "search.text");
   const auto found = [&](StringId text) { return text != StringId::empty && matcher.text(text); };
   std::vector<bool> matches(rows.size());
   for (const RowId id : rows.all()) {
     const Identity& identity = rows.identity(id);
-    matches[index_of(id)] = found(identity.name) || found(rows.file(id)) || found(identity.binary);
+    // A row without a function is shown under a name that is not among the profile's strings.
+    const bool by_name =
+        identity.name == StringId::empty ? regex.found_in(rows.name(id)) : found(identity.name);
+    matches[index_of(id)] = (by_name || found(rows.file(id)) || found(identity.binary)) &&
+                            (!search.key || rows.key(id) == *search.key);
   }
   return matches;
 }
 
 std::string search_key(const Search& search) {
-  return std::string(search.regex ? "r" : "t") + (search.match_case ? "c" : "i") + search.text;
+  return (search.key ? std::to_string(*search.key) : "") + (search.regex ? "r" : "t") +
+         (search.match_case ? "c" : "i") + search.text;
 }
 
 }  // namespace emberline

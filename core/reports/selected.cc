@@ -13,6 +13,16 @@ struct Pivot {
   static std::size_t bytes() { return sizeof(Pivot); }
 };
 
+RowId row_with_key(const Analysis& analysis, FrameKey key, const std::string& field) {
+  const auto find = [&] {
+    for (const RowId id : analysis.rows().all()) {
+      if (analysis.rows().key(id) == key) return Pivot{id};
+    }
+    throw bad_field(field, "this view has no such function; a filter may have removed it");
+  };
+  return analysis.cached<Pivot>(field + std::to_string(key), find)->id;
+}
+
 template <class Fits>
 std::optional<BoxId> find_child(CallTree& tree, BoxId parent, Fits fits) {
   for (const BoxId child : tree.children(parent)) {
@@ -24,14 +34,11 @@ std::optional<BoxId> find_child(CallTree& tree, BoxId parent, Fits fits) {
 }  // namespace
 
 RowId find_pivot(const Analysis& analysis, const std::optional<FrameKey>& key) {
-  if (!key || *key == 0) return RowId::root;
-  const auto find = [&] {
-    for (const RowId id : analysis.rows().all()) {
-      if (analysis.rows().key(id) == *key) return Pivot{id};
-    }
-    throw bad_field("pivot", "this view has no such function; a filter may have removed it");
-  };
-  return analysis.cached<Pivot>("pivot" + std::to_string(*key), find)->id;
+  return !key || *key == 0 ? RowId::root : row_with_key(analysis, *key, "pivot");
+}
+
+ExactRow exact_row(const Analysis& analysis, FrameKey key) {
+  return analysis.rows().exact(row_with_key(analysis, key, "key"));
 }
 
 Selected::Selected(const Analysis& analysis, const Selection& selection)

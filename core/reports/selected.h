@@ -12,6 +12,9 @@ namespace emberline {
 /// has no such row.
 RowId find_pivot(const Analysis& analysis, const std::optional<FrameKey>& key);
 
+/// Returns what a `RowFilter` needs to act on the row with this key. Throws if there is none.
+ExactRow exact_row(const Analysis& analysis, FrameKey key);
+
 /// The box that a selection names. Its call tree stays locked for as long as this object lives, so
 /// a thread must not hold two for the same tree.
 struct Selected {

@@ -9,6 +9,7 @@
 
 #include "core/base/error.h"
 #include "core/base/regex.h"
+#include "core/base/text.h"
 #include "core/model/units.h"
 #include "core/view/analysis.h"
 #include "core/view/label_filter.h"
@@ -32,14 +33,24 @@ void add(std::int64_t& sum, std::int64_t value) {
   }
 }
 
+/// Returns a pattern for `text` in which the `separators` of a label filter do not occur.
+std::string label_pattern(std::string_view text, std::string_view separators) {
+  std::string pattern;
+  for (const char c : Regex::escape(text)) {
+    pattern += separators.find(c) == npos ? std::string(1, c) : fmt::format("\\x{:x}", int{c});
+  }
+  return pattern;
+}
+
 /// Builds `TagValue::filter`: `key=^text$` for text, and `key=N` or `key=LEAST:MOST` for numbers.
 std::string filter_for(std::string_view key, const std::string& value, const Bucket& bucket,
                        std::string_view unit) {
   if (bucket.is_text) {
-    std::string pattern;
-    // A filter is split at every comma.
-    for (const char c : Regex::escape(value)) pattern += c == ',' ? "\\x2c" : std::string(1, c);
-    return fmt::format("{}=^{}$", key, pattern);
+    // A filter's key ends at the first `=`, so such a key needs the form that matches `key:value`.
+    if (key.empty() || key.find('=') != npos) {
+      return fmt::format("^{}:{}$", label_pattern(key, ",="), label_pattern(value, ",="));
+    }
+    return fmt::format("{}=^{}$", key, label_pattern(value, ","));
   }
   const std::string_view suffix = find_unit(unit) ? unit : "";
   if (bucket.least == bucket.most) return fmt::format("{}={}{}", key, bucket.least, suffix);

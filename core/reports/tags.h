@@ -11,7 +11,7 @@ struct TagValue {
   /// The value as it is printed. Numbers that print alike are counted as one value.
   std::string value;
   std::int64_t total = 0;
-  /// A filter for `View::tag_focus` or `View::tag_ignore` that matches the samples with this value.
+  /// A label filter, as for `View::keep_labels`, that matches the samples with this value.
   std::string filter;
 };
 

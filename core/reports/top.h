@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct Search {
   std::string text;
   bool regex = false;
   bool match_case = false;
+  /// Leaves out all matches but the row with this key.
+  std::optional<FrameKey> key;
 };
 
 /// `offset` and `limit` choose a page of the rows that remain after the search and the sort.

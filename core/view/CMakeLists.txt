@@ -6,6 +6,8 @@ target_sources(emberline_core PRIVATE
   identity.cc
   label_filter.cc
   metric_values.cc
+  row_filter.cc
+  row_steps.cc
   sample_choice.cc
   stacks.cc
   transforms.cc

@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/model/metrics.h"
 #include "core/view/frame_filters.h"
+#include "core/view/row_steps.h"
 #include "core/view/sample_choice.h"
 #include "core/view/transforms.h"
 
@@ -37,6 +38,8 @@ void append_key(std::string& key, const T& value) {
     key += fmt::format("{},", value);
   } else if constexpr (std::is_same_v<T, std::optional<TimeRange>>) {
     key += value ? fmt::format("{}:{};", value->start, value->end) : ";";
+  } else if constexpr (std::is_same_v<T, RowFilter>) {
+    append_key(key, row_filter_text(value));
   } else {
     for (const auto& item : value) append_key(key, item);
     key += ';';
@@ -65,12 +68,18 @@ void check(const View& view) {
     throw bad_field("view.foldPercent",
                     "the share under which leaves are folded must be from 0 to 100 percent");
   }
+  check_row_filters(view.row_filters);
 }
 
 /// Applies the frame filters and then the transforms, in the order that docs/filters.md gives.
-FrameTree shape_tree(const Stacks& stacks, const View& view, const OwnFiles& own_files,
-                     std::uint64_t memory_limit, const std::stop_token& stop) {
+Draft shape_draft(const Stacks& stacks, const View& view, const std::vector<RowFilter>& early,
+                  const OwnFiles& own_files, std::uint64_t memory_limit,
+                  const std::stop_token& stop) {
   Draft draft = filter_frames(stacks, view, memory_limit);
+  for (const RowFilter& filter : early) {
+    throw_if_stopped(stop);
+    apply_early(draft, filter, stacks);
+  }
   throw_if_stopped(stop);
   if (!view.collapse.empty()) collapse_callees(draft, view.collapse);
   if (view.only_my_code) keep_own_code(draft, own_files);
@@ -78,6 +87,28 @@ FrameTree shape_tree(const Stacks& stacks, const View& view, const OwnFiles& own
   if (view.collapse_recursion != Recursion::none)
     collapse_recursion(draft, view.collapse_recursion);
   throw_if_stopped(stop);
+  return draft;
+}
+
+/// Like `shape_draft`, with the row filters (see row_steps.h).
+FrameTree shape_tree(const Stacks& stacks, const View& view, const OwnFiles& own_files,
+                     std::uint64_t memory_limit, const std::stop_token& stop) {
+  Draft draft = shape_draft(stacks, view, {}, own_files, memory_limit, stop);
+  const RowSteps steps = plan_row_steps(draft, view.row_filters, stop);
+  if (!steps.early.empty()) {
+    // The first draft is freed before the second is made.
+    draft = {};
+    draft = shape_draft(stacks, view, steps.early, own_files, memory_limit, stop);
+  }
+  for (const RowFilter& filter : steps.late) {
+    throw_if_stopped(stop);
+    apply_late(draft, filter, FrameId{ids(stacks.symbols->frames).last});
+    // Hiding `g` in `f;g;f` makes `f` call itself.
+    if (filter.action == RowAction::hide && view.collapse_recursion == Recursion::direct) {
+      collapse_recursion(draft, Recursion::direct);
+    }
+  }
+  draft.warnings.insert(draft.warnings.end(), steps.warnings.begin(), steps.warnings.end());
   FrameTree tree = finish(std::move(draft));
   if (tree.symbols != stacks.symbols) tree.copied_bytes = tree.symbols->bytes();
   return tree;

@@ -32,6 +32,26 @@ struct Draft {
       if (node != kDropped) node = new_node[node];
     }
   }
+  /// Replaces each node's frame with `step(caller, frame)`, where `caller` is the already rewritten
+  /// frame of its nearest remaining ancestor. If the result is `FrameId::none`, the node is
+  /// removed, and that ancestor takes over its samples and children.
+  template <class Step>
+  void rewrite(Step step) {
+    // The columns can be rewritten in place, because a node's new index is never above its old one.
+    Column<NodeId, NodeId> new_node(parent.size());
+    std::uint32_t size = 1;
+    for (const NodeId node : ids(new_node, 1)) {
+      const NodeId caller = new_node[parent[node]];
+      const FrameId callee = step(frame[caller], frame[node]);
+      new_node[node] = callee == FrameId::none ? caller : NodeId{size++};
+      if (callee == FrameId::none) continue;
+      parent[new_node[node]] = caller;
+      frame[new_node[node]] = callee;
+    }
+    parent.resize(size);
+    frame.resize(size);
+    move_samples(new_node);
+  }
 };
 
 /// Completes the tree. It records where each node's subtree ends, and gives a slot to each node

@@ -63,7 +63,8 @@ struct FrameTree {
 
   /// The node of each slot.
   std::vector<NodeId> slot_node;
-  /// The slot of each sample, or `kDropped` if `hide`, `show` or `show_from` left it no frames.
+  /// The slot of each sample, or `kDropped` if a row filter drops it, or if `hide`, `show` or
+  /// `show_from` left it no frames.
   std::vector<std::uint32_t> sample_slot;
 
   /// Warnings for the user, such as for a pattern that matched nothing.

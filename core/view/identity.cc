@@ -8,20 +8,13 @@
 #include "core/base/hash.h"
 #include "core/base/intern_table.h"
 #include "core/base/text.h"
+#include "core/view/stacks.h"
 
 namespace emberline {
 namespace {
 
 std::size_t hash_identity(const Identity& i) {
   return hash_of(i.name, i.file, i.binary, i.start_line, i.line, i.column, i.address);
-}
-
-/// Normalizes a path, so that `a/./b/../c` becomes `a/c`. URLs are left as they are.
-std::string cleaned(std::string_view path) {
-  const bool plain =
-      path.find("./") == std::string_view::npos && path.find("//") == std::string_view::npos;
-  if (plain || path.find("://") != std::string_view::npos) return std::string(path);
-  return std::filesystem::path(path).lexically_normal().string();
 }
 
 /// Maps all the recorded paths that normalize alike to one string id: that of the normalized path
@@ -32,7 +25,7 @@ class CanonicalPaths {
 
   StringId of(StringId file) {
     if (chosen_[file] != StringId::empty || file == StringId::empty) return chosen_[file];
-    const std::string path = cleaned(strings_[file]);
+    const std::string path = cleaned_path(strings_[file]);
     const std::optional<StringId> clean = strings_.find(path);
     return chosen_[file] = clean ? *clean : first_.try_emplace(path, file).first->second;
   }
@@ -70,8 +63,21 @@ Identity identity_of(const Symbols& symbols, FrameId id, Granularity granularity
 
 }  // namespace
 
+std::string cleaned_path(std::string_view path) {
+  const bool plain =
+      path.find("./") == std::string_view::npos && path.find("//") == std::string_view::npos;
+  if (plain || path.find("://") != std::string_view::npos) return std::string(path);
+  return std::filesystem::path(path).lexically_normal().string();
+}
+
 Rows::Rows(std::shared_ptr<const Symbols> symbols, Granularity granularity, bool columns)
-    : symbols_(std::move(symbols)), row_of_{RowId::root}, identities_(1), examples_(1), files_(1) {
+    : symbols_(std::move(symbols)),
+      granularity_(granularity),
+      columns_(columns),
+      row_of_{RowId::root},
+      identities_(1),
+      examples_(1),
+      files_(1) {
   CanonicalPaths paths(symbols_->strings);
   InternTable<RowId> known;
   row_of_.reserve(symbols_->frames.size());
@@ -91,6 +97,8 @@ Rows::Rows(std::shared_ptr<const Symbols> symbols, Granularity granularity, bool
     } else if (files_[id] != file) {
       files_[id] = StringId::empty;
     }
+    // A row is named `(none)` only if all its frames stand for a missing label.
+    if (lacks_label(examples_[id])) examples_[id] = frame;
     row_of_.add(id);
   }
 }
@@ -100,6 +108,7 @@ std::string Rows::name(RowId id) const {
   const Identity& identity = identities_[id];
   const StringPool& strings = symbols_->strings;
   if (identity.name != StringId::empty) return std::string(strings[identity.name]);
+  if (granularity_ != Granularity::files && lacks_label(examples_[id])) return "(none)";
   if (identity.file != StringId::empty) return std::string(strings[identity.file]);
   if (identity.binary == StringId::empty) return "<unknown>";
   return fmt::format("[{}]", base_name(strings[identity.binary]));
@@ -110,7 +119,7 @@ std::string Rows::printed_name(RowId id) const {
   std::vector<std::string> parts;
   if (identity.address != 0) parts.push_back(fmt::format("{:016x}", identity.address));
   if (identity.name != StringId::empty) parts.emplace_back(symbols_->strings[identity.name]);
-  std::string place = cleaned(symbols_->strings[identity.file]);
+  std::string place = cleaned_path(symbols_->strings[identity.file]);
   if (identity.line != 0) {
     place += fmt::format(":{}", identity.line);
     if (identity.column != 0) place += fmt::format(":{}", identity.column);
@@ -118,9 +127,37 @@ std::string Rows::printed_name(RowId id) const {
   if (!place.empty()) {
     parts.push_back(place);
   } else if (identity.name == StringId::empty) {
-    parts.push_back(name(id));
+    parts.push_back(lacks_label(examples_[id]) ? "<unknown>" : name(id));
   }
   return join(parts, " ");
+}
+
+bool Rows::lacks_label(FrameId frame) const {
+  return (symbols_->frames[frame].flags & kNoLabelFrame) != 0;
+}
+
+ExactRow Rows::exact(RowId id) const {
+  const Identity& identity = identities_[id];
+  const auto text = [&](StringId part) { return std::string(symbols_->strings[part]); };
+  ExactRow row;
+  if (granularity_ == Granularity::files) {
+    row.file = text(identity.file);
+    if (identity.file == StringId::empty) row.binary = text(identity.binary);
+    return row;
+  }
+  row.name = text(identity.name);
+  if (granularity_ == Granularity::filefunctions) row.defined_in = text(identity.file);
+  if (granularity_ == Granularity::lines || granularity_ == Granularity::addresses) {
+    row.file = text(identity.file);
+    row.line = identity.line;
+    if (columns_) row.column = identity.column;
+  }
+  if (granularity_ == Granularity::addresses) row.address = hex(identity.address);
+  if (identity.name == StringId::empty) {
+    row.binary = text(identity.binary);
+    row.start_line = identity.start_line;
+  }
+  return row;
 }
 
 bool Rows::prints_before(RowId a, RowId b) const {

@@ -26,6 +26,9 @@ struct Identity {
   bool operator==(const Identity&) const = default;
 };
 
+/// Normalizes a path, so that `a/./b/../c` becomes `a/c`. URLs are left as they are.
+std::string cleaned_path(std::string_view path);
+
 /// Groups the frames into rows for one granularity. It is immutable, and independent of any costs.
 class Rows {
  public:
@@ -43,11 +46,14 @@ class Rows {
   FrameId example(RowId id) const { return examples_[id]; }
   /// The file that all the row's frames share, or empty if they differ.
   StringId file(RowId id) const { return files_[id]; }
-  /// Never empty. Without a function name it is the file, `[binary]` or `<unknown>`.
+  /// Never empty. Without a function name it is the file, `[binary]` or `<unknown>`, or
+  /// `(none)` for the frame of a label that its samples lack.
   std::string name(RowId id) const;
   /// The name as pprof prints it: address, function, file, line and column, as far as the
   /// granularity has them.
   std::string printed_name(RowId id) const;
+  /// Returns the parts that pick all the row's frames and no others, at any granularity.
+  ExactRow exact(RowId id) const;
   /// Whether `printed_name(a)` sorts before `printed_name(b)`. No two rows tie.
   bool prints_before(RowId a, RowId b) const;
   /// Returns the row's `FrameKey`: a 53-bit hash of its identity, or 0 for the root. Clients store
@@ -58,7 +64,11 @@ class Rows {
   std::size_t bytes() const;
 
  private:
+  bool lacks_label(FrameId frame) const;
+
   std::shared_ptr<const Symbols> symbols_;
+  Granularity granularity_;
+  bool columns_;
   Column<FrameId, RowId> row_of_;
   Column<RowId, Identity> identities_;
   Column<RowId, FrameId> examples_;

@@ -23,7 +23,7 @@ class LabelUnits {
   Column<StringId, StringId> units_;
 };
 
-/// A parsed `View::tag_focus` or `View::tag_ignore`. It has one of three forms:
+/// A parsed label filter, such as `View::tag_focus`. It has one of three forms:
 ///
 ///     bytes=1kb:4kb  A numeric label lies in the range. The key, or either end, may be left out.
 ///     user=ann,bob   A label with this key matches any of the regular expressions.
@@ -34,6 +34,8 @@ class LabelFilter {
   LabelFilter(const Profile& profile, const std::string& text, const std::string& field);
 
   bool matches(std::span<const Label> labels) const;
+  /// Empty if the filter names no key.
+  const std::string& key() const { return key_; }
 
  private:
   /// Both ends are included.

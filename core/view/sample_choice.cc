@@ -1,5 +1,7 @@
 #include "core/view/sample_choice.h"
 
+#include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/base/error.h"
@@ -23,54 +25,73 @@ void choose_by_frames(const Stacks& stacks, const std::string& pattern, const st
   }
   if (!matcher.matched()) choice.warnings.push_back(matched_nothing(pattern));
 
-  const StackTable& table = *stacks.table;
-  // Whether each stack contains a match. Callers precede their callees, so one pass is enough.
-  Column<StackId, std::uint8_t> seen(table.caller.size());
-  for (const StackId stack : ids(seen, 1)) {
-    seen[stack] = seen[table.caller[stack]] | matches[table.location[stack]];
-  }
+  const std::vector<bool> through = stacks.samples_through(matches);
   for (std::size_t s = 0; s < choice.kept.size(); ++s) {
-    const StackId stack = (*stacks.of_sample)[s];
     // As in pprof, a sample without frames passes neither kind of filter.
-    if (stack == StackId::empty || (seen[stack] != 0) != keep_matches) choice.kept[s] = false;
+    if ((*stacks.of_sample)[s] == StackId::empty || through[s] != keep_matches) {
+      choice.kept[s] = false;
+    }
   }
 }
 
-/// Drops the samples for which `matches(LabelSetId)` differs from `keep_matches`. `filter` is
-/// quoted in the warning if nothing matches.
-template <class Matches>
-void choose_by_labels(const Profile& profile, const std::string& filter, bool keep_matches,
-                      Matches matches, SampleChoice& choice) {
-  Column<LabelSetId, std::uint8_t> passes;
-  bool matched = false;
-  for (const LabelSetId set : profile.label_sets.all()) {
-    const bool found = matches(set);
-    matched |= found;
-    passes.add(found == keep_matches ? 1 : 0);
-  }
-  if (!matched) choice.warnings.push_back(matched_nothing(filter));
+using SetMarks = Column<LabelSetId, std::uint8_t>;
+
+void choose_by_sets(const Profile& profile, const SetMarks& marks, bool keep_marked,
+                    SampleChoice& choice) {
   for (std::size_t s = 0; s < choice.kept.size(); ++s) {
-    if (passes[profile.samples.labels[s]] == 0) choice.kept[s] = false;
+    if ((marks[profile.samples.labels[s]] != 0) != keep_marked) choice.kept[s] = false;
   }
 }
 
-void choose_by_filter(const Profile& profile, const std::string& text, const std::string& field,
-                      bool keep_matches, SampleChoice& choice) {
-  if (text.empty()) return;
-  const LabelFilter filter(profile, text, "view." + field);
-  const auto matches = [&](LabelSetId set) { return filter.matches(profile.label_sets[set]); };
-  choose_by_labels(profile, text, keep_matches, matches, choice);
+/// Keeps the samples that, for each key that the filters name, match one of that key's filters. If
+/// `keep_matches` is false, it drops the samples that match any filter.
+void choose_by_filters(const Profile& profile, const std::vector<std::string>& texts,
+                       const std::string& field, bool keep_matches, SampleChoice& choice) {
+  std::map<std::string, SetMarks> by_key;
+  for (const std::string& text : texts) {
+    if (text.empty()) continue;
+    const LabelFilter filter(profile, text, "view." + field);
+    SetMarks& marks = by_key[filter.key()];
+    marks.resize(profile.label_sets.all().size());
+    bool matched = false;
+    for (const LabelSetId set : ids(marks)) {
+      if (!filter.matches(profile.label_sets[set])) continue;
+      marks[set] = 1;
+      matched = true;
+    }
+    if (!matched) choice.warnings.push_back(matched_nothing(text));
+  }
+  for (const auto& [key, marks] : by_key) choose_by_sets(profile, marks, keep_matches, choice);
 }
 
 void choose_by_thread(const Profile& profile, const View& view, SampleChoice& choice) {
   if (view.threads.empty()) return;
   const Threads threads(profile);
+  std::set<std::string_view> known;
+  for (const Thread& thread : threads.all) {
+    known.insert(thread.id);
+    known.insert(thread.name);
+  }
+  for (const std::string& name : view.threads) {
+    if (!known.contains(name)) choice.warnings.push_back(matched_nothing(name));
+  }
   const std::set<std::string> wanted(view.threads.begin(), view.threads.end());
-  const auto matches = [&](LabelSetId set) {
-    const Thread& thread = threads.all[threads.of[set]];
-    return wanted.contains(thread.id) || wanted.contains(thread.name);
-  };
-  choose_by_labels(profile, join(view.threads, " "), true, matches, choice);
+  SetMarks marks;
+  for (const std::uint32_t index : threads.of) {
+    marks.add(wanted.contains(threads.all[index].id) || wanted.contains(threads.all[index].name));
+  }
+  choose_by_sets(profile, marks, true, choice);
+}
+
+void warn_of_absent_keys(const Profile& profile, const std::vector<std::string>& keys,
+                         SampleChoice& choice) {
+  for (const std::string& key : keys) {
+    const std::optional<StringId> id = profile.symbols.strings.find(key);
+    const auto has_key = [&](const Label& label) { return label.key == id; };
+    if (!key.empty() && std::ranges::none_of(profile.label_sets.labels, has_key)) {
+      choice.warnings.push_back("no sample has the label " + quoted_excerpt(key));
+    }
+  }
 }
 
 void hide_keys(const Profile& profile, const std::string& pattern, const std::string& field,
@@ -96,8 +117,12 @@ SampleChoice choose_samples(const Profile& profile, const Stacks& stacks, const 
   }
   choose_by_frames(stacks, view.ignore, "ignore", false, choice);
   choose_by_thread(profile, view, choice);
-  choose_by_filter(profile, view.tag_focus, "tagFocus", true, choice);
-  choose_by_filter(profile, view.tag_ignore, "tagIgnore", false, choice);
+  choose_by_filters(profile, {view.tag_focus}, "tagFocus", true, choice);
+  choose_by_filters(profile, {view.tag_ignore}, "tagIgnore", false, choice);
+  choose_by_filters(profile, view.keep_labels, "keepLabels", true, choice);
+  choose_by_filters(profile, view.drop_labels, "dropLabels", false, choice);
+  warn_of_absent_keys(profile, view.tag_root, choice);
+  warn_of_absent_keys(profile, view.tag_leaf, choice);
   hide_keys(profile, view.tag_show, "tagShow", false, choice);
   hide_keys(profile, view.tag_hide, "tagHide", true, choice);
   return choice;

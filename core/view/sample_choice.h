@@ -8,8 +8,7 @@ namespace emberline {
 
 /// The result of the filters that keep or drop whole samples or labels.
 struct SampleChoice {
-  /// Whether each sample passes `focus`, `also_focus`, `ignore`, `threads`, `tag_focus` and
-  /// `tag_ignore`.
+  /// Whether each sample passes `focus`, `also_focus`, `ignore`, `threads` and the label filters.
   std::vector<bool> kept;
   /// Whether `tag_show` or `tag_hide` removes the labels with a key, indexed by the key's
   /// `StringId`.

@@ -31,7 +31,10 @@ std::vector<LocationId> label_frames(const Profile& profile, LabelSetId set,
                                           scaled ? view.unit : "auto")
                            : std::string(strings[label.text]));
     }
-    locations.push_back(symbols.location(join(values, ","), key));
+    const Frame frame{
+        .function = symbols.function({symbols.string(join(values, ",")), symbols.string(key)}),
+        .flags = values.empty() ? kNoLabelFrame : std::uint8_t{0}};
+    locations.push_back(symbols.location({&frame, 1}));
   }
   return locations;
 }
@@ -67,6 +70,17 @@ class Grafter {
 };
 
 }  // namespace
+
+std::vector<bool> Stacks::samples_through(const Column<LocationId, std::uint8_t>& marks) const {
+  // Callers precede their callees, so one pass is enough.
+  Column<StackId, std::uint8_t> seen(table->caller.size());
+  for (const StackId stack : ids(seen, 1)) {
+    seen[stack] = seen[table->caller[stack]] | marks[table->location[stack]];
+  }
+  std::vector<bool> through(of_sample->size());
+  for (std::size_t s = 0; s < through.size(); ++s) through[s] = seen[(*of_sample)[s]] != 0;
+  return through;
+}
 
 Stacks with_label_frames(const std::shared_ptr<const Profile>& profile, const View& view,
                          const std::stop_token& stop) {

@@ -8,6 +8,11 @@
 
 namespace emberline {
 
+/// A bit of `Frame::flags` that no reader sets. It marks the frame that stands for a label in the
+/// samples that lack the label. As in pprof, that frame has no name, so patterns and exported pprof
+/// files agree with pprof's. `Rows::name` calls it `(none)`.
+inline constexpr std::uint8_t kNoLabelFrame = 0x80;
+
 /// The stacks that the filters work on. They are the profile's own, or a copy with frames added for
 /// `View::tag_root` and `View::tag_leaf`.
 struct Stacks {
@@ -18,6 +23,8 @@ struct Stacks {
   /// The size of the copy, or 0 if the stacks are the profile's own.
   std::size_t own_bytes = 0;
 
+  /// Whether each sample's stack has a location that is not 0 in `marks`.
+  std::vector<bool> samples_through(const Column<LocationId, std::uint8_t>& marks) const;
   std::size_t bytes() const { return own_bytes; }
 };
 

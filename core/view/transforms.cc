@@ -14,27 +14,6 @@
 namespace emberline {
 namespace {
 
-/// Replaces each node's frame with `step(caller, frame)`, where `caller` is the already rewritten
-/// frame of its nearest remaining ancestor. If the result is `FrameId::none`, the node is removed,
-/// and that ancestor takes over its samples and children.
-template <class Step>
-void rewrite(Draft& draft, Step step) {
-  // The columns can be rewritten in place, because a node's new index is never above its old one.
-  Column<NodeId, NodeId> new_node(draft.parent.size());
-  std::uint32_t size = 1;
-  for (const NodeId node : ids(new_node, 1)) {
-    const NodeId caller = new_node[draft.parent[node]];
-    const FrameId frame = step(draft.frame[caller], draft.frame[node]);
-    new_node[node] = frame == FrameId::none ? caller : NodeId{size++};
-    if (frame == FrameId::none) continue;
-    draft.parent[new_node[node]] = caller;
-    draft.frame[new_node[node]] = frame;
-  }
-  draft.parent.resize(size);
-  draft.frame.resize(size);
-  draft.move_samples(new_node);
-}
-
 /// Gives the draft its own copy of the symbols, and adds frames to it that stand for no real code.
 class SyntheticFrames {
  public:
@@ -130,7 +109,7 @@ void keep_own_code(Draft& draft, std::span<const StringId> own_files) {
   std::vector<bool> had_frames;
   had_frames.reserve(draft.sample_node.size());
   for (const NodeId node : draft.sample_node) had_frames.push_back(node != NodeId::root);
-  rewrite(draft, [&](FrameId /*caller*/, FrameId frame) {
+  draft.rewrite([&](FrameId /*caller*/, FrameId frame) {
     const bool is_own =
         own[index_of(symbols.frames[frame].file)] || own[index_of(symbols.function_of(frame).file)];
     return is_own ? frame : FrameId::none;
@@ -148,8 +127,8 @@ void collapse_callees(Draft& draft, const std::string& pattern) {
     absorbs.add(matcher.frame(frame) || matcher.mapping(draft.symbols->location_of(frame)));
   }
   if (!matcher.matched()) draft.warnings.push_back(matched_nothing(pattern));
-  rewrite(draft,
-          [&](FrameId caller, FrameId frame) { return absorbs[caller] ? FrameId::none : frame; });
+  draft.rewrite(
+      [&](FrameId caller, FrameId frame) { return absorbs[caller] ? FrameId::none : frame; });
 }
 
 void group_frames(Draft& draft, const View& view) {
@@ -179,7 +158,7 @@ void group_frames(Draft& draft, const View& view) {
     if (!rules[i].matched()) draft.warnings.push_back(matched_nothing(view.groups[i]));
   }
 
-  rewrite(draft, [&](FrameId caller, FrameId frame) {
+  draft.rewrite([&](FrameId caller, FrameId frame) {
     if (group[frame] == FrameId::none) return frame;
     if (group[frame] == group[caller]) return FrameId::none;
     return view.keep_entry ? frame : group[frame];

@@ -7,6 +7,7 @@
 
 #include <boost/describe/enum.hpp>
 
+#include "core/view/row_filter.h"
 #include "core/view/view_fields.h"
 
 namespace emberline {

@@ -39,16 +39,19 @@ enum class FieldKind {
   patterns,
   /// Such as `user=ann` or `bytes=1kb:4kb`.
   label_filter,
+  label_filters,
   label_keys,
   /// Each is `PATTERN` or `PATTERN->NAME`.
   group_rules,
+  /// A list of `RowFilter`.
+  row_filters,
   time_range,
   threads,
   metric,
   unit,
 };
-BOOST_DESCRIBE_ENUM(FieldKind, flag, number, choice, pattern, patterns, label_filter, label_keys,
-                    group_rules, time_range, threads, metric, unit)
+BOOST_DESCRIBE_ENUM(FieldKind, flag, number, choice, pattern, patterns, label_filter, label_filters,
+                    label_keys, group_rules, row_filters, time_range, threads, metric, unit)
 
 /// The headings under which people find the fields, in order.
 inline constexpr std::string_view kDropSamples = "Drop samples";
@@ -133,6 +136,18 @@ struct FieldInfo {
     "Drop samples labelled", \
     .chip = "No samples labelled", .help = "Drop samples with such a label", \
     .printed_as = "tagignore") \
+  FIELD(std::vector<std::string>, keep_labels, {}, ViewStep::samples, FieldKind::label_filters, \
+    kDropSamples, "Keep only these label values, one a line", \
+    .chip = "Only samples with", \
+    .help = "Like --tag-focus, but may be repeated: a sample needs one match for each key", \
+    .example = "key=regex") \
+  FIELD(std::vector<std::string>, drop_labels, {}, ViewStep::samples, FieldKind::label_filters, \
+    kDropSamples, "Drop these label values, one a line", \
+    .chip = "No samples with", .help = "Like --tag-ignore, but may be repeated") \
+  FIELD(std::vector<RowFilter>, row_filters, {}, ViewStep::tree, FieldKind::row_filters, \
+    kDropSamples, "Filters on one row", \
+    .help = "Apply focus, ignore, hide, show_from or collapse to exactly one row, as in " \
+            "'ignore name=parse file=a.c line=12'; may be repeated") \
   \
   FIELD(GroupBy, group_by, GroupBy::none, ViewStep::new_frames, FieldKind::choice, kGroupAndSplit, \
     "Group frames by", \

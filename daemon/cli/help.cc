@@ -114,11 +114,14 @@ std::string_view value_name(FieldKind kind) {
     case FieldKind::patterns:
       return "REGEX";
     case FieldKind::label_filter:
+    case FieldKind::label_filters:
       return "FILTER";
     case FieldKind::label_keys:
       return "KEYS";
     case FieldKind::group_rules:
       return "REGEX[->NAME]";
+    case FieldKind::row_filters:
+      return "'ACTION PART=VALUE...'";
     case FieldKind::time_range:
       return "START:END";
     case FieldKind::threads:

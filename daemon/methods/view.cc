@@ -1,3 +1,4 @@
+#include "core/reports/selected.h"
 #include "daemon/methods/methods.h"
 #include "daemon/methods/queries.h"
 #include "protocol/view_methods.h"
@@ -14,6 +15,9 @@ void bind_view_methods(State& state) {
                                   });
   bind_view_query<HotPathMethod>(state, hot_path);
   bind_view_query<SearchMethod>(state, find_matches);
+  bind_view_query<RowMethod>(state, [](const Analysis& analysis, const RowParams& params) {
+    return FoundRow{exact_row(analysis, params.key)};
+  });
 }
 
 }  // namespace emberline

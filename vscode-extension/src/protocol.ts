@@ -130,6 +130,24 @@ export interface ProfileParams {
 
 export type Granularity = "functions" | "filefunctions" | "files" | "lines" | "addresses";
 
+export type RowAction = "focus" | "ignore" | "hide" | "showFrom" | "collapse";
+
+export interface ExactRow {
+  name?: string;
+  definedIn?: string;
+  file?: string;
+  line?: number;
+  column?: number;
+  address?: string;
+  binary?: string;
+  startLine?: number;
+}
+
+export interface RowFilter {
+  action: RowAction;
+  row?: ExactRow;
+}
+
 export type GroupBy = "none" | "package" | "module";
 
 export interface TimeRange {
@@ -151,6 +169,9 @@ export interface View {
   showFrom?: string;
   tagFocus?: string;
   tagIgnore?: string;
+  keepLabels?: string[];
+  dropLabels?: string[];
+  rowFilters?: RowFilter[];
   groupBy?: GroupBy;
   groups?: string[];
   keepEntry?: boolean;
@@ -187,6 +208,7 @@ export interface Search {
   text?: string;
   regex?: boolean;
   matchCase?: boolean;
+  key?: number;
 }
 
 export interface TopOptions {
@@ -334,6 +356,14 @@ export interface Matches {
   rowCount: number;
   boxes: BoxRow[];
   more: boolean;
+}
+
+export interface RowParams extends Query {
+  key: number;
+}
+
+export interface FoundRow {
+  row?: ExactRow;
 }
 
 export interface TrimOptions {
@@ -760,7 +790,7 @@ export interface AnnotatedDisassembly extends Disassembly {
 export const VIEW_FIELDS: readonly {
   name: keyof View;
   option: string;
-  kind: "flag" | "number" | "choice" | "pattern" | "patterns" | "labelFilter" | "labelKeys" | "groupRules" | "timeRange" | "threads" | "metric" | "unit";
+  kind: "flag" | "number" | "choice" | "pattern" | "patterns" | "labelFilter" | "labelFilters" | "labelKeys" | "groupRules" | "rowFilters" | "timeRange" | "threads" | "metric" | "unit";
   section: string;
   label: string;
   chip: string | null;
@@ -774,6 +804,9 @@ export const VIEW_FIELDS: readonly {
   { name: "showFrom", option: "--show-from", kind: "pattern", section: "Drop samples", label: "Start stacks at, dropping the others", chip: "Stacks start at", initial: "" },
   { name: "tagFocus", option: "--tag-focus", kind: "labelFilter", section: "Drop samples", label: "Keep only samples labelled", chip: "Only samples labelled", initial: "", example: "key=regex, or a range: bytes=1kb:4kb" },
   { name: "tagIgnore", option: "--tag-ignore", kind: "labelFilter", section: "Drop samples", label: "Drop samples labelled", chip: "No samples labelled", initial: "" },
+  { name: "keepLabels", option: "--keep-labels", kind: "labelFilters", section: "Drop samples", label: "Keep only these label values, one a line", chip: "Only samples with", initial: [], example: "key=regex" },
+  { name: "dropLabels", option: "--drop-labels", kind: "labelFilters", section: "Drop samples", label: "Drop these label values, one a line", chip: "No samples with", initial: [] },
+  { name: "rowFilters", option: "--row-filters", kind: "rowFilters", section: "Drop samples", label: "Filters on one row", chip: "Filters on one row", initial: [] },
   { name: "timeRange", option: "--time-range", kind: "timeRange", section: "Time and threads", label: "Keep only the time", chip: "Time", initial: null, example: "250ms - 1.5s" },
   { name: "baseRange", option: "--base-range", kind: "timeRange", section: "Time and threads", label: "Compare it with the time", chip: "Compared with", initial: null },
   { name: "threads", option: "--threads", kind: "threads", section: "Time and threads", label: "Keep only these threads, one a line", chip: "Thread", initial: [], example: "A name, or NAME#TID" },
@@ -815,6 +848,7 @@ export interface Requests {
   "view/children": { params: ChildrenParams; result: Children & Revised };
   "view/hotPath": { params: BoxParams; result: HotPath & Revised };
   "view/search": { params: MatchParams; result: Matches & Revised };
+  "view/row": { params: RowParams; result: FoundRow & Revised };
   "view/graph": { params: GraphParams; result: Graph & Revised };
   "view/tree": { params: TreeParams; result: CallTable & Revised };
   "view/peek": { params: PatternParams; result: CallTable & Revised };

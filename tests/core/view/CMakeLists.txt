@@ -4,5 +4,6 @@ target_sources(emberline_tests PRIVATE
   property_test.cc
   random_input.cc
   reports_test.cc
+  row_filters_test.cc
   time_test.cc
 )

@@ -26,26 +26,40 @@ auto matching(const std::string& pattern) {
   };
 }
 
-/// Applies pprof's filters. The result is absent if the sample is dropped.
-std::optional<Frames> filter(const View& view, Sample sample) {
-  std::vector<Location>& stack = sample.stack;
+auto holds(const std::string& pattern) {
+  return [&](const Location& location) { return std::ranges::any_of(location, matching(pattern)); };
+}
+
+std::vector<Location> with_labels(const View& view, const Sample& sample) {
+  std::vector<Location> stack = sample.stack;
   const Location label_frame{{sample.label, "k"}};
   stack.insert(stack.begin(), view.tag_root.size(), label_frame);
   stack.insert(stack.end(), view.tag_leaf.size(), label_frame);
-  const auto holds = [&](const std::string& pattern) {
-    return
-        [&](const Location& location) { return std::ranges::any_of(location, matching(pattern)); };
-  };
-  if (!view.focus.empty() && std::ranges::none_of(stack, holds(view.focus))) return {};
+  return stack;
+}
+
+/// Whether a sample passes the patterns and the filters on labels and threads.
+bool is_chosen(const View& view, const Sample& sample) {
+  const std::vector<Location> stack = with_labels(view, sample);
+  if (!view.focus.empty() && std::ranges::none_of(stack, holds(view.focus))) return false;
   for (const std::string& pattern : view.also_focus) {
-    if (std::ranges::none_of(stack, holds(pattern))) return {};
+    if (std::ranges::none_of(stack, holds(pattern))) return false;
   }
   if (!view.ignore.empty() && (stack.empty() || std::ranges::any_of(stack, holds(view.ignore))))
-    return {};
-  if (!view.tag_focus.empty() && !has_letter(view.tag_focus, sample.label)) return {};
-  if (has_letter(view.tag_ignore, sample.label)) return {};
-  if (!view.threads.empty() && std::ranges::count(view.threads, sample.thread) == 0) return {};
+    return false;
+  const auto is_labelled = [&](const std::string& filter) {
+    return has_letter(filter, sample.label);
+  };
+  if (!view.tag_focus.empty() && !is_labelled(view.tag_focus)) return false;
+  if (!view.keep_labels.empty() && std::ranges::none_of(view.keep_labels, is_labelled))
+    return false;
+  if (is_labelled(view.tag_ignore) || std::ranges::any_of(view.drop_labels, is_labelled))
+    return false;
+  return view.threads.empty() || std::ranges::count(view.threads, sample.thread) > 0;
+}
 
+/// Applies pprof's filters on frames. The result is absent if the sample is dropped.
+std::optional<Frames> filter(const View& view, std::vector<Location> stack) {
   for (Location& location : stack) {
     std::erase_if(location, [&](const Frame& f) { return f.is_native && !view.native_frames; });
     std::erase_if(location, matching(view.hide));
@@ -100,6 +114,19 @@ Frames group(const View& view, const Frames& frames) {
   return grouped;
 }
 
+Frames without_recursion(Recursion which, const Frames& frames) {
+  Frames result;
+  for (const Frame& frame : frames) {
+    const auto from = which == Recursion::all                         ? result.begin()
+                      : which == Recursion::direct && !result.empty() ? result.end() - 1
+                                                                      : result.end();
+    const auto same = [&](const Frame& f) { return f.name == frame.name && f.file == frame.file; };
+    result.erase(std::find_if(from, result.end(), same), result.end());
+    result.push_back(frame);
+  }
+  return result;
+}
+
 Frames transform(const View& view, Frames frames) {
   const auto collapsed = std::ranges::find_if(frames, matching(view.collapse));
   if (collapsed != frames.end()) frames.erase(collapsed + 1, frames.end());
@@ -107,17 +134,56 @@ Frames transform(const View& view, Frames frames) {
     std::erase_if(frames, [](const Frame& frame) { return frame.file != "x"; });
     if (frames.empty()) frames = {{"[external code]"}};
   }
-  Frames result;
-  for (const Frame& frame : group(view, frames)) {
-    const auto from = view.collapse_recursion == Recursion::all ? result.begin()
-                      : view.collapse_recursion == Recursion::direct && !result.empty()
-                          ? result.end() - 1
-                          : result.end();
-    const auto same = [&](const Frame& f) { return f.name == frame.name && f.file == frame.file; };
-    result.erase(std::find_if(from, result.end(), same), result.end());
-    result.push_back(frame);
+  return without_recursion(view.collapse_recursion, group(view, frames));
+}
+
+auto is_of(const ExactRow& row) {
+  return [&row](const Frame& f) {
+    return row.name.value_or(f.name) == f.name && row.defined_in.value_or(f.file) == f.file &&
+           row.line.value_or(f.line) == f.line;
+  };
+}
+
+bool chooses_samples(const RowFilter& filter) {
+  return filter.action == RowAction::focus || filter.action == RowAction::ignore;
+}
+
+/// Applies a row filter. The result is false if the sample is dropped.
+bool apply_to(const RowFilter& filter, Frames& frames) {
+  const auto first = std::ranges::find_if(frames, is_of(filter.row));
+  if (first == frames.end())
+    return filter.action != RowAction::focus && filter.action != RowAction::show_from;
+  if (filter.action == RowAction::show_from) frames.erase(frames.begin(), first);
+  if (filter.action == RowAction::collapse) frames.erase(first + 1, frames.end());
+  if (filter.action == RowAction::hide) {
+    std::erase_if(frames, is_of(filter.row));
+    const auto same_group = [](const Frame& a, const Frame& b) {
+      return a.name.starts_with('[') && a.name == b.name;
+    };
+    frames.erase(std::unique(frames.begin(), frames.end(), same_group), frames.end());
   }
-  return result;
+  return filter.action != RowAction::ignore;
+}
+
+/// The frames that a view leaves of a sample, with the row filters sorted as in row_steps.h.
+std::optional<Frames> shape(const View& view, const Sample& sample,
+                            const std::vector<RowFilter>& early,
+                            const std::vector<RowFilter>& late) {
+  Frames recorded;
+  for (const Location& location : with_labels(view, sample)) {
+    recorded.insert(recorded.end(), location.begin(), location.end());
+  }
+  std::optional<Frames> frames = filter(view, with_labels(view, sample));
+  if (!frames) return {};
+  for (const RowFilter& step : early) {
+    if (!apply_to(step, chooses_samples(step) ? recorded : *frames)) return {};
+  }
+  Frames shaped = transform(view, *frames);
+  for (const RowFilter& step : late) {
+    if (!apply_to(step, shaped)) return {};
+    shaped = without_recursion(view.collapse_recursion, shaped);
+  }
+  return shaped;
 }
 
 void fold(const View& view, std::vector<Seen>& samples) {
@@ -169,12 +235,19 @@ std::vector<std::string> label_keys(const View& view, const Sample& sample) {
 }  // namespace
 
 std::vector<Seen> apply(const View& view, const std::vector<Sample>& samples) {
+  std::vector<RowFilter> early;
+  std::vector<RowFilter> late;
+  for (const RowFilter& step : view.row_filters) {
+    const bool is_shown = std::ranges::any_of(samples, [&](const Sample& sample) {
+      return std::ranges::any_of(shape(view, sample, {}, {}).value_or(Frames{}), is_of(step.row));
+    });
+    (is_shown ? late : early).push_back(step);
+  }
   std::vector<Seen> seen;
   for (std::size_t index = 0; index < samples.size(); ++index) {
     const Sample& sample = samples[index];
-    if (const auto frames = filter(view, sample)) {
-      seen.push_back(
-          {weigh(view, sample), index, transform(view, *frames), label_keys(view, sample)});
+    if (const auto frames = shape(view, sample, early, late); frames && is_chosen(view, sample)) {
+      seen.push_back({weigh(view, sample), index, *frames, label_keys(view, sample)});
     }
   }
   fold(view, seen);
@@ -205,8 +278,10 @@ std::string identity(const Frame& frame, const View& view) {
   const bool by_line = by_address || view.granularity == Granularity::lines;
   const bool by_column = by_line && (view.show_columns || (by_address && !view.no_inlines));
   const std::string file = view.granularity == Granularity::functions ? "" : frame.file;
-  const std::string& name =
-      view.granularity == Granularity::files || frame.name.empty() ? file : frame.name;
+  // Only the frame of a missing label has no name.
+  const std::string name = view.granularity == Granularity::files ? file
+                           : frame.name.empty()                   ? "(none)"
+                                                                  : frame.name;
   return fmt::format("{} {}:{}:{} {:#x}", name.empty() ? "<unknown>" : name, file,
                      by_line ? frame.line : 0, by_column ? frame.column : 0,
                      by_address ? frame.address : 0);

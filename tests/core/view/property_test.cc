@@ -9,6 +9,7 @@
 #include "core/reports/boxes.h"
 #include "core/reports/code/lines.h"
 #include "core/reports/graph.h"
+#include "core/reports/selected.h"
 #include "tests/core/view/naive.h"
 #include "tests/core/view/random_input.h"
 #include "tests/support/profiles.h"
@@ -197,6 +198,33 @@ void check_flame(const Trial& trial, const std::optional<Place>& pivot) {
             expected);
 }
 
+/// Makes filters from some rows in turn, as a user does, and checks what each keeps.
+void check_row_filters(const Analyzer& analyzer, View view, std::size_t turn) {
+  // Folding comes after the row filters, and so hides some of a row's samples from its total.
+  view.fold_percent = 0;
+  view.row_filters.clear();
+  const auto analyzed = [&](const std::optional<RowFilter>& added = {}) {
+    View next = view;
+    if (added) next.row_filters.push_back(*added);
+    return Analysis(analyzer, next, {}, Trial::own_files(analyzer));
+  };
+  const auto width = [](const Analysis& of) { return of.weights().total(NodeId::root).width(); };
+  for (int round = 0; round < 3; ++round, ++turn) {
+    const Analysis before = analyzed();
+    const std::vector<Row> rows = top(before, {}).rows;
+    if (rows.empty()) return;
+    const FrameKey key = rows[turn % rows.size()].key;
+    const ExactRow row = exact_row(before, key);
+    const std::int64_t own = flame(before, {.width = 1, .pivot = key}).root_width;
+    RC_ASSERT(width(analyzed({{RowAction::focus, row}})) == own);
+    RC_ASSERT(width(analyzed({{RowAction::show_from, row}})) == own);
+    RC_ASSERT(width(analyzed({{RowAction::ignore, row}})) == width(before) - own);
+    RC_ASSERT(width(analyzed({{RowAction::hide, row}})) == width(before));
+    RC_ASSERT(width(analyzed({{RowAction::collapse, row}})) == width(before));
+    view.row_filters.push_back({static_cast<RowAction>(turn % 5), row});
+  }
+}
+
 TEST_CASE("the engine") {
   rc::prop("agrees with naive per-sample code in its tables, lines, calls and boxes", [] {
     const std::vector<naive::Sample> recorded = random_samples();
@@ -222,6 +250,7 @@ TEST_CASE("the engine") {
       check_flame(trial, std::nullopt);
       const std::vector<Row> rows = top(trial.analysis, {}).rows;
       if (!rows.empty()) check_flame(trial, rows[changes.size() % rows.size()]);
+      check_row_filters(analyzer, view, changes.size());
     }
   });
 }

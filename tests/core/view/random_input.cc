@@ -52,13 +52,19 @@ T random_value(FieldKind kind) {
   } else if constexpr (std::is_same_v<T, std::optional<TimeRange>>) {
     const int start = below(10);
     return TimeRange{start, start + below(20)};
-  } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
+  } else if constexpr (std::is_same_v<T, RowFilter>) {
+    ExactRow row{.name = below(4) == 3 ? "[" + letter_of("gm") + "]" : letter_of("ABCDP")};
+    if (below(3) == 2) row.defined_in = letter_of("xy");
+    if (below(4) == 3) row.line = below(4);
+    return {random_value<RowAction>(kind), row};
+  } else if constexpr (kIs<T, std::vector>) {
     T items(1 + below(2));
-    for (std::string& item : items) item = random_value<std::string>(kind);
+    for (auto& item : items) item = random_value<typename T::value_type>(kind);
     return items;
   } else {
     switch (kind) {
       case FieldKind::label_filter:
+      case FieldKind::label_filters:
         return "k=" + letter_of("PQ");
       case FieldKind::label_keys:
         return "k";
