@@ -72,6 +72,7 @@ export const QUERIES = [
   "view/children",
   "view/hotPath",
   "view/search",
+  "view/row",
   "view/graph",
   "view/tags",
   "view/timeline",

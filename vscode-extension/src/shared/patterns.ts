@@ -10,13 +10,8 @@ export function exactly(name: string): string {
   return `^${escapeRegex(name)}$`;
 }
 
-/** Returns a pattern that matches whatever one of the two matches. `pattern` may be absent. */
-export function either(pattern: string | undefined, another: string): string {
-  return pattern && pattern !== another ? `${pattern}|${another}` : another;
-}
-
 /**
- * Returns the names in a pattern that `exactly` and `either` built: `^a$|^b$` gives `a` and `b`.
+ * Returns the names in a pattern that matches only whole names: `^a$|^b$` gives `a` and `b`.
  * Any other pattern gives undefined.
  */
 export function exactNames(pattern: string): string[] | undefined {

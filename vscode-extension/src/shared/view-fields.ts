@@ -1,7 +1,9 @@
 // Works with a view's fields, as the daemon describes them in `VIEW_FIELDS`.
 import { type View, VIEW_FIELDS } from "../protocol";
 import { exactly, exactNames } from "./patterns";
+import { describeLabelFilter } from "./label-filters";
 import { formatRange } from "./moments";
+import { describeRow } from "./row-filters";
 
 export type FieldName = keyof View;
 export type Field = (typeof VIEW_FIELDS)[number];
@@ -28,21 +30,22 @@ export function forWidths(view: View = {}): View {
   return tidyView({ ...view, mean: false });
 }
 
-/** The change that keeps, of the samples that `view` keeps, only those through `pattern`. */
-export function narrowedTo({ focus, alsoFocus = [] }: View, pattern: string): View {
-  if (!focus || focus === pattern) return { focus: pattern };
-  return { alsoFocus: [...new Set([...alsoFocus, pattern])] };
-}
-
 export interface Chip {
   field: FieldName;
   label: string;
   value: string;
+  /** The value with nothing shortened. */
+  detail: string;
   /** The change to the view that removes it. */
   removal: View;
 }
 
-/** One chip for each filter, and for each name that a right-click added to one. */
+function inWords(kind: Field["kind"], text: string): string {
+  if (kind === "labelFilter" || kind === "labelFilters") return describeLabelFilter(text);
+  return (kind === "patterns" && exactNames(text)?.join(" or ")) || text;
+}
+
+/** One chip for each filter, each item of a list, and each name in a pattern of whole names. */
 export function chipsOf(view: View = {}): Chip[] {
   return VIEW_FIELDS.flatMap(({ name: field, chip, choices, kind }): Chip[] => {
     const value = view[field];
@@ -51,17 +54,25 @@ export function chipsOf(view: View = {}): Chip[] {
       field,
       label: chip,
       value: text,
+      detail: text,
       removal: { [field]: rest },
     });
     if (Array.isArray(value)) {
-      const inWords = (item: string) =>
-        (kind === "patterns" && exactNames(item)?.join(" or ")) || item;
-      return value.map((item, i) => make(inWords(item), value.toSpliced(i, 1)));
+      return value.map((item, i) => {
+        const rest = value.toSpliced(i, 1);
+        if (typeof item === "string") return make(inWords(kind, item), rest);
+        const { action, row = {} } = item;
+        return {
+          ...make(describeRow(row, view), rest),
+          label: fieldNamed(action)?.chip ?? chip,
+          detail: describeRow(row, view, (path) => path),
+        };
+      });
     }
     if (typeof value === "object") return [make(formatRange(value))];
     const names = kind === "pattern" ? exactNames(String(value)) : undefined;
     if (names)
       return names.map((name, i) => make(name, names.toSpliced(i, 1).map(exactly).join("|")));
-    return [make(value === true ? "" : (choices?.[String(value)] ?? String(value)))];
+    return [make(value === true ? "" : (choices?.[String(value)] ?? inWords(kind, String(value))))];
   });
 }

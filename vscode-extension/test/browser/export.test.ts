@@ -29,7 +29,7 @@ describe.skipIf(noChromium)("export", () => {
     await tab.exported(HTML, "html");
     const { profile, page, trouble } = await openExport(tab, "html");
     expect(await profile.text("h1")).toBe(
-      "before.cpu.pb.gz · cpu 5.42 s · Stacks start at main.serve",
+      "before.cpu.pb.gz · cpu 5.42 s · Stacks start at main.serve in main.go",
     );
     await profile.doubleClick("runtime.gcAssistAlloc");
     expect((await profile.box("runtime.gcAssistAlloc")).width).toBeGreaterThan(1050);

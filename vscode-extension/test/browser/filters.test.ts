@@ -24,7 +24,9 @@ describe.skipIf(noChromium)("filters", () => {
     await tab.press("Redo");
     await tab.frameMenu("parse", "Hide what this calls, charge it here");
     await tab.press("Remove: Callees hidden of emit");
-    expect(tab.session.view).toEqual({ collapse: "^parse$" });
+    expect(tab.session.view).toEqual({
+      rowFilters: [{ action: "collapse", row: { name: "parse", definedIn: "" } }],
+    });
   });
 
   test("keeping stacks through a second frame narrows further", async () => {
@@ -33,10 +35,79 @@ describe.skipIf(noChromium)("filters", () => {
     await tab.frameMenu("lex", "Keep only stacks through this");
     expect(await tab.shape()).toBe("main / emit / lex");
     expect(await tab.text(".chips")).toBe(
-      "Only stacks through emit And through lex 16.7% of the profile remains",
+      "Only stacks through emit Only stacks through lex 16.7% of the profile remains",
     );
-    await tab.press("Remove: And through lex");
+    await tab.press("Remove: Only stacks through lex");
     expect(await tab.shape()).toBe("main / emit / write lex");
+  });
+
+  test("a filter from a row leaves its namesakes alone, also after a reload", async () => {
+    const lines = ["main;run (a.js:1) 1", "main;run (b.js:1) 2", "main;run (b.js:2) 4", "b.js 8"];
+    const file = folded(lines);
+    const tab = await Tab.open(file);
+    await tab.showPanel("Functions");
+    const menuOf = async (text: string, item: string) => {
+      const row = tab.frame.locator(".grid-body [role=row]").filter({ hasText: text });
+      await row.first().click({ button: "right" });
+      await tab.menuItem(item);
+    };
+    await menuOf("a.js", "Drop stacks through this");
+    expect(await tab.text(".chips")).toBe(
+      "No stacks through run in a.js 93.3% of the profile remains",
+    );
+    await tab.frame.getByLabel("Rows", { exact: true }).selectOption("lines");
+    await menuOf("b.js:2", "Drop stacks through this");
+    expect(await tab.text(".kept")).toBe("66.7% of the profile remains");
+
+    writeFileSync(file, ["other;run (c.js:2) 5", ...lines].join("\n"));
+    await expect.poll(() => tab.text(".kept")).toBe("75.0% of the profile remains");
+    await menuOf("c.js:2", "Show in the flame graph");
+    expect(await tab.text(".details-head")).toContain("run:2 5 samples");
+  });
+
+  test("a group can be filtered, and a function's filter outlasts its grouping", async () => {
+    const tab = await Tab.open(folded(SHOP), { state: { view: { groups: ["lex|write->io"] } } });
+    await tab.frameMenu("[io]", "Drop stacks through this");
+    expect(await tab.shape()).toBe("main / parse");
+    await tab.press("Remove all filters");
+    await tab.frameMenu("write", "Drop stacks through this");
+    await tab.press("Filters");
+    await tab.frame.getByLabel("Group frames that match").fill("lex|write->io");
+    expect(await tab.text(".kept")).toBe("75.0% of the profile remains");
+    await tab.press("Remove the filter: No stacks through write");
+    expect(await tab.text(".kept")).toBe("100% of the profile remains");
+  });
+
+  test("each edit is one step of undo, also from inside its field", async () => {
+    const tab = await Tab.open(folded(SHOP));
+    await tab.press("Filters");
+    const field = tab.frame.getByLabel("Hide frames, charging their callers");
+    for (const text of ["lex", "|emit", "|parse"]) {
+      await field.pressSequentially(text);
+      await tab.settled();
+    }
+    await tab.keys("Control+z");
+    expect([tab.session.view.hide, await field.inputValue()]).toEqual(["lex|emit", "lex|emit"]);
+    await tab.press("Undo");
+    expect(tab.session.view).toEqual({ hide: "lex" });
+    await tab.frame.getByLabel("Collapse recursion").selectOption("all");
+    await tab.frame.getByLabel("Collapse recursion").press("Control+z");
+    await tab.settled();
+    expect(tab.session.view).toEqual({ hide: "lex" });
+  });
+
+  test("the focus stays in the bar when its button goes", async () => {
+    const tab = await Tab.open(folded(SHOP), { state: { view: { hide: "^lex$|^emit$|^write$" } } });
+    const afterEnter = async () => {
+      await tab.keys("Enter");
+      return tab.frame.locator(":focus").getAttribute("aria-label");
+    };
+    await tab.button("Remove: Hidden emit").focus();
+    expect(await afterEnter()).toBe("Remove: Hidden write");
+    expect(await afterEnter()).toBe("Remove: Hidden lex");
+    expect(await afterEnter()).toBe("Undo");
+    await tab.keys("Enter", "Enter");
+    expect(await afterEnter()).toBe("Redo");
   });
 
   test("a chip that is too short for a name shows the name's end", async () => {
@@ -104,6 +175,9 @@ describe.skipIf(noChromium)("filters", () => {
     await tab.press("More actions");
     await tab.menuItem("Mine");
     expect(tab.session.view).toEqual({ metric: "samples", onlyMyCode: true });
+    expect(await tab.text(".misfit-bar")).toBe(
+      "This profile has no “alloc_space” metric, so “samples” is shown.",
+    );
     expect(await tab.shape()).not.toMatch(/mallocgc/);
     await tab.press("More actions");
     await tab.menuItem("Broken");

@@ -33,7 +33,7 @@ describe.skipIf(noVsCode)("a profile's tab", () => {
     await workbench.reload();
     profile = await workbench.profile(CPU);
     expect(await profile.text(".crumbs")).toMatch(/ rank$/);
-    expect(await profile.text(".chip")).toBe("Hidden main.main");
+    expect(await profile.text(".chip")).toBe("Hidden main.main in main.go");
   });
 
   test("saves a view in the workspace's settings, and a picture beside the profile", async () => {
@@ -50,7 +50,11 @@ describe.skipIf(noVsCode)("a profile's tab", () => {
     await workbench.answer("Serving");
     await expect
       .poll((): unknown => JSON.parse(readFileSync(settings, "utf8")))
-      .toMatchObject({ "emberline.savedViews": { Serving: { focus: "^main\\.serve$" } } });
+      .toMatchObject({
+        "emberline.savedViews": {
+          Serving: { rowFilters: [{ action: "focus", row: { name: "main.serve" } }] },
+        },
+      });
 
     await profile.press("Remove all filters");
     await profile.press("More actions");

@@ -5,7 +5,9 @@ import { Menu } from "../components/menu";
 import { chipsOf } from "../../shared/view-fields";
 import { FilterBar } from "../filters/filter-bar";
 import { FilterEditor } from "../filters/filter-editor";
+import { MisfitBar } from "../filters/misfit-bar";
 import { FilteredOutNotice, ViewFailureNotice } from "../filters/notices";
+import "../filters/lost-zoom";
 import { CautionBar } from "../info/caution-bar";
 import { busy } from "../requests/host";
 import * as state from "../state/state";
@@ -52,6 +54,7 @@ export function App() {
           <Header opened={status.opened} />
           <CompareBar />
           <FilterBar />
+          <MisfitBar />
           <CautionBar opened={status.opened} />
           {duration.value !== undefined && state.panel.value !== "info" && <TimelineStrip />}
           <div class="workspace">

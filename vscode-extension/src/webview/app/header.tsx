@@ -5,28 +5,22 @@ import { dropDown, type MenuEntry } from "../components/menu";
 import { exportEntries } from "../export/export-menu";
 import { chipsOf } from "../../shared/view-fields";
 import { editing } from "../filters/filter-editor";
+import { applySavedView } from "../filters/saved-views";
 import { call } from "../requests/host";
 import * as state from "../state/state";
 import { helpOpen } from "./help";
 import { panelNames, PANELS, showPanel } from "./panels";
 import { hostAction } from "./run-action";
 
-function moreEntries(opened: Opened): MenuEntry[] {
+function moreEntries(): MenuEntry[] {
   const saved = Object.entries(state.settings.peek().savedViews);
-  const { metrics } = opened;
   return [
     { label: "Compare with a baseline…", run: hostAction("compare") },
     { label: "Load again", run: () => void call("load", {}).catch(state.showError) },
     { heading: "Saved views" },
     ...saved.map(([label, view]) => ({
       label,
-      // If this profile lacks the saved view's metric, the current metric stays.
-      run: () =>
-        state.setView(
-          metrics.some(({ name }) => name === view.metric)
-            ? view
-            : { ...view, metric: state.view.peek().metric },
-        ),
+      run: () => void applySavedView(view).catch(state.showError),
     })),
     {
       label: "Save this view…",
@@ -103,7 +97,7 @@ export function Header({ opened }: { opened: Opened }) {
       <ToolButton
         icon="ellipsis"
         label="More actions"
-        onClick={(event) => dropDown(event, moreEntries(opened))}
+        onClick={(event) => dropDown(event, moreEntries())}
       />
     </header>
   );

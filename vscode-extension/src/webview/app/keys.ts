@@ -34,6 +34,14 @@ function step(way: "back" | "forward"): void {
   else if (panel.value === "flame") stepZoom(way);
 }
 
+/** Whether the keys for undo belong to a text. A filter that has been applied is the view's. */
+function hasOwnUndo(target: EventTarget | null): boolean {
+  return (
+    target instanceof Element &&
+    target.matches(":is(input:not([type=checkbox]), textarea):not([data-applied])")
+  );
+}
+
 /** Returns the action for a key press, or undefined if the key is not a shortcut of the tab. */
 export function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   if (!opened.value) return undefined;
@@ -44,12 +52,15 @@ export function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   const control = event.ctrlKey || event.metaKey;
   if (control && key === "f" && !event.shiftKey && !event.altKey) return find;
   if (key === "escape") return () => escape(isTyping);
-  if (isTyping || (control && event.altKey)) return undefined;
+  if (control && event.altKey) return undefined;
+  if (control && !hasOwnUndo(event.target)) {
+    if (key === "y" || (key === "z" && event.shiftKey)) return () => viewHistory.forward();
+    if (key === "z") return () => viewHistory.back();
+  }
+  if (isTyping) return undefined;
 
   const name = selected.value?.box.name;
   if (control) {
-    if (key === "y" || (key === "z" && event.shiftKey)) return () => viewHistory.forward();
-    if (key === "z") return () => viewHistory.back();
     const copiesName = key === "c" && !event.shiftKey && getSelection()?.isCollapsed !== false;
     return copiesName && name ? () => copy("the name", name) : undefined;
   }

@@ -1,30 +1,47 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { View } from "../../protocol";
 import { formatPercent } from "../../shared/format";
 import { ToolButton } from "../components/controls";
+import { wellFormed } from "../state/fit";
 import * as state from "../state/state";
-import { summary } from "../state/summary";
+import { summary, viewFailure } from "../state/summary";
 import { chipsOf } from "../../shared/view-fields";
 import { editing } from "./filter-editor";
 
 export function clearFilters(): void {
   const { metric, invert } = state.view.peek();
-  const known = state.opened.peek()?.metrics.some(({ name }) => name === metric);
-  state.setView({ metric: known ? metric : undefined, invert });
+  state.setView({ metric, invert });
 }
 
 export function FilterBar() {
   const { view, viewHistory } = state;
   const chips = chipsOf(view.value);
   const [previous, following] = [viewHistory.previous.value, viewHistory.following.value];
-  // It stays for one more step after the last filter goes, so that this can be undone.
-  if (![view.value, previous, following].some((step) => chipsOf(step).length)) return null;
+  const bar = useRef<HTMLDivElement>(null);
+  // A render may remove or disable the button that has the focus, so its place is noted first.
+  const focused = bar.current?.contains(document.activeElement) ? document.activeElement : null;
+  const focusedChip = [...(bar.current?.querySelectorAll(".chip") ?? [])].findIndex((chip) =>
+    chip.contains(focused),
+  );
+  useLayoutEffect(() => {
+    if (!bar.current || !focused || (focused.isConnected && focused.matches(":enabled"))) return;
+    // The focus goes to the nearest chip, or else to Undo or Redo.
+    const removers = [...bar.current.querySelectorAll<HTMLElement>(".chip .tool")];
+    const chip = focusedChip < 0 ? undefined : (removers[focusedChip] ?? removers.at(-1));
+    (chip ?? bar.current.querySelector<HTMLElement>(":scope > .tool:enabled"))?.focus();
+  });
+  const kept = viewFailure.value ? undefined : summary.value?.kept;
+  // The bar stays for one more step after the last filter goes, so that this can be undone.
+  const hasChips = (step: View = {}) => chipsOf(wellFormed(step).view).length > 0;
+  if (![viewHistory.current.value, previous, following].some(hasChips)) return null;
   return (
-    <div class="bar filter-bar" role="group" aria-label="Active filters">
+    <div class="bar filter-bar" role="group" aria-label="Active filters" ref={bar}>
       <ul class="chips">
-        {chips.map(({ field, label, value, removal }) => (
+        {chips.map(({ field, label, value, detail, removal }) => (
           <li class="chip">
             <button
               class="chip-text"
-              title={`${label} ${value}`}
+              title={`${label} ${detail}`}
               onClick={() => (editing.value = { field })}
             >
               {label}{" "}
@@ -43,7 +60,7 @@ export function FilterBar() {
         ))}
         <li class="kept muted" role="status">
           {chips.length
-            ? summary.value && `${formatPercent(summary.value.kept, 1)} of the profile remains`
+            ? kept !== undefined && `${formatPercent(kept, 1)} of the profile remains`
             : "No filters"}
         </li>
       </ul>

@@ -1,11 +1,12 @@
 // The bar that shows a profile's warnings and limitations, until the user dismisses them.
+import { useLayoutEffect } from "preact/hooks";
 import type { Opened } from "../../protocol";
 import { countOf } from "../../shared/format";
 import { Icon, ToolButton } from "../components/controls";
 import { call } from "../requests/host";
 import * as state from "../state/state";
 import { persistent } from "../state/stored";
-import { summary } from "../state/summary";
+import { summary, viewWarnings } from "../state/summary";
 
 /** Returns the load's warnings and the format's limitations, which affect how to read the costs. */
 export function cautionsOf(opened: Opened): string[] {
@@ -33,9 +34,14 @@ async function locateBinary(): Promise<void> {
 export function CautionBar({ opened }: { opened: Opened }) {
   const native = opened.hasNativeFrames && !state.view.value.nativeFrames;
   const nativeNote = "The runtime's native frames are hidden.";
-  const warnings = [...(summary.value?.warnings ?? []), ...opened.warnings];
+  const warnings = [...viewWarnings.value, ...opened.warnings];
   const all = new Set([...warnings, ...cautionsOf(opened), ...(native ? [nativeNote] : [])]);
   const [first, ...others] = [...all].filter((text) => !dismissed.value.includes(text));
+  // A dismissal ends with its cause, so the same mistake in a later filter gets its warning again.
+  useLayoutEffect(() => {
+    const current = dismissed.peek().filter((text) => all.has(text));
+    if (summary.peek() && current.length < dismissed.peek().length) dismissed.value = current;
+  });
   if (first === undefined) return null;
   // A warning may start with the file's name. The tab's title shows that, and the bar has little
   // room.
@@ -46,7 +52,7 @@ export function CautionBar({ opened }: { opened: Opened }) {
       <span class="caution" title={first}>
         {first.startsWith(ownName) ? first.slice(ownName.length) : first}
       </span>
-      {opened.missingBinaries.length > 0 && (
+      {opened.missingBinaries.length > 0 && opened.warnings.includes(first) && (
         <button class="link" onClick={() => void locateBinary().catch(state.showError)}>
           Locate binary…
         </button>

@@ -5,7 +5,7 @@ import { formatValue } from "../../shared/format";
 import { isUrl } from "../../shared/inputs";
 import { Icon } from "../components/controls";
 import { call } from "../requests/host";
-import { changeView, inputs, opened, showError, view } from "../state/state";
+import { changeView, inputs, labelKeys, opened, showError, view } from "../state/state";
 import { summary } from "../state/summary";
 import { cautionsOf } from "./caution-bar";
 
@@ -47,7 +47,7 @@ function factsOf(profile: Opened): [string, ComponentChildren][] {
       period && `${formatValue(period, periodType)} of ${periodType.name || "its events"}`,
     ],
     ["Records", profile.sampleCount.toLocaleString("en-US")],
-    ["Labels", profile.labelKeys.join(", ")],
+    ["Labels", labelKeys.value.join(", ")],
     ["Documentation", isUrl(docUrl) ? <a href={docUrl}>{docUrl}</a> : docUrl],
   ];
 }

@@ -1,10 +1,9 @@
 // The context menu of a box, a table row or a call graph node.
-import type { Place, View } from "../../protocol";
-import { baseName, formatLocation } from "../../shared/format";
-import { either, exactly } from "../../shared/patterns";
+import type { ExactRow, Place, RowAction } from "../../protocol";
+import { formatLocation } from "../../shared/format";
+import { labelKeyOf, withRowFilter } from "../../shared/row-filters";
 import type { Point } from "../components/events";
 import { type MenuEntry, openMenu } from "../components/menu";
-import { narrowedTo } from "../../shared/view-fields";
 import { placeName } from "../format/names";
 import { call, query } from "../requests/host";
 import type { Target } from "../state/selection";
@@ -45,19 +44,28 @@ function disassemble({ key, name }: Place): void {
   call("disassemble", { key, name }).catch(showError);
 }
 
+function addRowFilter(action: RowAction, row: ExactRow): void {
+  changeView(withRowFilter(view.peek(), { action, row }));
+}
+
+/** The entry that hides the file of a function or a line. A file's own row needs none. */
+function hideFileEntries({ file }: Place, { view }: Target): MenuEntry[] {
+  const { granularity } = view;
+  if (!file || granularity === "files" || labelKeyOf({ file }, view) !== undefined) return [];
+  const row =
+    granularity === "lines" || granularity === "addresses" ? { file } : { definedIn: file };
+  return [{ label: "Hide this file's frames", run: () => addRowFilter("hide", row) }];
+}
+
 /** Opens the menu at a point of the window. `first` are the calling panel's own entries. */
 export function openFrameMenu(place: Place, target: Target, at: Point, first: MenuEntry[] = []) {
-  const current = view.peek();
-  // A frame without a symbol is named `[binary]`, but filters match it by the binary's path.
-  const binary = opened.peek()?.mappings.find(({ file }) => `[${baseName(file)}]` === place.name);
-  const pattern = exactly(binary?.file ?? place.name);
-  // Groups are formed after the filters have run, so no filter can match a `[group]` frame.
-  const disabled =
-    Boolean(current.groups ?? current.groupBy) && !binary && /^\[.*\]$/.test(place.name);
-  const filter = (label: string, change: View) => ({
+  const filter = (label: string, action: RowAction) => ({
     label,
-    disabled,
-    run: () => changeView(change),
+    run: () =>
+      void query("view/row", { view: target.view, key: place.key }).then(
+        ({ row = {} }) => addRowFilter(action, row),
+        showError,
+      ),
   });
   const isPath = target.selection.at !== undefined || target.selection.path !== undefined;
 
@@ -75,16 +83,18 @@ export function openFrameMenu(place: Place, target: Target, at: Point, first: Me
           },
         ]),
     { heading: "Drop samples" },
-    filter("Keep only stacks through this", narrowedTo(current, pattern)),
-    filter("Drop stacks through this", { ignore: either(current.ignore, pattern) }),
-    filter("Start stacks here, drop the others", { showFrom: pattern }),
+    filter("Keep only stacks through this", "focus"),
+    filter("Drop stacks through this", "ignore"),
+    filter("Start stacks here, drop the others", "showFrom"),
     { heading: "Hide frames, keeping their cost" },
-    filter("Hide this frame, charge its caller", { hide: either(current.hide, pattern) }),
-    filter("Hide what this calls, charge it here", { collapse: either(current.collapse, pattern) }),
-    ...(place.file
-      ? [filter("Hide this file's frames", { hide: either(current.hide, exactly(place.file)) })]
-      : []),
-    filter("Collapse all recursion", { collapseRecursion: "all" }),
+    filter("Hide this frame, charge its caller", "hide"),
+    filter("Hide what this calls, charge it here", "collapse"),
+    ...hideFileEntries(place, target),
+    {
+      label: "Collapse all recursion",
+      disabled: view.peek().collapseRecursion === "all",
+      run: () => changeView({ collapseRecursion: "all" }),
+    },
     { heading: "" },
     { label: "Copy name", run: () => copy("the name", place.name) },
     {

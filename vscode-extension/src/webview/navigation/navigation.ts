@@ -1,7 +1,6 @@
 // Shows a function or a call path in another panel: the Callers panel or the flame graph.
 import { effect } from "@preact/signals";
 import type { Place, Selection } from "../../protocol";
-import { exactly } from "../../shared/patterns";
 import { query } from "../requests/host";
 import { History } from "../state/history";
 import { functionTarget, select, selected, type Target } from "../state/selection";
@@ -57,8 +56,7 @@ export async function revealInFlame(selection: Selection): Promise<void> {
 /** Like `revealInFlame`. For a target with a pivot, it reveals the function's widest box. */
 export async function showInFlame({ key, name }: Pivot, { selection }: Target): Promise<void> {
   if (selection.pivot === undefined) return revealInFlame(selection);
-  const search = { text: exactly(name), regex: true, matchCase: true };
-  const { boxes } = await query("view/search", { view: state.view.peek(), search });
-  const box = boxes.find((match) => match.key === key) ?? boxes[0];
+  const search = { text: name, key };
+  const [box] = (await query("view/search", { view: state.view.peek(), search, limit: 1 })).boxes;
   if (box) await revealInFlame({ at: { depth: box.depth, offset: box.start } });
 }

@@ -19,7 +19,7 @@ export class History<T> {
 
   /**
    * Makes `value` current and discards the steps that could be redone. Consecutive pushes with the
-   * same `gesture`, such as the keystrokes in one field, are merged into one step.
+   * same `gesture`, such as the turns of a wheel, are merged into one step.
    */
   push(value: T, gesture?: string): void {
     const { past, current } = this.state.peek();

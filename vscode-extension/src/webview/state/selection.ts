@@ -116,7 +116,10 @@ export async function relocate(): Promise<void> {
   await pause(200, signal);
   const { view, selection } = targetOf(current);
   const found = await query("source/locate", { view, ...selection }, signal);
-  if (selected.peek() === current) located.value = found;
+  if (selected.peek() !== current) return;
+  // The note said why there was no source to show.
+  if (located.peek()?.reason && !found.reason) note.value = undefined;
+  located.value = found;
 }
 
 export function deselect(): void {

@@ -5,6 +5,7 @@ import { isCancelled, toFailure } from "../../shared/failure";
 import type { Direction, Inputs, LoadStatus, PaletteName, Settings } from "../../shared/messages";
 import { tidyView } from "../../shared/view-fields";
 import { readTheme } from "../flame/theme";
+import { fitView, type Item, wellFormed } from "./fit";
 import { History } from "./history";
 import { persistent, recall, remember } from "./stored";
 
@@ -29,21 +30,38 @@ export const settings = signal<Settings>({
   savedViews: {},
 });
 
-export const viewHistory = new History<View>(recall("view") ?? {});
-export const view = viewHistory.current;
-remember("view", () => view.value);
+/** The label that marks a comparison's baseline. The tab shows before and after in its place. */
+export const BASE_LABEL = "pprof::base";
+export const labelKeys = computed(
+  () => opened.value?.labelKeys.filter((key) => key !== BASE_LABEL) ?? [],
+);
 
-/**
- * Replaces the view as one step of undo, unless it is the same. For `gesture`, see `History.push`.
- */
-export function setView(next: View, gesture?: string): void {
+/** The views as they were asked for, which may have parts that the profile lacks. */
+export const viewHistory = new History<View>(recall("view") ?? {});
+remember("view", () => viewHistory.current.value);
+
+/** For these two, see `Known`. */
+export const lacked = signal<Item[]>([]);
+export const spareMetric = signal<string | undefined>();
+
+const fitted = computed(() => {
+  const [wanted, profile] = [viewHistory.current.value, opened.value];
+  if (!profile) return wellFormed(wanted);
+  return fitView(wanted, { profile, lacked: lacked.value, spareMetric: spareMetric.value });
+});
+/** The view that is shown: the current step of the history, as far as it fits the profile. */
+export const view = computed(() => fitted.value.view);
+export const misfits = computed(() => fitted.value.misfits);
+
+/** Replaces the view as one step of undo, unless it is the same. */
+export function setView(next: View): void {
   const tidy = tidyView(next);
-  if (JSON.stringify(tidy) !== JSON.stringify(view.peek())) viewHistory.push(tidy, gesture);
+  if (JSON.stringify(tidy) !== JSON.stringify(viewHistory.current.peek())) viewHistory.push(tidy);
 }
 
-/** Like `setView`, but keeps the fields that `change` does not mention. */
-export function changeView(change: View, gesture?: string): void {
-  setView({ ...view.peek(), ...change }, gesture);
+/** Like `setView`, but keeps the fields of the shown view that `change` does not mention. */
+export function changeView(change: View): void {
+  setView({ ...view.peek(), ...change });
 }
 
 /**
@@ -75,10 +93,14 @@ export const chosenPalette = persistent<PaletteName | undefined>("palette", unde
 /** The search that all panels apply. A regex is put here only once the daemon has accepted it. */
 export const search = persistent<Search>("search", {});
 
-/** A short message for the details bar, with an optional link. */
+/**
+ * A short message for the details bar, with an optional link. It is about what the tab shows, so it
+ * goes when the profile, the view or the panel changes.
+ */
 export const note = signal<
   { text: string; action?: { label: string; run: () => void } } | undefined
 >();
+for (const cause of [opened, view, panel]) cause.subscribe(() => (note.value = undefined));
 
 /** Shows an error in the details bar, unless it is a cancellation. */
 export function showError(error: unknown): void {

@@ -15,13 +15,17 @@ export function summarize(candidate: View, signal: AbortSignal): Promise<Flame> 
 export const summary = signal<Flame | undefined>();
 /** Why the daemon refused the current view, if it did. */
 export const viewFailure = signal<Failure | undefined>();
+/** The warnings of the current view. A view that was refused has none. */
+export const viewWarnings = computed(() =>
+  viewFailure.value ? [] : (summary.value?.warnings ?? []),
+);
 export const figures = computed(() => summary.value && new Figures(summary.value, view.value));
 
 const latest = new Latest();
 effect(() => {
   const signal = latest.next();
   if (!basis.value) {
-    summary.value = undefined;
+    summary.value = viewFailure.value = undefined;
     return;
   }
   summarize(basis.value.view, signal).then(

@@ -1,27 +1,96 @@
 // The Labels panel: the cost of each value of each sample label, which the protocol calls a tag.
 import { useSignal } from "@preact/signals";
-import type { Tag, TagValue } from "../../protocol";
+import type { Tag, TagValue, View } from "../../protocol";
 import { countOf } from "../../shared/format";
+import { keyOfFilter, toggleLabel, withoutKey } from "../../shared/label-filters";
 import { Failed, Notice, ToolButton } from "../components/controls";
 import { tidyView } from "../../shared/view-fields";
 import { Figures } from "../format/figures";
 import { jump } from "../navigation/jump";
 import { query } from "../requests/host";
 import { useQuery } from "../requests/use-query";
-import { basis, changeView, opened, panel, showError, view } from "../state/state";
+import { BASE_LABEL, basis, changeView, labelKeys, panel, showError, view } from "../state/state";
 import { CostCell } from "./columns";
 
 const FIRST_VALUES = 10;
 
+/** A label as the panel lists it. */
+interface Listed extends Tag {
+  /** The view's own costs by value. The other `values` are left out by filters on this label. */
+  inView: Map<string, number>;
+}
+
+/**
+ * Fetches the view's labels. A label with kept or dropped values is listed as it is without those
+ * filters, so that another value can be kept and a dropped one restored.
+ */
+async function listLabels(current: View, signal: AbortSignal) {
+  const tagsOf = (change: View) =>
+    query("view/tags", { view: tidyView({ ...current, ...change }) }, signal);
+  const { keepLabels = [], dropLabels = [] } = current;
+  const keys = new Set([...keepLabels, ...dropLabels].map(keyOfFilter));
+  const [own, ...unfiltered] = await Promise.all([
+    tagsOf({}),
+    ...[...keys].map(async (key) => {
+      const { tags } = await tagsOf(withoutKey(current, key));
+      return tags.filter(({ values }) => values.some(({ filter }) => keyOfFilter(filter) === key));
+    }),
+  ]);
+  const tags = new Map([...own.tags, ...unfiltered.flat()].map((tag) => [tag.key, tag]));
+  tags.delete(BASE_LABEL);
+  const labels = [...tags.values()].map((tag): Listed => {
+    const { total = 0, values = [] } = own.tags.find(({ key }) => key === tag.key) ?? {};
+    return { ...tag, total, inView: new Map(values.map(({ value, total }) => [value, total])) };
+  });
+  return { summary: own, labels: labels.sort((a, b) => (a.key < b.key ? -1 : 1)) };
+}
+
 async function jumpToHottest({ filter }: TagValue): Promise<void> {
-  const labelled = tidyView({ ...view.peek(), tagFocus: filter, tagLeaf: [], invert: false });
+  const { keepLabels = [], dropLabels } = withoutKey(view.peek(), keyOfFilter(filter));
+  const change = { keepLabels: [...keepLabels, filter], dropLabels, tagLeaf: [], invert: false };
+  const labelled = tidyView({ ...view.peek(), ...change });
   const [hottest] = (await query("view/top", { view: labelled, limit: 1 })).rows;
   if (hottest) jump({ view: labelled, selection: { pivot: hottest.key } });
 }
 
-function Label({ tag, figures }: { tag: Tag; figures: Figures }) {
+function Value(props: { value: TagValue; cost: number | undefined; figures: Figures }) {
+  const { value, cost, figures } = props;
+  const toggle = (list: "keepLabels" | "dropLabels") => ({
+    pressed: view.value[list]?.includes(value.filter) ?? false,
+    onClick: () => changeView(toggleLabel(view.peek(), list, value.filter)),
+  });
+  return (
+    <li class="label-value">
+      <span class={`ellipsis ${cost === undefined ? "muted" : ""}`} title={value.value}>
+        {value.value}
+      </span>
+      {cost === undefined ? (
+        <span class="left-out muted ellipsis">{figures.cost(value.total)} left out</span>
+      ) : (
+        <CostCell value={cost} figures={figures} />
+      )}
+      <ToolButton
+        icon="filter"
+        label={`Keep only samples with ${value.value}`}
+        {...toggle("keepLabels")}
+      />
+      <ToolButton
+        icon="circle-slash"
+        label={`Drop samples with ${value.value}`}
+        {...toggle("dropLabels")}
+      />
+      <ToolButton
+        icon="go-to-file"
+        label={`Go to the hottest line with ${value.value}`}
+        onClick={() => void jumpToHottest(value).catch(showError)}
+      />
+    </li>
+  );
+}
+
+function Label({ tag, figures }: { tag: Listed; figures: Figures }) {
   const showsAll = useSignal(false);
-  const { tagRoot = [], tagFocus } = view.value;
+  const { tagRoot = [] } = view.value;
   const isSplit = tagRoot.includes(tag.key);
   const values = showsAll.value ? tag.values : tag.values.slice(0, FIRST_VALUES);
   const split = () => {
@@ -47,33 +116,14 @@ function Label({ tag, figures }: { tag: Tag; figures: Figures }) {
         </ToolButton>
       </header>
       <ul>
-        {values.map((value) => {
-          const isKept = tagFocus === value.filter;
-          return (
-            <li class="label-value">
-              <span class="ellipsis" title={value.value}>
-                {value.value}
-              </span>
-              <CostCell value={value.total} figures={figures} />
-              <ToolButton
-                icon="filter"
-                label={`Keep only samples with ${value.value}`}
-                pressed={isKept}
-                onClick={() => changeView({ tagFocus: isKept ? "" : value.filter })}
-              />
-              <ToolButton
-                icon="circle-slash"
-                label={`Drop samples with ${value.value}`}
-                onClick={() => changeView({ tagIgnore: alsoIgnoring(tag.key, value.filter) })}
-              />
-              <ToolButton
-                icon="go-to-file"
-                label={`Go to the hottest line with ${value.value}`}
-                onClick={() => void jumpToHottest(value).catch(showError)}
-              />
-            </li>
-          );
-        })}
+        {values.map((value) => (
+          <Value
+            key={value.value}
+            value={value}
+            cost={tag.inView.get(value.value)}
+            figures={figures}
+          />
+        ))}
       </ul>
       {values.length < tag.values.length ? (
         <button class="link" onClick={() => (showsAll.value = true)}>
@@ -90,26 +140,12 @@ function Label({ tag, figures }: { tag: Tag; figures: Figures }) {
   );
 }
 
-/**
- * Returns the `tagIgnore` filter that also drops the samples that `filter` matches. Patterns for
- * the same key are joined with a comma. A numeric range or another key cannot be joined, and
- * replaces the filter.
- */
-function alsoIgnoring(key: string, filter: string): string {
-  const { tagIgnore = "" } = view.peek();
-  const addsUp = [tagIgnore, filter].every((text) => text.startsWith(`${key}=^`));
-  return addsUp ? `${tagIgnore},${filter.slice(key.length + 1)}` : filter;
-}
-
 export function LabelsPanel() {
-  const { value, failure } = useQuery(
-    (signal) => query("view/tags", { view: view.value }, signal),
-    [basis.value],
-  );
+  const { value, failure } = useQuery((signal) => listLabels(view.value, signal), [basis.value]);
   if (failure) return <Failed message={failure.message} />;
   if (!value) return null;
-  if (!value.tags.length) {
-    const title = opened.value?.labelKeys.length
+  if (!value.labels.length) {
+    const title = labelKeys.value.length
       ? "The filters leave no labels"
       : "This profile has no labels";
     return (
@@ -120,10 +156,10 @@ export function LabelsPanel() {
       />
     );
   }
-  const figures = new Figures(value, view.value);
+  const figures = new Figures(value.summary, view.value);
   return (
     <div class="document" tabIndex={-1} data-primary>
-      {value.tags.map((tag) => (
+      {value.labels.map((tag) => (
         <Label key={tag.key} tag={tag} figures={figures} />
       ))}
     </div>
