@@ -5,6 +5,7 @@
 
 #include <boost/json/serialize.hpp>
 
+#include "core/base/characters.h"
 #include "core/base/text.h"
 
 namespace emberline {
@@ -88,6 +89,8 @@ Json finite(double value) {
 
 }  // namespace codec
 
-std::string serialize_json(const Json& json) { return boost::json::serialize(json); }
+std::string serialize_json(const Json& json) {
+  return escape_unsafe_in_json(boost::json::serialize(json));
+}
 
 }  // namespace emberline

@@ -1,5 +1,6 @@
 target_sources(emberline_core PRIVATE
   cache.cc
+  characters.cc
   limits.cc
   regex.cc
   text.cc

@@ -5,6 +5,8 @@
 #include <boost/locale/utf.hpp>
 #include <fmt/format.h>
 
+#include "core/base/characters.h"
+
 namespace emberline {
 namespace {
 
@@ -86,22 +88,26 @@ std::string hex(std::uint64_t value) { return fmt::format("{:#x}", value); }
 std::string quoted_excerpt(std::string_view text) {
   constexpr std::size_t kLongest = 80;
   const bool cut = text.size() > kLongest;
-  return "\"" + printable(repair_utf8(text.substr(0, kLongest))) + (cut ? "…\"" : "\"");
+  return "\"" + printable(text.substr(0, kLongest)) + (cut ? "…\"" : "\"");
 }
 
 std::string printable(std::string_view text) {
+  namespace utf = boost::locale::utf;
   std::string out;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    // U+0080 to U+009F are controls too: some terminals take U+009B as the start of a command.
-    const bool c1 =
-        byte == 0xc2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xa0;
-    if (c1) {
-      out += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[++i]));
-    } else if (byte < 0x20 || byte == 0x7f) {
-      out += fmt::format("\\x{:02x}", byte);
+  out.reserve(text.size());
+  for (auto at = text.begin(); at != text.end();) {
+    const auto start = at;
+    const utf::code_point code = utf::utf_traits<char>::decode(at, text.end());
+    if (code == utf::illegal || code == utf::incomplete) {
+      // A terminal that is not set to UTF-8 would take the lone byte 0x9b for a control.
+      out += "\uFFFD";
+      at = start + 1;
+    } else if (!is_unsafe_character(code)) {
+      out.append(start, at);
+    } else if (code < 0x100) {
+      out += fmt::format("\\x{:02x}", code);
     } else {
-      out += text[i];
+      out += fmt::format("\\u{{{:x}}}", code);
     }
   }
   return out;

@@ -26,17 +26,22 @@ std::vector<std::string> texts_of(const std::vector<Warning>& warnings) {
 }
 
 void Warnings::add(Warning warning) {
-  if (std::ranges::find(sentences_, warning) == sentences_.end() &&
-      !is_full(sentences_, warning.kind)) {
-    sentences_.push_back(std::move(warning));
-  }
+  const auto is_listed = [&] { return std::ranges::find(sentences_, warning) != sentences_.end(); };
+  if (is_listed()) return;
+  if (is_full(sentences_, warning.kind))
+    warning.text = "there are more warnings than can be listed";
+  if (!is_listed()) sentences_.push_back(std::move(warning));
 }
 
 void Warnings::skipped(std::string_view why, std::string_view place, std::uint64_t position,
                        Warning::Kind kind) {
-  if (is_full(skips_, kind)) why = "damaged in other ways";
-  auto alike = std::ranges::find_if(
-      skips_, [&](const Skips& skips) { return skips.why == why && skips.kind == kind; });
+  const auto is_alike = [&](const Skips& skips) { return skips.why == why && skips.kind == kind; };
+  auto alike = std::ranges::find_if(skips_, is_alike);
+  // A reason that is listed keeps its own count, however many others there are.
+  if (alike == skips_.end() && is_full(skips_, kind)) {
+    why = "damaged in other ways";
+    alike = std::ranges::find_if(skips_, is_alike);
+  }
   if (alike == skips_.end()) {
     alike = skips_.insert(alike, {kind, std::string(why), fmt::format("{} {}", place, position)});
   }

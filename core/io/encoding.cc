@@ -1,6 +1,7 @@
+#include <iterator>
 #include <optional>
 
-#include <boost/locale/encoding_utf.hpp>
+#include <boost/locale/utf.hpp>
 
 #include "core/io/binary.h"
 #include "core/io/unwrap.h"
@@ -10,8 +11,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// Converts UTF-16 (if `Unit` is char16_t) or UTF-32 (char32_t) to UTF-8. Invalid code units are
-/// dropped.
+/// Converts UTF-16 (if `Unit` is char16_t) or UTF-32 (char32_t) to UTF-8. An invalid code unit
+/// becomes U+FFFD.
 template <class Unit>
 class WideTextStream : public ByteStream {
  public:
@@ -41,10 +42,21 @@ class WideTextStream : public ByteStream {
       units[i] = load_number<Unit>(bytes.data() + i * sizeof(Unit), order_);
     }
     // Leave the first half of a surrogate pair in the stream until its second half has been read.
-    if (units.size() > 1 && (units.back() & ~0x3ffU) == 0xd800) units.pop_back();
+    if (sizeof(Unit) == 2 && !units.empty() && (units.back() & ~0x3ffU) == 0xd800) units.pop_back();
     in_->skip(units.size() * sizeof(Unit));
     ends_in_character_ = units.empty() && !bytes.empty();
-    decoded_ = boost::locale::conv::utf_to_utf<char>(units);
+    decoded_.clear();
+    for (auto at = units.cbegin(); at != units.cend();) {
+      namespace utf = boost::locale::utf;
+      const auto start = at;
+      utf::code_point code = utf::utf_traits<Unit>::decode(at, units.cend());
+      if (code == utf::illegal || code == utf::incomplete) {
+        // The unit after a lone surrogate is a character of its own, and may end the line.
+        code = 0xfffd;
+        at = start + 1;
+      }
+      utf::utf_traits<char>::encode(code, std::back_inserter(decoded_));
+    }
     at_ = 0;
     return !units.empty();
   }

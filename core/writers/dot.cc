@@ -18,7 +18,7 @@ constexpr std::size_t kLegendColumns = 80;
 /// as `\N` and HTML entities there.
 std::string dot_text(std::string_view text, std::size_t columns) {
   std::string escaped;
-  for (const char c : fit_columns(printable(repair_utf8(text)), columns)) {
+  for (const char c : fit_columns(printable(text), columns)) {
     if (c == '"' || c == '\\') escaped += '\\';
     escaped += c == '&' ? "&amp;" : std::string(1, c);
   }

@@ -49,12 +49,9 @@ std::vector<std::string> Figures::legend() const {
 
 std::string markup_text(std::string_view text) {
   std::string escaped;
-  for (const char c : printable(repair_utf8(text))) {
+  for (const char c : printable(text)) {
     const bool is_special = c == '&' || c == '<' || c == '>' || c == '"' || c == '\'';
     escaped += is_special ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
-    // XML has no way to write U+FFFE or U+FFFF; this makes them U+FFFD.
-    if (escaped.ends_with("\xef\xbf\xbe") || escaped.ends_with("\xef\xbf\xbf"))
-      escaped.back() = '\xbd';
   }
   return escaped;
 }

@@ -62,7 +62,7 @@ Error refusal(std::string_view who, HttpReply& reply) {
   if (type.empty() || type.starts_with("text/plain") || type.find("json") != std::string::npos) {
     std::string text(trim(read_start(reply, kLongestQuote)));
     std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
-    if (!text.empty()) message += ": " + printable(repair_utf8(text));
+    if (!text.empty()) message += ": " + printable(text);
   }
   return bad_input(message);
 }

@@ -60,7 +60,7 @@ unsigned HttpReply::status() const { return state_->parser->get().result_int(); 
 std::string HttpReply::status_line() const {
   constexpr std::size_t kLongestReason = 80;
   const std::string reason(state_->parser->get().reason().substr(0, kLongestReason));
-  return std::to_string(status()) + " " + printable(repair_utf8(reason));
+  return std::to_string(status()) + " " + printable(reason);
 }
 
 std::string HttpReply::header(const char* name) const {

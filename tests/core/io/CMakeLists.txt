@@ -1,1 +1,1 @@
-target_sources(emberline_tests PRIVATE files_test.cc)
+target_sources(emberline_tests PRIVATE encoding_test.cc files_test.cc)

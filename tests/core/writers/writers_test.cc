@@ -114,9 +114,20 @@ TEST_CASE("a writer stops when it is told to") {
   CHECK_THROWS_WITH(write(analysis, [](std::string_view) {}), "cancelled");
 }
 
+TEST_CASE("no export in text has a raw control or noncharacter") {
+  const Write dot = [](const Analysis& analysis, const Sink& sink) {
+    write_dot(analysis, {}, sink);
+  };
+  const auto profile = profile_of_names({"a\xc2\x9b-\xef\xbf\xbe-\xef\xb7\x90"});
+  for (const Write& write : {dot, Write(write_folded), Write(write_callgrind)}) {
+    CHECK_THAT(written(write, profile), Catch::Contains("x9b-") && Catch::Contains("u{fffe}-") &&
+                                            Catch::Contains("u{fdd0}"));
+  }
+}
+
 TEST_CASE("text for pictures is escaped, and cut between characters") {
   CHECK(markup_text("<a b='\"'>&\x01\xef\xbf\xbf") ==
-        "&#60;a b=&#39;&#34;&#39;&#62;&#38;\\x01\xef\xbf\xbd");
+        "&#60;a b=&#39;&#34;&#39;&#62;&#38;\\x01\\u{ffff}");
   CHECK(fit_columns("größe", 5) == "größe");
   CHECK(fit_columns("größe", 4) == "grö…");
   CHECK(fit_columns("日本語", 5) == "日本…");

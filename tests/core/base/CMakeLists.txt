@@ -1,0 +1,1 @@
+target_sources(emberline_tests PRIVATE text_test.cc warnings_test.cc)
