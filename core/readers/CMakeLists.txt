@@ -8,11 +8,15 @@ target_sources(emberline_core PRIVATE
   formats.cc
   graph/call_graph.cc
   graph/callgrind.cc
+  graph/callgrind_dialects.cc
+  graph/callgrind_events.cc
   graph/cycle_totals.cc
   graph/flows.cc
   graph/pstats.cc
   jfr/chunk.cc
+  jfr/doubts.cc
   jfr/jfr.cc
+  jfr/settings.cc
   json/document.cc
   json/firefox.cc
   json/firefox_tables.cc

@@ -69,6 +69,8 @@ class XmlReader {
     Input& in = context_.in;
     const std::string_view head = head_of(in);
     const std::size_t start = std::min(head.find("<StackWindow"), head.find("<StackSource"));
+    // Other programs write a bare `StackSource` for PerfView to open.
+    if (head.substr(start).starts_with("<StackWindow")) context_.out.metadata().writer = "PerfView";
     lines_before_ = std::ranges::count(head.substr(0, start), '\n');
     // Starting at the root element also skips any DOCTYPE, so no entity is ever defined, expanded
     // or fetched.

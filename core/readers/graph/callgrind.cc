@@ -1,14 +1,14 @@
 #include <algorithm>
-#include <array>
 #include <tuple>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "core/base/hash.h"
 #include "core/base/text.h"
-#include "core/model/units.h"
 #include "core/readers/common/frames.h"
 #include "core/readers/common/text_table.h"
 #include "core/readers/graph/call_graph.h"
+#include "core/readers/graph/callgrind_events.h"
 #include "core/readers/graph/graph_formats.h"
 #include "core/symbols/names.h"
 
@@ -24,7 +24,8 @@
 //     calls=3 50       main calls parse, which starts on line 50, 3 times;
 //     +1 400           those calls are on line 17, and cost 400 in total
 //
-// Valgrind's manual specifies the format, under "Callgrind Format Specification".
+// Valgrind's manual specifies the format, under "Callgrind Format Specification". Other writers
+// bend it; callgrind_dialects.cc lists how.
 namespace emberline {
 namespace {
 
@@ -33,34 +34,8 @@ std::optional<std::uint64_t> parse_number(std::string_view word) {
                                 : parse_integer<std::uint64_t>(word);
 }
 
-/// What one column of costs measures. Multiplying a cost by `factor` converts it to `unit`.
-struct Event {
-  std::string name;
-  std::string unit = "count";
-  std::int64_t factor = 1;
-};
-
-/// Xdebug and pprof put a unit in an event's name, as in `Time_(10ns)` and `cpu(ms)`. Times are
-/// converted to nanoseconds and sizes to bytes. Any other event is a count.
-Event parse_event(std::string_view word) {
-  const std::size_t open = last_group(word);
-  if (open == npos) return {std::string(word)};
-  std::string_view text = word.substr(open + 1, word.size() - open - 2);
-  const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
-  const double multiple = parse_integer<std::uint16_t>(text.substr(0, digits)).value_or(1);
-  text.remove_prefix(digits);
-  if (text == "µs") text = "us";
-  const std::optional<Unit> unit = find_unit(text);
-  if (!unit || unit->family == UnitFamily::gcu) return {std::string(word)};
-  const char* const base = unit->family == UnitFamily::time ? "nanoseconds" : "bytes";
-  const double factor = scale_value(multiple, text, base).value;
-  if (factor < 1 || factor > 1e15) return {std::string(word)};
-  return {std::string(word), base, static_cast<std::int64_t>(factor)};
-}
-
-constexpr std::size_t kMostColumns = 1000;
-
-Error too_wide() { return {ErrorKind::over_limit, "it has more than 1,000 events or positions"}; }
+constexpr std::size_t kMostPositions = 1000;
+constexpr callgrind::Dialect kSpecifiedDialect;
 
 class CallgrindReader {
  public:
@@ -75,16 +50,22 @@ class CallgrindReader {
       if (!lines_.terminated() && !context_.in.damage().empty()) break;
       read_line(line);
     }
-    if (columns_.empty()) throw bad_input("it has no `events:` line, so its costs have no meaning");
-    if (expects_totals_) {
-      context_.warnings.incomplete("the file is cut short at line " +
-                                   std::to_string(lines_.number()) +
-                                   ": its `totals:` line is missing");
+    if (!events_.are_listed())
+      throw bad_input("it has no `events:` line, so its costs have no meaning");
+    if (foreign_lines_ > own_lines_) {
+      throw bad_input("it has a callgrind header, but most of its lines are not callgrind's");
     }
+    check_part_is_closed();
     if (in_call_)
       context_.warnings.skipped_incomplete("a call is cut short", "line", lines_.number());
     resolve_undefined_callees();
+    add_locations();
     estimate_stacks(graph_, context_);
+    if (context_.out.samples().size() == 0 && context_.warnings.list().empty()) {
+      throw bad_input(
+          "it is an empty callgrind profile, with no samples; if the run wrote several files, "
+          "open the others");
+    }
   }
 
  private:
@@ -98,48 +79,78 @@ class CallgrindReader {
   };
   struct GraphFunction {
     Name name;
-    /// Set by the function's `fn=` line. It stays `unknown` if the function is only ever a callee.
-    FunctionId id{};
+    /// False for a function that has no `fn=` line, and so is only ever a callee.
+    bool is_defined = false;
+    /// The line of its first line of costs. Absent if it has none.
+    std::optional<std::int32_t> first_line;
   };
-  struct CostColumn {
-    std::size_t metric;
-    std::int64_t factor;
-  };
-  /// An event that is a weighted sum of other events, as in `event: S = A + 2 B`.
-  struct Derived {
-    std::string name;
-    std::vector<std::pair<std::string, std::int64_t>> terms;
-    std::size_t metric = 0;
-    /// The terms as metrics. A term that names no event of the file is left out.
-    std::vector<CostColumn> parts;
+  /// The function and position of a line of costs.
+  struct Site {
+    std::uint32_t function = 0;
+    StringId file{};
+    std::int32_t line = 0;
+    std::uint64_t address = 0;
+
+    bool operator==(const Site&) const = default;
+    friend std::size_t hash_value(const Site& site) {
+      return hash_of(site.function, site.file, site.line, site.address);
+    }
   };
 
   void read_line(std::string_view line) {
-    if (is_digit(line[0]) || line[0] == '+' || line[0] == '-' || line[0] == '*') {
-      if (current_) return read_costs(line);
-    } else if (const std::size_t mark = line.find_first_of("=:"); mark != npos) {
-      const std::string_view key = line.substr(0, mark);
-      const std::string_view value = trim(line.substr(mark + 1));
-      if (line[mark] == ':') return read_header(key, value);
-      if (read_specification(key, value)) return;
+    if (read_known_line(line)) {
+      ++own_lines_;
+    } else if (events_.are_listed()) {
+      // Text before the `events:` line is taken for log output, and ignored without a warning.
+      ++foreign_lines_;
+      skipped("it is not a callgrind line");
     }
-    // Text before the `events:` line is taken for log output, and ignored without a warning.
-    if (!columns_.empty()) skipped("it is not a callgrind line");
+  }
+
+  bool read_known_line(std::string_view line) {
+    if (is_digit(line[0]) || line[0] == '+' || line[0] == '-' || line[0] == '*') {
+      return current_ && events_.are_listed() && read_costs(line);
+    }
+    if (!dialect_->separator.empty() && line.starts_with(dialect_->separator)) return true;
+    const std::size_t mark = line.find_first_of("=:");
+    if (mark == npos) return false;
+    const std::string_view key = line.substr(0, mark);
+    const std::string_view value = trim(line.substr(mark + 1));
+    if (line[mark] == '=') return read_specification(key, value);
+    read_header(key, value);
+    return true;
+  }
+
+  /// The first line that names or identifies the writer decides the dialect.
+  void recognise_writer(std::string_view key, std::string_view value) {
+    Metadata& metadata = context_.out.metadata();
+    if (!metadata.writer.empty()) return;
+    if (const callgrind::Dialect* dialect = callgrind::find_dialect(key, value)) {
+      dialect_ = dialect;
+      metadata.writer = dialect->writer;
+      metadata.line_quality = dialect->line_quality;
+    } else if (key == "creator") {
+      constexpr std::size_t kLongestWriter = 80;
+      metadata.writer = repair_utf8(value.substr(0, kLongestWriter));
+    }
   }
 
   void read_header(std::string_view key, std::string_view value) {
+    recognise_writer(key, value);
+    if (key == dialect_->closing_key) part_is_open_ = false;
     if (key == "events") {
-      read_events(value);
+      events_.list(value);
+      part_is_open_ = !dialect_->closing_key.empty();
+      part_total_ = 0;
     } else if (key == "event") {
-      read_derived(value);
+      events_.describe(value);
     } else if (key == "positions") {
       positions_.clear();
       for (std::string_view word; !(word = take_word(value)).empty();) {
         positions_.push_back({.is_line = word == "line", .is_address = word == "instr"});
-        if (positions_.size() > kMostColumns) throw too_wide();
+        if (positions_.size() > kMostPositions)
+          throw Error(ErrorKind::over_limit, "it has more than 1,000 positions");
       }
-    } else if (key == "creator") {
-      from_valgrind_ = value.starts_with("callgrind-");
     } else if (key == "cmd") {
       held_.keep(context_.out.metadata().comments, std::string(held_.text(value)));
     } else if (key == "totals") {
@@ -147,41 +158,15 @@ class CallgrindReader {
     }
   }
 
-  void read_events(std::string_view names) {
-    columns_.clear();
-    for (std::string_view word; !(word = take_word(names)).empty();) {
-      const Event event = parse_event(word);
-      columns_.push_back({samples_.prefer(samples_.metric(event.name, event.unit)), event.factor});
-      if (columns_.size() > kMostColumns) throw too_wide();
-    }
-    terms_are_resolved_ = false;
-    // Valgrind ends each part with a `totals:` line, so a missing one shows a cut. Other writers
-    // may not write it.
-    expects_totals_ = from_valgrind_;
-    part_total_ = 0;
-  }
-
-  void read_derived(std::string_view text) {
-    // A long name for the event may follow a colon.
-    text = text.substr(0, text.find(':'));
-    const std::size_t equals = text.find('=');
-    if (equals == npos || derived_.size() == 100) return;
-    Derived event{std::string(trim(text.substr(0, equals)))};
-    for (std::string_view term : split(text.substr(equals + 1, 1000), '+')) {
-      term = trim(term);
-      const std::size_t digits = std::min(term.find_first_not_of("0123456789"), term.size());
-      const std::size_t name = std::min(term.find_first_not_of(" *", digits), term.size());
-      event.terms.emplace_back(term.substr(name),
-                               parse_integer(term.substr(0, digits)).value_or(1));
-    }
-    held_.add(event.name.size());
-    derived_.push_back(std::move(event));
-    terms_are_resolved_ = false;
+  void check_part_is_closed() {
+    if (!part_is_open_) return;
+    context_.warnings.incomplete("the file is cut short at line " +
+                                 std::to_string(lines_.number()) + ": its `" +
+                                 std::string(dialect_->closing_key) + ":` line is missing");
   }
 
   /// Warns if the first number of a `totals:` line is not the sum of the first event's self costs.
   void check_totals(std::string_view value) {
-    expects_totals_ = false;
     // Some writers put the line in the header, before any cost, where it cannot be checked.
     const std::optional<std::int64_t> stated = parse_integer(take_word(value));
     if (!stated || part_total_ == 0 || *stated == part_total_) return;
@@ -225,10 +210,11 @@ class CallgrindReader {
   }
 
   /// Expands a compressed name: `(7) text` defines the short id 7, and a later `(7)` refers to it.
-  /// `???` is Valgrind's unknown file or object, and becomes empty.
+  /// An unknown file or object becomes empty.
   StringId name_of(Names& names, std::string_view text) {
     const auto intern = [&](std::string_view name) {
-      return symbols_.string(name == "???" && &names != &functions_ ? "" : name);
+      const bool is_unknown = &names != &functions_ && (name == "???" || name == dialect_->no_file);
+      return symbols_.string(is_unknown ? "" : name);
     };
     const std::size_t close = text.find(')');
     const auto id = text.starts_with('(') && close != npos ? parse_number(text.substr(1, close - 1))
@@ -261,37 +247,13 @@ class CallgrindReader {
     current_ = number_of(name_);
     file_ = name_.file;
     in_call_ = false;
-    const StringPool& strings = symbols_.symbols().strings;
-    const auto [object, is_new] = mappings_.try_emplace(name_.object);
-    if (is_new) object->second = symbols_.module(std::string(strings[name_.object]));
-    mapping_ = object->second;
-    if (graph_functions_[*current_].id != FunctionId::unknown) return;
-    // Valgrind names the deeper levels of a recursion `f'2`, `f'3` and so on. All are shown as `f`.
-    std::string_view name = strings[name_.function];
-    const std::size_t quote = name.rfind('\'');
-    if (quote != npos && is_digits(name.substr(quote + 1))) {
-      name = name.substr(0, quote);
-      // The total of `f` already includes the deeper levels, so they must add nothing to it.
-      graph_.totals.emplace_back(*current_, RecordedGraph::Costs{});
-    }
-    graph_functions_[*current_].id = function_of(std::string(name));
-  }
-
-  /// Valgrind writes C++ names demangled, with their parameters. The function gets the short name,
-  /// and keeps the full text as its `system_name` so that other modes of demangling can restore it.
-  FunctionId function_of(const std::string& name) {
-    const std::string simple = from_valgrind_ ? without_signature(name) : name;
-    if (simple != name)
-      return symbols_.function({symbols_.string(simple), name_.file, 0, symbols_.string(name)});
-    return intern_frame(symbols_, {name, std::string(symbols_.symbols().strings[name_.file])})
-        .function;
+    graph_functions_[*current_].is_defined = true;
   }
 
   /// Removes the position columns from the start of a line of costs. Each is absolute, relative to
   /// the previous line (`+3`, `-3`), or `*` for unchanged. Returns nothing if one is malformed.
-  std::optional<LocationId> read_position(std::string_view& text) {
-    Frame frame{graph_functions_[*current_].id, file_};
-    std::uint64_t address = 0;
+  std::optional<Site> read_position(std::string_view& text) {
+    Site site{*current_, file_};
     for (Position& position : positions_) {
       const std::string_view word = take_word(text);
       const bool relative = word.starts_with('+') || word.starts_with('-');
@@ -300,76 +262,123 @@ class CallgrindReader {
         if (!number) return std::nullopt;
         position.value = (relative ? position.value : 0) + (word[0] == '-' ? -*number : *number);
       }
-      if (position.is_line) frame.line = line_number(static_cast<std::int64_t>(position.value));
-      if (position.is_address) address = position.value;
+      if (position.is_line) site.line = line_number(static_cast<std::int64_t>(position.value));
+      if (position.is_address) site.address = position.value;
     }
-    return symbols_.location({&frame, 1}, mapping_, address);
+    return site;
   }
 
   /// Reads a line of costs. After a `calls=` line it is the total cost of that call; otherwise it
-  /// is self cost. Costs that are left out at the end of the line are 0.
-  void read_costs(std::string_view text) {
+  /// is self cost. Costs that are left out at the end of the line are 0. Returns false if the line
+  /// does not start with a position.
+  bool read_costs(std::string_view text) {
     const bool is_call = std::exchange(in_call_, false);
-    const std::optional<LocationId> location = read_position(text);
-    if (!location) return skipped("a position is not a number");
-    if (!std::exchange(terms_are_resolved_, true)) resolve_terms();
+    const std::optional<Site> site = read_position(text);
+    if (!site) return false;
+    std::optional<std::int32_t>& first_line = graph_functions_[*current_].first_line;
+    if (!first_line) first_line = is_call ? 0 : site->line;
+    const std::vector<callgrind::Events::Column>& columns = events_.columns(*dialect_);
     costs_.assign(context_.out.metrics().size(), 0);
-    for (const CostColumn& column : columns_) {
+    for (const callgrind::Events::Column& column : columns) {
       const std::string_view word = take_word(text);
       if (word.empty()) break;
       const std::optional<std::uint64_t> cost = word == "." ? 0 : parse_number(word);
       if (!cost || __builtin_mul_overflow(*cost, column.factor, &costs_[column.metric])) {
         costs_[column.metric] = 0;
         skipped("a cost is negative, too large or not a number");
-      } else if (!is_call && &column == columns_.data()) {
+      } else if (!is_call && &column == columns.data()) {
         part_total_ = saturating_add(part_total_, static_cast<std::int64_t>(*cost));
       }
     }
-    for (const Derived& event : derived_) {
-      std::int64_t sum = 0;
-      for (const CostColumn& part : event.parts) {
-        sum = checked_add(sum, checked_multiply(costs_[part.metric], part.factor));
-      }
-      costs_[event.metric] = sum;
-    }
-    std::vector<std::int64_t>& sums = is_call ? call_at(*location) : self_at(*location);
+    events_.derive(costs_);
+    std::vector<std::int64_t>& sums = is_call ? call_at(*site) : self_at(*site);
     held_.add(bytes_of(costs_) - bytes_of(sums));
     sums.resize(costs_.size());
     for (std::size_t m = 0; m < sums.size(); ++m) sums[m] = checked_add(sums[m], costs_[m]);
+    return true;
   }
 
-  /// Looks up the terms of the derived events. This waits for the first line of costs, because an
-  /// `event:` line may come before the `events:` line that lists its terms.
-  void resolve_terms() {
-    const std::vector<Metric>& metrics = context_.out.metrics();
-    for (Derived& event : derived_) {
-      event.parts.clear();
-      for (const auto& [name, factor] : event.terms) {
-        const auto metric = std::ranges::find(metrics, name, &Metric::name);
-        if (metric != metrics.end())
-          event.parts.push_back({static_cast<std::size_t>(metric - metrics.begin()), factor});
-      }
-      event.metric = samples_.metric(event.name, "count");
-    }
-  }
-
-  std::vector<std::int64_t>& self_at(LocationId location) {
-    const auto [entry, is_new] = selves_.try_emplace({*current_, location}, graph_.selves.size());
+  std::vector<std::int64_t>& self_at(const Site& site) {
+    const auto [entry, is_new] = selves_.try_emplace(site, graph_.selves.size());
     if (is_new) {
-      held_.add(64);
-      held_.keep(graph_.selves, {*current_, location});
+      held_.add(kEntryBytes);
+      held_.keep(self_sites_, site);
+      held_.keep(graph_.selves, {site.function});
     }
     return graph_.selves[entry->second].costs;
   }
 
-  std::vector<std::int64_t>& call_at(LocationId site) {
+  std::vector<std::int64_t>& call_at(const Site& site) {
     const std::uint32_t callee = number_of(callee_);
-    const auto [entry, is_new] = calls_.try_emplace({*current_, site, callee}, graph_.calls.size());
+    const auto [entry, is_new] = calls_.try_emplace({site, callee}, graph_.calls.size());
     if (is_new) {
-      held_.add(64);
-      held_.keep(graph_.calls, {*current_, callee, site});
+      held_.add(kEntryBytes);
+      held_.keep(call_sites_, site);
+      held_.keep(graph_.calls, {site.function, callee});
     }
     return graph_.calls[entry->second].costs;
+  }
+
+  /// Returns a function's name, file and first line, without the marks of its writer.
+  FrameText text_of(std::uint32_t function) {
+    const StringPool& strings = symbols_.symbols().strings;
+    const auto& [recorded, is_defined, first_line] = graph_functions_[function];
+    std::string_view name = strings[recorded.function];
+    FrameText text{.file = std::string(held_.text(strings[recorded.file]))};
+    // Valgrind names the deeper levels of a recursion `f'2`, `f'3` and so on. All are shown as `f`.
+    const std::size_t quote = name.rfind('\'');
+    if (quote != npos && is_digits(name.substr(quote + 1))) {
+      name = name.substr(0, quote);
+      // The total of `f` already includes the deeper levels, so they must add nothing to it.
+      graph_.totals.emplace_back(function, RecordedGraph::Costs{});
+    }
+    if (std::string_view rest = name;
+        dialect_->has_places_in_names && take_line(rest) && rest.ends_with(" " + text.file)) {
+      name = rest.substr(0, rest.size() - text.file.size() - 1);
+    }
+    text.name = held_.text(name);
+    if (dialect_->line_quality == LineQuality::function_start && !text.file.empty())
+      text.start_line = first_line.value_or(0);
+    return text;
+  }
+
+  /// Valgrind writes C++ names demangled, with their parameters. The function gets the short name,
+  /// and keeps the full text as its `system_name` so that other modes of demangling can restore it.
+  FunctionId function_of(const FrameText& text) {
+    const std::string simple = dialect_->has_signatures ? without_signature(text.name) : text.name;
+    if (simple == text.name) return intern_frame(symbols_, text).function;
+    return symbols_.function(
+        {symbols_.string(simple), symbols_.string(text.file), 0, symbols_.string(text.name)});
+  }
+
+  /// Adds the functions that have costs to the profile, and gives each cost its location. This
+  /// waits for the end of the file, because a function's name depends on its namesakes.
+  void add_locations() {
+    held_.add(graph_functions_.size() * sizeof(FrameText));
+    std::vector<FrameText> texts(graph_functions_.size());
+    for (std::uint32_t f = 0; f < texts.size(); ++f) {
+      if (graph_functions_[f].first_line) texts[f] = text_of(f);
+    }
+    if (dialect_->line_quality == LineQuality::function_start) tell_functions_apart(texts);
+    std::vector<std::pair<FunctionId, MappingId>> ids(texts.size());
+    for (std::uint32_t f = 0; f < texts.size(); ++f) {
+      if (!graph_functions_[f].first_line) continue;
+      throw_if_stopped(context_.stop);
+      const std::string object(symbols_.symbols().strings[graph_functions_[f].name.object]);
+      ids[f] = {function_of(texts[f]), symbols_.module(object)};
+    }
+    const auto location_of = [&](const Site& site, bool has_line) {
+      const auto [function, mapping] = ids[site.function];
+      // Xdebug gives a built-in function, which has no file, the line of its caller.
+      has_line &= site.file != StringId::empty || dialect_->line_quality == LineQuality::exact;
+      const Frame frame{function, site.file,
+                        has_line ? site.line : texts[site.function].start_line};
+      return symbols_.location({&frame, 1}, mapping, site.address);
+    };
+    for (std::size_t i = 0; i < self_sites_.size(); ++i)
+      graph_.selves[i].location = location_of(self_sites_[i], true);
+    for (std::size_t i = 0; i < call_sites_.size(); ++i)
+      graph_.calls[i].site = location_of(call_sites_[i], dialect_->has_call_lines);
   }
 
   /// Writers other than Valgrind often leave out a callee's file or object, so that the callee
@@ -378,12 +387,12 @@ class CallgrindReader {
   void resolve_undefined_callees() {
     boost::unordered_flat_map<StringId, std::optional<std::uint32_t>> by_unique_name;
     for (std::uint32_t f = 0; f < graph_functions_.size(); ++f) {
-      if (graph_functions_[f].id == FunctionId::unknown) continue;
+      if (!graph_functions_[f].first_line) continue;
       const auto [entry, is_new] = by_unique_name.try_emplace(graph_functions_[f].name.function, f);
       if (!is_new) entry->second.reset();
     }
     for (RecordedGraph::Call& call : graph_.calls) {
-      if (graph_functions_[call.callee].id != FunctionId::unknown) continue;
+      if (graph_functions_[call.callee].is_defined) continue;
       const Name name = graph_functions_[call.callee].name;
       if (const std::optional<std::uint32_t> namesake = by_unique_name[name.function]) {
         call.callee = *namesake;
@@ -404,29 +413,31 @@ class CallgrindReader {
     std::uint64_t value = 0;
   };
 
+  /// About what an entry of `selves_` or `calls_` takes, with the location that it will get.
+  static constexpr std::size_t kEntryBytes = 128;
+
   ReadContext& context_;
   SymbolBuilder& symbols_;
   Lines lines_;
-  SampleWriter samples_{context_.out};
   Holdings held_{context_.out};
+  /// The numbers of lines that were understood, and of those that were not.
+  std::uint64_t own_lines_ = 0;
+  std::uint64_t foreign_lines_ = 0;
 
-  std::vector<CostColumn> columns_;
-  std::vector<Derived> derived_;
-  bool terms_are_resolved_ = false;
+  const callgrind::Dialect* dialect_ = &kSpecifiedDialect;
+  callgrind::Events events_{context_, held_};
   std::vector<Position> positions_{{.is_line = true}};
-  bool from_valgrind_ = false;
-  bool expects_totals_ = false;
+  /// Whether the current part still lacks the line with the dialect's `closing_key`.
+  bool part_is_open_ = false;
   /// The sum of the first event's self costs since the last `events:` line.
   std::int64_t part_total_ = 0;
 
   Names files_;
   Names functions_;
   Names objects_;
-  boost::unordered_flat_map<StringId, MappingId> mappings_;
   Name name_;
   /// The file of the costs that follow: the function's own, or that of inlined code.
   StringId file_{};
-  MappingId mapping_{};
   std::optional<std::uint32_t> current_;
   Name callee_;
   /// Set by `cob=` and `cfi=`, and used up by the next `calls=`.
@@ -441,22 +452,33 @@ class CallgrindReader {
   boost::unordered_flat_map<std::tuple<StringId, StringId, StringId>, std::uint32_t> numbers_;
   // These give indexes in `graph_.selves` and `graph_.calls`, so that repeated positions are
   // summed.
-  boost::unordered_flat_map<std::pair<std::uint32_t, LocationId>, std::size_t> selves_;
-  boost::unordered_flat_map<std::tuple<std::uint32_t, LocationId, std::uint32_t>, std::size_t>
-      calls_;
+  boost::unordered_flat_map<Site, std::size_t> selves_;
+  boost::unordered_flat_map<std::pair<Site, std::uint32_t>, std::size_t> calls_;
+  // These are parallel to `graph_.selves` and `graph_.calls`.
+  std::vector<Site> self_sites_;
+  std::vector<Site> call_sites_;
 };
 
 }  // namespace
 
 bool is_callgrind(std::string_view head) {
   bool has_events = false;
+  bool has_other_header = false;
   for (std::string_view line : head_lines(head)) {
     line = trim(line);
     if (line.starts_with("# callgrind format") || (has_events && line.starts_with("fn=")))
       return true;
+    // An empty part has only its header, which ends in a sum of 0.
+    if (has_events && has_other_header &&
+        (line.starts_with("totals: 0") || line.starts_with("summary: 0")))
+      return true;
     has_events = has_events || line.starts_with("events:");
+    has_other_header = has_other_header || line.starts_with("creator:") ||
+                       line.starts_with("positions:") || line.starts_with("cmd:") ||
+                       line.starts_with("event:");
   }
-  return false;
+  // Some writers end an empty profile after the header.
+  return has_events && trim(head).starts_with("version: 1") && head.find("\ncreator: ") != npos;
 }
 
 void read_callgrind(ReadContext& context) { CallgrindReader(context).read(); }

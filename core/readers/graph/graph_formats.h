@@ -13,8 +13,8 @@ bool is_callgrind(std::string_view head);
 void read_callgrind(ReadContext& context);
 
 bool is_pstats(std::string_view head);
-/// Reads the files that Python's `cProfile` and `profile` modules save. They have no costs for
-/// lines, so a function's cost is put on the line where it starts.
+/// Reads the files that Python's profilers and yappi save. Only those of `profiling.sampling` have
+/// costs for lines. In the others, a function's cost is put on the line where it starts.
 void read_pstats(ReadContext& context);
 
 }  // namespace emberline

@@ -3,6 +3,7 @@
 #include <map>
 #include <tuple>
 
+#include "core/base/text.h"
 #include "core/io/binary.h"
 #include "core/readers/common/frames.h"
 #include "core/readers/common/samples.h"
@@ -15,6 +16,10 @@
 //
 // `callers` maps keys of the same kind to `(calls, primitive calls, self time, total time)` for the
 // calls from that function. The pure-Python `profile` module stores just a count there.
+//
+// yappi swaps the first two numbers. Python 3.15's `profiling.sampling` has an entry for each
+// running line and not for each function. Its first two numbers are self and total samples, its
+// callers have counts of samples, and it adds the key `("__sampled__",)`.
 //
 // In marshal, each object is a type byte followed by little-endian data. An object that occurs
 // twice is written once and then referred to by number.
@@ -148,23 +153,51 @@ class Unmarshaller {
   std::vector<std::size_t> interned_;
 };
 
-/// Turns the decoded dictionary into a `RecordedGraph` with the metrics `calls` and `time`.
+constexpr std::string_view kSampledKey = "__sampled__";
+
+/// What one profiler's pstats files mean.
+struct PstatsDialect {
+  std::string_view writer;
+  /// Whether an entry is a running line that counts samples. Otherwise it is a function that counts
+  /// calls.
+  bool is_sampled = false;
+};
+constexpr PstatsDialect kSampler{"profiling.sampling", true};
+constexpr PstatsDialect kYappi{"yappi"};
+constexpr PstatsDialect kCProfile{"cProfile"};
+constexpr PstatsDialect kPureProfile{"profile"};
+constexpr PstatsDialect kUnknownProfiler;
+
+/// Turns the decoded dictionary into a `RecordedGraph` with the metrics `time` and either `calls`
+/// or `samples`.
 class PstatsReader {
  public:
   PstatsReader(ReadContext& context, const Unmarshaller& file, Holdings& held)
-      : context_(context), objects_(file.objects), texts_(file.texts), held_(held) {}
+      : context_(context),
+        objects_(file.objects),
+        texts_(file.texts),
+        held_(held),
+        dialect_(find_dialect()) {}
 
   void read() {
     SampleWriter samples(context_.out);
-    graph_.relative_metrics = {samples.metric("calls", "count")};
+    const std::size_t count = samples.metric(dialect_.is_sampled ? "samples" : "calls", "count");
+    if (!dialect_.is_sampled) graph_.relative_metrics = {count};
     samples.prefer(samples.metric("time", "nanoseconds"));
-    context_.out.metadata().line_quality = LineQuality::function_start;
+    Metadata& metadata = context_.out.metadata();
+    metadata.writer = dialect_.writer;
+    metadata.line_quality = dialect_.is_sampled ? LineQuality::exact : LineQuality::function_start;
 
     const std::vector<std::size_t>& entries = objects_.at(0).items;
     for (std::size_t i = 0; i + 1 < entries.size(); i += 2) {
-      if (!read_entry(objects_[entries[i]], objects_[entries[i + 1]])) {
+      const Object& key = objects_[entries[i]];
+      if (!is_sampled_key(key) && !read_entry(key, objects_[entries[i + 1]])) {
         context_.warnings.skipped("it is not a function's statistics", "entry", i / 2 + 1);
       }
+    }
+    if (frames_.empty() && context_.warnings.list().empty()) {
+      throw bad_input(
+          "it is an empty pstats file, with no samples; the run may have been too short");
     }
     tell_functions_apart(frames_);
     std::vector<LocationId> locations;
@@ -183,6 +216,41 @@ class PstatsReader {
 
   const Object& item(const Object& tuple, std::size_t i) const { return objects_[tuple.items[i]]; }
 
+  bool is_sampled_key(const Object& key) const {
+    return key.items.size() == 1 && texts_[item(key, 0).text] == kSampledKey;
+  }
+
+  /// The file does not name its writer, so this looks for what only one writer does.
+  PstatsDialect find_dialect() const {
+    PstatsDialect found = kUnknownProfiler;
+    // The sampler's key comes last, and is lost if the file is cut short or `pstats` saves it
+    // again. What remains is that every time is a count times one interval, and that some lines
+    // have a first count of 0, which no function that was called has.
+    std::optional<double> interval;
+    bool times_follow_counts = true;
+    bool has_zero_count = false;
+    const std::vector<std::size_t>& entries = objects_.at(0).items;
+    for (std::size_t i = 0; i + 1 < entries.size(); i += 2) {
+      const Object& key = objects_[entries[i]];
+      const Object& stats = objects_[entries[i + 1]];
+      if (is_sampled_key(key)) return kSampler;
+      if (key.items.size() != 3 || stats.items.size() != 5) continue;
+      const double first = item(stats, 0).number;
+      const double second = item(stats, 1).number;
+      if (!interval && second > 0) interval = item(stats, 3).number / second;
+      const auto fits = [&](double count, double seconds) {
+        return std::abs(count * interval.value_or(0) - seconds) <= seconds * 1e-9;
+      };
+      times_follow_counts &=
+          fits(first, item(stats, 2).number) && fits(second, item(stats, 3).number);
+      has_zero_count |= first == 0 && second > 0;
+      if (first > second) found = kYappi;
+      if (texts_[item(key, 2).text].find("_lsprof.Profiler") != npos) found = kCProfile;
+      if (texts_[item(key, 0).text] == "profile") found = kPureProfile;
+    }
+    return times_follow_counts && has_zero_count && interval > 0.0 ? kSampler : found;
+  }
+
   /// Rounds to a cost that is not negative. The profiler subtracts its own estimated overhead,
   /// which can leave a time slightly below zero.
   static std::int64_t to_cost(double value) { return value <= 0 ? 0 : checked_round(value); }
@@ -198,7 +266,7 @@ class PstatsReader {
       const std::string file(texts_[item(key, 0).text]);
       const std::string name(texts_[item(key, 2).text]);
       held_.add(file.size() + name.size());
-      held_.keep(frames_, {name, file == "~" ? "" : file, line, 0, line});
+      held_.keep(frames_, {name, file == "~" ? "" : file, line, 0, dialect_.is_sampled ? 0 : line});
     }
     return entry->second;
   }
@@ -206,11 +274,13 @@ class PstatsReader {
   bool read_entry(const Object& key, const Object& stats) {
     const std::optional<std::uint32_t> function = function_of(key);
     if (!function || stats.items.size() != 5) return false;
-    const double calls = item(stats, 1).number;
-    graph_.selves.push_back(
-        {*function, {}, {to_cost(calls), to_cost(item(stats, 2).number * 1e9)}});
+    // The larger count is that of all calls, or of all the samples that pass through the line.
+    const double all = std::max(item(stats, 0).number, item(stats, 1).number);
+    const double own = dialect_.is_sampled ? item(stats, 0).number : all;
+    graph_.selves.push_back({*function, {}, {to_cost(own), to_cost(item(stats, 2).number * 1e9)}});
     graph_.totals.emplace_back(*function,
-                               RecordedGraph::Costs{0, to_cost(item(stats, 3).number * 1e9)});
+                               RecordedGraph::Costs{dialect_.is_sampled ? to_cost(all) : 0,
+                                                    to_cost(item(stats, 3).number * 1e9)});
     const Object& callers = item(stats, 4);
     // Many entries can refer to one shared object, so a small file can need a lot of memory.
     held_.add(kEntrySize + kEntrySize / 4 * callers.items.size());
@@ -222,7 +292,7 @@ class PstatsReader {
       const bool timed = edge.items.size() == 4;
       const double count = timed ? item(edge, 0).number : edge.number;
       const double seconds =
-          timed ? item(edge, 3).number : item(stats, 3).number * count / std::max(calls, 1.0);
+          timed ? item(edge, 3).number : item(stats, 3).number * count / std::max(all, 1.0);
       held_.keep(graph_.calls, {*caller, *function, {}, {to_cost(count), to_cost(seconds * 1e9)}});
     }
     return true;
@@ -232,6 +302,7 @@ class PstatsReader {
   const std::vector<Object>& objects_;
   const StringPool& texts_;
   Holdings& held_;
+  PstatsDialect dialect_;
   RecordedGraph graph_;
   std::vector<FrameText> frames_;
   std::map<std::tuple<StringId, std::int32_t, StringId>, std::uint32_t> numbers_;
@@ -240,9 +311,12 @@ class PstatsReader {
 }  // namespace
 
 bool is_pstats(std::string_view head) {
-  // There is no magic number. Look for a dictionary whose first key is a tuple of three items.
+  // There is no magic number. Look for a dictionary that is empty, or whose first key is a tuple of
+  // three items or the sampler's key.
   const auto type = [&](std::size_t at) { return head[at] & 0x7f; };
-  return head.size() > 3 && type(0) == '{' && (type(1) == ')' || type(1) == '(') && head[2] == 3;
+  if (head.size() == 2) return type(0) == '{' && head[1] == '0';
+  if (head.size() <= 3 || type(0) != '{' || (type(1) != ')' && type(1) != '(')) return false;
+  return head[2] == 3 || (head[2] == 1 && head.substr(0, 32).find(kSampledKey) != npos);
 }
 
 void read_pstats(ReadContext& context) {

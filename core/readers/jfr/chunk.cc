@@ -57,6 +57,16 @@ std::int64_t Chunk::nanos_at(std::int64_t ticks) const {
   return static_cast<std::int64_t>(nanos);
 }
 
+const Type* Chunk::find_type(std::uint64_t id) const {
+  const auto found = types_.find(id);
+  return found == types_.end() ? nullptr : &found->second;
+}
+
+bool Chunk::declares(std::string_view type_name) const {
+  return std::ranges::any_of(types_,
+                             [&](const auto& entry) { return entry.second.name == type_name; });
+}
+
 void Chunk::spend(std::uint64_t steps) {
   if (steps > steps_left_)
     throw bad_input("its values repeat one another without end, so it is damaged");
@@ -133,10 +143,7 @@ void Chunk::read_metadata(std::size_t at) {
     }
   }
   for (auto& [id, type] : types_) {
-    for (Field& field : type.fields) {
-      const auto found = types_.find(field.type_id);
-      if (found != types_.end()) field.type = &found->second;
-    }
+    for (Field& field : type.fields) field.type = find_type(field.type_id);
   }
 }
 

@@ -96,6 +96,10 @@ class Chunk {
   /// Converts a reading of the JVM's tick counter to nanoseconds since the Unix epoch.
   std::int64_t nanos_at(std::int64_t ticks) const;
 
+  /// Returns the type that the metadata declares under this id, or null.
+  const Type* find_type(std::uint64_t id) const;
+  bool declares(std::string_view type_name) const;
+
   /// Visits events in file order, which is not the order of time. If `visit` throws `Damaged`, that
   /// event is skipped with a warning.
   void for_each_event(const std::function<void(const Value&)>& visit);

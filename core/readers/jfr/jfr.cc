@@ -4,9 +4,10 @@
 #include <array>
 
 #include "core/base/text.h"
-#include "core/model/units.h"
 #include "core/readers/common/frames.h"
 #include "core/readers/jfr/chunk.h"
+#include "core/readers/jfr/doubts.h"
+#include "core/readers/jfr/settings.h"
 
 // Turns the events of a Java Flight Recorder file into samples; chunk.h describes the container.
 // The JDK's `jfr print` shows a typical event like this:
@@ -17,7 +18,7 @@
 //       stackTrace = [ market.Book.match(Order) line: 42 ... ]
 //     }
 //
-// Such an event has no weight. The sampling period comes from `jdk.ActiveSetting` events.
+// Such an event has no weight. The sampling period comes from the recording's settings.
 namespace emberline {
 namespace {
 
@@ -32,15 +33,32 @@ struct EventKind {
   bool is_allocation = false;
 };
 
-/// The first of these that a file has provides its default metric.
+constexpr EventKind kWallClock{"profiler.WallClockSample", "wall_samples", "wall"};
+
+/// The first of these that a file has provides its default metric. A thread's CPU clock drives
+/// `jdk.CPUTimeSample`. A timer drives the JDK's `jdk.ExecutionSample`, which on a busy machine
+/// also counts time in which the thread had no CPU.
 constexpr std::array kEventKinds{
-    EventKind{"jdk.ExecutionSample", "samples", "cpu"},
     EventKind{"jdk.CPUTimeSample", "cpu_time_samples", "cpu_time"},
-    EventKind{"profiler.WallClockSample", "wall_samples", "wall"},
+    EventKind{"jdk.ExecutionSample", "samples", "cpu"},
+    kWallClock,
     EventKind{"jdk.ObjectAllocationSample", "alloc_samples", "alloc_space", true},
     EventKind{"jdk.ObjectAllocationInNewTLAB", "tlab_samples", "tlab_space", true},
     EventKind{"jdk.ObjectAllocationOutsideTLAB", "tlab_samples", "tlab_space", true},
     EventKind{"jdk.NativeMethodSample", "native_samples", "native"},
+};
+
+/// A program that writes JFR, with an event type that only that program declares.
+struct JfrWriter {
+  std::string_view type;
+  std::string_view name;
+};
+
+/// Other profilers add their chunks to the JDK's, so the first of these that a file has names it.
+constexpr std::array kJfrWriters{
+    JfrWriter{"datadog.ExecutionSample", "Datadog"},
+    JfrWriter{"profiler.Log", "async-profiler"},
+    JfrWriter{"jdk.GarbageCollection", "JDK Flight Recorder"},
 };
 
 /// Returns `java.util.Map` for `java/util/Map`.
@@ -80,18 +98,6 @@ std::string parameters(std::string_view descriptor) {
   return "(" + join(types, ", ") + ")";
 }
 
-/// Returns the nanoseconds in a setting like `20 ms`. async-profiler writes nanoseconds with no
-/// unit. Returns nothing for other settings, such as `off` or `150/s`.
-std::optional<std::int64_t> parse_period(std::string_view text) {
-  const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
-  const std::optional<std::int64_t> number = parse_integer(text.substr(0, digits));
-  const std::string_view name = trim(text.substr(digits));
-  const std::optional<Unit> unit = find_unit(name.empty() ? "ns" : name);
-  if (!number || !unit || unit->family != UnitFamily::time) return std::nullopt;
-  const double nanos = static_cast<double>(*number) * unit->size;
-  return nanos > 0 && nanos < 1e12 ? std::optional(static_cast<std::int64_t>(nanos)) : std::nullopt;
-}
-
 class JfrReader {
  public:
   explicit JfrReader(ReadContext& context) : context_(context), samples_(context.out) {}
@@ -105,10 +111,14 @@ class JfrReader {
                                    "; the rest of the file is missing");
     }
     if (context_.out.samples().size() == 0) {
-      throw bad_input(
-          "the recording has no CPU or allocation samples; record with "
-          "-XX:StartFlightRecording=settings=profile");
+      const std::string others = doubts_.ignored_events();
+      throw bad_input("the recording has no samples of CPU time, wall time or allocations" +
+                      (others.empty() ? "" : ", only events that are not read (" + others + ")") +
+                      "; record with -XX:StartFlightRecording=settings=profile, or with "
+                      "async-profiler's event=cpu");
     }
+    doubts_.report(context_.warnings);
+    if (writer_ != kJfrWriters.end()) context_.out.metadata().writer = writer_->name;
     for (const EventKind& kind : kEventKinds) {
       for (const std::string_view name : {kind.weight, kind.count}) {
         const std::vector<Metric>& metrics = context_.out.metrics();
@@ -159,28 +169,16 @@ class JfrReader {
     Metadata& metadata = context_.out.metadata();
     if (metadata.time_nanos == 0) metadata.time_nanos = chunk.start_nanos();
     metadata.duration_nanos = checked_add(metadata.duration_nanos, chunk.duration_nanos());
+    writer_ = std::find_if(kJfrWriters.begin(), writer_,
+                           [&](const JfrWriter& writer) { return chunk.declares(writer.type); });
     // Settings can come after the samples that they apply to, so they get a pass of their own.
-    chunk.for_each_event([&](const Value& event) {
-      if (event.type().name == "jdk.ActiveSetting") read_setting(event);
-    });
+    settings_.read(chunk, held_);
     chunk.for_each_event([&](const Value& event) {
       const auto kind = std::ranges::find(kEventKinds, event.type().name, &EventKind::type);
-      if (kind != kEventKinds.end()) add_sample(*kind, event, chunk);
+      if (kind == kEventKinds.end()) return doubts_.ignored(event, settings_.is_async_profiler());
+      const bool is_wall = kind->type == "jdk.ExecutionSample" && settings_.is_wall_clock(event);
+      add_sample(is_wall ? kWallClock : *kind, event, chunk);
     });
-  }
-
-  void read_setting(const Value& event) {
-    const std::string name = event["name"].text();
-    const std::string value = event["value"].text();
-    // async-profiler's `interval` is a time only if it samples on a clock. With an event such as
-    // `cache-misses`, it is a number of those events.
-    if (name == "event")
-      interval_is_time_ = value.empty() || value == "cpu" || value == "wall" ||
-                          value.ends_with("timer") || value.ends_with("-clock");
-    if (name == "wall") wall_period_ = parse_period(value);
-    if (name == "period" || name == "interval") {
-      periods_[static_cast<std::uint64_t>(event["id"].integer())] = parse_period(value);
-    }
   }
 
   /// Returns the event's bytes or nanoseconds, or nothing if the sampling period is unknown.
@@ -197,10 +195,10 @@ class JfrReader {
     if (const Value own = event["samplingPeriod"]) {
       return elapsed(chunk.nanos_at(0), chunk.nanos_at(own.integer()));
     }
+    if (kind.type != kWallClock.type) return settings_.period_of(event);
     // async-profiler batches several wall-clock samples into one event.
-    if (event["samples"])
-      return wall_period_ ? std::optional(checked_multiply(*wall_period_, count)) : std::nullopt;
-    return interval_is_time_ ? periods_[event.type().id] : std::nullopt;
+    const std::optional<std::int64_t> period = settings_.wall_period();
+    return period ? std::optional(checked_multiply(*period, count)) : std::nullopt;
   }
 
   void add_sample(const EventKind& kind, const Value& event, const jfr::Chunk& chunk) {
@@ -211,6 +209,7 @@ class JfrReader {
     const std::int64_t time = chunk.nanos_at(event["startTime"].integer());
     const std::int64_t count = std::max<std::int64_t>(event["samples"].integer(), 1);
     const std::optional<std::int64_t> weight = weight_of(kind, event, chunk, count);
+    doubts_.read(event, kind.weight, weight, time);
     samples_.set(samples_.metric(kind.count, "count"), count);
     if (weight) {
       samples_.set(samples_.metric(kind.weight, kind.is_allocation ? "bytes" : "nanoseconds"),
@@ -275,10 +274,10 @@ class JfrReader {
 
   ReadContext& context_;
   SampleWriter samples_;
-  /// The sampling period in nanoseconds, by the id of the event type.
-  std::map<std::uint64_t, std::optional<std::int64_t>> periods_;
-  std::optional<std::int64_t> wall_period_;
-  bool interval_is_time_ = true;
+  Holdings held_{context_.out};
+  jfr::Settings settings_;
+  jfr::Doubts doubts_{held_};
+  decltype(kJfrWriters)::const_iterator writer_ = kJfrWriters.end();
   // These caches are keyed by `Value::identity`, so they are cleared for each chunk.
   boost::unordered_flat_map<std::size_t, StackId> stacks_;
   boost::unordered_flat_map<std::tuple<std::size_t, std::size_t, std::int32_t>, LocationId>

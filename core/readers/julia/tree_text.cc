@@ -126,6 +126,7 @@ class TreeReader {
       : context_(context), held_(context.out), tree_(context, held_), counts_(context, tree_) {}
 
   void read() {
+    context_.out.metadata().writer = "Julia's Profile.print";
     Lines lines = lines_of(context_);
     for (std::string_view line; lines.next(line);) {
       if (line.find(kHeading) != npos) {

@@ -115,6 +115,7 @@ void read_gperftools_cpu(ReadContext& context) {
     throw bad_input("the header of this gperftools CPU profile is damaged");
   }
   const bool is_java = layout->word(head, 2) == 1;
+  if (!is_java) metadata.writer = "gperftools";
   context.in.skip(kHeaderWords * layout->word_size);
   metadata.period_type = {"cpu", "nanoseconds"};
   imply_drop_frames(metadata, Profiler::cpu);

@@ -182,6 +182,8 @@ class TextReader {
   void add_sample(Record& record) {
     if (!is_java_) move_into_calls(record.leaf_first, 0);
     const std::vector<LocationId> named = comments_.locations();
+    // Only Go names its frames in comments.
+    if (!named.empty()) metadata_.writer = "Go";
     const StackId stack = named.empty() ? book_.stack_of_addresses(record.leaf_first)
                                         : book_.stack_of_locations(named);
     std::vector<Label> labels = comments_.labels();
@@ -212,6 +214,7 @@ class TextReader {
       rate /= 2;  // Go writes twice its rate.
     } else if (kind == "heapprofile") {
       rate = 1;
+      metadata_.writer = "gperftools";
     } else if (kind.starts_with("growth") || kind.starts_with("fragmentation")) {
       rate = 1;
       has_allocated = false;

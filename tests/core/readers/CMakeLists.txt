@@ -1,7 +1,9 @@
 target_sources(emberline_tests PRIVATE
   bad_numbers_test.cc
   binary_formats_test.cc
+  call_graph_dialects_test.cc
   dialects_test.cc
+  jfr_test.cc
   json_formats_test.cc
   reading.cc
   sample_files_test.cc
