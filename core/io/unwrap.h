@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -19,6 +20,11 @@ bool is_zip(std::string_view head);
 /// the archive has a second file, the stream reports that in `damage`, so that the user is told.
 /// Throws if the archive is encrypted, has no file, or expands to more than `limit` bytes.
 StreamPtr unzip(std::unique_ptr<Input> archive, std::uint64_t limit);
+/// Calls `visit` with the content of each file in a zip archive whose path `is_wanted` accepts.
+/// Throws if the archive is damaged or encrypted, or such a file is larger than `kMaxRecord`.
+void read_zip_files(std::unique_ptr<Input> archive,
+                    const std::function<bool(std::string_view path)>& is_wanted,
+                    const std::function<void(std::string_view content)>& visit);
 
 bool has_byte_order_mark(std::string_view head);
 /// Converts `text` to UTF-8 without a byte-order mark. It must start with the mark of UTF-8, UTF-16

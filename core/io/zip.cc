@@ -30,6 +30,24 @@ class ZipStream : public ByteStream {
     if (!find_file()) throw bad_input(damage_.empty() ? "the zip archive holds no file" : damage_);
   }
 
+  /// Does the work of `read_zip_files`, in place of `open` and `read`.
+  void read_files(const std::function<bool(std::string_view)>& is_wanted,
+                  const std::function<void(std::string_view)>& visit) {
+    if (!is_zip(in_->peek(4))) throw bad_input("it is not a zip archive");
+    std::array<char, 16384> piece{};
+    while (find_file()) {
+      const bool keeps = is_wanted(entry_.name);
+      std::string content;
+      while (const std::size_t count = read_entry(piece)) {
+        if (keeps) content.append(piece.data(), count);
+        if (content.size() > kMaxRecord)
+          throw Error(ErrorKind::over_limit, quoted_excerpt(entry_.name) + " is over 64 MiB");
+      }
+      if (keeps && damage_.empty()) visit(content);
+    }
+    if (!damage_.empty()) throw bad_input(damage_);
+  }
+
   std::size_t read(std::span<char> into) override {
     if (finished_) return 0;
     const std::size_t count = read_entry(into);
@@ -203,6 +221,12 @@ StreamPtr unzip(std::unique_ptr<Input> archive, std::uint64_t limit) {
   auto stream = std::make_unique<ZipStream>(std::move(archive), limit);
   stream->open();
   return stream;
+}
+
+void read_zip_files(std::unique_ptr<Input> archive,
+                    const std::function<bool(std::string_view path)>& is_wanted,
+                    const std::function<void(std::string_view content)>& visit) {
+  ZipStream(std::move(archive), Limits().inflated_size).read_files(is_wanted, visit);
 }
 
 }  // namespace emberline

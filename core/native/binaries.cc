@@ -24,13 +24,6 @@ void append(Paths& to, const Paths& more) { to.insert(to.end(), more.begin(), mo
 /// folder.
 fs::path home() { return "/" / platform::home_folder(); }
 
-/// Returns the mapping's build id in lower case, or "" unless it is hexadecimal. The id comes from
-/// the profile and becomes part of paths, so it must not hold anything like `../`.
-std::string build_id_of(const Symbols& symbols, MappingId id) {
-  const std::string text = to_lower(symbols.strings[symbols.mappings[id].build_id]);
-  return text.size() > 2 && text.find_first_not_of("0123456789abcdef") == text.npos ? text : "";
-}
-
 /// Compares build ids without their trailing zeros, because perf pads short ids. An empty `a`
 /// matches nothing.
 bool is_same_id(std::string_view a, std::string_view b) {
@@ -78,6 +71,15 @@ bool is_on_disk(std::string_view file) {
          !name.starts_with("linux-vdso") && !name.ends_with(".map") && file.find('\0') == file.npos;
 }
 
+bool is_jar(const fs::path& path) {
+  return (path.extension() == ".jar" || path.extension() == ".war") && is_file(path);
+}
+
+std::string build_id_of(const Symbols& symbols, MappingId id) {
+  const std::string text = to_lower(symbols.strings[symbols.mappings[id].build_id]);
+  return text.size() > 2 && text.find_first_not_of("0123456789abcdef") == text.npos ? text : "";
+}
+
 BinaryFinder::BinaryFinder(const Symbols& symbols, const BinarySearch& search, std::stop_token stop)
     : symbols_(symbols), search_(search), stop_(std::move(stop)) {
   for (const std::string& given : search.options.binaries) {
@@ -87,7 +89,7 @@ BinaryFinder::BinaryFinder(const Symbols& symbols, const BinarySearch& search, s
       given_folders_.push_back(path);
     } else if (std::optional<Elf> elf = read_elf(path)) {
       given_.push_back(std::move(*elf));
-    } else {
+    } else if (!is_jar(path)) {
       unusable_.push_back(path.string());
     }
   }

@@ -23,6 +23,13 @@ struct Binary {
 /// `perf-123.map`. The disk is not consulted.
 bool is_on_disk(std::string_view mapping_file);
 
+/// Whether `path` is a file with the ending of an archive of JVM classes.
+bool is_jar(const std::filesystem::path& path);
+
+/// Returns the mapping's build id in lower case, or "" unless it is hexadecimal. The id comes from
+/// the profile and becomes part of paths, so it must not hold anything like `../`.
+std::string build_id_of(const Symbols& symbols, MappingId id);
+
 /// Finds the binaries of a profile's mappings, in the order that docs/native.md gives. It only
 /// reads files and never runs one. `symbols` and `search` must outlive the finder.
 class BinaryFinder {
@@ -35,7 +42,7 @@ class BinaryFinder {
   std::optional<Binary> find(MappingId id, bool in_workspace = true);
   /// A message for the user that says why the last `find` returned nothing.
   const std::string& failure() const { return failure_; }
-  /// The paths in the option `binaries` that are neither a folder nor an ELF file.
+  /// The paths in the option `binaries` that are not a folder, a jar or an ELF file.
   const std::vector<std::string>& unusable() const { return unusable_; }
 
  private:

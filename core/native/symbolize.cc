@@ -10,6 +10,7 @@
 #include "core/io/text_file.h"
 #include "core/model/symbol_builder.h"
 #include "core/native/binaries.h"
+#include "core/native/jvm_lines.h"
 #include "core/native/tool_output.h"
 
 namespace emberline::native {
@@ -17,7 +18,8 @@ namespace {
 
 /// Missing binaries beyond this many are only counted, in one further warning.
 constexpr std::size_t kMostWarnings = 5;
-/// Later mappings are not symbolized. A profile can list any number, and each costs a search.
+/// At most this many mappings are symbolized. A profile can list any number, and each costs a
+/// search.
 constexpr std::size_t kMostMappings = 5000;
 /// A binary counts as newer than its profile only beyond this margin, because files that were
 /// copied together get slightly different modification times.
@@ -57,6 +59,12 @@ class Symbolizer {
     if (missing_.size() > kMostWarnings) {
       warnings_.note(fmt::format("{} more binaries are missing", missing_.size() - kMostWarnings));
     }
+    if (searches_ > kMostMappings) {
+      warnings_.note(fmt::format(
+          "only {} of the profile's {} mappings of binaries were symbolized, so the frames of the "
+          "others lack names or lines; record or open fewer processes at once",
+          kMostMappings, searches_));
+    }
     return std::move(missing_);
   }
 
@@ -75,9 +83,8 @@ class Symbolizer {
     for (const LocationId id : ids(symbols_.locations, 1)) {
       const Location& location = symbols_.locations[id];
       const Mapping& mapping = symbols_.mappings[location.mapping];
-      if (location.mapping == MappingId::none || index_of(location.mapping) > kMostMappings ||
-          location.address == 0 || mapping.has_functions || mapping.has_filenames ||
-          mapping.has_line_numbers) {
+      if (location.mapping == MappingId::none || location.address == 0 || mapping.has_functions ||
+          mapping.has_filenames || mapping.has_line_numbers) {
         continue;
       }
       const Frame& frame = frame_of(id);
@@ -96,6 +103,7 @@ class Symbolizer {
     const std::string recorded(symbols_.strings[mapping.file]);
     const bool is_unnamed_program = recorded.empty() && index_of(id) == 1;
     if (!is_on_disk(recorded) && !is_unnamed_program) return;
+    if (++searches_ > kMostMappings) return;
     const bool lacks_names =
         std::ranges::any_of(locations, [&](LocationId at) { return name_of(at).empty(); });
     const auto give_up = [&](const std::string& why) {
@@ -118,11 +126,12 @@ class Symbolizer {
     if (lookups.size() * 2 < locations.size()) {
       return give_up(binary->code.path.string() + " has no code at the profile's addresses");
     }
-    if (mapping.build_id == StringId::empty) {
+    if (build_id_of(symbols_, id).empty()) {
       if (lacks_names) warn_if_doubtful(binary->code, mapping);
       if (!lacks_names && !has_same_names(*binary, lookups)) return;
       // Record the id, so that a later search, as for disassembly, refuses a rebuilt binary.
-      mapping.build_id = symbols_.strings.intern(binary->code.build_id);
+      if (mapping.build_id == StringId::empty)
+        mapping.build_id = symbols_.strings.intern(binary->code.build_id);
     }
     Batch& batch = batches_.try_emplace(binary->debug.path, Batch{*binary}).first->second;
     batch.lookups.insert(batch.lookups.end(), lookups.begin(), lookups.end());
@@ -139,9 +148,15 @@ class Symbolizer {
     return agreeing * 2 > std::ssize(lookups);
   }
 
-  /// For a mapping with no build id, warns if the binary looks like another build than was
+  /// For a mapping with no usable build id, warns if the binary may be another build than was
   /// profiled.
   void warn_if_doubtful(const Elf& elf, const Mapping& mapping) {
+    if (mapping.build_id != StringId::empty) {
+      return warnings_.note(fmt::format(
+          "names and lines from {} may be wrong: the profile's build id for it, {}, is not a "
+          "hexadecimal id, so the two cannot be compared",
+          repair_utf8(elf.path.string()), quoted_excerpt(symbols_.strings[mapping.build_id])));
+    }
     const std::optional<FileStamp> built = stamp_of(elf.path);
     const auto is_older = [&](const std::filesystem::path& input) {
       const std::optional<FileStamp> written = stamp_of(input);
@@ -243,12 +258,15 @@ class Symbolizer {
   /// Keyed by the path of the file that holds the debug information.
   std::map<std::filesystem::path, Batch> batches_;
   std::vector<std::string> missing_;
+  /// How many mappings have needed a search for their binary.
+  std::size_t searches_ = 0;
 };
 
 }  // namespace
 
 std::vector<std::string> symbolize(Profile& profile, const BinarySearch& search, Warnings& warnings,
                                    const std::stop_token& stop) {
+  correct_jvm_lines(profile.symbols, search, warnings, stop);
   return Symbolizer(profile, search, warnings, stop).run();
 }
 

@@ -11,6 +11,7 @@ namespace emberline::native {
 
 /// Looks up function names, lines and inlined frames in the binaries, for the locations that have
 /// an address but no source file. The names that it adds are mangled; see `demangle_functions`.
+/// Also applies `correct_jvm_lines`.
 ///
 /// A missing binary or a failing tool becomes a warning, and only a requested `stop` throws.
 /// Returns the recorded paths of the binaries for lack of which some frames still have no name.

@@ -1,0 +1,1 @@
+target_sources(emberline_tests PRIVATE jvm_lines_test.cc symbolize_test.cc)
