@@ -11,6 +11,7 @@ add_library(emberline_daemon STATIC
   editor/annotations.cc
   editor/display_text.cc
   editor/hover.cc
+  editor/hover_markup.cc
   editor/inline_costs.cc
   fetch/connection.cc
   fetch/downloads.cc

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/io/decimal.h"
 #include "core/native/elf.h"
 #include "daemon/cli/option_values.h"
 #include "daemon/cli/options.h"
@@ -26,6 +27,23 @@ Command take_command(std::vector<std::string>& words, const std::optional<Comman
                   join(names, ", "));
 }
 
+/// Removes `--clientProcessId=N` or `--clientProcessId N`, which LSP clients add to a server's
+/// command. The daemon needs no watch on that process, because it ends when its input does.
+std::vector<std::string> without_client_process(std::vector<std::string> arguments) {
+  constexpr std::string_view kOption = "--clientProcessId";
+  const auto end = std::ranges::find(arguments, "--");
+  const auto option = std::find_if(arguments.begin(), end, [&](std::string_view argument) {
+    return argument.substr(0, argument.find('=')) == kOption;
+  });
+  if (option == end) return arguments;
+  const auto last = *option == kOption ? option + 1 : option;
+  if (last == end || !is_digits(last->substr(last->find('=') + 1))) {
+    throw bad_usage("--clientProcessId needs the id of a process");
+  }
+  arguments.erase(option, last + 1);
+  return arguments;
+}
+
 }  // namespace
 
 Invocation parse_invocation(const std::vector<std::string>& arguments) {
@@ -33,7 +51,7 @@ Invocation parse_invocation(const std::vector<std::string>& arguments) {
   const bool is_stdio = std::ranges::count(arguments, "--stdio") > 0;
   // pprof's default, so that its commands give its rows here.
   to.view.granularity = Granularity::functions;
-  ParsedOptions options = apply_options(arguments, to);
+  ParsedOptions options = apply_options(without_client_process(arguments), to);
   std::vector<std::string>& words = options.other_words;
   if (options.wants_help) return {};
   to.command = is_stdio && words.empty() ? Command::serve : take_command(words, options.command);

@@ -22,12 +22,12 @@ std::optional<Line> cost_at(const std::vector<Line>& lines, std::int32_t number)
   return line == lines.end() ? std::nullopt : std::optional(*line);
 }
 
-/// Writes the Markdown of the hover on one line.
+/// Writes the text of the hover on one line.
 class HoverText {
  public:
   HoverText(const ShownProfile& from, CurrentCode& code, const PlacedFile& file, std::int32_t line,
-            const std::stop_token& stop)
-      : from_(from), code_(code), file_(file), line_(line), stop_(stop) {}
+            const HoverMarkup& markup, const std::stop_token& stop)
+      : from_(from), code_(code), file_(file), line_(line), markup_(markup), stop_(stop) {}
 
   /// The text is empty for a line without a cost.
   std::string write() {
@@ -38,51 +38,60 @@ class HoverText {
         view.analysis.weights().has_before() ? cost_at(costs.removed, line_) : std::nullopt;
     if (!cost && !removed) return {};
     const CostText text(summarize(view.analysis), from_.view);
-    heading(view);
+    heading(view, cost && cost->self != 0);
     if (removed)
       paragraph("Lines that were removed just above: " +
-                markdown_text(text.self_and_total(*removed)));
+                markup_.text(text.self_and_total(*removed)));
     if (!cost) return join(paragraphs_, "\n\n");
     // Warnings come first, since an editor cuts a long hover off.
-    if (cost->stale) paragraph("_This line was edited after it was measured._");
+    if (cost->stale) paragraph(markup_.italic("This line was edited after it was measured."));
     const FileAnnotations annotations = annotate(from_, view, file_);
-    for (const std::string& warning : annotations.warnings)
-      paragraph("⚠ " + markdown_text(warning));
+    for (const std::string& warning : annotations.warnings) paragraph("⚠ " + markup_.text(warning));
     metrics(view);
     if (cost->before && cost->after) {
       paragraph(fmt::format("Total before: {}, after: {}",
-                            markdown_text(text.amount(cost->before->total)),
-                            markdown_text(text.amount(cost->after->total))));
+                            markup_.text(text.amount(cost->before->total)),
+                            markup_.text(text.amount(cost->after->total))));
     }
-    if (cost->added) paragraph("_This line was added after the baseline._");
+    if (cost->added) paragraph(markup_.italic("This line was added after the baseline."));
     calls(view, text);
-    for (const std::string& note : annotations.notes) paragraph("_" + markdown_text(note) + "_");
+    for (const std::string& note : annotations.notes) paragraph(markup_.italic(markup_.text(note)));
     return join(paragraphs_, "\n\n");
   }
 
  private:
   void paragraph(std::string text) { paragraphs_.push_back(std::move(text)); }
 
-  void heading(const LineView& view) {
+  /// If a profile has costs only for whole functions, it may still know the lines of calls, as
+  /// Xdebug's does. Such a line does not stand for its function.
+  std::string subject(const LineView& view, bool has_self_cost) const {
+    if (view.quality() != LineQuality::function_start) return fmt::format("Line {}", line_);
+    const auto spans_line = [&](const FunctionCost& function) {
+      return function.line < line_ && line_ <= function.last_line && function.frames.size() > 1;
+    };
+    const bool is_call =
+        !has_self_cost && std::ranges::any_of(function_costs(view, file_), spans_line);
+    return is_call ? fmt::format("The calls on line {}", line_) : "This function";
+  }
+
+  void heading(const LineView& view, bool has_self_cost) {
     const Opened& opened = from_.opened();
-    const auto name = [](const std::vector<std::string>& files) {
-      return markdown_text(base_name(files.front())) +
+    const auto name = [&](const std::vector<std::string>& files) {
+      return markup_.text(base_name(files.front())) +
              (files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : "");
     };
-    const bool whole_function = view.quality() == LineQuality::function_start;
     paragraph(fmt::format(
-        "**{}** in {}{}{}", whole_function ? "This function" : fmt::format("Line {}", line_),
-        name(opened.sources), opened.base.empty() ? "" : " against " + name(opened.base),
+        "{} in {}{}{}", markup_.bold(subject(view, has_self_cost)), name(opened.sources),
+        opened.base.empty() ? "" : " against " + name(opened.base),
         view.weights.get() == &view.analysis.weights() ? "" : ", within the selected frame"));
   }
 
-  /// A table cell. It starts with a wide space, because tables in a hover have no padding.
-  static std::string cell(const CostText& text, std::int64_t cost) {
-    return fmt::format(" &emsp;{} |", markdown_text(text.both(cost)));
+  std::string cell(const CostText& text, std::int64_t cost) const {
+    return markup_.text(text.both(cost));
   }
 
   void metrics(const LineView& shown) {
-    std::string table = "| | Self | Total |\n|:--|--:|--:|";
+    std::vector<HoverMarkup::TableRow> table{{"", "Self", "Total"}};
     View view = from_.view;
     for (const Metric& metric : shown.analysis.profile().metrics) {
       view.metric = metric.name;
@@ -90,46 +99,46 @@ class HoverText {
       const CostText text(summarize(other.analysis), view);
       const CurrentLineCost cost =
           cost_at(line_costs(other, file_).lines, line_).value_or(CurrentLineCost{});
-      const std::string_view bold = metric.name == shown.analysis.metric().name ? "**" : "";
-      table += fmt::format("\n| {0}{1}{0} |{2}{3}", bold, markdown_text(metric.name),
-                           cell(text, cost.self), cell(text, cost.total));
+      const std::string name = markup_.text(metric.name);
+      table.push_back({metric.name == shown.analysis.metric().name ? markup_.bold(name) : name,
+                       cell(text, cost.self), cell(text, cost.total)});
     }
-    paragraph(std::move(table));
+    paragraph(markup_.table(table));
   }
 
   /// Callers and callees share one table, so that their figures line up.
   void calls(const LineView& view, const CostText& text) {
     constexpr std::size_t kLongestName = 36;
-    std::string table;
+    std::vector<HoverMarkup::TableRow> table;
     for (const auto& [title, ends] : {std::pair("Called from", callers_of(view, file_, line_)),
                                       std::pair("Calls", callees_of(view, file_, line_))}) {
       if (ends.empty()) continue;
-      table += table.empty() ? fmt::format("| {} | |\n|:--|--:|", title)
-                             : fmt::format("\n| **{}** | |", title);
+      table.push_back({table.empty() ? title : markup_.bold(title), ""});
       for (const CallEnd& end : std::span(ends).first(std::min(ends.size(), kMostCallsListed))) {
-        std::string name = markdown_text(brief_name(end.name, kLongestName));
+        std::string name = markup_.text(brief_name(end.name, kLongestName));
         if (const std::string place = place_among(end, ends, view.analysis.symbols());
             !place.empty()) {
-          name += " " + markdown_text("(" + place + ")");
+          name += " " + markup_.text("(" + place + ")");
         }
         const CodePlace found =
             place_of_frame(code_, end.run, end.frame, std::string_view(title) == "Calls");
         if (found.file != nullptr) {
-          name = fmt::format("[{}]({}#L{})", name, path_to_uri(found.file->path),
-                             std::max(found.line, 1));
+          name = markup_.link(
+              name, fmt::format("{}#L{}", path_to_uri(found.file->path), std::max(found.line, 1)));
         }
-        table += fmt::format("\n| {} |{}", name, cell(text, end.cost));
+        table.push_back({name, cell(text, end.cost)});
       }
       if (ends.size() > kMostCallsListed)
-        table += fmt::format("\n| and {} more | |", ends.size() - kMostCallsListed);
+        table.push_back({fmt::format("and {} more", ends.size() - kMostCallsListed), ""});
     }
-    if (!table.empty()) paragraph(std::move(table));
+    if (!table.empty()) paragraph(markup_.table(table));
   }
 
   const ShownProfile& from_;
   CurrentCode& code_;
   const PlacedFile& file_;
   std::int32_t line_;
+  const HoverMarkup& markup_;
   const std::stop_token& stop_;
   std::vector<std::string> paragraphs_;
 };
@@ -137,16 +146,16 @@ class HoverText {
 }  // namespace
 
 std::optional<Hover> hover(const ShownProfile& from, const HoverParams& params,
-                           const std::stop_token& stop) {
+                           const HoverMarkup& markup, const std::stop_token& stop) {
   if (!from.settings.enabled || params.position.line >= INT32_MAX) return std::nullopt;
   CurrentCode code = from.code(stop);
   const PlacedFile* const file = from.file_at(code, params.text_document.uri);
   if (file == nullptr) return std::nullopt;
-  std::string text =
-      HoverText(from, code, *file, static_cast<std::int32_t>(params.position.line) + 1, stop)
-          .write();
+  std::string text = HoverText(from, code, *file,
+                               static_cast<std::int32_t>(params.position.line) + 1, markup, stop)
+                         .write();
   if (text.empty()) return std::nullopt;
-  return Hover{{std::move(text)}};
+  return Hover{{std::move(text), markup.kind()}};
 }
 
 }  // namespace emberline

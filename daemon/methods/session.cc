@@ -2,8 +2,10 @@
 
 #include "core/io/uri.h"
 #include "core/platform/memory.h"
+#include "daemon/editor/hover.h"
 #include "daemon/methods/commands.h"
 #include "daemon/methods/methods.h"
+#include "daemon/methods/queries.h"
 #include "protocol/lifecycle.h"
 
 namespace emberline {
@@ -14,6 +16,16 @@ Json value_at(const std::optional<Json>& json, std::string_view pointer) {
   boost::json::error_code ignored;
   const Json* value = json ? json->find_pointer(pointer, ignored) : nullptr;
   return value == nullptr ? Json() : *value;
+}
+
+/// `formats` lists what a client can show, the preferred format first. A client that lists neither
+/// of LSP's formats gets Markdown.
+bool prefers_plain_text(const Json& formats) {
+  if (!formats.is_array()) return false;
+  for (const Json& format : formats.get_array()) {
+    if (format == "markdown" || format == "plaintext") return format == "plaintext";
+  }
+  return false;
 }
 
 void add_local_folders(std::vector<std::filesystem::path>& folders,
@@ -44,7 +56,7 @@ Json server_capabilities(const InitializationOptions& options) {
 class ClientSession {
  public:
   explicit ClientSession(State& state)
-      : server_(state.server), workspace_(state.workspace), commands_(state) {}
+      : state_(state), server_(state.server), workspace_(state.workspace), commands_(state) {}
 
   InitializeResult initialize(const InitializeParams& params) {
     options_ = options_or_defaults<InitializationOptions>(
@@ -59,6 +71,18 @@ class ClientSession {
     };
     refreshes_hints_ = options_.inlay_hints && supports("/workspace/inlayHint/refreshSupport");
     refreshes_lenses_ = supports("/workspace/codeLens/refreshSupport");
+    // A client that cannot be told to ask again would keep the empty answer that it got during a
+    // load.
+    const auto is_loading = [this] {
+      return loads_initial_profiles_ || server_.is_running(ExecuteCommandMethod::kMethod);
+    };
+    if (!refreshes_hints_) server_.postpone(InlayHintMethod::kMethod, is_loading);
+    if (!refreshes_lenses_) server_.postpone(CodeLensMethod::kMethod, is_loading);
+    const HoverMarkup markup(
+        !prefers_plain_text(value_at(params.capabilities, "/textDocument/hover/contentFormat")));
+    bind_shown_query<HoverMethod>(
+        state_, [markup](const ShownProfile& from, const HoverParams& at,
+                         const std::stop_token& stop) { return hover(from, at, markup, stop); });
     return {server_capabilities(options_), {"emberline", EMBERLINE_VERSION}};
   }
 
@@ -98,20 +122,23 @@ class ClientSession {
   void open_initial_profiles() {
     OpenParams params;
     params.sources = options_.profiles;
-    server_.spawn(
-        [this, load = commands_.open(params, options_.view)](const std::stop_token& stop) {
-          try {
-            server_.post(load(stop));
-          } catch (const Error& error) {
-            if (!stop.stop_requested()) show_error(error.what());
-          }
-        });
+    const Commands::Steps load = commands_.open(params, options_.view);
+    loads_initial_profiles_ = true;
+    server_.spawn([this, load](const std::stop_token& stop) {
+      try {
+        server_.post(load(stop));
+      } catch (const std::exception&) {
+        if (!stop.stop_requested()) show_error(to_rpc_error(std::current_exception()).message);
+      }
+      server_.post([this] { loads_initial_profiles_ = false; });
+    });
   }
 
   void show_error(const std::string& message) const {
     server_.notify<ShowMessage>({ShownMessage::kError, message});
   }
 
+  State& state_;
   Server& server_;
   Workspace& workspace_;
   Commands commands_;
@@ -119,6 +146,7 @@ class ClientSession {
   bool refreshes_hints_ = false;
   bool refreshes_lenses_ = false;
   bool started_ = false;
+  bool loads_initial_profiles_ = false;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "daemon/rpc/server.h"
 
+#include <algorithm>
+
 #include "core/base/text.h"
 #include "daemon/rpc/log.h"
 
@@ -25,6 +27,15 @@ Server::Server(Scheduler& scheduler, ClientChannel& client)
   router_.notification<CancelRequest>([this](const CancelParams& params) { cancel(params.id); });
 }
 
+void Server::postpone(std::string_view method, std::function<bool()> must_wait) {
+  postponed_[std::string(method)].must_wait = std::move(must_wait);
+}
+
+bool Server::is_running(std::string_view method) const {
+  return std::ranges::any_of(pending_,
+                             [&](const auto& entry) { return entry.second.method == method; });
+}
+
 void Server::receive(Message message) {
   post([this, message = std::move(message)] { handle(message); });
 }
@@ -42,15 +53,11 @@ void Server::end(int status) {
 }
 
 void Server::post(std::function<void()> task) {
-  scheduler_.post(Lane::loop, [this, task = std::move(task)] {
-    if (stage_ != Stage::ended) log_failure_of(task);
-  });
+  scheduler_.post(Lane::loop, [this, task = std::move(task)] { run_on_loop(task); });
 }
 
 void Server::post_after(std::chrono::milliseconds delay, std::function<void()> task) {
-  scheduler_.post_after(delay, [this, task = std::move(task)] {
-    if (stage_ != Stage::ended) log_failure_of(task);
-  });
+  scheduler_.post_after(delay, [this, task = std::move(task)] { run_on_loop(task); });
 }
 
 void Server::spawn(std::function<void(const std::stop_token&)> task) {
@@ -64,6 +71,12 @@ void Server::send(std::string_view method, Json params, bool is_request) {
     const auto id = is_request ? std::optional<RequestId>(++last_id_) : std::nullopt;
     client_.send(call_message(id, method, params));
   });
+}
+
+void Server::run_on_loop(const std::function<void()>& task) {
+  if (stage_ == Stage::ended) return;
+  log_failure_of(task);
+  log_failure_of([this] { resume_postponed(); });
 }
 
 void Server::handle(const Message& message) {
@@ -82,17 +95,32 @@ void Server::handle_request(const RequestId& id, const std::string& method, cons
     stage_ = Stage::shut_down;
     return client_.send(result_message(id, nullptr));
   }
-  const Router::RequestHandler* handler = router_.find_request(method);
-  if (handler == nullptr) {
+  if (router_.find_request(method) == nullptr) {
     return refuse(id, {RpcCode::method_not_found, "there is no method " + quoted_excerpt(method)});
   }
   log::debug("request " + method);
+  pending_[id].method = method;
+  const auto postponed = postponed_.find(method);
+  if (postponed == postponed_.end()) return dispatch(id, method, params);
+  postponed->second.requests.emplace_back(id, params);
+}
+
+void Server::resume_postponed() {
+  for (auto& [method, postponed] : postponed_) {
+    if (postponed.requests.empty() || postponed.must_wait()) continue;
+    for (const auto& [id, params] : std::exchange(postponed.requests, {}))
+      dispatch(id, method, params);
+  }
+}
+
+/// Runs the handler of a pending request.
+void Server::dispatch(const RequestId& id, const std::string& method, const Json& params) {
   try {
-    Router::Job job = (*handler)(params);
-    stage_ = Stage::serving;
+    Router::Job job = (*router_.find_request(method))(params);
+    if (stage_ == Stage::starting) stage_ = Stage::serving;
     start(id, std::move(job));
   } catch (const std::exception&) {
-    refuse(id, to_rpc_error(std::current_exception()));
+    complete(id, [thrown = std::current_exception()]() -> Json { std::rethrow_exception(thrown); });
   }
 }
 
@@ -112,7 +140,7 @@ std::optional<RpcError> Server::check_turn(const RequestId& id, const std::strin
 }
 
 void Server::start(const RequestId& id, Router::Job job) {
-  const std::stop_token stop = pending_[id].get_token();
+  const std::stop_token stop = pending_.at(id).stop.get_token();
   auto work = [run = std::move(job.run), stop]() -> Router::Finish {
     try {
       throw_if_stopped(stop);
@@ -145,7 +173,9 @@ void Server::complete(const RequestId& id, const Router::Finish& finish) {
 void Server::cancel(const RequestId& id) {
   const auto request = pending_.find(id);
   if (request == pending_.end()) return;
-  request->second.request_stop();
+  request->second.stop.request_stop();
+  if (const auto postponed = postponed_.find(request->second.method); postponed != postponed_.end())
+    std::erase_if(postponed->second.requests, [&](const auto& entry) { return entry.first == id; });
   pending_.erase(request);
   refuse(id, {RpcCode::cancelled, "cancelled"});
 }

@@ -6,6 +6,7 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "daemon/rpc/router.h"
 #include "daemon/rpc/scheduler.h"
@@ -33,8 +34,16 @@ class Server {
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
 
-  /// Handlers are added before the first message is received.
+  /// Handlers are added before the first message is received, or on the event loop.
   Router& router() { return router_; }
+
+  // These two may be called only on the event loop.
+
+  /// Makes the requests for `method` wait for as long as `must_wait` returns true. It is asked
+  /// after each task of the event loop. The client can cancel a request that waits.
+  void postpone(std::string_view method, std::function<bool()> must_wait);
+  /// Whether a request for `method` has had no reply yet.
+  bool is_running(std::string_view method) const;
 
   // The rest may be called on any thread.
 
@@ -62,13 +71,25 @@ class Server {
 
  private:
   enum class Stage { starting, serving, shut_down, ended };
+  struct Pending {
+    std::string method;
+    std::stop_source stop;
+  };
+  struct Postponed {
+    std::function<bool()> must_wait;
+    /// The id and params of each request that waits, the earliest first.
+    std::vector<std::pair<RequestId, Json>> requests;
+  };
 
   void send(std::string_view method, Json params, bool is_request);
 
   // These run on the event loop.
+  void run_on_loop(const std::function<void()>& task);
   void handle(const Message& message);
   void handle_request(const RequestId& id, const std::string& method, const Json& params);
   std::optional<RpcError> check_turn(const RequestId& id, const std::string& method) const;
+  void dispatch(const RequestId& id, const std::string& method, const Json& params);
+  void resume_postponed();
   void start(const RequestId& id, Router::Job job);
   void complete(const RequestId& id, const Router::Finish& finish);
   void cancel(const RequestId& id);
@@ -80,7 +101,8 @@ class Server {
   Router router_;
   Stage stage_ = Stage::starting;
   /// The requests that have had no reply yet.
-  std::map<RequestId, std::stop_source> pending_;
+  std::map<RequestId, Pending> pending_;
+  std::map<std::string, Postponed> postponed_;
   std::stop_source ending_;
   bool input_ended_ = false;
   /// Of the requests that we send.

@@ -1,1 +1,7 @@
-target_sources(emberline_tests PRIVATE editor_test.cc local_daemon.cc requests_test.cc text_edits_test.cc)
+target_sources(emberline_tests PRIVATE
+  editor_test.cc
+  local_daemon.cc
+  lsp_clients_test.cc
+  requests_test.cc
+  text_edits_test.cc
+)

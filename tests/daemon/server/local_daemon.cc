@@ -29,12 +29,15 @@ void ManualScheduler::advance(std::chrono::milliseconds time) {
   now_ = until;
 }
 
-LocalDaemon::LocalDaemon(const std::filesystem::path& workspace, const Limits& limits)
+LocalDaemon::LocalDaemon(const std::filesystem::path& workspace, const Limits& limits,
+                         boost::json::object client)
     : state_(server, limits, std::size_t{1} << 20) {
   log::set_level("error");
   bind_methods(state_);
-  call("initialize", {{"rootUri", path_to_uri(workspace)}});
-  notify("initialized", boost::json::object());
+  client["rootUri"] = path_to_uri(workspace);
+  call("initialize", std::move(client));
+  server.receive({std::nullopt, "initialized", boost::json::object()});
+  scheduler.run({Lane::loop});
 }
 
 std::int64_t LocalDaemon::start(const std::string& method, Json params) {

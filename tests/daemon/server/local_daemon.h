@@ -33,7 +33,9 @@ class ManualScheduler : public Scheduler {
 /// An initialized daemon with all of its methods, inside the test's process and without threads.
 class LocalDaemon : private ClientChannel {
  public:
-  explicit LocalDaemon(const std::filesystem::path& workspace, const Limits& limits = {});
+  /// `client` has further params for `initialize`. Work that `initialized` starts has not run yet.
+  explicit LocalDaemon(const std::filesystem::path& workspace, const Limits& limits = {},
+                       boost::json::object client = {});
 
   /// Sends a request and returns its id. Nothing runs until the scheduler is told to.
   std::int64_t start(const std::string& method, Json params);
