@@ -30,59 +30,54 @@ std::optional<std::int64_t> parse_period(std::string_view text) {
   return nanos > 0 && nanos < 1e12 ? std::optional(static_cast<std::int64_t>(nanos)) : std::nullopt;
 }
 
-std::optional<std::int64_t> parse_option(const std::optional<std::string>& text,
-                                         std::int64_t by_default) {
-  if (!text) return std::nullopt;
-  return *text == "0" ? by_default : parse_period(*text);
+std::optional<std::int64_t> parse_option(std::string_view text, std::int64_t by_default) {
+  return text == "0" ? by_default : parse_period(text);
 }
 
 }  // namespace
 
 void Settings::read(Chunk& chunk, Holdings& held) {
-  std::optional<Options> options;
+  std::map<std::string, std::string> options;
   Periods periods;
   chunk.for_each_event([&](const Value& event) {
     if (event.type().name != "jdk.ActiveSetting") return;
     const std::string name = event["name"].text();
-    // No period or event has a longer text, and this bounds the work for each sample.
-    const std::string value = event["value"].text().substr(0, 64);
     if (name == "event" || name == "interval" || name == "wall") {
-      if (!options) options.emplace();
-      if (name == "event") options->event = value;
-      if (name == "interval") options->interval = value;
-      if (name == "wall") options->wall = value;
+      options[name] = event["value"].text();
     } else if (name == "period") {
       const Type* const type = chunk.find_type(static_cast<std::uint64_t>(event["id"].integer()));
-      const std::optional<std::int64_t> period = parse_period(value);
+      const std::optional<std::int64_t> period = parse_period(event["value"].text());
       if (type == nullptr || !type->name.ends_with("Sample") || !period) return;
       held.add(64 + type->name.size());
       periods[type->name][event["startTime"].integer()] = *period;
     }
   });
-  if (options || !periods.empty()) options_ = std::move(options);
+  if (!periods.empty()) options_.reset();
   for (auto& [type, by_tick] : periods) periods_[type] = std::move(by_tick);
+  if (options.empty()) return;
+  const bool has_wall = options.contains("wall");
+  const bool is_timed = std::ranges::count(kCpuClocks, options["event"]) > 0;
+  options_ = {options["event"] == "wall", has_wall,
+              is_timed ? parse_option(options["interval"], kDefaultCpuPeriod) : std::nullopt,
+              parse_option(options[has_wall ? "wall" : "interval"], kDefaultWallPeriod)};
 }
 
 bool Settings::is_wall_clock(const Value& execution_sample) const {
   if (!options_) return false;
-  if (options_->event == "wall") return true;
+  if (options_->is_all_wall) return true;
   // Beside `wall`, only CPU samples lack a thread state. Without that option the state says
   // nothing, because version 2.9 gives CPU samples a state too.
-  if (!options_->wall) return false;
+  if (!options_->has_wall) return false;
   const Value state = execution_sample["state"];
   return state && state.text() != "STATE_DEFAULT";
 }
 
 std::optional<std::int64_t> Settings::wall_period() const {
-  if (!options_) return std::nullopt;
-  return parse_option(options_->wall ? options_->wall : options_->interval, kDefaultWallPeriod);
+  return options_ ? options_->wall_period : std::nullopt;
 }
 
 std::optional<std::int64_t> Settings::period_of(const Value& event) const {
-  if (options_ && options_->interval && event.type().name == "jdk.ExecutionSample") {
-    if (std::ranges::count(kCpuClocks, options_->event) == 0) return std::nullopt;
-    return parse_option(options_->interval, kDefaultCpuPeriod);
-  }
+  if (options_ && event.type().name == "jdk.ExecutionSample") return options_->cpu_period;
   const auto type = periods_.find(event.type().name);
   if (type == periods_.end()) return std::nullopt;
   // A chunk's settings are written just after it starts, so the first also holds before its tick.

@@ -28,11 +28,13 @@ class Settings {
   std::optional<std::int64_t> period_of(const Value& event) const;
 
  private:
-  /// async-profiler's options, as text.
+  /// What async-profiler's options mean for its samples.
   struct Options {
-    std::string event;
-    std::optional<std::string> interval;
-    std::optional<std::string> wall;
+    /// Whether it was given `event=wall`, and whether it was given the option `wall`.
+    bool is_all_wall = false;
+    bool has_wall = false;
+    std::optional<std::int64_t> cpu_period;
+    std::optional<std::int64_t> wall_period;
   };
   /// For each event type, its periods by the tick from which they hold.
   using Periods = std::map<std::string, std::map<std::int64_t, std::int64_t>, std::less<>>;
