@@ -177,7 +177,9 @@ std::string_view Chunk::take(std::size_t& at, std::uint64_t size) const {
 std::uint64_t Chunk::varint(std::size_t& at) const {
   std::uint64_t value = 0;
   for (int shift = 0;; shift += 7) {
-    const std::uint64_t byte = static_cast<std::uint8_t>(take(at, 1)[0]);
+    // This is the reader's hottest loop, and calling `take` here costs a fifth of a load.
+    if (at >= bytes_.size()) throw damaged("a value is cut short", at);
+    const std::uint64_t byte = static_cast<std::uint8_t>(bytes_[at++]);
     // Unlike in protobuf, the ninth byte is the last and all its eight bits are data.
     if (byte < 0x80 || shift == 56) return value | byte << shift;
     value |= (byte & 0x7f) << shift;
