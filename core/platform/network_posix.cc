@@ -18,8 +18,13 @@ void prepare_name_lookup() {
 }
 
 std::vector<std::filesystem::path> certificate_bundles() {
-  return {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-          "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"};
+  return {
+      "/etc/ssl/certs/ca-certificates.crt",                 // Debian, Ubuntu, Arch and Alpine
+      "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora, and RHEL from version 7
+      "/etc/pki/tls/certs/ca-bundle.crt",                   // Older RHEL
+      "/etc/ssl/ca-bundle.pem",                             // openSUSE
+      "/etc/ssl/cert.pem",                                  // macOS and the BSDs
+  };
 }
 
 }  // namespace emberline::platform
