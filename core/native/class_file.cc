@@ -1,6 +1,7 @@
 #include "core/native/class_file.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "core/io/binary.h"

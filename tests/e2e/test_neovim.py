@@ -70,7 +70,7 @@ class NeovimTest(unittest.TestCase):
             )
         seen = json.loads(done.stdout)
         self.assertEqual(seen["hint"], "70.3%")
-        self.assertEqual(seen["lens"], "3.81 s (70.3%) total · 690 ms (12.7%) self")
+        self.assertEqual(seen["lens"], "index.distance: 3.81 s (70.3%) total · 690 ms (12.7%) self")
         self.assertRegex(seen["callers"], r"\.Suggest .*index\.go:36")
         self.assertIn("Line 38", seen["hover"])
         self.assertIn("3.81 s", seen["hover"])

@@ -2,7 +2,6 @@
 
 import gzip
 import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 

@@ -47,7 +47,7 @@ TEST_CASE("version 1 of the format is read, unless it is damaged") {
 
 TEST_CASE("the runs that were used longest ago make room") {
   const test::TempFolder cache;
-  constexpr std::uint64_t kLimit = 16 * 4096;
+  constexpr std::uint64_t kLimit = std::uint64_t{16} * 4096;
   for (int run = 0; run < 10; ++run) {
     KeptTexts store(cache.path(), std::to_string(run), kLimit);
     for (int file = 0; file < 9; ++file) store.keep(std::to_string(file), kept_of("x"));

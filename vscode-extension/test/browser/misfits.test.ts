@@ -2,7 +2,6 @@
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import type { View } from "../../src/protocol";
 import { TESTDATA } from "../support/paths";
 import { scratchFolder } from "../support/scratch";
 import { CPU, folded, noChromium, sample, Tab } from "./harness";
@@ -11,7 +10,7 @@ const SHOP = ["main;parse;lex 6", "main;emit;write 3"];
 const count = (tab: Tab, selector: string) => tab.frame.locator(selector).count();
 
 async function apply(tab: Tab, view: object): Promise<void> {
-  tab.configure({ savedViews: { Saved: view as View } });
+  tab.configure({ savedViews: { Saved: view } });
   await tab.press("More actions");
   await tab.menuItem("Saved");
 }
