@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { CPU, folded, noChromium, Tab } from "./harness";
 
@@ -87,6 +88,26 @@ describe.skipIf(noChromium)("the panels", () => {
     expect(await names(tab)).toEqual(["lex", "parse", "main", "emit", "parse"]);
     await row(tab, 0).click();
     await expect.poll(() => tab.jumps.length).toBe(1);
+  });
+
+  test("the call tree's rows stay open through a reload, a filter and a turn", async () => {
+    const file = folded(SHOP);
+    const tab = await Tab.open(file, { state: { panel: "tree" } });
+    await tab.keys("Home", "Space", "End", "Space", "Escape");
+    const open = ["main", "parse", "emit", "write", "lex"];
+    expect(await names(tab)).toEqual(open);
+    await tab.page.reload();
+    expect(await names(tab)).toEqual(open);
+    await tab.keys("i", "i");
+    expect(await names(tab)).toEqual(open);
+
+    writeFileSync(file, "other 1\n");
+    await expect.poll(() => names(tab)).toEqual(["other"]);
+    writeFileSync(file, SHOP.join("\n"));
+    await expect.poll(() => names(tab)).toEqual(open);
+    await tab.press("Collapse all");
+    await tab.page.reload();
+    expect(await names(tab)).toEqual(["main"]);
   });
 
   test("callers and callees are merged over all paths, and a click moves the pivot", async () => {

@@ -2,8 +2,11 @@ import { signal } from "@preact/signals";
 import type { BoxRow, View } from "../../protocol";
 import { query } from "../requests/host";
 import type { Target } from "../state/selection";
+import { persistent } from "../state/stored";
 
 export interface TreeNode {
+  /** A hash of the tree's direction and the node's call path. It is the same in every view. */
+  id: number;
   row: BoxRow;
   parent?: TreeNode;
   expanded: boolean;
@@ -24,6 +27,18 @@ const PAGE_SIZE = 200;
  * `reveal` stops at this depth, since each level costs a request and a stack can be a million deep.
  */
 const MAX_LEVELS = 500;
+const MAX_REMEMBERED = 2000;
+
+/**
+ * The ids of the nodes that the user left expanded, each with the number of children that it
+ * listed. A node that a filter or a reload removes stays here, so it is expanded when it returns.
+ */
+const remembered = persistent<[id: number, listed: number][]>("expanded", []);
+
+function childNode(parent: TreeNode, row: BoxRow): TreeNode {
+  const id = (Math.imul(parent.id, 1_000_003) + (row.key >>> 0)) >>> 0;
+  return { id, row, parent, expanded: false, children: [] };
+}
 
 /**
  * The part of a view's call tree that the user has expanded. Children are fetched a page at a time
@@ -39,27 +54,23 @@ export class CallTree {
     readonly view: View,
     private readonly signal: AbortSignal,
   ) {
-    this.root = { row: root, expanded: false, children: [] };
+    this.root = { id: view.invert ? 1 : 2, row: root, expanded: false, children: [] };
   }
 
   targetOf({ row }: TreeNode): Target {
     return { view: this.view, selection: { at: { depth: row.depth, offset: row.start } } };
   }
 
-  /**
-   * Expands the root, and the call paths that are expanded in `other`, the previous view's tree.
-   */
-  async openLike(other?: CallTree): Promise<void> {
-    let level = [{ node: this.root, counterpart: other?.root }];
-    while (level.length) {
-      await Promise.all(level.map(({ node }) => this.open(node)));
-      level = level.flatMap(({ node, counterpart }) =>
-        (counterpart?.children ?? []).flatMap((child) => {
-          const same = child.expanded && node.children.find(({ row }) => row.key === child.row.key);
-          return same ? [{ node: same, counterpart: child }] : [];
-        }),
-      );
-    }
+  /** Expands the root, and the call paths that the user left expanded in earlier trees. */
+  async restore(): Promise<void> {
+    const listed = new Map(remembered.peek());
+    const reopen = async (node: TreeNode): Promise<void> => {
+      await this.open(node);
+      const wanted = Math.min(listed.get(node.id) ?? 0, node.childCount ?? 0);
+      while (node.children.length < wanted) await this.fetchPage(node);
+      await Promise.all(node.children.filter(({ id }) => listed.has(id)).map(reopen));
+    };
+    await reopen(this.root);
     this.update();
   }
 
@@ -123,9 +134,7 @@ export class CallTree {
     // A concurrent request has already added this page.
     if (offset !== node.children.length) return;
     node.childCount = page.rowCount;
-    node.children.push(
-      ...page.rows.map((row) => ({ row, parent: node, expanded: false, children: [] })),
-    );
+    node.children.push(...page.rows.map((row) => childNode(node, row)));
   }
 
   private update(): void {
@@ -140,5 +149,15 @@ export class CallTree {
       for (const child of node.children.toReversed()) waiting.push({ node: child });
     }
     this.items.value = items;
+    this.remember([this.root, ...items.map(({ node }) => node)]);
+  }
+
+  private remember(shown: TreeNode[]): void {
+    const listed = new Map(remembered.peek());
+    for (const { id, row, expanded, children } of shown) {
+      if (row.hasChildren) listed.delete(id);
+      if (expanded) listed.set(id, children.length);
+    }
+    remembered.value = [...listed].slice(-MAX_REMEMBERED);
   }
 }

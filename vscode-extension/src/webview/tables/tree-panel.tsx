@@ -18,11 +18,6 @@ import { CallTree, type TreeItem, type TreeNode } from "./call-tree";
 import { costColumns, fileColumn, NameCell } from "./columns";
 import { rowsAsText } from "./rows-as-text";
 
-/**
- * The tree that was shown last. It outlives the panel, so that the same paths are expanded again.
- */
-let lastTree: CallTree | undefined;
-
 const rowOf = ({ node, more }: TreeItem) => (more ? undefined : node.row);
 
 export function TreePanel() {
@@ -36,8 +31,8 @@ export function TreePanel() {
         current,
         signal,
       );
-      await next.openLike(lastTree?.view.invert === current.invert ? lastTree : undefined);
-      return (lastTree = next);
+      await next.restore();
+      return next;
     },
     [basis.value],
   );
