@@ -18,7 +18,7 @@ import "./styles/webview.css";
 function receive(message: ToWebview): void {
   switch (message.type) {
     case "status":
-      state.title.value = message.title;
+      state.title.value = document.title = message.title;
       state.inputs.value = message.inputs;
       state.status.value = message.status;
       break;

@@ -1,5 +1,6 @@
 // Every panel, in each kind of theme, wide and narrow. The pictures are in build/screenshots.
 import { describe, expect, test } from "vitest";
+import { colorsOf, themeFile } from "../support/themes";
 import { noVsCode, Workbench } from "./workbench";
 
 const PANELS = ["Flame Graph", "Functions", "Call Tree", "Callers", "Call Graph", "Labels", "Info"];
@@ -16,6 +17,8 @@ describe.skipIf(noVsCode)("the panels", () => {
 
     for (const theme of ["light", "contrast", "dark"] as const) {
       await workbench.setTheme(theme);
+      // The accessibility check uses these records. To renew them, run this test with `--update`.
+      await expect(await colorsOf(profile.frame, theme)).toMatchFileSnapshot(themeFile(theme));
       for (const [size, width] of [
         ["narrow", 500],
         ["wide", 1100],

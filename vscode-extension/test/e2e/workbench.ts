@@ -5,6 +5,7 @@ import { expect, inject, onTestFailed } from "vitest";
 import { escapeRegex } from "../../src/shared/patterns";
 import { newPage, saveScreenshot, screenshot } from "../support/chromium";
 import { ProfilePage } from "../support/profile-page";
+import { type ThemeName, THEMES } from "../support/themes";
 import type { CodeServer } from "./code-server";
 import { KEYS } from "./keys";
 
@@ -12,12 +13,6 @@ const server = inject("codeServer");
 
 /** For `describe.skipIf`. */
 export const noVsCode = !server;
-
-const THEMES = {
-  dark: { name: "Dark Modern", class: "vs-dark" },
-  light: { name: "Light Modern", class: "vs" },
-  contrast: { name: "Default High Contrast", class: "hc-black" },
-};
 
 const WINDOW = { width: 1440, height: 860 };
 
@@ -210,7 +205,7 @@ export class Workbench {
     writeFileSync(this.server.settings, JSON.stringify({ ...settings, ...change }));
   }
 
-  async setTheme(theme: keyof typeof THEMES): Promise<void> {
+  async setTheme(theme: ThemeName): Promise<void> {
     await this.command("Preferences: Color Theme");
     await this.quickRow("").waitFor();
     await this.quickInput.fill(THEMES[theme].name);

@@ -49,6 +49,7 @@ export function App() {
 
   return (
     <main aria-label={state.title.value}>
+      <h1 class="visually-hidden">{state.title.value}</h1>
       {status.kind === "open" ? (
         <>
           <Header opened={status.opened} />
@@ -66,6 +67,7 @@ export function App() {
               tabIndex={-1}
               data-primary
             >
+              <h2 class="visually-hidden">{PANELS[state.panel.value].title}</h2>
               <Panel />
             </div>
             <FilterEditor />

@@ -62,7 +62,7 @@ function Node({ node, graph }: { node: PlacedNode; graph: Graph }) {
           font-size={size}
           fill={colors.text}
         >
-          {text}
+          {`${text} `}
         </text>
       ))}
     </g>

@@ -58,10 +58,12 @@ export function FilterBar() {
             />
           </li>
         ))}
-        <li class="kept muted" role="status">
-          {chips.length
-            ? kept !== undefined && `${formatPercent(kept, 1)} of the profile remains`
-            : "No filters"}
+        <li class="kept muted">
+          <span role="status">
+            {chips.length
+              ? kept !== undefined && `${formatPercent(kept, 1)} of the profile remains`
+              : "No filters"}
+          </span>
         </li>
       </ul>
       <ToolButton

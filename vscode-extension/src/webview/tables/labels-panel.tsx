@@ -112,7 +112,7 @@ function Label({ tag, figures }: { tag: Listed; figures: Figures }) {
           pressed={isSplit}
           onClick={split}
         >
-          Split by this
+          Split the graph
         </ToolButton>
       </header>
       <ul>

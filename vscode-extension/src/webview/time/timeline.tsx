@@ -81,7 +81,7 @@ function ThreadRow(props: {
       onClick={(event) => pick(thread, event.ctrlKey || event.metaKey || event.shiftKey)}
     >
       <span class="thread-name" title={`${thread.id}: ${total}. Ctrl+click picks several threads.`}>
-        <span class="ellipsis grow">{threadName(thread)}</span>
+        <span class="ellipsis grow">{threadName(thread)}</span>{" "}
         <span class="muted thread-total">{total}</span>
       </span>
       <Activity slices={thread.activity} peak={timeline.peak} range={timeline.range} />
@@ -125,7 +125,7 @@ function Heading({ threadCount }: { threadCount: number }) {
       {threadCount > 1 && (
         <ToolButton
           icon={showsThreads.value ? "chevron-down" : "chevron-right"}
-          label={showsThreads.value ? "Hide the threads" : "Show the threads"}
+          label={`${showsThreads.value ? "Hide" : "Show"} the ${countOf(threadCount, "thread")}`}
           onClick={() => (showsThreads.value = !showsThreads.value)}
         >
           {countOf(threadCount, "thread")}
@@ -223,7 +223,7 @@ export function TimelineStrip() {
         </div>
         <button
           class="thread all-threads"
-          aria-label="All threads"
+          aria-label={threadCount > 1 ? undefined : `${value?.metric ?? ""} of all threads`}
           onClick={() => changeView({ threads: [] })}
         >
           <span class="thread-name">{threadCount > 1 ? "All threads" : value?.metric}</span>
