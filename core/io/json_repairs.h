@@ -12,6 +12,8 @@ namespace emberline {
 /// - `NaN`, `Infinity` and `-Infinity` become `""`, padded with spaces.
 /// - The escape of a lone surrogate becomes `\ufffd`.
 /// - A raw control character in a string becomes a space, except for NUL and line feed.
+/// - A comma before the first item of the document's first array becomes a space. Some writers of
+///   traces put a comma before every event.
 ///
 /// The length never changes, so an error's offset is still an offset in the file. One object must
 /// see the whole document in order, because it tracks whether it is inside a string.
@@ -28,7 +30,13 @@ class JsonRepairs {
     std::size_t at = 0;
     while (at < limit) {
       at += plain_prefix(std::string_view(text).substr(at, limit - at));
-      if (at < limit) at += in_string_ ? repair_inside(text, at) : repair_outside(text, at);
+      if (at == limit) break;
+      if (text[at] == '"') {
+        in_string_ = !in_string_;
+        ++at;
+      } else {
+        at += in_string_ ? repair_inside(text, at) : repair_outside(text, at);
+      }
     }
     // A trailing minus may belong to `-Infinity`, so it is left for the next call.
     return !in_string_ && at < text.size() && text[at - 1] == '-' ? at - 1 : at;
@@ -37,7 +45,7 @@ class JsonRepairs {
 
  private:
   /// Counts the leading bytes that need no attention, whether they are in a string or not.
-  static std::size_t plain_prefix(std::string_view text) {
+  std::size_t plain_prefix(std::string_view text) const {
     static constexpr auto kSpecial = [] {
       std::array<bool, 256> special{};
       for (unsigned char c = 1; c < ' '; ++c) special[c] = c != '\n';
@@ -45,13 +53,18 @@ class JsonRepairs {
       return special;
     }();
     const auto is_special = [](char c) { return kSpecial[static_cast<unsigned char>(c)]; };
-    return static_cast<std::size_t>(std::find_if(text.begin(), text.end(), is_special) -
-                                    text.begin());
+    const auto plain =
+        static_cast<std::size_t>(std::find_if(text.begin(), text.end(), is_special) - text.begin());
+    return before_arrays_ ? std::min(plain, text.substr(0, plain).find('[')) : plain;
   }
 
   /// Handles the special byte at `at`, which is outside any string, and returns how far to advance.
   std::size_t repair_outside(std::string& text, std::size_t at) {
-    in_string_ = text[at] == '"';
+    if (text[at] == '[') {
+      before_arrays_ = false;
+      const std::size_t item = text.find_first_not_of(" \t\r\n", at + 1);
+      if (item != std::string::npos && text[item] == ',') text[item] = ' ';
+    }
     if (text[at] != 'N' && text[at] != 'I') return 1;
     const std::string_view word = text[at] == 'N' ? "NaN" : "Infinity";
     if (text.compare(at, word.size(), word) != 0) return 1;
@@ -64,7 +77,6 @@ class JsonRepairs {
   /// Like `repair_outside`, for a byte within a string.
   std::size_t repair_inside(std::string& text, std::size_t at) {
     const char c = text[at];
-    in_string_ = c != '"';
     if (c > 0 && c < ' ' && c != '\n') text[at] = ' ';
     if (c != '\\' || at + 1 == text.size()) return 1;
     const unsigned half = surrogate_half(text, at);
@@ -82,6 +94,7 @@ class JsonRepairs {
   }
 
   bool in_string_ = false;
+  bool before_arrays_ = true;
 };
 
 }  // namespace emberline

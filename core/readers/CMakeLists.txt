@@ -20,12 +20,16 @@ target_sources(emberline_core PRIVATE
   json/document.cc
   json/firefox.cc
   json/firefox_tables.cc
+  json/loaders.cc
   json/scripts.cc
   json/source_map.cc
   json/speedscope.cc
   json/trace.cc
+  json/trace_profiles.cc
   json/v8_profile.cc
   json/v8_samples.cc
+  json/writer_dialects.cc
+  json/written_stacks.cc
   julia/call_tree.cc
   julia/jlprof.cc
   julia/tree_text.cc

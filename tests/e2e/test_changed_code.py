@@ -136,7 +136,8 @@ class Versions(HistoryCase):
         (self.home / "cpu.cpuprofile").write_text(json.dumps({"nodes": [root, hot], **times}))
         self.open(self.home / "cpu.cpuprofile")
         self.assertEqual(self.totals(file), {})
-        self.assertEqual(self.annotations(file)["status"], "lines unknown")
+        reply = self.daemon.call("profile/open", sources=[str(self.home / "cpu.cpuprofile")])
+        self.assertIn("compiled in memory", reply["warnings"][0])
 
 
 class NamedVersions(HistoryCase):

@@ -99,7 +99,7 @@ std::vector<TimedCall> SpanPairer::finish(Warnings& warnings) && {
   return std::move(spans_);
 }
 
-void flatten_spans(std::vector<TimedCall> spans, Warnings& warnings,
+void flatten_spans(std::vector<TimedCall> spans, std::int64_t rounding, Warnings& warnings,
                    const std::function<StackId(StackId, std::uint32_t)>& push,
                    const std::function<void(StackId, std::int64_t, std::int64_t)>& emit) {
   // Sort parents before their children: by start, and then the longer span first.
@@ -125,8 +125,13 @@ void flatten_spans(std::vector<TimedCall> spans, Warnings& warnings,
   for (TimedCall& span : spans) {
     if (span.end <= span.start) continue;
     advance(span.start);
+    const auto follows = [&](const Open& other) {
+      return elapsed(span.start, other.end) <= rounding && span.end > other.end;
+    };
+    while (!open.empty() && follows(open.back())) open.pop_back();
     if (!open.empty() && span.end > open.back().end) {
-      warnings.note("some spans outlast the span that they began in, and were clipped to it");
+      if (elapsed(open.back().end, span.end) > rounding)
+        warnings.note("some spans outlast the span that they began in, and were clipped to it");
       span.end = open.back().end;
     }
     check_depth(open.size() + 1);

@@ -69,7 +69,10 @@ class SpanPairer {
 ///
 /// `push(caller, frame)` must return the stack of a span. Of two spans with equal times, the
 /// earlier in `spans` is the parent. A span that outlasts its parent is clipped, with a warning.
-void flatten_spans(std::vector<TimedCall> spans, Warnings& warnings,
+///
+/// `rounding` is how far the times may be off. A span that overlaps the end of another by no more
+/// than that follows it, and one that outlasts its parent by no more is clipped without a warning.
+void flatten_spans(std::vector<TimedCall> spans, std::int64_t rounding, Warnings& warnings,
                    const std::function<StackId(StackId, std::uint32_t)>& push,
                    const std::function<void(StackId, std::int64_t, std::int64_t)>& emit);
 

@@ -20,6 +20,7 @@ bool starts_document(std::string_view text) {
     return found;
   };
   if (take("[") && take("]")) return trim(text).empty();
+  take(",");
   return take("{") && take("\"}");
 }
 
@@ -143,6 +144,11 @@ class DocumentReader {
     }
     if (!whole) context_.read.warnings.incomplete(json_.damage() + "; what follows was not read");
     (*format)->build();
+    ProfileBuilder& out = context_.read.out;
+    if (out.samples().size() == 0 && context_.read.warnings.list().empty()) {
+      throw bad_input("it is empty: its format is " + out.metadata().format +
+                      ", but it has no samples; the run may have been too short");
+    }
   }
 
  private:

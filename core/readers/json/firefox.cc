@@ -1,5 +1,9 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <fmt/format.h>
 
 #include "core/base/text.h"
 #include "core/readers/common/trees.h"
@@ -21,6 +25,30 @@ namespace {
 
 using namespace firefox;
 using Index = std::optional<std::size_t>;
+
+/// The latest versions whose tables are known.
+constexpr std::int64_t kLatestProcessedVersion = 77;
+constexpr std::int64_t kLatestGeckoVersion = 36;
+
+/// A program that writes one of the Firefox formats.
+struct FirefoxWriter {
+  std::string_view name;
+  bool (*wrote)(const Process& root);
+  /// False if `meta.interval` is a constant, whatever the real interval was.
+  bool has_true_interval = true;
+};
+
+constexpr std::array kFirefoxWriters{
+    FirefoxWriter{"Vernier", [](const Process& root) { return root.product == "Ruby/Vernier"; },
+                  false},
+    // samply names the profiled program as the product. Its Gecko version is fixed at one that
+    // Firefox had left behind long before these versions of the processed format.
+    FirefoxWriter{"samply",
+                  [](const Process& root) {
+                    return root.gecko_version == 24 && root.processed_version >= 44;
+                  }},
+    FirefoxWriter{"Firefox", [](const Process& root) { return root.product == "Firefox"; }},
+};
 
 /// Clamps instead of throwing, so that an absurd timestamp spoils only the timeline.
 std::int64_t nanos_of(double milliseconds) {
@@ -56,6 +84,40 @@ std::string without_source_index(std::string_view name) {
 double size_of_cpu_unit(std::string_view unit) {
   if (unit == "ns") return 1;
   return unit == "µs" || unit == "us" ? 1000 : 0;
+}
+
+/// Returns for each entry of `nativeAllocations` whether it is an allocation that no later entry
+/// frees. The result is empty if the table has no addresses to tell by.
+std::vector<bool> never_freed(const Table& table) {
+  const Numbers& addresses = table["memoryAddress"];
+  const Numbers& weights = table["weight"];
+  std::vector<bool> retained(addresses.size());
+  // The allocation that each address holds. Addresses are used again, and a free may have none.
+  boost::unordered_flat_map<std::size_t, std::size_t> live;
+  for (std::size_t entry = 0; entry < addresses.size(); ++entry) {
+    const Index address = addresses.index(entry);
+    if (!address) continue;
+    if (weights.number(entry) > 0.0) {
+      retained[entry] = true;
+      live[*address] = entry;
+    } else if (const auto freed = live.find(*address); freed != live.end()) {
+      retained[freed->second] = false;
+      live.erase(freed);
+    }
+  }
+  return retained;
+}
+
+/// Returns the milliseconds between the samples that one entry stands for, going by the time of the
+/// next entry. The last entry takes the interval of the one before. Returns 0 if it is not known.
+double measured_interval(const Table& table, std::size_t entry) {
+  const Numbers& times = table["time"];
+  const Numbers& deltas = table["timeDeltas"];
+  if (entry > 0 && entry + 1 >= table["stack"].size()) --entry;
+  const double gap = deltas.number(entry + 1).value_or(times.number(entry + 1).value_or(NAN) -
+                                                       times.number(entry).value_or(NAN));
+  const double interval = gap / table["weight"].number(entry).value_or(1);
+  return std::isfinite(interval) ? interval : 0;
 }
 
 /// Turns one frame table and stack table, a thread's own or the shared ones, into stacks.
@@ -137,7 +199,10 @@ class StackReader {
                    functions["lineNumber"].line(function),
                    functions["columnNumber"].line(function)};
     if (text.file.empty()) text.file = file_of(functions["source"].index(function));
-    if (frames["inlineDepth"].index(entry) > 0U) text.flags = kInlinedFrame;
+    // From version 71, the lowest bit of `flags` takes the place of `inlineDepth`.
+    if (frames["inlineDepth"].index(entry) > 0U ||
+        frames["flags"].index(entry).value_or(0) % 2 == 1)
+      text.flags = kInlinedFrame;
 
     // If a source map was applied to the profile, this table has the positions in the sources.
     const Table& originals = shared_["sourceLocationTable"];
@@ -202,8 +267,8 @@ class StackReader {
     return mapping;
   }
 
-  /// A frame that is named by its address gets its frames from samply's symbol file. Failing that
-  /// it stays without a name, so that the load can look it up in the binary.
+  /// A frame that is named by its address gets its name from samply's symbol file, or none. Either
+  /// way it has no file, so the load looks its lines and inlined frames up in the binary.
   LocationId location_of(const FrameText& text, const Code& code) {
     SymbolBuilder& symbols = context_.out.symbols();
     const std::uint64_t address = code.address.value_or(0);
@@ -211,12 +276,7 @@ class StackReader {
     const auto known =
         symbol_file_.find({code.library != nullptr ? code.library->name : "", address});
     std::vector<Frame> frames;
-    if (known != symbol_file_.end()) {
-      for (FrameText frame : known->second) {
-        frame.file = source_path(frame.file);
-        frames.push_back(intern_frame(symbols, frame));
-      }
-    }
+    if (known != symbol_file_.end()) frames.push_back(intern_frame(symbols, {known->second}));
     return symbols.location(frames, mapping_of(code),
                             code.address ? address : *parse_address(text.name));
   }
@@ -238,6 +298,7 @@ class FirefoxFormat : public JsonFormat {
   bool take(std::string_view key) override { return root_.take(key, context_); }
 
   bool found() const override {
+    if (root_.has_no_threads && root_.interval > 0) return true;
     return !root_.children.empty() || std::ranges::any_of(root_.threads, [](const Thread& thread) {
       return thread.tables.has("samples");
     });
@@ -247,6 +308,13 @@ class FirefoxFormat : public JsonFormat {
     Metadata& metadata = context_.read.out.metadata();
     metadata.format = "Firefox";
     metadata.time_nanos = nanos_of(root_.start_time);
+    const auto* const writer = std::ranges::find_if(
+        kFirefoxWriters, [&](const FirefoxWriter& row) { return row.wrote(root_); });
+    if (writer != kFirefoxWriters.end()) {
+      metadata.writer = writer->name;
+      has_true_interval_ = writer->has_true_interval;
+    }
+    warn_if_newer();
     symbol_file_ = read_symbol_file(context_);
     for (std::vector<const Process*> left{&root_}; !left.empty();) {
       const Process& process = *left.back();
@@ -257,6 +325,17 @@ class FirefoxFormat : public JsonFormat {
   }
 
  private:
+  void warn_if_newer() const {
+    const bool is_processed = root_.processed_version > 0;
+    const std::int64_t version = is_processed ? root_.processed_version : root_.gecko_version;
+    const std::int64_t latest = is_processed ? kLatestProcessedVersion : kLatestGeckoVersion;
+    if (version <= latest) return;
+    context_.read.warnings.note(fmt::format(
+        "it has version {} of Firefox's {} format, and the latest that Emberline knows is {}, so "
+        "its stacks, names or lines may be misread; compare it with profiler.firefox.com",
+        version, is_processed ? "processed" : "Gecko", latest));
+  }
+
   std::vector<StackId> stacks_of(const Tables& tables, const Process& process,
                                  const std::vector<Library>& libraries) {
     return StackReader(tables, process, libraries, symbol_file_, context_.read).read();
@@ -286,6 +365,8 @@ class FirefoxFormat : public JsonFormat {
     const double cpu_nanos = size_of_cpu_unit(process.cpu_unit);
     // Times are relative to the start of their own process.
     const double shift = process.start_time - root_.start_time;
+    const std::vector<bool> retained =
+        name == "nativeAllocations" ? never_freed(table) : std::vector<bool>();
     double now = 0;
     for (std::size_t entry = 0; entry < stack_column.size(); ++entry) {
       now = times.number(entry).value_or(now + deltas.number(entry).value_or(0));
@@ -300,7 +381,16 @@ class FirefoxFormat : public JsonFormat {
                                        entry + 1);
         continue;
       }
-      set_weight(name, table.weight_type, *weight, process.interval);
+      if (name == "nativeAllocations") {
+        // A free has a negative weight, and the stack that freed. It costs that stack nothing.
+        if (*weight <= 0) continue;
+        writer_.set(writer_.metric("alloc_space", "bytes"), checked_round(*weight));
+        if (entry < retained.size() && retained[entry])
+          writer_.set(writer_.metric("inuse_space", "bytes"), checked_round(*weight));
+      } else {
+        set_weight(name, table.weight_type, *weight,
+                   has_true_interval_ ? process.interval : measured_interval(table, entry));
+      }
       // The first sample's delta is all the CPU time that the thread used before the profile began.
       if (const std::optional<double> used = cpu.number(entry);
           used && entry > 0 && cpu_nanos > 0) {
@@ -315,10 +405,8 @@ class FirefoxFormat : public JsonFormat {
   /// Sets the current sample's metrics. A weight is bytes, milliseconds or a number of samples,
   /// depending on its table and the table's `weightType`.
   void set_weight(std::string_view table, std::string_view type, double weight, double interval) {
-    if (table != "samples") {
-      writer_.set(
-          writer_.metric(table == "jsAllocations" ? "js_alloc_space" : "native_space", "bytes"),
-          checked_round(weight));
+    if (table == "jsAllocations") {
+      writer_.set(writer_.metric("js_alloc_space", "bytes"), checked_round(weight));
     } else if (type == "bytes") {
       writer_.set(writer_.prefer(writer_.metric("space", "bytes")), checked_round(weight));
     } else if (type == "tracing-ms") {
@@ -342,6 +430,7 @@ class FirefoxFormat : public JsonFormat {
   SampleWriter& writer_;
   Process root_;
   SymbolFile symbol_file_;
+  bool has_true_interval_ = true;
 };
 
 }  // namespace

@@ -15,11 +15,32 @@ constexpr std::array kTables{"samples",       "stackTable",        "frameTable",
                              "funcTable",     "resourceTable",     "sources",
                              "jsAllocations", "nativeAllocations", "sourceLocationTable"};
 constexpr std::array kColumns{
-    "stack",      "time",         "timeDeltas",      "weight",      "threadCPUDelta",
-    "frame",      "prefix",       "prefixOffset",    "func",        "location",
-    "line",       "column",       "address",         "inlineDepth", "lib",
-    "name",       "resource",     "fileName",        "filename",    "source",
-    "lineNumber", "columnNumber", "originalLocation"};
+    "stack",      "time",         "timeDeltas",       "weight",      "threadCPUDelta",
+    "frame",      "prefix",       "prefixOffset",     "func",        "location",
+    "line",       "column",       "address",          "inlineDepth", "lib",
+    "name",       "resource",     "fileName",         "filename",    "source",
+    "lineNumber", "columnNumber", "originalLocation", "flags",       "memoryAddress"};
+
+/// From version 71 of the processed format, a column holds 0 where it had null, and a bit of the
+/// table's column `flags` says whether the value counts.
+struct FlaggedColumn {
+  std::string_view table;
+  std::string_view column;
+  unsigned bit;
+};
+constexpr std::array kFlaggedColumns{
+    FlaggedColumn{"frameTable", "address", 2},
+    FlaggedColumn{"frameTable", "lib", 2},
+    FlaggedColumn{"frameTable", "line", 16},
+    FlaggedColumn{"frameTable", "column", 32},
+    FlaggedColumn{"frameTable", "originalLocation", 64},
+    FlaggedColumn{"funcTable", "resource", 4},
+    FlaggedColumn{"funcTable", "source", 8},
+    FlaggedColumn{"funcTable", "lineNumber", 16},
+    FlaggedColumn{"funcTable", "columnNumber", 32},
+    FlaggedColumn{"funcTable", "originalLocation", 64},
+};
+
 /// The most columns that are read from an entry of a Gecko table. No real schema has more.
 constexpr std::size_t kWidestEntry = 32;
 /// What a column counts against the memory limit at first, since even an empty deque allocates.
@@ -30,6 +51,20 @@ bool is_among(const Names& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
 }
 
+/// Calls `read` with a context for the JSON within the next value, which is a string. Old versions
+/// of the Gecko format keep libraries and child processes in this way.
+template <class Read>
+void read_json_in_string(JsonContext& context, Read read) {
+  const std::string_view text = context.held.text(context.json.text());
+  if (!text.starts_with('{') && !text.starts_with('[')) return;
+  Input in(open_bytes(std::string(text)), context.read.stop);
+  JsonReader json(in);
+  JsonContext inner{context.read, json, context.held, context.samples};
+  read(inner);
+  if (!json.damage().empty())
+    context.read.warnings.note("a part that it keeps as a string is damaged: " + json.damage());
+}
+
 void read_libraries(std::vector<Library>& libraries, JsonContext& context) {
   JsonReader& json = context.json;
   json.items([&] {
@@ -38,6 +73,8 @@ void read_libraries(std::vector<Library>& libraries, JsonContext& context) {
     json.members([&](std::string_view key) {
       if (key == "debugName") library.name = context.held.text(json.text());
       if (key == "path") library.path = context.held.text(json.text());
+      // Before there was a `path`, the name was one.
+      if (key == "name" && library.path.empty()) library.path = context.held.text(json.text());
       if (key == "codeId") library.code_id = context.held.text(json.text());
       if (key == "start") library.start = address();
       if (key == "end") library.end = address();
@@ -62,6 +99,9 @@ void read_meta(Process& process, JsonReader& json) {
   json.members([&](std::string_view key) {
     if (key == "interval") process.interval = json.number().value_or(Decimal{}).to_double();
     if (key == "startTime") process.start_time = json.number().value_or(Decimal{}).to_double();
+    if (key == "product") process.product = json.text().substr(0, 80);
+    if (key == "version") process.gecko_version = json.integer().value_or(0);
+    if (key == "preprocessedProfileVersion") process.processed_version = json.integer().value_or(0);
     if (key != "sampleUnits") return;
     json.members([&](std::string_view column) {
       if (column == "threadCPUDelta") process.cpu_unit = json.text().substr(0, 8);
@@ -74,6 +114,9 @@ void read_meta(Process& process, JsonReader& json) {
 ///
 ///     {"string_table": ["main"], "data": [{"debug_name": "app", "known_addresses": [[4660, 0]],
 ///       "symbol_table": [{"symbol": 0, "frames": [{"function": 0, "line": 7}]}]}]}
+///
+/// There is one entry for each function. Its `frames` are those of the first address that samply
+/// looked up, and are wrong for the function's other addresses, so only `symbol` is read.
 class SymbolFileReader {
  public:
   SymbolFileReader(Input& in, Holdings& held) : json_(in), held_(held) {}
@@ -89,33 +132,24 @@ class SymbolFileReader {
     for (const Symbols& library : libraries_) {
       for (const auto& [address, symbol] : library.addresses) {
         if (symbol >= library.symbols.size()) continue;
-        std::vector<FrameText>& frames = file[{library.name, address}];
-        for (const Entry& entry : library.symbols[symbol]) {
-          held_.keep(frames, {string(entry.function), string(entry.file), entry.line});
-        }
-        std::ranges::reverse(frames);
+        const std::uint64_t name = library.symbols[symbol];
+        if (name >= strings_.size()) continue;
+        held_.add(sizeof(SymbolFile::value_type) + library.name.size());
+        file[{library.name, address}] = held_.text(strings_[name]);
       }
     }
     return file;
   }
 
  private:
-  struct Entry {
-    std::uint64_t function = UINT64_MAX;
-    std::uint64_t file = UINT64_MAX;
-    std::int32_t line = 0;
-  };
   struct Symbols {
     std::string name;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> addresses;
-    /// The frames of each symbol, innermost first.
-    std::vector<std::vector<Entry>> symbols;
+    /// The name of each symbol, as an index into `strings_`.
+    std::vector<std::uint64_t> symbols;
   };
 
   std::uint64_t index() { return static_cast<std::uint64_t>(json_.integer().value_or(-1)); }
-  std::string string(std::uint64_t at) {
-    return at < strings_.size() ? std::string(held_.text(strings_[at])) : "";
-  }
 
   void read_library(Symbols& library) {
     json_.members([&](std::string_view key) {
@@ -129,25 +163,12 @@ class SymbolFileReader {
     });
   }
 
-  std::vector<Entry> read_symbol() {
-    Entry symbol;
-    std::vector<Entry> frames;
+  std::uint64_t read_symbol() {
+    std::uint64_t name = UINT64_MAX;
     json_.members([&](std::string_view key) {
-      if (key == "symbol") symbol.function = index();
-      if (key != "frames") return;
-      json_.items([&] {
-        Entry& entry = held_.keep(frames, {});
-        json_.members([&](std::string_view part) {
-          if (part == "function") entry.function = index();
-          if (part == "file") entry.file = index();
-          if (part == "line") entry.line = line_number(json_.integer());
-        });
-      });
+      if (key == "symbol") name = index();
     });
-    // Without debug information there are no frames, and only the symbol names the function.
-    if (frames.empty()) frames.emplace_back();
-    if (frames.back().function == UINT64_MAX) frames.back().function = symbol.function;
-    return frames;
+    return name;
   }
 
   JsonReader json_;
@@ -179,7 +200,13 @@ void Numbers::read_item(std::size_t entry, JsonContext& context) {
   context.held.keep(values_, value ? value->to_double() : NAN);
 }
 
-void Table::read(JsonContext& context) {
+void Numbers::keep_flagged(const Numbers& flags, unsigned bit) {
+  for (std::size_t entry = 0; entry < values_.size(); ++entry) {
+    if ((flags.index(entry).value_or(0) & bit) == 0) values_[entry] = NAN;
+  }
+}
+
+void Table::read(std::string_view name, JsonContext& context) {
   JsonReader& json = context.json;
   std::map<std::size_t, std::string> schema;
   std::deque<Numbers> by_position;
@@ -191,8 +218,8 @@ void Table::read(JsonContext& context) {
     } else if (key == "length") {
       length = json.number().value_or(Decimal{}).to_double();
     } else if (key == "schema") {
-      json.members([&](std::string_view name) {
-        if (is_among(kColumns, name)) schema[json.integer().value_or(-1) % kWidestEntry] = name;
+      json.members([&](std::string_view column) {
+        if (is_among(kColumns, column)) schema[json.integer().value_or(-1) % kWidestEntry] = column;
       });
     } else if (key == "data") {
       json.items([&] {
@@ -214,14 +241,21 @@ void Table::read(JsonContext& context) {
     }
   });
   // The schema may follow the data, so Gecko columns get their names only here.
-  for (const auto& [position, name] : schema) {
-    if (position < by_position.size()) columns_[name] = std::move(by_position[position]);
+  for (const auto& [position, column] : schema) {
+    if (position < by_position.size()) columns_[column] = std::move(by_position[position]);
   }
+  for (const FlaggedColumn& flagged : kFlaggedColumns) {
+    const auto column = columns_.find(flagged.column);
+    if (flagged.table == name && column != columns_.end() && columns_.contains("flags"))
+      column->second.keep_flagged((*this)["flags"], flagged.bit);
+  }
+  // In old versions, the column `lib` of this table ends with the last resource that is a library.
+  if (name == "resourceTable") return;
   // An empty column is normal, and means that it does not apply. A short one is damage.
-  for (const auto& [name, column] : columns_) {
+  for (const auto& [key, column] : columns_) {
     if (column.size() == 0 || static_cast<double>(column.size()) >= length || json.cut()) continue;
     context.read.warnings.note(
-        "a column " + quoted_excerpt(name) +
+        "a column " + quoted_excerpt(key) +
         " has fewer rows than its table's length says, so the file may be damaged");
   }
 }
@@ -240,7 +274,7 @@ bool Tables::take(std::string_view key, JsonContext& context) {
   }
   if (!is_among(kTables, key) || json.peek() != JsonReader::Kind::object) return false;
   context.held.add(sizeof(decltype(tables)::value_type));
-  tables[std::string(key)].read(context);
+  tables[std::string(key)].read(key, context);
   return true;
 }
 
@@ -252,17 +286,26 @@ const Table& Tables::operator[](std::string_view table) const {
 
 bool Process::take(std::string_view key, JsonContext& context, int depth) {
   JsonReader& json = context.json;
+  const auto read_child = [&](JsonContext& from) {
+    constexpr int kDeepestChild = 8;
+    if (depth == kDeepestChild) return;
+    Process& child = context.held.keep(children, {});
+    from.json.members([&](std::string_view part) { child.take(part, from, depth + 1); });
+  };
   if (key == "meta") {
     read_meta(*this, json);
+  } else if (key == "libs" && json.peek() == JsonReader::Kind::string) {
+    read_json_in_string(context, [&](JsonContext& from) { read_libraries(libraries, from); });
   } else if (key == "libs") {
     read_libraries(libraries, context);
   } else if (key == "threads") {
-    json.items([&] { read_thread(context.held.keep(threads, {}), context); });
-  } else if (key == "processes" && depth < 8) {
+    has_no_threads = json.peek(1) == JsonReader::Kind::close;
     json.items([&] {
-      Process& child = context.held.keep(children, {});
-      json.members([&](std::string_view part) { child.take(part, context, depth + 1); });
+      if (json.peek() == JsonReader::Kind::string) return read_json_in_string(context, read_child);
+      read_thread(context.held.keep(threads, {}), context);
     });
+  } else if (key == "processes") {
+    json.items([&] { read_child(context); });
   } else {
     return shared.take(key, context);
   }

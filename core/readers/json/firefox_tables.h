@@ -27,6 +27,8 @@ class Numbers {
   std::int32_t line(std::optional<std::size_t> entry) const;
   /// Reads the next JSON value as this entry, and fills any gap before it with nulls.
   void read_item(std::size_t entry, JsonContext& context);
+  /// Makes each entry null whose entry in `flags` lacks `bit`.
+  void keep_flagged(const Numbers& flags, unsigned bit);
 
  private:
   std::deque<double> values_;
@@ -38,7 +40,8 @@ class Numbers {
 ///     {"schema": {"stack": 0, "time": 1}, "data": [[0, 5], [1, 6]]}     Gecko format
 class Table {
  public:
-  void read(JsonContext& context);
+  /// `name` is the key that the table has in the file.
+  void read(std::string_view name, JsonContext& context);
   /// Returns an empty column if the table has none of that name.
   const Numbers& operator[](std::string_view column) const;
 
@@ -86,6 +89,10 @@ struct Thread {
 struct Process {
   bool take(std::string_view key, JsonContext& context, int depth = 0);
 
+  /// These are from `meta`. `processed_version` is 0 in the Gecko format.
+  std::string product;
+  std::int64_t gecko_version = 0;
+  std::int64_t processed_version = 0;
   /// The sampling interval, and the start since the Unix epoch, both in milliseconds.
   double interval = 0;
   double start_time = 0;
@@ -95,10 +102,12 @@ struct Process {
   std::vector<Library> libraries;
   std::vector<Thread> threads;
   std::vector<Process> children;
+  /// Whether the file has `threads`, and the list is empty.
+  bool has_no_threads = false;
 };
 
-/// The frames at each address, outermost first, keyed by the library's name and the address.
-using SymbolFile = std::map<std::pair<std::string, std::uint64_t>, std::vector<FrameText>>;
+/// The name of the function at each address, keyed by the library's name and the address.
+using SymbolFile = std::map<std::pair<std::string, std::uint64_t>, std::string>;
 /// Reads the `.syms.json` that samply can save beside a profile. The result is empty if there is no
 /// such file. A damaged one gives a warning.
 SymbolFile read_symbol_file(JsonContext& context);

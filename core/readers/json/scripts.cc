@@ -110,7 +110,13 @@ Script::Script(std::string_view url, ReadContext& context, Holdings& held)
   }
 }
 
+Script::Script(std::string_view url, SourceMap map, std::string_view map_url)
+    : path_(uri_to_path_text(url)) {
+  set_map(std::move(map), map_url.starts_with("data:") ? "" : map_url);
+}
+
 void Script::read(const fs::path& file, ReadContext& context, Holdings& held) {
+  file_ = file;
   Input in(open_file(file), context.stop);
   Lines lines(in);
   std::string url;
@@ -139,6 +145,10 @@ void Script::load_map(StreamPtr stream, std::string_view url, ReadContext& conte
                       Holdings& held) {
   SourceMap map(*open_text(std::move(stream), context.stop), kLargestFile);
   held.add(map.bytes());
+  set_map(std::move(map), url);
+}
+
+void Script::set_map(SourceMap map, std::string_view url) {
   // Resolve sources against the map's recorded path, not its local file. They then are recorded
   // paths like all others in the profile.
   const std::string script = path_part(path_);

@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -18,9 +19,15 @@ class Script {
   /// local files are read. If the script is not found, positions stay as they are. A source map
   /// that cannot be used gives a warning.
   Script(std::string_view url, ReadContext& context, Holdings& held);
+  /// For a script whose map is in the profile itself; no file is read. `map_url` is where the map
+  /// came from, and may be empty.
+  Script(std::string_view url, SourceMap map, std::string_view map_url);
 
   /// The recorded URL, or its path if it is a `file:` URL.
   const std::string& path() const { return path_; }
+  /// The local file, or an empty path if none was found.
+  const std::filesystem::path& file() const { return file_; }
+  bool has_map() const { return map_.has_value(); }
   /// Whether `line` is past the end of the script. False if the script was not found.
   bool ends_before(std::int32_t line) const { return line_count_ && line > *line_count_; }
 
@@ -43,11 +50,13 @@ class Script {
   void read(const std::filesystem::path& file, ReadContext& context, Holdings& held);
   /// `url` is where the script says that the map is, or empty for an inline or adjacent map.
   void load_map(StreamPtr stream, std::string_view url, ReadContext& context, Holdings& held);
+  void set_map(SourceMap map, std::string_view url);
   /// Returns the segment that covers the position, or else the next on that line that has a source.
   /// Returns null if there is none. There must be a map.
   const SourceMap::Segment* segment_at(std::int32_t line, std::int32_t column) const;
 
   std::string path_;
+  std::filesystem::path file_;
   std::optional<std::int64_t> line_count_;
   std::optional<SourceMap> map_;
 };

@@ -24,11 +24,10 @@ int base64_digit(char c) {
   return c == '/' ? 63 : -1;
 }
 
-Error damaged() { return bad_input("its mappings are damaged"); }
-
 /// Removes one number from `text`. Each Base64 digit holds five bits, lowest first, and a sixth
-/// that says whether more digits follow. The lowest bit of the result is the sign.
-std::int64_t take_vlq(std::string_view& text) {
+/// that says whether more digits follow. The lowest bit of the result is the sign. Returns nothing
+/// if there is no number.
+std::optional<std::int64_t> take_vlq(std::string_view& text) {
   std::int64_t bits = 0;
   for (int shift = 0; shift <= 30 && !text.empty(); shift += 5) {
     const int digit = base64_digit(text[0]);
@@ -37,18 +36,7 @@ std::int64_t take_vlq(std::string_view& text) {
     bits |= std::int64_t{digit & 31} << shift;
     if (digit < 32) return (bits & 1) != 0 ? -(bits >> 1) : bits >> 1;
   }
-  throw damaged();
-}
-
-std::int32_t position(std::int64_t number) {
-  if (number < 0 || number >= INT32_MAX / 2) throw damaged();
-  return static_cast<std::int32_t>(number);
-}
-
-/// Converts an index within a section, whose entries begin at `first`, to one in the whole map.
-std::uint32_t index(std::int64_t number, std::size_t first, std::size_t size) {
-  const std::size_t at = first + static_cast<std::size_t>(position(number));
-  return at < size ? static_cast<std::uint32_t>(at) : SourceMap::kNone;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -61,6 +49,17 @@ SourceMap::SourceMap(Input& in, std::size_t memory) : memory_(memory) {
   JsonReader json(in);
   read(json, false);
   if (!json.damage().empty()) throw bad_input(json.damage());
+  finish();
+}
+
+SourceMap::SourceMap(JsonReader& json, std::size_t memory) : memory_(memory) {
+  read(json, false);
+  finish();
+}
+
+void SourceMap::finish() {
+  if (bytes_ > memory_) throw bad_input("it is too large");
+  if (is_damaged_) throw bad_input("its mappings are damaged");
   if (segments_.empty()) throw bad_input("it has no mappings");
   std::ranges::stable_sort(segments_, {}, [](const Segment& segment) {
     return std::pair(segment.line, segment.column);
@@ -78,15 +77,15 @@ void SourceMap::read(JsonReader& json, bool is_section) {
     if (key == "sections" && !is_section) json.items([&] { read_section(json); });
     if (key != "sources" && key != "names") return;
     json.items([&] {
-      count_memory(sizeof(std::string) +
-                   (key == "names" ? names : sources).emplace_back(json.text()).size());
+      const std::string_view text = json.text();
+      if (count_memory(sizeof(std::string) + text.size()))
+        (key == "names" ? names : sources).emplace_back(text);
     });
   });
   if (!root.empty() && !root.ends_with('/')) root += '/';
   for (std::size_t i = first_source; i < sources.size(); ++i) {
     if (sources[i].starts_with('/') || sources[i].find("://") != std::string::npos) continue;
-    count_memory(root.size());
-    sources[i].insert(0, root);
+    if (count_memory(root.size())) sources[i].insert(0, root);
   }
   decode(mappings, first_source, first_name);
 }
@@ -116,7 +115,7 @@ void SourceMap::decode(std::string_view mappings, std::size_t first_source,
   std::array<std::int64_t, 5> fields{};
   std::int32_t line = 0;
   const auto at_separator = [&] { return mappings[0] == ';' || mappings[0] == ','; };
-  while (!mappings.empty()) {
+  while (!mappings.empty() && !is_damaged_) {
     if (mappings[0] == ';') {
       ++line;
       fields[0] = 0;
@@ -127,10 +126,14 @@ void SourceMap::decode(std::string_view mappings, std::size_t first_source,
     }
     std::size_t count = 0;
     while (!mappings.empty() && !at_separator()) {
-      if (count == fields.size()) throw damaged();
-      fields[count++] += take_vlq(mappings);
+      const std::optional<std::int64_t> step = take_vlq(mappings);
+      if (!step || count == fields.size()) {
+        is_damaged_ = true;
+        return;
+      }
+      fields[count++] += *step;
     }
-    count_memory(sizeof(Segment));
+    if (!count_memory(sizeof(Segment))) return;
     Segment& segment = segments_.emplace_back(Segment{line, position(fields[0])});
     if (count < 4) continue;
     segment.source = index(fields[1], first_source, sources.size());
@@ -140,9 +143,18 @@ void SourceMap::decode(std::string_view mappings, std::size_t first_source,
   }
 }
 
-void SourceMap::count_memory(std::size_t bytes) {
-  bytes_ += bytes;
-  if (bytes_ > memory_) throw bad_input("it is too large");
+bool SourceMap::count_memory(std::size_t bytes) { return (bytes_ += bytes) <= memory_; }
+
+std::int32_t SourceMap::position(std::int64_t number) {
+  if (number >= 0 && number < INT32_MAX / 2) return static_cast<std::int32_t>(number);
+  is_damaged_ = true;
+  return 0;
+}
+
+/// Converts an index within a section, whose entries begin at `first`, to one in the whole map.
+std::uint32_t SourceMap::index(std::int64_t number, std::size_t first, std::size_t size) {
+  const std::size_t at = first + static_cast<std::size_t>(position(number));
+  return at < size ? static_cast<std::uint32_t>(at) : kNone;
 }
 
 std::span<const SourceMap::Segment> SourceMap::on_line(std::int32_t line) const {

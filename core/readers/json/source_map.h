@@ -32,6 +32,9 @@ class SourceMap {
 
   /// Throws if `in` is not a source map, is damaged, or needs more than `memory` bytes.
   SourceMap(Input& in, std::size_t memory);
+  /// Reads a map that is the next value of a larger document. If it is not usable this throws
+  /// `bad_input`, but only once the whole value is read, so the caller can go on.
+  SourceMap(JsonReader& json, std::size_t memory);
 
   /// The segments of a generated line, from left to right.
   std::span<const Segment> on_line(std::int32_t line) const;
@@ -46,11 +49,17 @@ class SourceMap {
   void read(JsonReader& json, bool is_section);
   void read_section(JsonReader& json);
   void decode(std::string_view mappings, std::size_t first_source, std::size_t first_name);
-  void count_memory(std::size_t bytes);
+  /// Returns whether the map is still within its memory.
+  bool count_memory(std::size_t bytes);
+  std::int32_t position(std::int64_t number);
+  std::uint32_t index(std::int64_t number, std::size_t first, std::size_t size);
+  /// Throws if anything was wrong with the map, and otherwise makes it ready for look-ups.
+  void finish();
 
   std::vector<Segment> segments_;
   std::size_t bytes_ = 0;
   std::size_t memory_;
+  bool is_damaged_ = false;
 };
 
 /// Returns nothing if `text` is not Base64. Padding is optional.

@@ -1,12 +1,14 @@
 #include <algorithm>
+#include <array>
 #include <deque>
-#include <map>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/readers/common/affixes.h"
 #include "core/readers/common/frames.h"
 #include "core/readers/common/trees.h"
 #include "core/readers/json/format.h"
+#include "core/readers/json/written_stacks.h"
 
 // speedscope's JSON is written by py-spy, rbspy, dotnet-trace and others. It has one table of
 // frames, and a list of "profiles", usually one for each thread. A profile has either samples,
@@ -40,41 +42,49 @@ Measure measure_of(std::string_view unit) {
 class SpeedscopeFormat : public JsonFormat {
  public:
   explicit SpeedscopeFormat(JsonContext& context)
-      : context_(context), json_(context.json), held_(context.held) {}
+      : context_(context), json_(context.json), held_(context.held), stacks_(context) {}
 
   bool take(std::string_view key) override {
     if (key == "frames") {
+      has_frames_key_ = true;
       json_.items([&] { read_frame(); });
     } else if (key == "profiles") {
+      has_profiles_key_ = true;
       json_.items([&] { read_track(); });
     } else if (key == "exporter") {
-      exporter_ = to_lower(json_.text());
+      exporter_ = json_.text();
     } else {
       return false;
     }
     return true;
   }
 
-  bool found() const override { return !tracks_.empty(); }
+  bool found() const override { return !tracks_.empty() || (has_frames_key_ && has_profiles_key_); }
 
   void build() override {
-    context_.read.out.metadata().format = "speedscope";
-    if (frames_.empty() && !json_.damage().empty()) {
+    Metadata& metadata = context_.read.out.metadata();
+    metadata.format = "speedscope";
+    if (stacks_.frames().empty() && !json_.damage().empty()) {
       throw bad_input(json_.damage() + ", before the names of its frames");
     }
-    intern_frames();
-    // The frames may follow the samples in the file, so stacks were built from frame numbers.
-    // Convert those stacks here, where callers come before callees.
-    stacks_.assign(numbered_stacks_.all().size(), StackId::empty);
-    for (const StackId stack : numbered_stacks_.all()) {
-      if (stack == StackId::empty) continue;
-      stacks_[stack] = push(stacks_[numbered_stacks_.caller(stack)],
-                            index_of(numbered_stacks_.location(stack)) - 1);
-    }
+    constexpr std::size_t kLongestExporter = 80;
+    metadata.writer = repair_utf8(exporter_.substr(0, kLongestExporter));
+    const WriterDialect* dialect = find_dialect();
+    stacks_.resolve(dialect);
+    const auto kinds = dialect != nullptr ? dialect->tracks : std::span<const TrackKind>();
     for (Track& track : tracks_) {
-      const LabelSetId labels = context_.samples.thread(track.name);
-      add_samples(track, labels);
-      add_events(track, labels);
+      std::string_view thread = track.name;
+      track.measure = checked_measure(track.unit);
+      bool counts_samples = true;
+      for (const TrackKind& kind : kinds) {
+        if (!take_prefix(thread, kind.prefix)) continue;
+        track.measure.metric = kind.metric;
+        // Profiles of different kinds repeat the same samples, so only the first kind counts them.
+        counts_samples = metadata.default_metric.empty() || metadata.default_metric == kind.metric;
+      }
+      stacks_.set_thread(thread);
+      add_samples(track, counts_samples);
+      add_events(track);
     }
   }
 
@@ -88,7 +98,8 @@ class SpeedscopeFormat : public JsonFormat {
   /// One entry of the file's `profiles`.
   struct Track {
     std::string name;
-    Measure measure = measure_of("");
+    std::string unit;
+    Measure measure;
     Decimal start;
     std::deque<StackId> samples;
     std::deque<Decimal> weights;
@@ -97,13 +108,14 @@ class SpeedscopeFormat : public JsonFormat {
   };
 
   void read_frame() {
-    FrameText& frame = held_.keep(frames_, {});
+    FrameText frame;
     json_.members([&](std::string_view key) {
-      if (key == "name") frame.name = held_.text(json_.text());
-      if (key == "file") frame.file = uri_to_path_text(held_.text(json_.text()));
+      if (key == "name") frame.name = json_.text();
+      if (key == "file") frame.file = uri_to_path_text(json_.text());
       if (key == "line") frame.line = line_number(json_.integer());
       if (key == "col") frame.column = line_number(json_.integer());
     });
+    stacks_.add_frame(std::move(frame));
   }
 
   std::uint32_t read_frame_number() {
@@ -115,7 +127,7 @@ class SpeedscopeFormat : public JsonFormat {
     Track track;
     json_.members([&](std::string_view key) {
       if (key == "name") track.name = held_.text(json_.text());
-      if (key == "unit") track.measure = measure_of(json_.text());
+      if (key == "unit") track.unit = held_.text(json_.text());
       if (key == "startValue") track.start = json_.number().value_or(Decimal{});
       if (key == "samples") json_.items([&] { read_stack(track); });
       if (key == "events") json_.items([&] { read_event(track); });
@@ -134,7 +146,7 @@ class SpeedscopeFormat : public JsonFormat {
     std::size_t depth = 0;
     json_.items([&] {
       check_depth(++depth);
-      stack = held_.push(numbered_stacks_, stack, read_frame_number() + 1);
+      stack = stacks_.push(stack, read_frame_number());
     });
     if (!json_.cut()) held_.keep(track.samples, stack);
   }
@@ -154,59 +166,30 @@ class SpeedscopeFormat : public JsonFormat {
     held_.keep(track.events, event);
   }
 
-  /// Guesses whether a frame's line is where it was running (true) or where its function starts,
-  /// which the format leaves open. Lines are exact if the exporter is known to write them so, or if
-  /// many functions occur with more than one line.
-  bool lines_are_exact() const {
-    for (const std::string_view exporter : {"py-spy", "rbspy", "austin", "emberline"}) {
-      if (exporter_.find(exporter) != std::string::npos) return true;
+  const WriterDialect* find_dialect() const {
+    if (const WriterDialect* named = dialect_of_exporter(exporter_)) return named;
+    for (const FrameText& frame : stacks_.frames()) {
+      const WriterDialect* shown = frame.file.empty() ? dialect_with_state(frame.name) : nullptr;
+      if (shown != nullptr) return shown;
     }
-    std::map<std::pair<std::string_view, std::string_view>, std::int32_t> lines;
-    std::size_t repeats = 0;
-    for (const FrameText& frame : frames_) {
-      if (frame.line == 0 || frame.name.empty() || frame.name.starts_with("(anonymous")) continue;
-      repeats += lines.try_emplace({frame.name, frame.file}, frame.line).first->second != frame.line
-                     ? 1
-                     : 0;
-    }
-    // A few functions with two lines may just be different functions of the same name.
-    return lines.empty() || repeats * 5 > lines.size();
+    return nullptr;
   }
 
-  void intern_frames() {
-    if (!lines_are_exact()) {
-      context_.read.out.metadata().line_quality = LineQuality::function_start;
-      for (FrameText& frame : frames_) {
-        frame.start_line = frame.line;
-        frame.start_column = std::exchange(frame.column, 0);
-      }
+  Measure checked_measure(std::string_view unit) {
+    const Measure measure = measure_of(unit);
+    constexpr std::array<std::string_view, 4> kCounts{"", "none", "count", "samples"};
+    if (measure.metric_unit == "count" && std::ranges::count(kCounts, unit) == 0) {
+      context_.read.warnings.note("the unit " + quoted_excerpt(unit) +
+                                  " is not one of speedscope's, so its weights are plain numbers");
     }
-    tell_functions_apart(frames_);
-    for (const FrameText& frame : frames_) {
-      // py-spy adds root frames for the thread and process. Drop them, since the track's name
-      // already becomes the `thread` label.
-      const bool is_owner =
-          frame.file.empty() && exporter_.starts_with("py-spy") && parse_owner(frame.name);
-      locations_.push_back(is_owner ? LocationId::none
-                                    : intern_location(context_.read.out.symbols(), frame));
-    }
-  }
-
-  StackId push(StackId caller, std::uint32_t frame) {
-    ProfileBuilder& out = context_.read.out;
-    if (frame >= locations_.size()) {
-      context_.read.warnings.note("some stacks name a frame that the file lacks, shown as unknown");
-      return out.stacks().push(caller, out.symbols().location("<unknown>"));
-    }
-    return locations_[frame] == LocationId::none ? caller
-                                                 : out.stacks().push(caller, locations_[frame]);
+    return measure;
   }
 
   std::size_t metric_of(const Measure& measure) {
     return context_.samples.prefer(context_.samples.metric(measure.metric, measure.metric_unit));
   }
 
-  void add_samples(Track& track, LabelSetId labels) {
+  void add_samples(Track& track, bool counts_samples) {
     SampleWriter& writer = context_.samples;
     const std::optional<int> power = track.measure.power;
     // Samples have no timestamps. If the weights are times, each starts where the previous one
@@ -225,9 +208,9 @@ class SpeedscopeFormat : public JsonFormat {
                                        number);
         continue;
       }
-      writer.set(writer.count_metric(), 1);
+      if (counts_samples) writer.set(writer.count_metric(), 1);
       if (track.has_weights) writer.set(metric_of(track.measure), power ? Decimal{*whole} : weight);
-      writer.add(stacks_[track.samples.front()], labels, now);
+      stacks_.add_sample(track.samples.front(), now);
       if (now) now = checked_add(*now, *whole);
     }
     if (!track.weights.empty()) {
@@ -235,7 +218,7 @@ class SpeedscopeFormat : public JsonFormat {
     }
   }
 
-  void add_events(Track& track, LabelSetId labels) {
+  void add_events(Track& track) {
     // Spans need integer positions. Times become nanoseconds; other units are scaled by as many
     // decimals as the events use, up to six.
     int decimals = 0;
@@ -257,11 +240,11 @@ class SpeedscopeFormat : public JsonFormat {
       event.opens ? pairer.open(now, event.frame) : pairer.close(now, event.frame);
     }
     flatten_spans(
-        std::move(pairer).finish(warnings), warnings,
-        [&](StackId caller, std::uint32_t frame) { return push(caller, frame); },
+        std::move(pairer).finish(warnings), 0, warnings,
+        [&](StackId caller, std::uint32_t frame) { return stacks_.push(caller, frame); },
         [&](StackId stack, std::int64_t start, std::int64_t length) {
           context_.samples.set(metric_of(track.measure), Decimal{length, power ? 0 : -decimals});
-          context_.samples.add(stack, labels, power ? std::optional(start) : std::nullopt);
+          stacks_.add_sample(stack, power ? std::optional(start) : std::nullopt);
         });
   }
 
@@ -269,13 +252,10 @@ class SpeedscopeFormat : public JsonFormat {
   JsonReader& json_;
   Holdings& held_;
   std::string exporter_;
-  std::vector<FrameText> frames_;
-  std::vector<LocationId> locations_;
+  bool has_frames_key_ = false;
+  bool has_profiles_key_ = false;
+  WrittenStacks stacks_;
   std::deque<Track> tracks_;
-  /// The samples' stacks, with each frame's number plus 1 in place of a location.
-  StackBuilder numbered_stacks_;
-  /// The profile's stack for each of those.
-  Column<StackId, StackId> stacks_;
 };
 
 }  // namespace

@@ -1,11 +1,21 @@
 #include "core/readers/json/v8_profile.h"
 
 #include <algorithm>
+#include <array>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/readers/json/loaders.h"
 
 namespace emberline::v8 {
 namespace {
 
 constexpr std::int64_t kNotANumber = INT64_MIN;
+constexpr std::size_t kLargestEmbeddedMap = std::size_t{256} << 20;
+
+/// How the URLs of a runtime's own scripts start. Deno comes first, since it has `node:` too.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kRuntimes{
+    {{"ext:deno_", "Deno"}, {"ext:core/", "Deno"}, {"node:", "Node.js"}}};
 
 std::uint32_t as_id(std::int64_t id) {
   return id >= 0 && id < Profile::kNoId ? static_cast<std::uint32_t>(id) : Profile::kNoId;
@@ -150,10 +160,16 @@ class V8Format : public JsonFormat {
  public:
   explicit V8Format(JsonContext& context) : context_(context), functions_(context) {}
 
-  bool take(std::string_view key) override { return profile_.take(key, context_, functions_); }
+  bool take(std::string_view key) override {
+    has_nodes_key_ = has_nodes_key_ || key == "nodes";
+    has_deltas_key_ = has_deltas_key_ || key == "timeDeltas";
+    return profile_.take(key, context_, functions_);
+  }
   bool found() const override {
-    return !profile_.nodes.empty() && (profile_.nested || !profile_.samples.empty() ||
-                                       !profile_.edges.empty() || profile_.start);
+    // Files of graphs have `nodes` too, so that key alone is not enough.
+    if (has_nodes_key_ && (profile_.start || has_deltas_key_)) return true;
+    return !profile_.nodes.empty() &&
+           (profile_.nested || !profile_.samples.empty() || !profile_.edges.empty());
   }
 
   void build() override {
@@ -163,7 +179,10 @@ class V8Format : public JsonFormat {
     const bool lines_known = has_lines(profile_);
     metadata.line_quality = lines_known ? LineQuality::self_only : LineQuality::function_start;
     if (profile_.is_heap) return add_heap();
-    add_cpu_profile(std::move(profile_), functions_, LabelSetId::empty, lines_known, context_);
+    LongSample long_sample;
+    add_cpu_profile(std::move(profile_), functions_, LabelSetId::empty, lines_known, long_sample,
+                    context_);
+    long_sample.warn(context_.read.warnings);
   }
 
  private:
@@ -182,6 +201,8 @@ class V8Format : public JsonFormat {
   JsonContext& context_;
   Functions functions_;
   Profile profile_;
+  bool has_nodes_key_ = false;
+  bool has_deltas_key_ = false;
 };
 
 template <class T>
@@ -205,13 +226,62 @@ std::uint32_t Functions::add(const Recorded& recorded) {
   return entry->second;
 }
 
-void Functions::resolve() {
-  std::vector<FrameText> texts;
+void Functions::read_source_map() {
+  JsonReader& json = context_.json;
+  std::string url;
+  std::string map_url;
+  std::optional<SourceMap> map;
+  std::string fault;
+  json.members([&](std::string_view key) {
+    if (key == "url") url = json.text();
+    if (key == "sourceMapUrl") map_url = json.text();
+    if (key != "sourceMap" || json.peek() != JsonReader::Kind::object) return;
+    try {
+      map.emplace(json, kLargestEmbeddedMap);
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::bad_input) throw;
+      fault = error.what();
+    }
+  });
+  if (url.empty() || json.cut()) return;
+  if (map) {
+    // Each of the map's sources gets the map's folder in front.
+    context_.held.add(sizeof(Script) + map->bytes() +
+                      map->sources.size() * (url.size() + map_url.size()));
+    scripts_.try_emplace(string(url), url, std::move(*map), map_url);
+  } else if (!fault.empty()) {
+    context_.read.warnings.note("its source map for " + quoted_excerpt(base_name(url)) +
+                                " cannot be used (" + fault + ")");
+  }
+}
+
+std::set<const Script*> Functions::find_scripts() {
+  std::vector<ScriptStarts> all;
+  boost::unordered_flat_map<StringId, std::size_t> indexes;
   for (Function& function : functions_) {
     const Recorded& recorded = function.recorded;
     function.script =
         &scripts_.try_emplace(recorded.url, strings_[recorded.url], context_.read, context_.held)
              .first->second;
+    const auto [entry, is_new] = indexes.try_emplace(recorded.url, all.size());
+    if (is_new) all.push_back({function.script});
+    context_.held.keep(all[entry->second].starts,
+                       {strings_[recorded.name], recorded.line, recorded.column});
+  }
+  const std::vector<const Script*> compiled = find_compiled_in_memory(all, context_.read);
+  return {compiled.begin(), compiled.end()};
+}
+
+void Functions::resolve() {
+  const std::set<const Script*> compiled = find_scripts();
+  std::string& writer = context_.read.out.metadata().writer;
+  for (const auto& [prefix, runtime] : kRuntimes) {
+    const auto is_own = [&](const auto& entry) { return entry.second.path().starts_with(prefix); };
+    if (writer.empty() && std::ranges::any_of(scripts_, is_own)) writer = runtime;
+  }
+  std::vector<FrameText> texts;
+  for (Function& function : functions_) {
+    const Recorded& recorded = function.recorded;
     FrameText& text = context_.held.keep(texts, {.name = std::string(strings_[recorded.name]),
                                                  .start_line = recorded.line,
                                                  .start_column = recorded.column});
@@ -222,6 +292,8 @@ void Functions::resolve() {
   }
   tell_functions_apart(texts);
   for (std::size_t i = 0; i < texts.size(); ++i) {
+    // A position in code that is gone still tells functions apart, but leads to no line.
+    if (compiled.contains(functions_[i].script)) texts[i].start_line = 0;
     functions_[i].frame = intern_frame(context_.read.out.symbols(), texts[i]);
     functions_[i].start_line = texts[i].start_line;
   }
@@ -236,6 +308,8 @@ bool Profile::take(std::string_view key, JsonContext& context, Functions& functi
   } else if (key == "samples" && json.peek(1) != JsonReader::Kind::object) {
     read_column(samples, 0, context, [](std::int64_t id) { return as_id(id); });
   } else if (key == "timeDeltas" || key == "timestamps") {
+    // A chunk of a trace may have its times both in its `cpuProfile` and beside that.
+    if (!times.empty()) return false;
     absolute_times = key == "timestamps";
     times.reserve(with_room_to_split(samples.size()));
     read_column(times, 3, context, [&](std::int64_t time) -> std::int64_t {
@@ -289,6 +363,15 @@ std::vector<std::uint32_t> Profile::link() {
   }
   for (std::uint32_t& sample : samples) sample = index_for(sample, kNoId);
   return parents;
+}
+
+std::pair<std::int64_t, std::int64_t> Profile::sampled_interval() const {
+  std::int64_t now = nanos(start).value_or(0);
+  if (times.empty()) return {now, nanos(end).value_or(now)};
+  if (absolute_times) return {times.front(), times.back()};
+  const std::int64_t first = saturating_add(now, times.front());
+  for (const std::int64_t delta : times) now = saturating_add(now, delta);
+  return {first, now};
 }
 
 bool has_lines(const Profile& profile) {

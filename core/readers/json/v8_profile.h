@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <tuple>
 #include <vector>
@@ -10,6 +11,7 @@
 
 #include "core/readers/common/trees.h"
 #include "core/readers/json/format.h"
+#include "core/readers/json/long_sample.h"
 #include "core/readers/json/scripts.h"
 
 // V8's CPU profiles (`.cpuprofile`) are written by Node, Deno and Chrome's DevTools. They hold a
@@ -44,7 +46,8 @@ class Functions {
     const Script* script = nullptr;
     /// The function's frame in the profile, without a line.
     Frame frame;
-    /// The first line, after any source map was applied.
+    /// The first line, after any source map was applied. 0 if the function's lines are not known,
+    /// as for a built-in or for code that was compiled in memory.
     std::int32_t start_line = 0;
     /// Whether this is V8's `(root)`, which is left out of stacks.
     bool is_root = false;
@@ -55,11 +58,17 @@ class Functions {
   StringId string(std::string_view text);
   /// Returns the function's number, which is the same for equal descriptions.
   std::uint32_t add(const Recorded& recorded);
-  /// Applies source maps and adds the functions to the profile. Call it once, after the last `add`.
+  /// Reads one entry of `metadata.sourceMaps`, in which DevTools saves a script's map in a trace.
+  void read_source_map();
+  /// Applies source maps, adds the functions to the profile, and names the runtime as its writer.
+  /// Call it once, after the last `add`.
   void resolve();
   const Function& operator[](std::uint32_t number) const { return functions_[number]; }
 
  private:
+  /// Sets each function's script, and returns the scripts that were compiled in memory.
+  std::set<const Script*> find_scripts();
+
   JsonContext& context_;
   StringPool strings_;
   std::vector<Function> functions_;
@@ -96,6 +105,12 @@ struct Profile {
   /// Resolves ids to indexes in `nodes`; call it only once. Returns each node's parent, and
   /// replaces each id in `samples` with an index, or with `kNoId` if no node has that id.
   std::vector<std::uint32_t> link();
+  /// The times of the first and the last sample in nanoseconds, on the clock of `start`.
+  std::pair<std::int64_t, std::int64_t> sampled_interval() const;
+  /// Converts `start` or `end`, which are in microseconds, or in seconds in the old form.
+  std::optional<std::int64_t> nanos(const std::optional<Decimal>& time) const {
+    return time ? time->scaled(nested ? 9 : 3) : std::nullopt;
+  }
 
   std::vector<Node> nodes;
   /// The (parent, child) pairs of ids, from the nodes' `children` and `parent` keys.
@@ -122,7 +137,7 @@ inline std::size_t with_room_to_split(std::size_t samples) { return samples + sa
 /// next, and a node's cost is shared among its lines in proportion to their ticks. If `lines_known`
 /// is false, costs go to the lines where functions start. `functions` must be resolved.
 void add_cpu_profile(Profile profile, const Functions& functions, LabelSetId labels,
-                     bool lines_known, JsonContext& context);
+                     bool lines_known, LongSample& long_sample, JsonContext& context);
 
 /// Whether the profile has ticks, or lines for its samples.
 bool has_lines(const Profile& profile);

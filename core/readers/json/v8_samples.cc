@@ -56,7 +56,8 @@ class TickPlacer {
       if (node.ticks.empty()) continue;
       const std::uint32_t parent = parents[index];
       for (const Tick& tick : node.ticks) {
-        if (is_stray(node.function, tick.line)) continue;
+        if (functions[node.function].start_line == 0 || is_stray(node.function, tick.line))
+          continue;
         own_lines_.emplace(functions[node.function].script, tick.line);
         if (parent == kNoParent) continue;
         const Script* script = functions[node.function].script;
@@ -96,7 +97,7 @@ class TickPlacer {
  private:
   bool is_stray(std::uint32_t number, std::int32_t line) const {
     const Functions::Function& function = functions_[number];
-    return line > 0 && function.recorded.line > 0 &&
+    return line > 0 && function.start_line > 0 &&
            (line < function.recorded.line || function.script->ends_before(line));
   }
 
@@ -113,8 +114,7 @@ class TickPlacer {
     const Functions::Function& function = functions_[number];
     Frame frame = function.frame;
     const Script* script = is_stray(number, line) ? script_of_stray(number, line) : function.script;
-    // Leave the line unknown. A function with no recorded start is a built-in, which has no source.
-    if (script == nullptr || line == 0 || function.recorded.line == 0) return frame;
+    if (script == nullptr || line == 0 || function.start_line == 0) return frame;
     const bool on_first_line = script == function.script && line == function.recorded.line;
     if (const auto source = script->map_line(line, on_first_line ? function.recorded.column : 0)) {
       frame.file = context_.out.symbols().string(source->file);
@@ -151,11 +151,12 @@ class CpuSamples {
         time_metric_(context.samples.prefer(context.samples.metric("time", "nanoseconds"))),
         nodes_(profile_.nodes.size()) {}
 
-  void add(const Functions& functions, bool lines_known) {
+  void add(const Functions& functions, bool lines_known, LongSample& long_sample) {
     std::vector<std::uint32_t> parents = profile_.link();
     if (!profile_.lines.empty()) profile_.lines.resize(profile_.samples.size());
     set_times();
     profile_.samples.empty() ? weigh_by_hits() : weigh_by_samples();
+    if (!profile_.samples.empty()) find_long_sample(functions, long_sample);
     const std::vector<StackId> stacks =
         node_stacks(profile_, parents, functions, !lines_known, context_.read);
     TickPlacer placer(profile_, parents, functions, context_.read);
@@ -198,9 +199,8 @@ class CpuSamples {
 
   /// Makes `profile_.times` absolute and sorted, with exactly one time for each sample.
   void set_times() {
-    // The start and end are in microseconds, or in seconds in the old form.
     const auto nanos = [&](const std::optional<Decimal>& time) {
-      const auto scaled = time ? time->scaled(profile_.nested ? 9 : 3) : std::nullopt;
+      const auto scaled = profile_.nanos(time);
       if (time && !scaled)
         context_.read.warnings.note("its start or end is too large, and was ignored");
       return scaled;
@@ -246,7 +246,8 @@ class CpuSamples {
   /// Sums each node's samples and time. If the samples have lines, those replace the nodes' ticks.
   void weigh_by_samples() {
     boost::unordered_flat_map<std::pair<std::uint32_t, std::int32_t>, std::int64_t> ticks;
-    for (std::size_t i = 0; i < profile_.samples.size(); ++i) {
+    const bool has_lines = !profile_.lines.empty();
+    for (std::size_t i = 0, count = profile_.samples.size(); i < count; ++i) {
       const std::uint32_t index = profile_.samples[i];
       if (index == Profile::kNoId) {
         context_.read.warnings.skipped("it names no known node", "sample", i + 1);
@@ -254,12 +255,28 @@ class CpuSamples {
       }
       ++nodes_[index].count;
       nodes_[index].time = checked_add(nodes_[index].time, duration_of(i));
-      if (!profile_.lines.empty()) ++ticks[{index, profile_.lines[i]}];
+      if (has_lines) ++ticks[{index, profile_.lines[i]}];
     }
     if (ticks.empty()) return;
     for (Profile::Node& node : profile_.nodes) node.ticks.clear();
     for (const auto& [key, count] : ticks)
       profile_.nodes[key.first].ticks.push_back({key.second, count});
+  }
+
+  void find_long_sample(const Functions& functions, LongSample& long_sample) const {
+    for (const Node& node : nodes_) long_sample.count(node.count, node.time);
+    // Only a sample that covers half of the profile matters, and it must include the middle.
+    const std::vector<std::int64_t>& times = profile_.times;
+    const std::int64_t middle = std::midpoint(times.front(), std::max(times.back(), end_));
+    const auto sample =
+        static_cast<std::size_t>(std::ranges::upper_bound(times, middle) - times.begin() - 1);
+    if (profile_.samples[sample] == Profile::kNoId) return;
+    const Symbols& symbols = context_.read.out.symbols().symbols();
+    const Frame& frame = functions[profile_.nodes[profile_.samples[sample]].function].frame;
+    const std::string_view name = symbols.strings[symbols.functions[frame.function].name];
+    // A thread that was idle, and then gave no samples, most likely stayed idle.
+    if (name == "(idle)") return;
+    long_sample.offer(duration_of(sample), name, sample + 1 == times.size());
   }
 
   /// Divides the profile's duration among the nodes by their hit counts.
@@ -331,6 +348,7 @@ class CpuSamples {
     }
     StackId* const stacks = extend(table.stack, StackId::empty);
     std::int64_t* const durations = table.values[time_metric_].data() + first;
+    const bool has_lines = !profile_.lines.empty();
     for (std::size_t i = 0; i < count; ++i) {
       if (i % 65536 == 0) throw_if_stopped(context_.read.stop);
       if (profile_.samples[i] == Profile::kNoId) {
@@ -339,10 +357,10 @@ class CpuSamples {
         continue;
       }
       Node& node = nodes_[profile_.samples[i]];
-      Share& share = profile_.lines.empty() ? next_share(node) : share_at(node, profile_.lines[i]);
+      Share& share = has_lines ? share_at(node, profile_.lines[i]) : next_share(node);
       const std::int64_t duration = duration_of(i);
       stacks[i] = share.stack;
-      durations[i] = profile_.lines.empty() ? std::min(duration, share.time_left) : duration;
+      durations[i] = has_lines ? duration : std::min(duration, share.time_left);
       share.time_left -= durations[i];
       if (durations[i] < duration)
         spill(node, profile_.times[i] + durations[i], duration - durations[i]);
@@ -408,8 +426,8 @@ class CpuSamples {
 }  // namespace
 
 void add_cpu_profile(Profile profile, const Functions& functions, LabelSetId labels,
-                     bool lines_known, JsonContext& context) {
-  CpuSamples(std::move(profile), labels, context).add(functions, lines_known);
+                     bool lines_known, LongSample& long_sample, JsonContext& context) {
+  CpuSamples(std::move(profile), labels, context).add(functions, lines_known, long_sample);
 }
 
 }  // namespace emberline::v8

@@ -5,6 +5,7 @@ target_sources(emberline_tests PRIVATE
   dialects_test.cc
   jfr_test.cc
   json_formats_test.cc
+  json_writers_test.cc
   reading.cc
   sample_files_test.cc
   text_formats_test.cc

@@ -238,8 +238,8 @@ TEST_CASE("Chrome traces") {
             "]"),
        "a 3"},
       {"a child that outlasts its parent",
-       json("[{'ph':'X','name':'a','ts':0,'dur':4},{'ph':'X','name':'b','ts':3,'dur':9}]"),
-       "a 3000, a;b 1000", "clipped"},
+       json("[{'ph':'X','name':'a','ts':0,'dur':4},{'ph':'X','name':'b','ts':2,'dur':9}]"),
+       "a 2000, a;b 2000", "clipped"},
       {"a span that never ends",
        json("[{'ph':'B','name':'a','ts':0},{'ph':'X','name':'b','ts':3,'dur':1}]"),
        "a 3000, a;b 1000", "never end"},
@@ -320,13 +320,14 @@ TEST_CASE("Firefox and samply") {
        "run;f@http://h/a.js:8;[/xul+0x11] 1 process=5"},
   });
 
+  // The frames in samply's symbol file are true for only one address of the function.
   const TempFolder folder;
   folder.write("p.json.syms.json", json("{'data':[{'debug_name':'app','known_addresses':[[26,0]],'"
                                         "symbol_table':[{'symbol':0,'frames':["
                                         "{'function':1,'file':2,'line':8},{'function':0,'file':2,'"
                                         "line':2}]}]}],'string_table':['outer','inner','b.rs']}"));
   CHECK(stacks_of(read_bytes(old_form, folder.path() / "p.json.gz").profile, "samples") ==
-        "main@a.rs:4 1 thread=t, main@a.rs:4;outer@b.rs:2|inner@b.rs:8 3 thread=t");
+        "main@a.rs:4 1 thread=t, main@a.rs:4;outer 3 thread=t");
 }
 
 TEST_CASE("long arrays of numbers read the same on the fast path") {
