@@ -25,7 +25,9 @@ import { PANELS } from "./panels";
 function Panel() {
   const name = state.panel.value;
   const Content = PANELS[name].content;
-  const isFiltered = chipsOf(state.view.value).length > 0;
+  // A comparison's total is the baseline's, so it can be 0 although there are samples.
+  const hasSamples = state.shownMetric.value?.total !== 0 || state.opened.value?.comparison;
+  const isFiltered = hasSamples && chipsOf(state.view.value).length > 0;
   if (name === "info") return <Content />;
   if (viewFailure.value) return <ViewFailureNotice failure={viewFailure.value} />;
   // The flame chart is shown even without samples, because it also shows when a thread was idle.

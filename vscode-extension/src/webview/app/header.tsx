@@ -5,7 +5,7 @@ import { dropDown, type MenuEntry } from "../components/menu";
 import { exportEntries } from "../export/export-menu";
 import { chipsOf } from "../../shared/view-fields";
 import { editing } from "../filters/filter-editor";
-import { applySavedView } from "../filters/saved-views";
+import { savedViewEntries } from "../filters/saved-views";
 import { call } from "../requests/host";
 import * as state from "../state/state";
 import { helpOpen } from "./help";
@@ -13,24 +13,10 @@ import { panelNames, PANELS, showPanel } from "./panels";
 import { hostAction } from "./run-action";
 
 function moreEntries(): MenuEntry[] {
-  const saved = Object.entries(state.settings.peek().savedViews);
   return [
     { label: "Compare with a baseline…", run: hostAction("compare") },
     { label: "Load again", run: () => void call("load", {}).catch(state.showError) },
-    { heading: "Saved views" },
-    ...saved.map(([label, view]) => ({
-      label,
-      run: () => void applySavedView(view).catch(state.showError),
-    })),
-    {
-      label: "Save this view…",
-      run: () => void call("saveView", { view: state.view.peek() }).catch(state.showError),
-    },
-    {
-      label: "Delete a saved view…",
-      disabled: !saved.length,
-      run: () => void call("deleteView", {}).catch(state.showError),
-    },
+    ...savedViewEntries(),
     { heading: "" },
     { label: "Settings", run: hostAction("settings") },
     { label: "Help and keys", keys: "?", run: () => (helpOpen.value = true) },

@@ -4,8 +4,7 @@ import { VIEW_FIELDS } from "../../protocol";
 import { unitChoices } from "../../shared/format";
 import { chipsOf, type Field, type FieldName } from "../../shared/view-fields";
 import { consume, focusPanel, Select, ToolButton } from "../components/controls";
-import { changeView, labelKeys, view } from "../state/state";
-import { summary } from "../state/summary";
+import { changeView, isComparison, labelKeys, opened, shownMetric, view } from "../state/state";
 import { duration } from "../state/time";
 import { TextField } from "./text-field";
 
@@ -42,7 +41,7 @@ function FieldRow({ field }: { field: Field }) {
   const id = `field-${name}`;
   const value = view.value[name];
   // The view's own unit is listed even if it was chosen for another metric.
-  const units = new Set(["", ...unitChoices(summary.value?.unit ?? ""), view.value.unit ?? ""]);
+  const units = new Set(["", ...unitChoices(shownMetric.value?.unit ?? ""), view.value.unit ?? ""]);
   const options =
     kind === "unit"
       ? [...units].map((unit): [string, string] => [unit, unit || "Automatic"])
@@ -75,11 +74,33 @@ function FieldRow({ field }: { field: Field }) {
   );
 }
 
+/** Whether a field can have an effect on this profile. One that is set is always offered. */
 function isOffered({ name, kind }: Field): boolean {
   // The metric has its own control in the header.
   if (kind === "metric") return false;
-  if (duration.value !== undefined || view.value[name] !== undefined) return true;
-  return kind === "threads" ? labelKeys.value.includes("thread") : kind !== "timeRange";
+  if (view.value[name] !== undefined) return true;
+  if (kind.startsWith("label")) return labelKeys.value.length > 0;
+  switch (name) {
+    case "tagShow":
+    case "tagHide":
+      return labelKeys.value.length > 0;
+    case "timeRange":
+    case "baseRange":
+      return duration.value !== undefined;
+    case "threads":
+      return duration.value !== undefined || labelKeys.value.includes("thread");
+    case "dropNegative":
+    case "keepUnchanged":
+      return isComparison.value;
+    case "nativeFrames":
+      return opened.value?.hasNativeFrames === true;
+    case "mean":
+      return (opened.value?.metrics.length ?? 0) > 1 && !view.value.baseRange;
+    case "unit":
+      return unitChoices(shownMetric.value?.unit ?? "").length > 0;
+    default:
+      return true;
+  }
 }
 
 function close(): void {

@@ -7,7 +7,7 @@ import { formatRange, parseRange } from "../../shared/moments";
 import { type Field, tidyView } from "../../shared/view-fields";
 import { Latest, pause } from "../requests/host";
 import { fitView } from "../state/fit";
-import { changeView, opened, view } from "../state/state";
+import { changeView, labelKeys, opened, view } from "../state/state";
 import { summarize } from "../state/summary";
 import { findLacked } from "./lacked";
 
@@ -88,6 +88,7 @@ export function TextField({ field, id }: { field: Field; id: string }) {
 
   const Input = SEPARATORS[kind] === "\n" ? "textarea" : "input";
   const lacksRange = name === "baseRange" && !view.value.timeRange;
+  const hint = kind === "labelKeys" ? `Any of: ${labelKeys.value.join(", ")}` : example;
   return (
     <div class="input-box">
       <Input
@@ -96,7 +97,7 @@ export function TextField({ field, id }: { field: Field; id: string }) {
         // The keys for undo then act on the view, and not on the text.
         data-applied={isApplied.value || undefined}
         disabled={lacksRange}
-        placeholder={lacksRange ? "Give the time to keep first" : example}
+        placeholder={lacksRange ? "Give the time to keep first" : hint}
         spellcheck={false}
         value={draft.value}
         onInput={(event: Event) => {

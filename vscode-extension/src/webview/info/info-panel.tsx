@@ -1,18 +1,30 @@
 // The Info panel: a profile's warnings, metadata, metrics and binaries.
 import type { ComponentChildren } from "preact";
-import type { Opened } from "../../protocol";
+import type { MetricInfo, Opened } from "../../protocol";
 import { formatValue } from "../../shared/format";
 import { isUrl } from "../../shared/inputs";
 import { Icon } from "../components/controls";
 import { call } from "../requests/host";
-import { changeView, inputs, labelKeys, opened, showError, view } from "../state/state";
-import { summary } from "../state/summary";
+import {
+  BASE_LABEL,
+  changeView,
+  inputs,
+  labelKeys,
+  opened,
+  showError,
+  shownMetric,
+  view,
+} from "../state/state";
+import { viewWarnings } from "../state/summary";
 import { cautionsOf } from "./caution-bar";
 
 const MAX_LISTED = 500;
 
+/** The formats in which a profile can ask to have frames dropped. */
+const DROPPING_FORMATS = ["pprof", "pprof text", "gperftools CPU", "mixed"];
+
 function Section({ title, children }: { title: string; children: ComponentChildren[] }) {
-  if (!children.length) return null;
+  if (!children.some(Boolean)) return null;
   return (
     <section aria-label={title}>
       <h3>{title}</h3>
@@ -35,27 +47,52 @@ function Fact({ name, children }: { name: ComponentChildren; children: Component
 
 /** Returns pairs of a title and a value. The panel leaves out those whose value is empty or 0. */
 function factsOf(profile: Opened): [string, ComponentChildren][] {
-  const { time, durationNanos, period, periodType, docUrl } = profile;
+  const { time, period, periodType, docUrl } = profile;
+  const duration = profile.durationNanos || profile.timelineNanos;
+  const files = profile.sources.length + profile.base.length;
+  const [earliest, together] =
+    files > 1 ? [", the earliest file", `, in the ${files} files together`] : ["", ""];
   return [
     ["File", profile.sources.join("\n")],
     ["Baseline", profile.base.join("\n")],
     ["Format", profile.format],
-    ["Recorded", time && new Date(time).toLocaleString()],
-    ["Duration", durationNanos && formatValue(durationNanos, { unit: "ns", scale: 1 })],
+    ["Recorded", time && new Date(time).toLocaleString() + earliest],
+    ["Duration", duration && formatValue(duration, { unit: "ns", scale: 1 }) + together],
     [
       "Sampled every",
       period && `${formatValue(period, periodType)} of ${periodType.name || "its events"}`,
     ],
-    ["Records", profile.sampleCount.toLocaleString("en-US")],
+    ["Records", profile.sampleCount.toLocaleString("en-US") + together],
     ["Labels", labelKeys.value.join(", ")],
     ["Documentation", isUrl(docUrl) ? <a href={docUrl}>{docUrl}</a> : docUrl],
   ];
 }
 
+function Metric({ metric, profile }: { metric: MetricInfo; profile: Opened }) {
+  const isShown = metric === shownMetric.value;
+  const side = profile.labelKeys.includes(BASE_LABEL) ? "in the baseline" : "in all differences";
+  const name = isShown ? (
+    <b>{metric.name}</b>
+  ) : (
+    <button
+      class="link"
+      title="Show this metric"
+      onClick={() => changeView({ metric: metric.name })}
+    >
+      {metric.name}
+    </button>
+  );
+  return (
+    <Fact name={name}>
+      {formatValue(metric.total, metric)} {profile.comparison && <span class="muted">{side}</span>}
+    </Fact>
+  );
+}
+
 export function InfoPanel() {
   const profile = opened.value;
   if (!profile) return null;
-  const warnings = [...profile.warnings, ...(summary.value?.warnings ?? [])];
+  const warnings = [...profile.warnings, ...viewWarnings.value];
   const { allFrames = false } = inputs.value;
   const { nativeFrames = false } = view.value;
   return (
@@ -74,15 +111,7 @@ export function InfoPanel() {
       </Section>
       <Section title="Metrics">
         {profile.metrics.map((metric) => (
-          <Fact
-            name={
-              <button class="link" onClick={() => changeView({ metric: metric.name })}>
-                {metric.name}
-              </button>
-            }
-          >
-            {formatValue(metric.total, metric)}
-          </Fact>
+          <Metric metric={metric} profile={profile} />
         ))}
       </Section>
       <Section title="Comments">
@@ -95,7 +124,11 @@ export function InfoPanel() {
           <div class="binary">
             <div>{file || "(no name)"}</div>
             <div class="muted">
-              {[`${start}–${limit}`, buildId && `build ${buildId}`, !hasFunctions && "no symbols"]
+              {[
+                limit !== "0x0" && `${start}–${limit}`,
+                buildId && `build ${buildId}`,
+                !hasFunctions && "no symbols",
+              ]
                 .filter(Boolean)
                 .join(" · ")}
             </div>
@@ -103,14 +136,16 @@ export function InfoPanel() {
         ))}
       </Section>
       <Section title="Hidden frames">
-        <label class="remark">
-          <input
-            type="checkbox"
-            checked={allFrames}
-            onChange={() => void call("load", { allFrames: !allFrames }).catch(showError)}
-          />
-          Keep the frames that the profile asks to have dropped, such as an allocator's
-        </label>
+        {DROPPING_FORMATS.includes(profile.format) && (
+          <label class="remark">
+            <input
+              type="checkbox"
+              checked={allFrames}
+              onChange={() => void call("load", { allFrames: !allFrames }).catch(showError)}
+            />
+            Keep the frames that the profile asks to have dropped, such as an allocator's
+          </label>
+        )}
         {profile.hasNativeFrames && (
           <label class="remark">
             <input

@@ -51,6 +51,16 @@ const fitted = computed(() => {
 });
 /** The view that is shown: the current step of the history, as far as it fits the profile. */
 export const view = computed(() => fitted.value.view);
+/** The metric that is shown, with its total before any filter. */
+export const shownMetric = computed(() =>
+  opened.value?.metrics.find(
+    ({ name }) => name === (view.value.metric ?? opened.value?.defaultMetric),
+  ),
+);
+/** Whether the view compares two runs or two ranges of time. */
+export const isComparison = computed(
+  () => opened.value?.comparison === true || view.value.baseRange !== undefined,
+);
 export const misfits = computed(() => fitted.value.misfits);
 
 /** Replaces the view as one step of undo, unless it is the same. */

@@ -1,5 +1,5 @@
 // The Functions panel: a sortable table of the view's rows, with their self and total costs.
-import { useSignal } from "@preact/signals";
+import { computed, useSignal } from "@preact/signals";
 import { useCallback, useLayoutEffect } from "preact/hooks";
 import type { Granularity, Row, SortBy } from "../../protocol";
 import { countOf } from "../../shared/format";
@@ -15,7 +15,7 @@ import { query } from "../requests/host";
 import { useQuery } from "../requests/use-query";
 import { SearchInput } from "../search/search-input";
 import { functionTarget, select, selected } from "../state/selection";
-import { basis, changeView, opened, search, showError, view } from "../state/state";
+import { basis, changeView, isComparison, opened, search, showError, view } from "../state/state";
 import { persistent } from "../state/stored";
 import { costColumns, fileColumn, NameCell } from "./columns";
 import { PAGE_SIZE, Pages } from "./pages";
@@ -29,9 +29,17 @@ const NOUNS: Record<Granularity, [string, string]> = {
   addresses: ["address", "addresses"],
 };
 
-const order = persistent<{ sort: SortBy; reverse: boolean }>("order", {
-  sort: "self",
-  reverse: false,
+const BY_SELF: { sort: SortBy; reverse: boolean } = { sort: "self", reverse: false };
+const chosenOrder = persistent("order", BY_SELF);
+
+const hasFiles = computed(() => !["files", "functions"].includes(view.value.granularity ?? ""));
+
+/** The chosen order, while the table has its column. */
+const order = computed(() => {
+  const { sort } = chosenOrder.value;
+  const isLacked =
+    sort === "file" ? !hasFiles.value : /Before|After/.test(sort) && !isComparison.value;
+  return isLacked ? BY_SELF : chosenOrder.value;
 });
 
 export function FunctionsPanel() {
@@ -51,14 +59,16 @@ export function FunctionsPanel() {
   );
 
   useLayoutEffect(() => {
-    const at = pages?.top.rows.findIndex((row) => row.key === selected.peek()?.box.key) ?? -1;
     document.querySelector(".grid")?.scrollTo(0, 0);
-    cursor.value = at < 0 ? undefined : { at, anchor: at };
+    cursor.value = undefined;
   }, [pages]);
+  // The table and the selection are looked up separately after a change of the view.
   const hasSelection = selected.value !== undefined;
   useLayoutEffect(() => {
-    if (!hasSelection) cursor.value = undefined;
-  }, [hasSelection]);
+    if (hasSelection && cursor.peek()) return;
+    const at = pages?.top.rows.findIndex((row) => row.key === selected.peek()?.box.key) ?? -1;
+    cursor.value = at < 0 ? undefined : { at, anchor: at };
+  }, [pages, hasSelection]);
   const onRange = useCallback(
     (first: number, end: number) => void pages?.show(first, end).catch(showError),
     [pages],
@@ -82,7 +92,6 @@ export function FunctionsPanel() {
     rank: 0,
     cell: (row) => <NameCell row={row} />,
   };
-  const hasFiles = granularity !== "files" && granularity !== "functions";
 
   return (
     <>
@@ -118,7 +127,7 @@ export function FunctionsPanel() {
             search.value.text
               ? `No ${one} matches the search`
               : pages.top.comparison
-                ? "Nothing changed"
+                ? `Nothing ${view.value.dropNegative ? "grew" : "changed"}`
                 : `There are no ${many}`
           }
         />
@@ -129,13 +138,15 @@ export function FunctionsPanel() {
           columns={[
             name,
             ...costColumns(["self", "total"], figures, (row: Row) => row),
-            ...(hasFiles ? [fileColumn((row: Row) => row)] : []),
+            ...(hasFiles.value ? [fileColumn((row: Row) => row)] : []),
           ]}
           rowCount={rowCount}
           rowAt={pages.rowAt}
           cursor={cursor}
           sort={{ id: sort, descending: (sort === "name" || sort === "file") === reverse }}
-          onSort={(id) => (order.value = { sort: id as SortBy, reverse: id === sort && !reverse })}
+          onSort={(id) =>
+            (chosenOrder.value = { sort: id as SortBy, reverse: id === sort && !reverse })
+          }
           onRange={onRange}
           onSelect={(row) => void select(functionTarget(row.key))}
           onOpen={(row) => selectAndJump(functionTarget(row.key))}

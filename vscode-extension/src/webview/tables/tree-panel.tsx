@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { countOf } from "../../shared/format";
-import { Failed, focusPanel, Icon, ToolButton } from "../components/controls";
+import { Failed, focusPanel, Icon, Notice, ToolButton } from "../components/controls";
 import type { Column } from "../components/columns";
 import { type Cursor, Grid, selectedRange } from "../components/grid";
 import { copy } from "../navigation/copy";
@@ -60,8 +60,9 @@ export function TreePanel() {
   function setExpanded(node: TreeNode, expanded: boolean): void {
     tree?.setExpanded(node, expanded).then(() => goTo(node), showError);
   }
+  /** There is no path below a leaf, so from there the whole tree's hot path is expanded. */
   function expandHotPath(from?: TreeNode): void {
-    tree?.expandHotPath(from).then(goTo, showError);
+    tree?.expandHotPath(from?.row.hasChildren ? from : undefined).then(goTo, showError);
     focusPanel();
   }
   /** The selection moves to its outermost caller, which is the row that stays in sight. */
@@ -151,8 +152,11 @@ export function TreePanel() {
         <ToolButton icon="collapse-all" label="Collapse all" onClick={collapseAll} />
       </div>
       {failure && <Failed message={failure.message} />}
-      {tree && figures && (
+      {tree && !items.length && <Notice icon="filter" title="The filters leave no frames" />}
+      {tree && figures && items.length > 0 && (
         <Grid
+          // The other direction is another table, which starts at its top.
+          key={String(tree.view.invert)}
           name="Call tree"
           columns={[
             name,
