@@ -108,16 +108,27 @@ std::vector<bool> never_freed(const Table& table) {
   return retained;
 }
 
-/// Returns the milliseconds between the samples that one entry stands for, going by the time of the
-/// next entry. The last entry takes the interval of the one before. Returns 0 if it is not known.
-double measured_interval(const Table& table, std::size_t entry) {
-  const Numbers& times = table["time"];
-  const Numbers& deltas = table["timeDeltas"];
-  if (entry > 0 && entry + 1 >= table["stack"].size()) --entry;
-  const double gap = deltas.number(entry + 1).value_or(times.number(entry + 1).value_or(NAN) -
-                                                       times.number(entry).value_or(NAN));
-  const double interval = gap / table["weight"].number(entry).value_or(1);
-  return std::isfinite(interval) ? interval : 0;
+/// Returns the milliseconds from an entry of `samples` to the next, or nothing for the last entry.
+std::optional<double> time_to_next(const Table& samples, std::size_t entry) {
+  const std::optional<double> time = samples["time"].number(entry);
+  const std::optional<double> next = samples["time"].number(entry + 1);
+  return time && next ? *next - *time : samples["timeDeltas"].number(entry + 1);
+}
+
+/// Returns the mean milliseconds between two samples of a thread, or 0 if their times do not tell.
+double measured_interval(const Process& process) {
+  double time = 0;
+  double count = 0;
+  for (const Thread& thread : process.threads) {
+    const Table& samples = thread.tables["samples"];
+    for (std::size_t entry = 0; entry < samples["stack"].size(); ++entry) {
+      const std::optional<double> gap = time_to_next(samples, entry);
+      if (!gap) continue;
+      time += *gap;
+      count += samples["weight"].number(entry).value_or(1);
+    }
+  }
+  return count > 0 ? time / count : 0;
 }
 
 /// Turns one frame table and stack table, a thread's own or the shared ones, into stacks.
@@ -313,6 +324,7 @@ class FirefoxFormat : public JsonFormat {
     if (writer != kFirefoxWriters.end()) {
       metadata.writer = writer->name;
       has_true_interval_ = writer->has_true_interval;
+      if (!has_true_interval_) root_.interval = measured_interval(root_);
     }
     warn_if_newer();
     symbol_file_ = read_symbol_file(context_);
@@ -388,8 +400,10 @@ class FirefoxFormat : public JsonFormat {
         if (entry < retained.size() && retained[entry])
           writer_.set(writer_.metric("inuse_space", "bytes"), checked_round(*weight));
       } else {
+        // Without a true interval, an entry lasts until the next.
+        const double gap = has_true_interval_ ? 0 : time_to_next(table, entry).value_or(0);
         set_weight(name, table.weight_type, *weight,
-                   has_true_interval_ ? process.interval : measured_interval(table, entry));
+                   gap > 0 && *weight > 0 ? gap / *weight : process.interval);
       }
       // The first sample's delta is all the CPU time that the thread used before the profile began.
       if (const std::optional<double> used = cpu.number(entry);

@@ -100,6 +100,7 @@ class SpeedscopeFormat : public JsonFormat {
     std::string name;
     std::string unit;
     Measure measure;
+    std::optional<std::size_t> metric;
     Decimal start;
     std::deque<StackId> samples;
     std::deque<Decimal> weights;
@@ -185,8 +186,12 @@ class SpeedscopeFormat : public JsonFormat {
     return measure;
   }
 
-  std::size_t metric_of(const Measure& measure) {
-    return context_.samples.prefer(context_.samples.metric(measure.metric, measure.metric_unit));
+  /// Adds the track's metric when its first sample needs it.
+  std::size_t metric_of(Track& track) {
+    SampleWriter& writer = context_.samples;
+    if (!track.metric)
+      track.metric = writer.prefer(writer.metric(track.measure.metric, track.measure.metric_unit));
+    return *track.metric;
   }
 
   void add_samples(Track& track, bool counts_samples) {
@@ -209,7 +214,7 @@ class SpeedscopeFormat : public JsonFormat {
         continue;
       }
       if (counts_samples) writer.set(writer.count_metric(), 1);
-      if (track.has_weights) writer.set(metric_of(track.measure), power ? Decimal{*whole} : weight);
+      if (track.has_weights) writer.set(metric_of(track), power ? Decimal{*whole} : weight);
       stacks_.add_sample(track.samples.front(), now);
       if (now) now = checked_add(*now, *whole);
     }
@@ -243,7 +248,7 @@ class SpeedscopeFormat : public JsonFormat {
         std::move(pairer).finish(warnings), 0, warnings,
         [&](StackId caller, std::uint32_t frame) { return stacks_.push(caller, frame); },
         [&](StackId stack, std::int64_t start, std::int64_t length) {
-          context_.samples.set(metric_of(track.measure), Decimal{length, power ? 0 : -decimals});
+          context_.samples.set(metric_of(track), Decimal{length, power ? 0 : -decimals});
           stacks_.add_sample(stack, power ? std::optional(start) : std::nullopt);
         });
   }

@@ -85,6 +85,7 @@ void WrittenStacks::set_thread(std::string_view name, std::string_view process,
   process_ = process;
   thread_id_ = id;
   labels_.clear();
+  last_marks_.reset();
 }
 
 LabelSetId WrittenStacks::labels_for(const Marks& marks) {
@@ -105,9 +106,13 @@ void WrittenStacks::add_sample(StackId written, std::optional<std::int64_t> time
                                          index_of(written_.location(next)) - 1));
   }
   const Resolved resolved = resolved_[index_of(written)];
-  const auto [labels, is_new] = labels_.try_emplace(resolved.marks);
-  if (is_new) labels->second = labels_for(marks_[resolved.marks]);
-  context_.samples.add(resolved.stack, labels->second, time_nanos);
+  if (resolved.marks != last_marks_) {
+    const auto [labels, is_new] = labels_.try_emplace(resolved.marks);
+    if (is_new) labels->second = labels_for(marks_[resolved.marks]);
+    last_marks_ = resolved.marks;
+    last_labels_ = labels->second;
+  }
+  context_.samples.add(resolved.stack, last_labels_, time_nanos);
 }
 
 }  // namespace emberline

@@ -73,7 +73,9 @@ class WrittenStacks {
   std::string thread_name_;
   std::string process_;
   std::string thread_id_;
-  /// The current thread's labels, by index into `marks_`.
+  /// The current thread's labels for the marks of the last sample, and by index into `marks_`.
+  std::optional<std::uint32_t> last_marks_;
+  LabelSetId last_labels_{};
   std::map<std::uint32_t, LabelSetId> labels_;
 };
 

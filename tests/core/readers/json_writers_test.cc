@@ -331,6 +331,10 @@ TEST_CASE("Firefox profiles of each version and writer") {
        with_tables("", "'samples':{'stack':[0]},'resourceTable':{'length':2,'lib':[0]}"),
        "f 1000000"},
       {"Vernier's interval is not the one that it states", vernier, "f 2000000, g 500000"},
+      {"and its last entry takes the mean",
+       with_tables("'product':'Ruby/Vernier'",
+                   "'samples':{'stack':[0,0,1],'time':[0,1,4],'weight':[1,1,10]}"),
+       "f 4000000, g 20000000"},
       {"frees cost nothing", allocations, "f 12, g 2", "", "alloc_space"},
       {"and end the allocation at their address", allocations, "f 4, g 2", "", "inuse_space"},
   });
