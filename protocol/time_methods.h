@@ -24,13 +24,14 @@ struct ChartBoxParams : Query, ChartThread {
   BoxAt at;
 };
 EMBERLINE_STRUCT(ChartBoxParams, (Query, ChartThread), (at))
-EMBERLINE_STRUCT(ChartBox, (Span), (thread, path))
+EMBERLINE_STRUCT(ChartBox, (Span), (thread, path, cost))
 EMBERLINE_REQUEST(ChartBoxMethod, "view/chartBox", ChartBoxParams, Reply<ChartBox>);
 
 struct ChartSearchParams : Query, ChartThread {
   Search search;
+  std::optional<Span> range;
 };
-EMBERLINE_STRUCT(ChartSearchParams, (Query, ChartThread), (search))
+EMBERLINE_STRUCT(ChartSearchParams, (Query, ChartThread), (search, range))
 EMBERLINE_STRUCT(ChartMatch, (Span), (depth))
 EMBERLINE_STRUCT(ChartMatches, (), (matched, boxes, more))
 EMBERLINE_REQUEST(ChartSearchMethod, "view/chartSearch", ChartSearchParams, Reply<ChartMatches>);

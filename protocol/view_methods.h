@@ -21,7 +21,7 @@ EMBERLINE_STRUCT(Span, (), (start, width))
 EMBERLINE_OPTIONS(FlameOptions, (), (width, range, margin, first_row, row_count, pivot, search))
 struct FlameParams : Query, FlameOptions {};
 EMBERLINE_STRUCT(FlameParams, (Query, FlameOptions), ())
-EMBERLINE_STRUCT(Boxes, (), (depth, start, width, self, frame, flags, before, self_before))
+EMBERLINE_STRUCT(Boxes, (), (depth, start, width, self, frame, flags, before, self_before, cost))
 EMBERLINE_STRUCT(FlameFrame, (Place), (start_line, package, short_names))
 EMBERLINE_STRUCT(Flame, (Summary), (root_width, depth, boxes, frames))
 EMBERLINE_REQUEST(FlameMethod, "view/flame", FlameParams, Reply<Flame>);
@@ -41,10 +41,10 @@ EMBERLINE_REQUEST(ChildrenMethod, "view/children", ChildrenParams, Reply<Childre
 EMBERLINE_STRUCT(HotPath, (), (rows))
 EMBERLINE_REQUEST(HotPathMethod, "view/hotPath", BoxParams, Reply<HotPath>);
 
-EMBERLINE_OPTIONS(MatchOptions, (), (search, pivot, limit))
+EMBERLINE_OPTIONS(MatchOptions, (), (search, pivot, limit, range))
 struct MatchParams : Query, MatchOptions {};
 EMBERLINE_STRUCT(MatchParams, (Query, MatchOptions), ())
-EMBERLINE_STRUCT(Matches, (), (matched, root_width, row_count, boxes, more))
+EMBERLINE_STRUCT(Matches, (), (matched, root_width, row_count, boxes, more, matched_in_range))
 EMBERLINE_REQUEST(SearchMethod, "view/search", MatchParams, Reply<Matches>);
 
 struct RowParams : Query {

@@ -45,6 +45,26 @@ std::int64_t count_samples(const Analysis& analysis, const CallTree& tree, BoxId
   return has_counts ? samples / profile.metrics[counts].scale : samples;
 }
 
+/// Computes `Matches::matched_in_range`. Only the boxes that cross an edge of `range` are opened.
+std::int64_t matched_in(const Analysis& analysis, const MatchIndex& index, CallTree& tree,
+                        const Span& range) {
+  std::int64_t matched = 0;
+  for (std::vector<BoxId> open{BoxId::root}; !open.empty();) {
+    throw_if_stopped(analysis.stop());
+    const BoxId id = open.back();
+    open.pop_back();
+    const std::int64_t inside = overlap({tree[id].start, tree[id].total.width()}, range);
+    if (index.matches(tree[id].row)) {
+      matched += inside;
+    } else if (inside == tree[id].total.width()) {
+      matched += index.matched_width(analysis, tree, id);
+    } else if (inside > 0) {
+      for (const BoxId child : tree.children(id)) open.push_back(child);
+    }
+  }
+  return matched;
+}
+
 }  // namespace
 
 BoxDetails box_details(const Analysis& analysis, const Selection& selection) {
@@ -94,9 +114,13 @@ Matches find_matches(const Analysis& analysis, const MatchOptions& options) {
   const auto index = MatchIndex::of(analysis, options.search);
   const TreeLease lease(analysis, find_pivot(analysis, options.pivot));
   CallTree& tree = *lease;
-  Matches matches{.matched = index->matched_width(analysis, tree),
+  Matches matches{.matched = index->matched_width(analysis, tree, BoxId::root),
                   .root_width = tree[BoxId::root].total.width(),
                   .row_count = index->row_count()};
+  if (options.range) {
+    matches.matched_in_range =
+        matched_in(analysis, *index, tree, clipped(*options.range, matches.root_width));
+  }
 
   // This is a best-first search. No child is wider than its parent, so always opening the widest
   // box that contains a match finds the matches widest first.

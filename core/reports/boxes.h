@@ -59,6 +59,8 @@ struct MatchOptions {
   Search search;
   std::optional<FrameKey> pivot;
   std::uint32_t limit = 500;
+  /// The part of the root box for which `Matches::matched_in_range` is wanted, such as a zoom.
+  std::optional<Span> range;
 };
 
 struct Matches {
@@ -72,6 +74,8 @@ struct Matches {
   std::vector<BoxRow> boxes;
   /// Whether `limit` left some boxes out.
   bool more = false;
+  /// The part of `matched` that lies in `MatchOptions::range`, if that is given.
+  std::optional<std::int64_t> matched_in_range;
 };
 
 /// Searches the whole flame graph, including the parts that are out of sight. An empty search text

@@ -48,8 +48,12 @@ class ChartLayout {
   ChartLayout(const Track& track, const TrackMatches* matches, FlameWriter& out)
       : track_(track), matches_(matches), out_(out) {}
 
-  void run(const std::stop_token& stop) {
-    if (out_.wants(0)) out_.add_box({.total = {track_.duration()}}, RowId::root, 0, false);
+  /// Returns the cost of each box that was added.
+  std::vector<std::int64_t> run(const std::stop_token& stop) && {
+    if (out_.wants(0)) {
+      out_.add_box({.total = {track_.duration()}}, RowId::root, 0, false);
+      costs_.push_back(track_.cost({0, track_.size()}));
+    }
     const std::uint32_t first = track_.after(out_.left());
     // A box that reaches into the viewport keeps its full extent, but its children are looked for
     // only among the samples in the viewport.
@@ -61,6 +65,7 @@ class ChartLayout {
       for (const Run& parent : parents) add_children(parent);
       parents.swap(drawn_);
     }
+    return std::move(costs_);
   }
 
  private:
@@ -98,6 +103,7 @@ class ChartLayout {
     const Track::Path& path = track_.paths()[track_.ancestor(track_.path_of(run.first), depth_)];
     out_.add_box({depth_, span.start, {span.width}}, path.row, path.flags,
                  matches_ != nullptr && matches_->rows[index_of(path.row)]);
+    costs_.push_back(track_.cost(run));
   }
 
   /// Adds one box for a stretch of narrow runs, unless it is empty.
@@ -109,6 +115,7 @@ class ChartLayout {
     }
     const Span span = track_.span(run);
     out_.add_rest({depth_, span.start, {span.width}}, run.last - run.first, hides_match);
+    costs_.push_back(0);
   }
 
   const Track& track_;
@@ -118,6 +125,7 @@ class ChartLayout {
   std::uint32_t depth_ = 0;
   /// The wide boxes of the current level, which are the parents of the next.
   std::vector<Run> drawn_;
+  std::vector<std::int64_t> costs_;
 };
 
 }  // namespace
@@ -127,19 +135,23 @@ Flame chart(const Analysis& analysis, const ChartThread& thread, const FlameOpti
   const auto matches =
       options.search.text.empty() ? nullptr : matches_on(analysis, *track, options.search);
   FlameWriter out(analysis, options, track->duration());
-  ChartLayout(*track, matches.get(), out).run(analysis.stop());
-  return std::move(out).finish();
+  std::vector<std::int64_t> costs = ChartLayout(*track, matches.get(), out).run(analysis.stop());
+  Flame drawn = std::move(out).finish();
+  drawn.boxes.cost = std::move(costs);
+  return drawn;
 }
 
 ChartBox chart_box(const Analysis& analysis, const ChartThread& thread, const BoxAt& at) {
   const auto track = Track::of(analysis, thread);
-  if (at.depth == 0) return {{0, track->duration()}, track->thread()};
+  if (at.depth == 0)
+    return {{0, track->duration()}, track->thread(), {}, track->cost({0, track->size()})};
   const std::uint32_t sample = track->after(at.offset);
   if (sample == track->size() || track->span({sample, sample + 1}).start > at.offset ||
       track->paths()[track->path_of(sample)].depth < at.depth) {
     throw bad_field("at", "there is no box at that depth and time");
   }
-  ChartBox box{track->span(track->run(sample, at.depth)), track->thread()};
+  const Run run = track->run(sample, at.depth);
+  ChartBox box{track->span(run), track->thread(), {}, track->cost(run)};
   for (auto path = track->ancestor(track->path_of(sample), at.depth); path != 0;
        path = track->paths()[path].caller) {
     box.path.push_back(analysis.rows().key(track->paths()[path].row));
@@ -149,8 +161,9 @@ ChartBox chart_box(const Analysis& analysis, const ChartThread& thread, const Bo
 }
 
 ChartMatches chart_matches(const Analysis& analysis, const ChartThread& thread,
-                           const Search& search) {
+                           const Search& search, const std::optional<Span>& range) {
   const auto track = Track::of(analysis, thread);
+  const Span within = clipped(range.value_or(Span{0, track->duration()}), track->duration());
   ChartMatches result;
   if (search.text.empty()) return result;
   const auto matches = matches_on(analysis, *track, search);
@@ -161,7 +174,8 @@ ChartMatches chart_matches(const Analysis& analysis, const ChartThread& thread,
     result.boxes.resize(kMostMatches);
     result.more = true;
   };
-  for (std::uint32_t at = 0; at < track->size();) {
+  for (std::uint32_t at = track->after(within.start); at < track->size();) {
+    if (track->span({at, at + 1}).start >= within.start + within.width) break;
     const std::uint32_t depth = matches->depths[track->path_of(at)].first;
     if (depth == 0) {
       ++at;
@@ -169,7 +183,7 @@ ChartMatches chart_matches(const Analysis& analysis, const ChartThread& thread,
     }
     const Run run = track->run(at, depth);
     result.boxes.push_back({track->span(run), depth});
-    result.matched += result.boxes.back().width;
+    result.matched += overlap(result.boxes.back(), within);
     if (result.boxes.size() > 16 * kMostMatches) keep_longest();
     at = run.last;
   }

@@ -110,6 +110,18 @@ class GraphLayout {
 
 }  // namespace
 
+Span clipped(const Span& range, std::int64_t end) {
+  if (range.width < 0) throw bad_field("range.width", "the range cannot have a negative width");
+  const std::int64_t start = std::clamp<std::int64_t>(range.start, 0, end);
+  const std::int64_t from_start = range.width + std::min<std::int64_t>(range.start, 0);
+  return {start, std::clamp<std::int64_t>(from_start, 0, end - start)};
+}
+
+std::int64_t overlap(const Span& a, const Span& b) {
+  const std::int64_t end = std::min(a.start + a.width, b.start + b.width);
+  return std::max<std::int64_t>(end - std::max(a.start, b.start), 0);
+}
+
 Flame flame(const Analysis& analysis, const FlameOptions& options) {
   const auto matches =
       options.search.text.empty() ? nullptr : MatchIndex::of(analysis, options.search);

@@ -17,6 +17,11 @@ struct Span {
   std::int64_t width = 0;
 };
 
+/// Returns the part of `range` that lies between 0 and `end`. Throws if its width is negative.
+Span clipped(const Span& range, std::int64_t end);
+/// Returns the width that two spans have in common.
+std::int64_t overlap(const Span& a, const Span& b);
+
 struct FlameOptions {
   /// The number of pixels that `range` is drawn across.
   double width = 1000;
@@ -57,6 +62,9 @@ struct Boxes {
   /// In a comparison, the baseline's part of `width` and of `self`.
   std::optional<std::vector<std::int64_t>> before;
   std::optional<std::vector<std::int64_t>> self_before;
+  /// In a flame chart, where `width` is a duration, the cost of the box's samples in the metric's
+  /// unit. It is 0 for an "N more" box.
+  std::optional<std::vector<std::int64_t>> cost;
 };
 
 /// The function (or other row) that boxes stand for. It is sent once, however many boxes it has.

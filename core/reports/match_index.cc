@@ -37,10 +37,11 @@ bool MatchIndex::inside(const CallTree& tree, BoxId first, BoxId last) const {
   });
 }
 
-std::int64_t MatchIndex::matched_width(const Analysis& analysis, const CallTree& tree) const {
+std::int64_t MatchIndex::matched_width(const Analysis& analysis, const CallTree& tree,
+                                       BoxId id) const {
   const FrameTree& frames = analysis.tree();
   std::int64_t width = 0;
-  for (const CallTree::Member& member : tree.members(BoxId::root)) {
+  for (const CallTree::Member& member : tree.members(id)) {
     if (tree.is_inverted()) {
       if (reach_[member.origin] != 0) width += tree.weight(member).width();
       continue;

@@ -18,8 +18,9 @@ class MatchIndex {
   bool matches(RowId id) const { return rows_[index_of(id)]; }
   /// Whether any of the siblings from `first` to `last` inclusive, or any box below them, matches.
   bool inside(const CallTree& tree, BoxId first, BoxId last) const;
-  /// Returns the total width of the tree's samples that contain a match.
-  std::int64_t matched_width(const Analysis& analysis, const CallTree& tree) const;
+  /// Returns the total width of a box's samples that contain a match. No ancestor of the box may
+  /// be a match.
+  std::int64_t matched_width(const Analysis& analysis, const CallTree& tree, BoxId id) const;
   /// The number of matching rows that have any cost.
   std::uint32_t row_count() const { return row_count_; }
 

@@ -1,6 +1,7 @@
 #include "core/reports/track.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "core/base/error.h"
@@ -29,13 +30,28 @@ std::int64_t usual_gap(const std::vector<std::int64_t>& starts) {
   return *middle;
 }
 
+/// Returns the ids of the threads that `text` stands for: the one with that id, or else all with
+/// that name. Throws if there is none.
+std::set<std::string> threads_called(const Profile& profile, const std::string& text) {
+  std::set<std::string> ids;
+  const Threads known(profile);
+  for (const Thread& thread : known.all) {
+    if (thread.id == text) return {text};
+    if (thread.name == text) ids.insert(thread.id);
+  }
+  if (ids.empty()) throw bad_field("thread", "the profile has no thread " + quoted_excerpt(text));
+  return ids;
+}
+
 }  // namespace
 
 std::shared_ptr<const Track> Track::of(const Analysis& analysis, const ChartThread& thread) {
   return analysis.cached<Track>(thread.thread ? "track=" + *thread.thread : "track", [&] {
     const auto all = ThreadSamples::of(analysis);
+    const auto wanted = thread.thread ? threads_called(analysis.profile(), *thread.thread)
+                                      : std::set<std::string>();
     const auto found = std::ranges::find_if(all->threads, [&](const ThreadSamples::Entry& entry) {
-      return !thread.thread || entry.thread.id == *thread.thread;
+      return !thread.thread || wanted.contains(entry.thread.id);
     });
     Track track;
     track.duration_ = all->duration;
@@ -46,11 +62,7 @@ std::shared_ptr<const Track> Track::of(const Analysis& analysis, const ChartThre
       throw_if_stopped(analysis.stop());
     } else if (thread.thread) {
       // A thread that exists but has lost all its samples to a filter gets an empty track.
-      track.thread_ = *thread.thread;
-      const Threads known(analysis.profile());
-      if (std::ranges::count(known.all, track.thread_, &Thread::id) == 0) {
-        throw bad_field("thread", "the profile has no thread " + quoted_excerpt(track.thread_));
-      }
+      track.thread_ = *wanted.begin();
     }
     track.index_runs();
     return track;
@@ -90,12 +102,13 @@ void Track::find_paths(const Analysis& analysis, const std::vector<std::uint32_t
   }
 }
 
-/// Fills `starts_` and `ends_`. A sample lasts as long as its value in a metric of time, and for
-/// the usual gap in any other metric, but never past the start of the next sample.
+/// Fills `starts_`, `ends_` and `cost_before_`. A sample lasts as long as its value in a metric of
+/// time, and for the usual gap in any other metric, but never past the start of the next sample.
 void Track::place(const Analysis& analysis, const std::vector<std::uint32_t>& samples) {
   const Profile& profile = analysis.profile();
   starts_.reserve(samples.size());
   ends_.reserve(samples.size());
+  cost_before_.reserve(samples.size() + 1);
   for (const std::uint32_t s : samples) starts_.push_back(profile.samples.time[s]);
 
   const MetricValues values = analysis.values(analysis.metric_index());
@@ -106,7 +119,9 @@ void Track::place(const Analysis& analysis, const std::vector<std::uint32_t>& sa
   const bool is_sampled =
       step == 0 || std::ranges::count(profile.metrics, "samples", &Metric::name) > 0;
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    const double nanos = static_cast<double>(values.weight(samples[i]).width()) * step;
+    const std::int64_t value = values.weight(samples[i]).width();
+    cost_before_.push_back(cost_before_.back() + value);
+    const double nanos = static_cast<double>(value) * step;
     const std::int64_t length =
         step == 0 ? gap : static_cast<std::int64_t>(std::min(nanos, kLongestTime));
     const std::int64_t room = (i + 1 < samples.size() ? starts_[i + 1] : duration_) - starts_[i];
@@ -178,7 +193,7 @@ std::uint32_t Track::after(std::int64_t time) const {
 }
 
 std::size_t Track::bytes() const {
-  return bytes_of(paths_) + bytes_of(path_of_) + 2 * bytes_of(starts_) + bytes_of(shared_[0]);
+  return bytes_of(paths_) + bytes_of(path_of_) + 3 * bytes_of(starts_) + bytes_of(shared_[0]);
 }
 
 }  // namespace emberline

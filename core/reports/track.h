@@ -38,6 +38,10 @@ class Track {
   Span span(const Run& run) const {
     return {starts_[run.first], ends_[run.last - 1] - starts_[run.first]};
   }
+  /// Returns the sum of the samples' costs, in the metric's unit.
+  std::int64_t cost(const Run& run) const {
+    return cost_before_[run.last] - cost_before_[run.first];
+  }
   /// Returns the first sample that ends after `time`, or `size()` if none does.
   std::uint32_t after(std::int64_t time) const;
 
@@ -67,6 +71,8 @@ class Track {
   std::vector<std::uint32_t> path_of_;
   std::vector<std::int64_t> starts_;
   std::vector<std::int64_t> ends_;
+  /// The prefix sums of the samples' costs.
+  std::vector<std::int64_t> cost_before_{0};
   /// `shared_[0][i]` is the number of leading frames that sample `i` shares with sample `i - 1`, or
   /// 0 if there is a pause between them. A box at depth `d` thus ends where this falls below `d`.
   /// Each further level holds the minimum of every `kFan` entries of the level below, so that a

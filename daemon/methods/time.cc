@@ -21,7 +21,7 @@ void bind_time_methods(State& state) {
   bind_view_query<ChartSearchMethod>(
       state,
       [](const Analysis& analysis, const ChartSearchParams& params) {
-        return chart_matches(analysis, params, params.search);
+        return chart_matches(analysis, params, params.search, params.range);
       },
       untimed);
 }

@@ -287,6 +287,7 @@ export interface Boxes {
   flags: number[];
   before?: number[];
   selfBefore?: number[];
+  cost?: number[];
 }
 
 export interface FlameFrame extends Place {
@@ -346,6 +347,7 @@ export interface MatchOptions {
   search?: Search;
   pivot?: number;
   limit?: number;
+  range?: Span;
 }
 
 export type MatchParams = Query & MatchOptions;
@@ -356,6 +358,7 @@ export interface Matches {
   rowCount: number;
   boxes: BoxRow[];
   more: boolean;
+  matchedInRange?: number;
 }
 
 export interface RowParams extends Query {
@@ -565,10 +568,12 @@ export interface ChartBoxParams extends Query, ChartThread {
 export interface ChartBox extends Span {
   thread: string;
   path: number[];
+  cost: number;
 }
 
 export interface ChartSearchParams extends Query, ChartThread {
   search?: Search;
+  range?: Span;
 }
 
 export interface ChartMatch extends Span {

@@ -130,6 +130,22 @@ TEST_CASE("a search counts each sample once") {
   CHECK(find_matches({analyzer, {}}, {.search = {"F.", true}, .limit = 1}).more);
 }
 
+TEST_CASE("a search tells how much of a range matches") {
+  // From the left: m alone for 5, F1 and F2 for 4, x alone for 2, and x and F2 for 1.
+  const Analyzer analyzer(profile_of("m F1 F2 4, m x F2 1, m x 2, m 5"));
+  const auto matched = [&](const std::string& text, Span range, bool invert = false) {
+    return find_matches({analyzer, {.invert = invert}}, {.search = {text}, .range = range})
+        .matched_in_range;
+  };
+  CHECK(matched("f", {0, 5}) == 0);
+  CHECK(matched("f", {9, 3}) == 1);
+  CHECK(matched("f", {7, 4}) == 2);
+  CHECK(matched("m", {9, 3}) == 3);
+  // Inverted: F2 from F1 for 4, F2 from x for 1, m for 5, and x for 2.
+  CHECK(matched("x", {0, 5}, true) == 1);
+  CHECK(matched("x", {5, 6}, true) == 1);
+}
+
 TEST_CASE("the table sorts, searches and pages") {
   const Analyzer analyzer(profile_of("z b 1, z c 3, a -2"));
   const auto order = [&](const TopOptions& options) {

@@ -109,6 +109,31 @@ TEST_CASE("the flame chart keeps the order of time") {
   CHECK_THAT(error_of([&] { chart(analysis, {"nobody"}, {}); }), Catch::StartsWith("thread: "));
 }
 
+TEST_CASE("a box of the flame chart has the cost of its samples, without the pauses") {
+  // In the metric `events` a sample lasts for the usual gap, 10, and is stretched to the next.
+  const Analyzer analyzer(
+      timed_profile({{"ma", 0, 1}, {"ma", 10, 1}, {"mb", 40, 1}, {"m", 50, 1}}));
+  const Analysis analysis(analyzer, {.metric = "events"});
+  const Flame drawn = chart(analysis, {}, {});
+  CHECK(boxes_as_text(drawn) == "root@0+51 / m@0+51 / a@0+40 b@40+10");
+  CHECK(drawn.boxes.cost == std::vector<std::int64_t>{4, 4, 2, 1});
+  CHECK(chart_box(analysis, {}, {2, 30}).cost == 2);
+}
+
+TEST_CASE("a search of the flame chart keeps to its range") {
+  const Analyzer analyzer(timed_profile({{"ma", 0, 10}, {"mb", 10, 5}, {"ma", 15, 5}}));
+  const auto found = [&](Span range) {
+    const ChartMatches matches = chart_matches({analyzer, {}}, {}, {"a"}, range);
+    return std::pair<int, int>(matches.boxes.size(), matches.matched);
+  };
+  CHECK(found({0, 20}) == std::pair(2, 15));
+  CHECK(found({4, 13}) == std::pair(2, 8));
+  CHECK(found({10, 5}) == std::pair(0, 0));
+  CHECK(found({12, INT64_MAX}) == std::pair(1, 5));
+  CHECK(found({-5, 8}) == std::pair(1, 3));
+  CHECK_THAT(error_of([&] { found({0, -1}); }), Catch::StartsWith("range.width: "));
+}
+
 TEST_CASE("time") {
   rc::prop("adjacent ranges add up to the whole", [] {
     std::mt19937 random = seeded();
