@@ -175,7 +175,9 @@ class Download {
       const char* const lacking = stage_ == Stage::connecting ? "there was no connection"
                                   : stage_ == Stage::waiting  ? "there was no reply"
                                                               : "the reply was not complete";
-      throw bad_input(fmt::format("{} after {} s; a longer timeout may help", lacking, timeout_));
+      throw bad_input(fmt::format(
+          "{} after {} s; --timeout or the setting emberline.downloadTimeout gives it longer",
+          lacking, timeout_));
     }
     constexpr double kReportEvery = 0.25;
     if (!progress_ || elapsed < next_report_) return;

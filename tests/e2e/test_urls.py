@@ -179,7 +179,7 @@ class FaultyServerTest(UrlTest):
         self.assertEqual(self.downloads(), [])
 
     def test_timeout(self) -> None:
-        with self.assertRaisesRegex(RpcError, "after 0.2 s"):
+        with self.assertRaisesRegex(RpcError, "after 0.2 s; .* emberline.downloadTimeout"):
             self.fetch(self.server.url + "/wait", timeout=0.2)
 
     def test_cancelling_closes_the_connection(self) -> None:

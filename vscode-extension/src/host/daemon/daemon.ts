@@ -53,7 +53,8 @@ export class Daemon implements Connection, vscode.Disposable {
     const client = await (this.starting ??= this.start());
     const listener = client.onProgress(new ProgressType<WorkDone>(), workDoneToken, onProgress);
     try {
-      const complete = { ...withNativeOptions(params), workDoneToken };
+      const timeout = Math.max(configuration().get("downloadTimeout", 0), 0) || undefined;
+      const complete = { ...withNativeOptions(params), timeout, workDoneToken };
       return await this.request("profile/open", complete, signal);
     } finally {
       listener.dispose();
