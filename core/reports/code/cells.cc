@@ -87,7 +87,8 @@ std::string CostText::value(std::int64_t cost) const { return sign(cost) + amoun
 std::string CostText::percent(std::int64_t cost, bool one_decimal) const {
   const double size = share(cost, summary_.total);
   if (size == 0) return "0%";
-  if (size < (one_decimal ? 0.05 : 0.01)) return sign(cost) + (one_decimal ? "<0.1%" : "<0.01%");
+  // This is a bound on the size, so it has no sign.
+  if (size < (one_decimal ? 0.05 : 0.01)) return one_decimal ? "<0.1%" : "<0.01%";
   // Rounding must not make a part look like the whole.
   if (size >= 99.95 && size < 100) return sign(cost) + "99.9%";
   const int decimals = one_decimal || size >= 0.995 ? 1 : 2;

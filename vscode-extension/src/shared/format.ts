@@ -95,19 +95,32 @@ export function formatValue(value: number, measure: Measure, printing: Printing 
   return `${whole ? scaled.toLocaleString("en-US") : digits(scaled)} ${to.symbol}`;
 }
 
-/** `100%`, `42.3%`, `0.25%`, `<0.01%`. Only all of it is 100%, and only none of it is 0%. */
+export function formatDuration(nanoseconds: number): string {
+  return formatValue(nanoseconds, { unit: "ns", scale: 1 });
+}
+
+/** Converts a value to nanoseconds. Returns undefined if it does not measure time. */
+export function toNanoseconds(value: number, { unit, scale }: Measure): number | undefined {
+  const size = TIME.find((u) => u.spellings.test(unit))?.size;
+  return size && (value * size) / (scale || 1);
+}
+
+/**
+ * `100%`, `42.3%`, `-0.25%`, `<0.01%`. Only all of it is 100%, and only none of it is 0%. The last
+ * form is a bound on the size, so it has no sign.
+ */
 export function formatPercent(value: number, total: number): string {
   if (value === 0 || total === 0) return "0%";
   const sign = value < 0 ? "-" : "";
   const percent = Math.abs((100 * value) / total);
-  if (percent < 0.01) return `${sign}<0.01%`;
+  if (percent < 0.01) return "<0.01%";
   if (percent >= 99.95 && percent < 100) return `${sign}99.9%`;
   return `${sign}${fixed(percent, percent >= 100 ? 0 : percent >= 0.995 ? 1 : 2)}%`;
 }
 
-/** Marks a formatted change as growth, if `value` is positive. */
+/** Marks a formatted change as growth, if `value` is positive. `<0.01%` gets no sign. */
 export function withSign(value: number, text: string): string {
-  return value > 0 ? `+${text}` : text;
+  return value > 0 && !text.startsWith("<") ? `+${text}` : text;
 }
 
 export function baseName(path: string): string {
@@ -118,6 +131,13 @@ export function baseName(path: string): string {
 export function formatLocation(place: Pick<Place, "file" | "line" | "column">): string {
   if (!place.file || !place.line) return place.file;
   return `${place.file}:${place.line}${place.column ? `:${place.column}` : ""}`;
+}
+
+/** Keeps a path's file name and its folder: `/usr/lib/go/src/sort/sort.go` is `…/sort/sort.go`. */
+export function shortPath(path: string): string {
+  return path.replace(/^.+?(?=[/\\][^/\\]+[/\\][^/\\]+$)/s, (start) =>
+    start.length > 12 ? "…" : start,
+  );
 }
 
 /** `1 match`, `2,000 matches`. */

@@ -1,6 +1,13 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { formatAge, formatPercent, formatValue, type Measure } from "../../src/shared/format";
+import {
+  formatAge,
+  formatPercent,
+  formatValue,
+  type Measure,
+  shortPath,
+  withSign,
+} from "../../src/shared/format";
 import { titleOf } from "../../src/shared/inputs";
 import { escapeMarkup, scriptJson } from "../../src/shared/markup";
 
@@ -18,6 +25,22 @@ test.each(cases.values)("$value $unit is $text", (row) => {
 
 test.each(cases.percentages)("$value of $total is $text", (row) => {
   expect(formatPercent(row.value, row.total)).toBe(row.text);
+});
+
+test("a bound on a share has no sign", () => {
+  expect([1, 1e4].map((change) => withSign(change, formatPercent(change, 1e6)))).toEqual([
+    "<0.01%",
+    "+1.0%",
+  ]);
+});
+
+test.each([
+  ["/usr/lib/go-1.26/src/sort/sort.go", "…/sort/sort.go"],
+  ["C:\\Users\\me\\project\\src\\a.cs", "…\\src\\a.cs"],
+  ["src/index/sort.go", "src/index/sort.go"],
+  ["sort.go", "sort.go"],
+])("%s is shortened to %s", (path, short) => {
+  expect(shortPath(path)).toBe(short);
 });
 
 test("ages are in the largest whole unit", () => {
