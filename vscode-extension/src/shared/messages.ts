@@ -26,12 +26,6 @@ export interface JumpTarget {
   locate?: boolean;
 }
 
-/** The position of a click, as fractions (0 to 1) of the tab's width and height. */
-export interface Click {
-  x: number;
-  y: number;
-}
-
 export interface JumpResult {
   /** Why no source could be shown. The tab shows this text in its details bar. */
   reason?: string;
@@ -90,11 +84,8 @@ export type QueryMethod = (typeof QUERIES)[number];
  * undefined if the user cancelled.
  */
 export interface EditorCalls {
-  /**
-   * Opens a frame's source. `click` is set when the request comes from what may be the first click
-   * of a double click, so that the host can avoid opening an editor under the pointer.
-   */
-  jump: { params: JumpTarget & { click?: Click }; result: JumpResult };
+  /** Opens a frame's source. */
+  jump: { params: JumpTarget; result: JumpResult };
   disassemble: { params: { key: number; name: string }; result: undefined };
   /** Asks the user for a binary that the profile needs, and returns its path. */
   pickBinary: { params: object; result: string | undefined };

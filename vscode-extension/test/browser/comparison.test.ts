@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { folded, noChromium, Tab } from "./harness";
+import { CPU, folded, noChromium, sample, Tab } from "./harness";
 
 describe.skipIf(noChromium)("a comparison", () => {
   test("shows what grew, shrank and vanished, and swaps and normalizes", async () => {
@@ -10,7 +10,8 @@ describe.skipIf(noChromium)("a comparison", () => {
       ["grew", "gone", "same"].map(async (name) => (await tab.box(name)).fill),
     );
     expect(new Set(fills).size).toBe(3);
-    expect(await tab.text(".sides")).toBe("old.folded 10 new.folded 20 +10 (+100%)");
+    expect(await tab.text(".sides")).toBe("old.folded 10 new.folded 20");
+    expect(await tab.text(".change")).toBe("+10 (+100% of 10 in the baseline)");
     await tab.hover("gone");
     expect(await tab.text(".tooltip")).toMatch(/^gone Total 4 → 0 -4 -40\.0%/);
 
@@ -26,5 +27,39 @@ describe.skipIf(noChromium)("a comparison", () => {
     await tab.press("Normalize to the baseline's total");
     await tab.press("Swap before and after");
     await expect.poll(table).toEqual(["grew | 16 | 2 | -14 -70.0%", "gone | 0 | 4 | +4 +20.0%"]);
+  });
+
+  test("says what its percentage is of, whatever the filters and the mode", async () => {
+    const before = folded(["main;a 4", "main;b 6"], "old.folded");
+    const after = folded(["main;a 1", "main;b 7"], "new.folded");
+    const tab = await Tab.open({ sources: [after], base: [before] });
+    await tab.frameMenu("a", "Keep only stacks through this");
+    expect(await tab.text(".change")).toBe("-3 (-30.0% of 10 in the baseline)");
+    await tab.frame.getByLabel("What percentages are of").selectOption("subtract");
+    await expect.poll(() => tab.text(".change")).toBe("-3 (-75.0% of 4 in all differences)");
+  });
+
+  test("is legible from 400 pixels", async () => {
+    const tab = await Tab.open({ sources: [sample("after.cpu.pb.gz")], base: [CPU] });
+    await tab.click("runtime.mallocgc");
+    await tab.keys("Control+f");
+    await tab.page.keyboard.type("runtime");
+    // A heading has least room while it has the arrow of the sort order.
+    await tab.showPanel("Functions");
+    await tab.page.setViewportSize({ width: 1400, height: 700 });
+    await tab.press("Total before");
+    for (const panel of ["Flame Graph", "Functions", "Call Tree", "Callers"]) {
+      await tab.showPanel(panel);
+      for (const width of [1000, 800, 620, 572, 470, 400]) {
+        await tab.page.setViewportSize({ width, height: 700 });
+        await tab.settled();
+        const cutOff = await tab.frame
+          .locator(".details-name, .grid-header .ellipsis, .sides .ellipsis")
+          .evaluateAll((all) =>
+            all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.textContent),
+          );
+        expect([...cutOff, ...(await tab.overflowingBars())], `${panel}, ${width}`).toEqual([]);
+      }
+    }
   });
 });

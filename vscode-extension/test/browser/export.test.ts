@@ -36,6 +36,8 @@ describe.skipIf(noChromium)("export", () => {
     await profile.press("Reset zoom");
     await page.getByRole("searchbox").fill("MAKESLICE");
     expect(await profile.text(".matches")).toBe("50.2% matched");
+    await profile.doubleClick("runtime.makeslice");
+    expect(await profile.text(".matches")).toBe("50.2% matched · 100% of zoom");
     await screenshot(page, "export-html");
     expect(trouble).toEqual([]);
   });
@@ -67,6 +69,53 @@ describe.skipIf(noChromium)("export", () => {
       expect(text, item).toContain("distance");
       expect(text, item).not.toContain("bgsweep");
     }
+  });
+
+  test("a data file keeps the order of calls while the tab is inverted", async () => {
+    const tab = await Tab.open(folded(["main;parse;lex 5", "main;emit 2"]));
+    const files = async () => [
+      await tab.exported("Folded stacks", "folded"),
+      await tab.exported("pprof", "pb.gz"),
+      await tab.exported("speedscope", "speedscope.json"),
+    ];
+    const upright = await files();
+    await tab.press("Invert: start from the leaves");
+    expect(await files()).toEqual(upright);
+    expect(String(upright[0])).toContain("main;parse;lex 5");
+    expect(String(await tab.exported("Whole flame graph, with tooltips", "svg"))).toContain(
+      "Inverted",
+    );
+  });
+
+  test("a picture of Callers has the pivot once, between its headings", async () => {
+    const tab = await Tab.open(folded(["main;parse;lex 5"]));
+    await tab.frameMenu("parse", "Show callers and callees");
+    await tab.exported("Drawing of this panel", "svg");
+    const { page } = await openExport(tab, "svg");
+    const fromTop = await page
+      .locator("text")
+      .evaluateAll((texts) =>
+        texts
+          .sort((a, b) => a.getBoundingClientRect().y - b.getBoundingClientRect().y)
+          .map((text) => text.textContent),
+      );
+    expect(fromTop.filter((text) => text !== "5").slice(0, 6)).toEqual([
+      "test.folded · samples 5 · callers and callees of parse",
+      ...["Callers", "main", "parse", "lex", "Callees"],
+    ]);
+  });
+
+  test("a picture names every filter, and there is none of a panel without a graph", async () => {
+    const hide = ["a", "b", "c"].map((letter) => letter.repeat(90));
+    const view = { hide: hide[0], ignore: hide[1], collapse: hide[2] };
+    const tab = await Tab.open(folded(["main;parse 5"]), { state: { view } });
+    const svg = String(await tab.exported("Drawing of this panel", "svg"));
+    for (const pattern of hide) expect(svg).toContain(pattern);
+
+    await tab.frameMenu("main", "Drop stacks through this");
+    await tab.press("Export");
+    const entry = tab.frame.getByRole("menuitem", { name: "Picture of this panel" });
+    expect(await entry.isDisabled()).toBe(true);
   });
 
   test("a name that looks like markup is text in every panel and export", async () => {

@@ -163,6 +163,25 @@ describe.skipIf(noChromium)("the flame graph", () => {
     expect(await shareOfWidth(tab, DISTANCE)).toBeCloseTo(1, 2);
   });
 
+  test("a double click in Callers does not zoom the graph that its first click brought", async () => {
+    const tab = await Tab.open(folded(["main;a 9", "main;b;x 2", "main;b;y 2"]));
+    await tab.frameMenu("main", "Show callers and callees");
+    await tab.click("b", "Callees");
+    await tab.settled();
+    await tab.page.mouse.down({ clickCount: 2 });
+    await tab.page.mouse.up({ clickCount: 2 });
+    expect(await tab.level(1, "Callees")).toEqual(["x", "y"]);
+  });
+
+  test("a search gives its share of the zoom", async () => {
+    const tab = await Tab.open(folded(["main;a;lex 1", "main;a 3", "main;b;lex 6"]));
+    await tab.keys("Control+f");
+    await tab.page.keyboard.type("lex");
+    expect(await tab.text(".matches")).toBe("2 matches · 7 (70.0%)");
+    await tab.doubleClick("a");
+    expect(await tab.text(".matches")).toBe("2 matches · 7 (70.0%) · 25.0% of zoom");
+  });
+
   test("hovers and zooms while the daemon does not answer", async () => {
     const tab = await Tab.open(CPU);
     const [x, y] = await tab.pointOf("runtime.gcBgMarkWorker");

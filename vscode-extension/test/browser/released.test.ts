@@ -21,7 +21,7 @@ describe.skipIf(noChromium)("what was stored", () => {
     expect(await tab.text(".chip")).toBe("Hidden runtime.main");
     expect(await tab.text(".crumbs")).toBe("All main Do main.func2 serve");
     expect(await tab.text(".details-name")).toBe("example.com/search/index.distance");
-    expect(await tab.text(".matches")).toBe("17 matches · 45.7% of the width");
+    expect(await tab.text(".matches")).toBe("17 matches · 45.7% of the width · 69.2% of zoom");
     expect((await tab.box("main.serve")).y).toBeLessThan((await tab.box("main.main")).y);
     await tab.press("Close search");
     await tab.keys("Escape", "Escape");
@@ -37,6 +37,7 @@ describe.skipIf(noChromium)("what was stored", () => {
       "Time 200 ms – 800 ms Thread worker#27895 3.5% of the profile remains",
     );
     expect(await tab.text(".chart-axis")).toMatch(/^2\d0 ms .* 7\d0 ms$/);
+    await tab.showPanel("Flame Graph");
     expect(await tab.text(".legend")).toContain("No self cost");
   });
 

@@ -1,11 +1,28 @@
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { toSpan } from "../../src/shared/moments";
 import { screenshot } from "../support/chromium";
 import { TESTDATA } from "../support/paths";
 import { CPU, folded, noChromium, Tab } from "./harness";
 
 const PHASES = path.join(TESTDATA, "phases/phases.perf.txt");
 const CHART = "Flame chart";
+
+/** Writes a profile in which each thread runs one function in each 10 ms, or with "" pauses. */
+function perfScript(threads: Record<string, string[]>): string {
+  const samples = Object.entries(threads).flatMap(([thread, names]) =>
+    names.flatMap((name, i) =>
+      name
+        ? [
+            `${thread} ${(1 + i / 100).toFixed(6)}: 10000000 cpu-clock:`,
+            `\t1000 ${name} (/bin/x)`,
+            "",
+          ]
+        : [],
+    ),
+  );
+  return folded(samples, "perf.txt");
+}
 
 const functions = async (tab: Tab) => {
   const names = (await tab.boxes()).map((box) => box.name);
@@ -58,6 +75,15 @@ describe.skipIf(noChromium)("time and threads", () => {
     expect(tab.session.view).toEqual({ timeRange: { start: 1.2e9, end: 1.5e9 } });
   });
 
+  test("two ranges of unequal length are called so", async () => {
+    const view = { baseRange: { start: 0, end: 0.8e9 }, timeRange: { start: 1e9, end: 1.4e9 } };
+    const tab = await Tab.open(PHASES, { state: { view } });
+    expect(await tab.text(".timeline-hint")).toBe("Unequal ranges: 800 ms before, 400 ms after");
+    await tab.press("Filters");
+    await tab.frame.getByLabel("Keep only the time", { exact: true }).fill("1-1.8s");
+    expect(await tab.text(".timeline-hint")).toBe("");
+  });
+
   test("the timeline zooms and pans without filtering, and a drag follows the zoom", async () => {
     const tab = await Tab.open(PHASES);
     const whole = await tab.text(".timeline-axis");
@@ -94,7 +120,7 @@ describe.skipIf(noChromium)("time and threads", () => {
     expect(parse.x + parse.width).toBeLessThanOrEqual(render.x);
     expect(await tab.text(".chart-axis")).toMatch(/^0\.0 s 0\.2 s .* 1\.8 s/);
     await tab.page.mouse.move(...(await tab.pointOf("render", CHART)));
-    expect(await tab.text(".tooltip")).toMatch(/^render .* – .* Duration \d/);
+    expect(await tab.text(".tooltip")).toMatch(/^render .* – .* Total \d.* Duration \d/);
     await tab.click("render", CHART);
     expect(await tab.jumpedTo(1)).toBe("phases.c:25");
     await tab.keys("Space");
@@ -114,6 +140,62 @@ describe.skipIf(noChromium)("time and threads", () => {
     expect((await tab.exported("Drawing of this panel", "svg")).toString()).toContain(
       "in order of time",
     );
+  });
+
+  test("a box of the chart has the cost of the tables, and explains its duration", async () => {
+    const tab = await Tab.open(perfScript({ "app 1/1": ["a", "a", "", "a", "b"] }));
+    await tab.showPanel("Flame Chart");
+    await tab.click("a", CHART);
+    expect(await tab.text(".tooltip")).toMatch(
+      /Total 30\.0 ms 75\.0% Duration 40\.0 ms .*includes 10\.0 ms of pauses/,
+    );
+    expect(await tab.text(".details table")).toMatch(
+      /^This box total 30\.0 ms 75\.0% All paths total 30\.0 ms 75\.0%/,
+    );
+    expect(await tab.text(".details-line")).toBe("a lasts 40.0 ms, with pauses");
+
+    await tab.dragTime(0.5, 0.9);
+    await tab.click("a", CHART);
+    expect(await tab.text(".details")).toMatch(
+      /partly outside the time range.*Whole box total 30\.0 ms/,
+    );
+    await tab.page.setViewportSize({ width: 400, height: 700 });
+    await tab.settled();
+    expect(await tab.overflowingBars()).toEqual([]);
+  });
+
+  test("a search of the chart keeps to the time range, and gives its share of the zoom", async () => {
+    const file = perfScript({
+      "app 1/1": ["a", "b", "a", "b", "b", "b", "a"],
+      "other 1/2": ["", "", "a"],
+    });
+    const view = { timeRange: { start: 20e6, end: 60e6 } };
+    const tab = await Tab.open(file, {
+      state: {
+        view,
+        panel: "chart",
+        chartZoom: toSpan(view.timeRange),
+        search: { text: "^a", regex: true },
+      },
+    });
+    expect(await tab.text(".matches")).toBe(
+      "1 match in the time range · 10.0 ms (12.5%) · 25.0% of the visible time",
+    );
+    await tab.press("Remove all filters");
+    expect(await tab.text(".matches")).toBe("3 matches · 30.0 ms (37.5%)");
+  });
+
+  test("a thread that is given by its name is the one in the chart and in its picture", async () => {
+    const threads = { "app 1/1": ["a", "a", "a"], "io 1/2": ["b"], "io 1/3": ["c", "c"] };
+    const tab = await Tab.open(perfScript(threads));
+    await tab.showPanel("Flame Chart");
+    await tab.press("Filters");
+    await tab.frame.getByLabel("Keep only these threads, one a line").fill("io");
+    expect(await tab.text(".pivot-name")).toBe("1/io#3 (the busiest of that name)");
+    expect(await tab.level(1, CHART)).toEqual(["c"]);
+    const svg = String(await tab.exported("Drawing of this panel", "svg"));
+    expect(svg).toContain("io#3 in order of time");
+    expect(svg.match(/<title>\w+/g)).toEqual(["<title>root", "<title>c"]);
   });
 
   test("the last of 2,000 threads can be reached and picked", async () => {

@@ -15,14 +15,12 @@ function temporary(workbench: Workbench, name: string): string {
 }
 
 describe.skipIf(noVsCode)("a profile's tab", () => {
-  test("opens from the Explorer, zooms on a double click, and survives hiding and a reload", async () => {
+  test("opens from the Explorer, and its zoom survives hiding and a reload", async () => {
     const workbench = await Workbench.open("go-search");
     await workbench.explorerItem(CPU).dblclick();
     let profile = await workbench.profile(CPU);
-    // At the right, where the editor that one click opens would take the second click.
-    await profile.page.mouse.dblclick(...(await profile.pointOf("main.rank")), { delay: 60 });
+    await profile.frameMenu("main.rank", "Zoom to this");
     expect(await profile.text(".crumbs")).toMatch(/ rank$/);
-    expect(await workbench.page.locator(".editor-group-container").count()).toBe(1);
     await profile.frameMenu("main.main", "Hide this frame, charge its caller");
 
     await workbench.explorerItem("before.heap.pb.gz").click();
@@ -85,7 +83,7 @@ describe.skipIf(noVsCode)("a profile's tab", () => {
     profile = await workbench.profile(`after.cpu.pb.gz ↔ ${CPU}`);
     await expect
       .poll(() => profile.text(".sides"))
-      .toMatch(/^after\.cpu\.pb\.gz .* before\.cpu\.pb\.gz 5\.42 s \+/);
+      .toMatch(/^after\.cpu\.pb\.gz .* before\.cpu\.pb\.gz 5\.42 s$/);
 
     utimesSync(path.join(workbench.folder, CPU), 1e9, 1e9);
     await workbench.explorerMenu(["after.cpu.pb.gz", CPU], "Compare Profiles");

@@ -71,10 +71,8 @@ describe("a layout", () => {
 
   test("is searched offline without counting recursion twice", () => {
     const { flame, matched } = searchLayout(FLAME, { text: "WALK" });
-    expect([matched, flame.boxes.flags.map(Boolean)]).toEqual([
-      9,
-      [false, true, false, true, true],
-    ]);
+    expect(flame.boxes.flags.map(Boolean)).toEqual([false, true, false, true, true]);
+    expect(matched({ start: 0, width: FLAME.rootWidth })).toBe(9);
   });
 });
 

@@ -2,10 +2,11 @@
 import * as vscode from "vscode";
 import path from "node:path";
 import type { Opened } from "../../protocol";
-import { toFailure } from "../../shared/failure";
+import { isCancelled, toFailure } from "../../shared/failure";
 import type { Daemon } from "../daemon/daemon";
 import type { EditorHandlers } from "../tabs/session";
 import type { ProfileTab } from "../tabs/tabs";
+import { plainText } from "../workbench/plain-text";
 import { partialName, replaceFile } from "./replace-file";
 
 /**
@@ -43,15 +44,19 @@ async function replaceElsewhere(target: vscode.Uri, bytes: Uint8Array): Promise<
   }
 }
 
-async function write(target: vscode.Uri, bytes: Uint8Array): Promise<void> {
-  try {
-    if (target.scheme === "file") await replaceFile(target.fsPath, bytes);
-    else await replaceElsewhere(target, bytes);
-  } catch (error) {
-    // Node's message has the form `CODE: cause, call 'path'`. Only the cause helps the user.
-    const cause = toFailure(error).message.replace(/^E[A-Z]+: ([^,]+),.*/s, "$1.");
-    throw new Error(`Could not write ${path.basename(target.fsPath)}: ${cause}`);
-  }
+function write(target: vscode.Uri, bytes: Uint8Array): Promise<void> {
+  return target.scheme === "file"
+    ? replaceFile(target.fsPath, bytes)
+    : replaceElsewhere(target, bytes);
+}
+
+/** Returns why a file was not written, without the path that the message may repeat. */
+function causeOf(error: unknown): string {
+  // Node's message has the form `CODE: cause, call 'path'`, and the daemon's `cannot write path: cause`.
+  return toFailure(error)
+    .message.replace(/^E[A-Z]+: ([^,]+),.*/s, "$1")
+    .replace(/^cannot write .*: /s, "")
+    .replace(/\.?$/, ".");
 }
 
 /** `saveFile` saves what the webview has made, and `export` has the daemon write the file. */
@@ -62,8 +67,19 @@ export function exportHandlers(
   async function save(extension: string, writeTo: (target: vscode.Uri) => Promise<unknown>) {
     const target = tab.opened && (await askWhereToSave(tab.opened, extension));
     if (!target) return undefined;
-    await writeTo(target);
-    return path.basename(target.fsPath);
+    const name = path.basename(target.fsPath);
+    try {
+      // VS Code's own dialog offers to create a missing folder, but leaves the work to the caller.
+      await vscode.workspace.fs.createDirectory(vscode.Uri.joinPath(target, ".."));
+      await writeTo(target);
+      return name;
+    } catch (error) {
+      if (isCancelled(error)) throw error;
+      const message = `Could not write ${name}: ${causeOf(error)}`;
+      // A large export takes a while, so the user may no longer be looking at the tab.
+      void vscode.window.showErrorMessage(plainText(message));
+      throw new Error(message);
+    }
   }
 
   return {
@@ -73,7 +89,7 @@ export function exportHandlers(
       save(extension, ({ scheme, fsPath: output }) => {
         // The profile may have been loaded again, under another id, while the dialog was open.
         const profile = tab.opened?.profile;
-        if (profile === undefined) throw new Error("Nothing was saved: the profile is not loaded.");
+        if (profile === undefined) throw new Error("The profile is not loaded.");
         if (scheme !== "file")
           throw new Error(
             "This format can be saved only on the workspace's machine. Choose a folder there.",

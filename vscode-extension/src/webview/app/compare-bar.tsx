@@ -4,6 +4,7 @@ import { call, query } from "../requests/host";
 import { useQuery } from "../requests/use-query";
 import * as state from "../state/state";
 import { figures } from "../state/summary";
+import { wholeText } from "./whole";
 
 /** Shows both sides of a comparison and its options. It renders nothing without baseline inputs. */
 export function CompareBar() {
@@ -29,34 +30,43 @@ export function CompareBar() {
           {after}
         </span>
         <span class="muted">{root?.after && printer?.amount(root.after.total)}</span>
+      </div>
+      <div class="change">
         {root && printer && (
-          <b class={printer.trend(root.total)}>{printer.costAndShare(root.total)}</b>
+          <>
+            <b class={printer.trend(root.total)}>{printer.cost(root.total)}</b>{" "}
+            <span class="muted">
+              ({printer.share(root.total)} of {wholeText.value})
+            </span>
+          </>
         )}
       </div>
-      <ToolButton
-        icon="arrow-swap"
-        label="Swap before and after"
-        onClick={() => load({ swap: true })}
-      >
-        Swap
-      </ToolButton>
-      <ToolButton
-        icon="law"
-        label="Normalize to the baseline's total"
-        pressed={inputs.normalize === true}
-        onClick={() => load({ normalize: !inputs.normalize })}
-      >
-        Normalize
-      </ToolButton>
-      <Select
-        label="What percentages are of"
-        value={inputs.baseMode ?? "diff"}
-        choices={[
-          ["diff", "% of baseline"],
-          ["subtract", "% of difference"],
-        ]}
-        onChange={(baseMode) => load({ baseMode })}
-      />
+      <div class="compare-options">
+        <ToolButton
+          icon="arrow-swap"
+          label="Swap before and after"
+          onClick={() => load({ swap: true })}
+        >
+          Swap
+        </ToolButton>
+        <ToolButton
+          icon="law"
+          label="Normalize to the baseline's total"
+          pressed={inputs.normalize === true}
+          onClick={() => load({ normalize: !inputs.normalize })}
+        >
+          Normalize
+        </ToolButton>
+        <Select
+          label="What percentages are of"
+          value={inputs.baseMode ?? "diff"}
+          choices={[
+            ["diff", "% of baseline"],
+            ["subtract", "% of difference"],
+          ]}
+          onChange={(baseMode) => load({ baseMode })}
+        />
+      </div>
     </div>
   );
 }

@@ -1,13 +1,24 @@
-import type { Costs, SelfTotal } from "../../protocol";
-import { countOf, formatLocation, formatPercent, formatValue } from "../../shared/format";
+import type { BoxDetails, ChartBox, Costs, SelfTotal } from "../../protocol";
+import {
+  countOf,
+  formatDuration,
+  formatLocation,
+  formatPercent,
+  shortPath,
+} from "../../shared/format";
+import { toSpan } from "../../shared/moments";
 import { Icon } from "../components/controls";
+import { contains } from "../flame/layout";
+import { durationRemark, pausesOf } from "../format/duration";
 import type { Figures } from "../format/figures";
 import { placeName } from "../format/names";
 import { jump } from "../navigation/jump";
 import { located, type Selected, selected, targetOf } from "../state/selection";
-import { inputs, note, opened, panel, view } from "../state/state";
+import { note, opened, panel, view } from "../state/state";
 import { figures, summary } from "../state/summary";
+import { selectedChartBox } from "../time/chart-panel";
 import { zoomedSpan } from "../zoom/zoom";
+import { wholeText } from "./whole";
 
 /** The cells for one cost. `zoom` is the width of the zoomed span, if a share of it is wanted. */
 function CostCells(props: { costs: Costs; of: keyof SelfTotal; zoom?: number; printer: Figures }) {
@@ -18,12 +29,48 @@ function CostCells(props: { costs: Costs; of: keyof SelfTotal; zoom?: number; pr
       <th>{of}</th>
       <td class={printer.trend(costs[of])}>{printer.cost(costs[of])}</td>
       <td>{printer.share(costs[of])}</td>
-      <td class="muted aside">
+      <td class={`muted aside aside-${of}`}>
         {before && after
           ? `${printer.amount(before[of])} → ${printer.amount(after[of])}`
           : zoom && `${formatPercent(costs[of], zoom)} of zoom`}
       </td>
     </>
+  );
+}
+
+/** Whether a box of the flame chart has samples that the view's time range leaves out. */
+function exceedsRange(box: ChartBox): boolean {
+  const { timeRange } = view.value;
+  return timeRange !== undefined && !contains(toSpan(timeRange), box);
+}
+
+/** The cost of a box of the flame chart, which is only one stretch of its call path's time. */
+function ChartBoxRow({ box, printer }: { box: ChartBox; printer: Figures }) {
+  return (
+    <tr>
+      <th scope="row">{exceedsRange(box) ? "Whole box" : "This box"}</th>
+      <th>total</th>
+      <td>{printer.amount(box.cost)}</td>
+      <td>{!printer.summary.comparison && printer.share(box.cost)}</td>
+    </tr>
+  );
+}
+
+/** What follows the name: the number of samples, or how long a box of the flame chart lasts. */
+function Extent({ box, printer }: { box: BoxDetails; printer: Figures }) {
+  const chartBox = selectedChartBox.value;
+  const parts = chartBox
+    ? [
+        `lasts ${formatDuration(chartBox.width)}`,
+        pausesOf(chartBox, printer.summary) > 0 && "with pauses",
+        exceedsRange(chartBox) && "partly outside the time range",
+      ]
+    : [countOf(box.samples, "sample"), box.before && "before and after"];
+  const remark = chartBox && durationRemark(chartBox, printer.summary);
+  return (
+    <span class="muted ellipsis details-extent" title={remark}>
+      {parts.filter(Boolean).join(", ")}
+    </span>
   );
 }
 
@@ -37,9 +84,11 @@ function Table({ choice, printer }: { choice: Selected; printer: Figures }) {
   const zoom = span && box.width <= span.width * (1 + 1e-9) ? span.width : undefined;
   const isFunction = pivot !== undefined && box.depth === 0;
   const everywhere = box.everywhere ?? (isFunction ? box : undefined);
+  const chartBox = selectedChartBox.value;
   return (
     <table class="figures">
-      {!isFunction && (
+      {chartBox && <ChartBoxRow box={chartBox} printer={printer} />}
+      {!isFunction && !chartBox && (
         <tr>
           <th scope="row">{box.depth ? "This path" : "All stacks"}</th>
           <CostCells costs={box} of="total" zoom={zoom} printer={printer} />
@@ -59,11 +108,11 @@ function Table({ choice, printer }: { choice: Selected; printer: Figures }) {
 
 function Note() {
   if (!note.value) return null;
-  const { text, action } = note.value;
+  const { text, isError, action } = note.value;
   return (
     <>
-      <Icon name="info" />
-      <span class="ellipsis note" title={text}>
+      <Icon name={isError ? "error" : "info"} />
+      <span class={`ellipsis note ${isError ? "problem" : ""}`} title={text}>
         {text}
       </span>
       {action && (
@@ -77,18 +126,16 @@ function Note() {
 
 function Location({ choice }: { choice: Selected }) {
   const { box } = choice;
-  const text = formatLocation({
-    file: located.value?.recorded ?? box.file,
-    line: located.value?.line || box.line,
-  });
+  const file = located.value?.recorded ?? box.file;
+  const line = located.value?.line || box.line;
   return (
     <button
       class="link path"
-      title={text}
-      hidden={!text}
+      title={formatLocation({ file, line })}
+      hidden={!file}
       onClick={() => jump(targetOf(choice), { takeFocus: true })}
     >
-      <bdi>{text}</bdi>
+      <bdi>{formatLocation({ file: shortPath(file), line })}</bdi>
     </button>
   );
 }
@@ -105,34 +152,29 @@ function screenReaderText({ box, invert }: Selected, printer: Figures): string {
  */
 export function DetailsBar() {
   const [choice, printer] = [selected.value, figures.value];
-  const isOfBaseline =
-    view.value.baseRange ?? (inputs.value.baseMode !== "subtract" && inputs.value.base);
   const duration = summary.value?.comparison ? 0 : opened.value?.durationNanos;
   return (
-    <footer class="details" aria-label="Details">
+    <footer
+      class={`details ${summary.value?.comparison ? "of-comparison" : ""}`}
+      aria-label="Details"
+    >
       <div class="details-head">
         <div class="details-line">
           {choice ? (
             <>
-              <b class="ellipsis details-name" title={choice.box.name}>
-                {placeName(choice.box)}
+              <b class="path details-name" title={choice.box.name}>
+                <bdi>{placeName(choice.box)}</bdi>
               </b>
               {choice.box.inlined === "always" && <span class="muted">(inlined)</span>}
-              <span class="muted">
-                {countOf(choice.box.samples, "sample")}
-                {choice.box.before && ", before and after"}
-              </span>
+              {printer && <Extent box={choice.box} printer={printer} />}
             </>
           ) : (
             summary.value && (
               <>
                 <b>{summary.value.metric}</b>
-                <span>{printer?.amount(summary.value.total)}</span>
-                {isOfBaseline && <span class="muted">in the baseline</span>}
+                <span>{wholeText.value}</span>
                 {!!duration && (
-                  <span class="muted ellipsis">
-                    recorded over {formatValue(duration, { unit: "ns", scale: 1 })}
-                  </span>
+                  <span class="muted ellipsis">recorded over {formatDuration(duration)}</span>
                 )}
               </>
             )

@@ -7,7 +7,7 @@ import { pivotHistory } from "../navigation/navigation";
 import { closeSearch, openSearch } from "../search/search-input";
 import { deselect, selected } from "../state/selection";
 import { changeView, opened, panel, type PanelName, view, viewHistory } from "../state/state";
-import { stepChartZoom } from "../time/chart-panel";
+import { chart, stepChartZoom } from "../time/chart-panel";
 import { stepZoom, zoomedSpan, zoomToBox } from "../zoom/zoom";
 import { helpOpen } from "./help";
 import { panelNames, showPanel } from "./panels";
@@ -25,7 +25,10 @@ function find(): void {
 /** Undoes the first of these that applies: the zoom, the search, the selection. */
 function escape(isTyping: boolean): void {
   if (!isTyping && panel.value === "flame" && zoomedSpan.value) zoomToBox();
-  else if (!closeSearch()) deselect();
+  else if (!closeSearch()) {
+    deselect();
+    chart.renderer.selected.value = undefined;
+  }
 }
 
 function step(way: "back" | "forward"): void {
@@ -73,6 +76,9 @@ export function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
     "?": () => (helpOpen.value = true),
     c: () => switchTo("callers"),
     f: () => (editing.value = { field: "focus" }),
-    i: () => changeView({ invert: !view.value.invert }),
+    // The other panels look the same either way, so there the key would be a hidden change.
+    i: ["flame", "tree"].includes(panel.value)
+      ? () => changeView({ invert: !view.value.invert })
+      : undefined,
   }[key];
 }

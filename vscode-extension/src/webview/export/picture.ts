@@ -1,16 +1,17 @@
 // Builds SVG images of what a panel shows. A PNG is made by rasterizing the SVG.
+import type { Span } from "../../protocol";
 import { escapeMarkup } from "../../shared/markup";
+import { ticksOf } from "../../shared/moments";
 import { Camera, fontOf, levelHeightOf } from "../flame/camera";
 import type { Rect } from "../flame/camera";
 import { drawLayout, type Surface } from "../flame/draw";
 import { boxName } from "../flame/label";
-import { costsOf } from "../flame/layout";
+import { costsOf, hasCost } from "../flame/layout";
 import type { FlameRenderer } from "../flame/renderer";
 import { Figures } from "../format/figures";
-import { cutToFit } from "../format/text-width";
-import { textMeasurer } from "../format/text-width";
+import { cutToFit, textMeasurer } from "../format/text-width";
 import { theme } from "../state/state";
-import { fetchLayout, wholeUnits } from "../zoom/layout-loader";
+import { fetchLayout, type LayoutLoader, wholeUnits } from "../zoom/layout-loader";
 
 /** SVG markup, with its size in pixels. */
 export interface Part {
@@ -24,6 +25,9 @@ const MAX_LEVELS = 800;
 const MARGIN = 12;
 const LINE_HEIGHT = 26;
 const FONT_SIZE = 12;
+const CAPTION_LINE_HEIGHT = 16;
+/** The least distance between two ticks of a time axis. */
+const TICK_PIXELS = 100;
 /** The longest side, in pixels, that a canvas can have in every browser. */
 const MAX_CANVAS_SIDE = 16_384;
 
@@ -41,9 +45,11 @@ function text(content: string, x: number, y: number, fill: string): string {
 
 /**
  * Draws the span that a graph is zoomed to, including the levels that are scrolled out of the
- * viewport, up to `MAX_LEVELS`. Throws if the graph has not been drawn yet.
+ * viewport, from `firstLevel` up to `MAX_LEVELS`. Throws if the graph cannot be shown.
  */
-export async function flamePart(renderer: FlameRenderer): Promise<Part> {
+export async function flamePart(loader: LayoutLoader, firstLevel = 0): Promise<Part> {
+  await loader.loaded();
+  const { renderer } = loader;
   const [overview, palette] = [renderer.layouts.peek()?.overview, renderer.palette.peek()];
   if (!overview || !palette)
     throw new Error("There is no graph to export yet. Wait until it is drawn, then export again.");
@@ -54,9 +60,12 @@ export async function flamePart(renderer: FlameRenderer): Promise<Part> {
     width,
     range: wholeUnits(span),
     margin: 0,
-    rowCount: MAX_LEVELS,
+    firstRow: firstLevel,
+    rowCount: MAX_LEVELS - firstLevel,
   });
-  const height = Math.min(layout.flame.depth, MAX_LEVELS) * levelHeightOf(look);
+  const levelHeight = levelHeightOf(look);
+  const height =
+    ((layout.flame.boxes.depth.at(-1) ?? firstLevel - 1) + 1 - firstLevel) * levelHeight;
   const figures = new Figures(layout.flame, look.printing);
 
   const boxes: string[] = [];
@@ -68,21 +77,42 @@ export async function flamePart(renderer: FlameRenderer): Promise<Part> {
       (shapes += element("rect", { ...rect, fill: "none", stroke, "stroke-width": thickness })),
     text: (...parameters) => (shapes += text(...parameters)),
     onBoxDrawn(box) {
-      const title = `${boxName(box)}: ${figures.costAndShare(costsOf(box).total)}`;
+      const cost = hasCost(box) ? `: ${figures.costAndShare(costsOf(box).total)}` : "";
+      const title = boxName(box) + cost;
       boxes.push(element("g", {}, element("title", {}, escapeMarkup(title)) + shapes));
       shapes = "";
     },
   };
   drawLayout(surface, layout, {
-    camera: new Camera(look, span, width, height),
+    camera: new Camera(look, span, width, height, firstLevel * levelHeight),
     palette,
     measure: textMeasurer(fontOf(look)),
     searching: Boolean(overview.request.search?.text),
+    // The pivot is outlined, since nothing else shows where its callers end and its callees begin.
+    selected: overview.request.pivot === undefined ? undefined : { ...renderer.whole, depth: 0 },
   });
   return { markup: element("g", { "font-size": look.fontSize }, boxes.join("\n")), width, height };
 }
 
 const measurer = () => textMeasurer(`${FONT_SIZE}px ${theme.peek().fontFamily}`);
+
+export function headingPart(heading: string): Part {
+  const label = text(heading, 0, LINE_HEIGHT / 2, theme.peek().foreground);
+  return { markup: element("g", { "font-weight": 600 }, label), width: 0, height: LINE_HEIGHT };
+}
+
+/** Draws the time axis of a flame chart that shows `span` across `width` pixels. */
+export function axisPart(span: Span, width: number): Part {
+  const [{ foreground }, measure, height] = [theme.peek(), measurer(), CAPTION_LINE_HEIGHT];
+  const ticks = ticksOf(span, width / TICK_PIXELS).map(({ moment, label }) => {
+    const x = (width * (moment - span.start)) / span.width;
+    const mark = element("rect", { x, width: 1, height, fill: foreground, opacity: 0.4 });
+    return (
+      mark + (x + 4 + measure(label) <= width ? text(label, x + 4, height / 2, foreground) : "")
+    );
+  });
+  return { markup: ticks.join(""), width, height };
+}
 
 /** Draws a graph's legend on one line, leaving out the entries that do not fit. */
 export function legendPart(renderer: FlameRenderer): Part {
@@ -108,12 +138,28 @@ export function drawingPart(svg: SVGSVGElement): Part {
   return { markup: element("g", { "text-anchor": "middle" }, markup), width, height };
 }
 
+/** Breaks a caption into lines of `width` pixels, between its items, so that no filter is left out. */
+function captionLines(caption: string, width: number): string[] {
+  const measure = measurer();
+  const lines: string[] = [];
+  for (const item of caption.split(" · ")) {
+    const longer = `${lines.at(-1)} · ${item}`;
+    if (lines.length && measure(longer) <= width) lines.splice(-1, 1, longer);
+    else lines.push(cutToFit(item, width, measure));
+  }
+  return lines;
+}
+
 /** Returns a complete SVG document with the caption at the top and the parts stacked below it. */
 export function compose(caption: string, parts: Part[]): Part {
   const { background, foreground, fontFamily } = theme.peek();
   const inner = Math.ceil(Math.max(...parts.map((part) => part.width), 600));
-  let body = text(cutToFit(caption, inner, measurer()), MARGIN, MARGIN + FONT_SIZE / 2, foreground);
-  let y = MARGIN + LINE_HEIGHT;
+  let [body, y] = ["", MARGIN];
+  for (const line of captionLines(caption, inner)) {
+    body += text(line, MARGIN, y + FONT_SIZE / 2, foreground);
+    y += CAPTION_LINE_HEIGHT;
+  }
+  y += MARGIN / 2;
   for (const part of parts) {
     body += element("g", { transform: `translate(${MARGIN} ${y})` }, part.markup);
     y += Math.ceil(part.height);

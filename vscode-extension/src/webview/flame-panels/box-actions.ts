@@ -25,12 +25,7 @@ export function boxActions(
   }
   return {
     select: (box) => withTarget(box, select),
-    open(box, at) {
-      const click = at && { x: at.x / innerWidth, y: at.y / innerHeight };
-      withTarget(box, (target) =>
-        isRoot(box) ? select(target) : selectAndJump(target, { click }),
-      );
-    },
+    open: (box) => withTarget(box, isRoot(box) ? select : selectAndJump),
     menu(box, at) {
       const { frame } = box;
       if (frame && !isRoot(box))

@@ -18,7 +18,12 @@ export function Breadcrumbs() {
     flame.renderer.layouts.value?.overview.flame.frames;
   const span = zoomedSpan.value;
   const isPart = span && span.width < (boxes.at(-1) ?? flame.renderer.whole).width * (1 - 1e-9);
-  useLayoutEffect(() => element.current?.scrollTo(element.current.scrollWidth, 0));
+  // The end of the path stays in sight, after each change of the path and of the room for it.
+  useLayoutEffect(() => {
+    const resizing = new ResizeObserver(([nav]) => nav?.target.scrollTo(nav.target.scrollWidth, 0));
+    if (element.current) resizing.observe(element.current);
+    return () => resizing.disconnect();
+  });
   return (
     <nav class="crumbs" aria-label="Zoom" ref={element}>
       <button title="Reset the zoom (Esc)" onClick={() => zoomToBox()}>

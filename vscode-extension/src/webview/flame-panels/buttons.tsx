@@ -3,10 +3,9 @@ import type { PaletteName } from "../../shared/messages";
 import { ToolButton } from "../components/controls";
 import { dropDown } from "../components/menu";
 import { PALETTES } from "../flame/palette";
-import { currentStyle } from "../state/flame-style";
+import type { FlameRenderer } from "../flame/renderer";
 import type { History } from "../state/history";
 import * as state from "../state/state";
-import { summary } from "../state/summary";
 
 export function HistoryButtons(props: {
   history: Pick<History<unknown>, "canGoBack" | "canGoForward">;
@@ -33,14 +32,16 @@ export function HistoryButtons(props: {
 }
 
 /** Opens the menu of palettes. It is hidden where a comparison colours the boxes by change. */
-export function PaletteButton() {
-  const current = currentStyle().palette;
+export function PaletteButton({ renderer }: { renderer: FlameRenderer }) {
+  const current = renderer.style().palette;
+  const overview = renderer.layouts.value?.overview;
   const entries = Object.entries(PALETTES).map(([name, label]) => ({
     label,
+    disabled: name === "heat" && overview?.request.chart !== undefined,
     checked: name === current,
     run: () => (state.chosenPalette.value = name as PaletteName),
   }));
-  if (state.panel.value !== "chart" && summary.value?.comparison) return null;
+  if (overview?.flame.comparison) return null;
   return (
     <ToolButton icon="symbol-color" label="Colours" onClick={(event) => dropDown(event, entries)} />
   );

@@ -15,8 +15,7 @@ import { functionTarget, select, selected, withInvert } from "../state/selection
 import { basis, panel, showError, view } from "../state/state";
 import { LayoutLoader } from "../zoom/layout-loader";
 import { boxActions, zoomEntry } from "./box-actions";
-import { PaletteButton } from "./buttons";
-import { HistoryButtons } from "./buttons";
+import { HistoryButtons, PaletteButton } from "./buttons";
 
 /** Creates one of the two graphs, which reloads whenever the pivot or the basis changes. */
 function half(direction: Direction, invert: boolean) {
@@ -28,9 +27,9 @@ function half(direction: Direction, invert: boolean) {
   );
   const gestures: Gestures = new Gestures(loader.renderer, {
     ...actions,
-    open(box, at) {
+    open(box) {
       if (box.frame && box.depth > 0) setPivot(box.frame);
-      else actions.open(box, at);
+      else actions.open(box);
     },
   });
   effect(() => {
@@ -81,15 +80,15 @@ export function CallersPanel() {
     <>
       <div class="bar panel-bar">
         <HistoryButtons history={pivotHistory} step={(way) => pivotHistory[way]()} />
-        <b class="ellipsis grow pivot-name" title={current?.name}>
-          {current?.name}
+        <b class="path grow pivot-name" title={current?.name}>
+          <bdi>{current?.name}</bdi>
         </b>
         <ToolButton
           icon="go-to-file"
           label="Go to source"
           onClick={() => current && jump(functionTarget(current.key))}
         />
-        <PaletteButton />
+        <PaletteButton renderer={callees.loader.renderer} />
       </div>
       {failure && !isGone ? (
         <Failed message={failure.message} />

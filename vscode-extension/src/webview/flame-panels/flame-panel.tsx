@@ -1,13 +1,25 @@
 // The Flame Graph panel.
+import type { Span } from "../../protocol";
+import { formatPercent } from "../../shared/format";
+import { forWidths } from "../../shared/view-fields";
 import { Failed, ToolButton } from "../components/controls";
 import { FlameGraph, Legend } from "../flame/flame-graph";
 import { Gestures } from "../flame/gestures";
-import { latestJump } from "../navigation/jump";
+import { query } from "../requests/host";
 import { Finder } from "../search/finder";
 import { currentStyle } from "../state/flame-style";
 import { select } from "../state/selection";
 import * as state from "../state/state";
-import { flame, recordZoom, revealBox, stepZoom, zoomHistory, zoomToBox } from "../zoom/zoom";
+import { wholeUnits } from "../zoom/layout-loader";
+import {
+  flame,
+  recordZoom,
+  revealBox,
+  stepZoom,
+  zoomedSpan,
+  zoomHistory,
+  zoomToBox,
+} from "../zoom/zoom";
 import { boxActions, zoomEntry } from "./box-actions";
 import { Breadcrumbs } from "./breadcrumbs";
 import { HistoryButtons, PaletteButton } from "./buttons";
@@ -19,15 +31,26 @@ const gestures: Gestures = new Gestures(flame.renderer, {
     (box) => [zoomEntry(() => zoomToBox(box))],
   ),
   zoomed({ box, gradual }) {
-    // The first click of a double click has asked to open an editor. Cancel that if it is pending.
-    latestJump.next();
     recordZoom(box?.frame && box, gradual);
   },
 });
 
+async function shareOfZoom(zoom: Span, signal: AbortSignal): Promise<string> {
+  const range = wholeUnits(zoom);
+  const params = {
+    view: forWidths(state.view.peek()),
+    search: state.search.peek(),
+    range,
+    limit: 0,
+  };
+  const { matchedInRange = 0 } = await query("view/search", params, signal);
+  return `${formatPercent(matchedInRange, range.width)} of zoom`;
+}
+
 export function FlamePanel() {
   const { direction } = currentStyle();
   const invert = state.view.value.invert === true;
+  const zoom = zoomedSpan.value;
   return (
     <>
       <div class="bar panel-bar">
@@ -38,6 +61,7 @@ export function FlamePanel() {
             void select(flame.targetOf(box));
             revealBox(box);
           }}
+          zoom={zoom && { span: zoom, share: shareOfZoom }}
         />
         <ToolButton
           icon="call-incoming"
@@ -54,7 +78,7 @@ export function FlamePanel() {
           pressed={direction === "flame"}
           onClick={() => (state.chosenDirection.value = direction === "flame" ? "icicle" : "flame")}
         />
-        <PaletteButton />
+        <PaletteButton renderer={flame.renderer} />
       </div>
       {flame.failure.value ? (
         <Failed message={flame.failure.value.message} />

@@ -45,6 +45,7 @@ export function FlameGraph(props: { name: string; renderer: FlameRenderer; gestu
         onPointerUp={gestures.onPointerUp}
         onPointerLeave={gestures.onPointerLeave}
         onClick={gestures.onClick}
+        onBlur={gestures.onBlur}
         onContextMenu={gestures.onContextMenu}
         onWheel={gestures.onWheel}
         onKeyDown={gestures.onKeyDown}

@@ -1,7 +1,7 @@
 // Turns pointer and keyboard events on a flame graph into zooming, panning and selecting.
 import type { Span } from "../../protocol";
 import { isMenuKey, type Point } from "../components/events";
-import { type Box, endOf, sameBox } from "./layout";
+import { type Box, endOf, type Layout, sameBox } from "./layout";
 import type { FlameRenderer } from "./renderer";
 import { readWheel } from "./wheel";
 
@@ -9,8 +9,8 @@ import { readWheel } from "./wheel";
 export interface FlameActions {
   /** A key or a right click moved the selection to a box. */
   select?: (box: Box) => void;
-  /** The user clicked a box at `at`, or pressed Enter on it. */
-  open?: (box: Box, at?: Point) => void;
+  /** The user clicked a box, or pressed Enter on it. */
+  open?: (box: Box) => void;
   /**
    * A zoom or a pan has started, and the renderer's `span` is its destination. `box` is set for a
    * zoom to a box. `gradual` marks one of many small steps, such as a turn of the wheel.
@@ -24,6 +24,8 @@ export interface FlameActions {
 const DRAG_PIXELS = 5;
 /** How many deeper levels a zoom to a box scrolls into the viewport. */
 const LEVELS_AFTER_ZOOM = 12;
+/** The longest time between the clicks of a double click, by the default of most systems. */
+const DOUBLE_CLICK_MS = 500;
 
 /** The event handlers of one graph, which `FlameGraph` attaches. */
 export class Gestures {
@@ -32,6 +34,9 @@ export class Gestures {
    * the graph, which puts another box under the second click.
    */
   private firstHit: Box | undefined;
+  private firstLayout: Layout | undefined;
+  /** Where and when that click was, until the second one comes. */
+  private firstClick: (Point & { time: number }) | undefined;
   private drag: { from: Point; span: Span; pan: boolean; moved: boolean } | undefined;
   /** Whether the last press was a drag. The click event that follows a drag is ignored. */
   private dragged = false;
@@ -107,14 +112,34 @@ export class Gestures {
   readonly onClick = (event: MouseEvent): void => {
     const { x, y } = pointOf(event);
     if (this.dragged || x >= this.renderer.target.value.width) return;
+    this.firstClick = undefined;
     if (event.detail === 2) {
-      this.zoomTo(this.firstHit);
+      // In the Callers panel, the first click may have replaced the graph that had this box.
+      if (this.firstLayout === this.renderer.layouts.peek()?.overview) this.zoomTo(this.firstHit);
     } else if (event.detail < 2) {
+      this.firstLayout = this.renderer.layouts.peek()?.overview;
       this.firstHit = this.renderer.boxUnder(x, y);
       if (!this.firstHit) return;
       this.renderer.selected.value = this.firstHit;
-      this.actions.open?.(this.firstHit, { x: event.clientX, y: event.clientY });
+      this.firstClick = { x: event.clientX, y: event.clientY, time: Date.now() };
+      this.actions.open?.(this.firstHit);
     }
+  };
+
+  /**
+   * Completes a double click whose first click opened an editor under the pointer. That editor gets
+   * the second click, and all that the tab sees of it is the loss of the focus.
+   */
+  readonly onBlur = (event: FocusEvent): void => {
+    const { firstClick, firstHit } = this;
+    this.firstClick = undefined;
+    if (!firstClick || !firstHit || Date.now() - firstClick.time > DOUBLE_CLICK_MS) return;
+    if (firstClick.x < innerWidth && firstClick.y < innerHeight) return;
+    this.zoomTo(firstHit);
+    // The second click has moved the editor's cursor, and this puts it back.
+    this.actions.open?.(firstHit);
+    const graph = event.currentTarget as HTMLElement;
+    setTimeout(() => graph.focus({ preventScroll: true }));
   };
 
   readonly onContextMenu = (event: MouseEvent): void => {

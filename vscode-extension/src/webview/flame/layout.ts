@@ -16,6 +16,8 @@ export interface Box extends Span {
   /** In a comparison, the baseline's part of `width` and of `self`. */
   before?: number;
   selfBefore?: number;
+  /** In a flame chart, where `width` is a duration, the cost of the box's samples. */
+  cost?: number;
 }
 
 /** A range of depths. `end` is exclusive. */
@@ -48,14 +50,19 @@ export function sameBox(a: Span & { depth: number }, b?: Span & { depth: number 
  * tables. A box's width is then before plus after, so a width of 10 with `before` 7 is a change of
  * 3 - 7 = -4.
  */
-export function costsOf({ width, self, before, selfBefore = 0 }: Box): Costs {
-  if (before === undefined) return { self, total: width };
+export function costsOf({ width, self, before, selfBefore = 0, cost }: Box): Costs {
+  if (before === undefined) return { self, total: cost ?? width };
   return {
     self: self - 2 * selfBefore,
     total: width - 2 * before,
     before: { self: selfBefore, total: before },
     after: { self: self - selfBefore, total: width - before },
   };
+}
+
+/** Whether a box's cost is known. That of a flame chart's merged box is not. */
+export function hasCost({ frame, cost }: Box): boolean {
+  return frame !== undefined || cost === undefined;
 }
 
 /** One reply to `view/flame` or `view/chart`, indexed by depth for drawing and hit tests. */
@@ -100,6 +107,7 @@ export class Layout {
         self,
         before,
         selfBefore,
+        cost: boxes.cost?.[i],
       });
     });
   }

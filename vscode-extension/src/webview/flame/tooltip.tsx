@@ -1,10 +1,11 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { BoxFlag, type Costs, type SelfTotal } from "../../protocol";
-import { countOf, formatLocation } from "../../shared/format";
+import { countOf, formatDuration, formatLocation } from "../../shared/format";
+import { durationRemark } from "../format/duration";
 import { Figures } from "../format/figures";
 import { formatRange, toRange } from "../../shared/moments";
 import { placeName } from "../format/names";
-import { costsOf } from "./layout";
+import { costsOf, hasCost } from "./layout";
 import { runtimeKindOf } from "./palette";
 import type { FlameRenderer } from "./renderer";
 
@@ -67,13 +68,20 @@ export function Tooltip({ renderer }: { renderer: FlameRenderer }) {
       <div class="muted">{runtimeKindOf(box)?.label}</div>
       {isChart && <div class="muted">{formatRange(toRange(box))}</div>}
       <table class="figures">
-        <CostRow
-          title={isChart ? "Duration" : layout.inverted ? inverseTitle : "Total"}
-          of="total"
-          {...rowProps}
-        />
+        {hasCost(box) && (
+          <CostRow title={layout.inverted ? inverseTitle : "Total"} of="total" {...rowProps} />
+        )}
         {frame && !layout.inverted && !isChart && <CostRow title="Self" of="self" {...rowProps} />}
+        {isChart && (
+          <tr>
+            <th>Duration</th>
+            <td>{formatDuration(box.width)}</td>
+          </tr>
+        )}
       </table>
+      {isChart && frame && (
+        <div class="tooltip-remark muted">{durationRemark(box, layout.flame)}</div>
+      )}
     </div>
   );
 }

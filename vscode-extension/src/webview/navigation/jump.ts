@@ -1,16 +1,14 @@
 // Opens the source of a box or a function in an editor.
-import type { Click } from "../../shared/messages";
 import { call, Latest } from "../requests/host";
 import { select, type Target } from "../state/selection";
 import { note, showError } from "../state/state";
 
-/** Only the latest jump is carried out. `latestJump.next()` cancels a pending jump. */
-export const latestJump = new Latest();
+/** Only the latest jump is carried out. */
+const latestJump = new Latest();
 
-/** See `JumpTarget` and `EditorCalls.jump` for the meaning of these. */
+/** See `JumpTarget` for the meaning of these. */
 export interface JumpOptions {
   takeFocus?: boolean;
-  click?: Click;
   locate?: boolean;
 }
 
@@ -26,7 +24,7 @@ export function jump(target: Target, options: JumpOptions = {}): void {
 }
 
 /** Selects `target` and shows its source, as a click on a box or a row does. */
-export function selectAndJump(target: Target, options?: JumpOptions): void {
+export function selectAndJump(target: Target): void {
   void select(target);
-  jump(target, options);
+  jump(target);
 }

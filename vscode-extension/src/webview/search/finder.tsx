@@ -1,12 +1,12 @@
 // The search control of graphs and trees, which counts the matching boxes and steps through them.
 import { signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
-import type { Span } from "../../protocol";
+import type { Span, View } from "../../protocol";
 import { formatPercent } from "../../shared/format";
 import { consume, ToolButton } from "../components/controls";
 import { forWidths } from "../../shared/view-fields";
 import { Figures } from "../format/figures";
-import { query } from "../requests/host";
+import { pause, query } from "../requests/host";
 import { useQuery } from "../requests/use-query";
 import { basis, search, view } from "../state/state";
 import { summarize } from "../state/summary";
@@ -20,6 +20,8 @@ export interface Found {
   more: boolean;
   /** The cost of all the matches, as text for the user. */
   share: string;
+  /** Where the search looked, if that is less than the panel can show: `in the time range`. */
+  scope?: string;
 }
 
 interface FinderProps {
@@ -29,12 +31,23 @@ interface FinderProps {
   find?: (signal: AbortSignal) => Promise<Found>;
   /** The values, other than the search, whose change makes `find` run again. */
   dependencies?: unknown[];
+  /** The span that the graph is zoomed to, and how to word the share of it that matches. */
+  zoom?: { span: Span; share: (span: Span, signal: AbortSignal) => Promise<string> };
 }
 
-async function findInTree(signal: AbortSignal): Promise<Found> {
-  const current = forWidths(view.peek());
+const MAX_MATCHES = 500;
+/** The share of the zoom is fetched once the zoom has rested for this many milliseconds. */
+const ZOOM_PAUSE = 100;
+
+/** Searches a view's call tree, and returns up to `limit` boxes, widest first. */
+export async function searchTree(
+  searched: View,
+  limit: number,
+  signal: AbortSignal,
+): Promise<Found> {
+  const current = forWidths(searched);
   const [found, summary] = await Promise.all([
-    query("view/search", { view: current, search: search.peek() }, signal),
+    query("view/search", { view: current, search: search.peek(), limit }, signal),
     summarize(current, signal),
   ]);
   // In a comparison a width is before plus after, which is not a cost, so only a share is shown.
@@ -44,18 +57,35 @@ async function findInTree(signal: AbortSignal): Promise<Found> {
   return { ...found, share };
 }
 
+const findInTree = (signal: AbortSignal) => searchTree(view.peek(), MAX_MATCHES, signal);
+
 /** Returns text such as `2 of 17 · 310 ms (5.7%)`. `index` is -1 before the first step. */
-function describe({ boxes, more, share }: Found, index: number): string {
-  if (!boxes.length) return "No matches";
+function describe({ boxes, more, share, scope }: Found, index: number): string {
+  const where = scope ? ` ${scope}` : "";
+  if (!boxes.length) return `No matches${where}`;
   const all = `${boxes.length}${more ? "+" : ""}`;
-  return `${index >= 0 ? `${index + 1} of ${all}` : `${all} ${all === "1" ? "match" : "matches"}`} · ${share}`;
+  return `${index >= 0 ? `${index + 1} of ${all}` : `${all} ${all === "1" ? "match" : "matches"}`}${where} · ${share}`;
 }
 
-function OpenFinder({ onMatch, find = findInTree, dependencies = [basis.value] }: FinderProps) {
+function OpenFinder({
+  onMatch,
+  find = findInTree,
+  dependencies = [basis.value],
+  zoom,
+}: FinderProps) {
   const { value } = useQuery(
     async (abort) =>
       search.value.text ? { matches: await find(abort), index: signal(-1) } : undefined,
     [...dependencies, search.value],
+  );
+
+  const { value: ofZoom } = useQuery(
+    async (abort) => {
+      if (!zoom || !search.value.text) return undefined;
+      await pause(ZOOM_PAUSE, abort);
+      return zoom.share(zoom.span, abort);
+    },
+    [...dependencies, search.value, zoom?.span],
   );
 
   function step(backwards: boolean): void {
@@ -83,6 +113,7 @@ function OpenFinder({ onMatch, find = findInTree, dependencies = [basis.value] }
       <SearchInput placeholder="Find a function or file" onEnter={step} />
       <span class={`matches ${value && none ? "problem" : ""}`} role="status">
         {value && describe(value.matches, value.index.value)}
+        {!none && zoom && ofZoom && ` · ${ofZoom}`}
       </span>
       <ToolButton
         icon="arrow-up"

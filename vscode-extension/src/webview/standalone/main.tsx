@@ -1,6 +1,6 @@
 // The entry point of the exported HTML page. It runs the tab's flame graph renderer on one embedded
 // layout, without VS Code or the daemon.
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { render } from "preact";
 import { formatPercent } from "../../shared/format";
 import { FlameGraph, Legend } from "../flame/flame-graph";
@@ -33,33 +33,34 @@ const gestures = new Gestures(renderer, {
 });
 
 const search = signal(snapshot.search);
-const outcome = signal({ text: "", bad: false });
+/** Undefined without a search, and "invalid" if its regex is. */
+const found = computed(() => {
+  try {
+    return search.value.text ? searchLayout(snapshot.flame, search.value) : undefined;
+  } catch {
+    return "invalid";
+  }
+});
 // Frames in merged boxes cannot be searched, so the matched share is then only a lower bound.
 const sharePrefix = snapshot.flame.boxes.frame.some((index) => index < 0) ? "At least " : "";
 
-function show(flame = snapshot.flame, activeSearch?: Snapshot["search"]): void {
-  renderer.layouts.value = {
-    overview: new Layout(flame, { view: snapshot.view, search: activeSearch }),
-  };
-}
-
-show();
-renderer.moveTo(snapshot.span ?? renderer.whole);
-effect(() => {
-  if (!search.value.text) {
-    show();
-    outcome.value = { text: "", bad: false };
-    return;
-  }
-  try {
-    const { flame, matched } = searchLayout(snapshot.flame, search.value);
-    show(flame, search.value);
-    const share = formatPercent(matched, flame.comparison ? flame.rootWidth : flame.total);
-    outcome.value = { text: matched ? `${sharePrefix}${share} matched` : "No matches", bad: false };
-  } catch {
-    outcome.value = { text: "Not a valid regex", bad: true };
-  }
+const outcome = computed(() => {
+  if (!found.value) return "";
+  if (found.value === "invalid") return "Not a valid regex";
+  const { flame, matched } = found.value;
+  const [all, zoom] = [matched(renderer.whole), renderer.span.value];
+  if (!all) return "No matches";
+  const share = formatPercent(all, flame.comparison ? flame.rootWidth : flame.total);
+  const ofZoom = ` · ${formatPercent(matched(zoom), zoom.width)} of zoom`;
+  return `${sharePrefix}${share} matched${zoom.width < flame.rootWidth ? ofZoom : ""}`;
 });
+
+effect(() => {
+  const result = found.value === "invalid" ? undefined : found.value;
+  const request = { view: snapshot.view, search: result && search.value };
+  renderer.layouts.value = { overview: new Layout(result?.flame ?? snapshot.flame, request) };
+});
+renderer.moveTo(snapshot.span ?? renderer.whole);
 
 addEventListener("keydown", (event) => {
   if (event.key === "Escape") search.value = { ...search.value, text: "" };
@@ -77,12 +78,12 @@ function Page() {
           {snapshot.caption}
         </h1>
         <span class="matches muted" role="status">
-          {outcome.value.text}
+          {outcome.value}
         </span>
         <input
           type="search"
           aria-label="Search"
-          aria-invalid={outcome.value.bad}
+          aria-invalid={found.value === "invalid"}
           placeholder="Search (Ctrl+F)"
           value={text}
           onInput={(event) => (search.value = { ...search.value, text: event.currentTarget.value })}

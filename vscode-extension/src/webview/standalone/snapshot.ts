@@ -1,5 +1,6 @@
 import { BoxFlag, type Flame, type Search, type Span, type View } from "../../protocol";
 import { escapeRegex } from "../../shared/patterns";
+import { endOf } from "../flame/layout";
 import type { Style } from "../flame/renderer";
 
 /** The data that an exported HTML page embeds as JSON. */
@@ -15,9 +16,12 @@ export interface Snapshot {
 
 /**
  * Searches a layout without the daemon. Returns a copy in which the matching boxes are flagged, and
- * the width that they cover, in which nested matches count once. Throws if the regex is invalid.
+ * the width that they cover `within` a span, in which nested matches count once. Throws if the regex is invalid.
  */
-export function searchLayout(flame: Flame, search: Search): { flame: Flame; matched: number } {
+export function searchLayout(
+  flame: Flame,
+  search: Search,
+): { flame: Flame; matched: (within: Span) => number } {
   const { text = "", regex, matchCase } = search;
   const pattern = new RegExp(regex ? text : escapeRegex(text), matchCase ? "" : "i");
   const hits = flame.frames.map(({ name, file }) => pattern.test(name) || pattern.test(file));
@@ -29,10 +33,14 @@ export function searchLayout(flame: Flame, search: Search): { flame: Flame; matc
     spans.push([start, start + (boxes.width[i] ?? 0)]);
     return bits | BoxFlag.matches;
   });
-  let [matched, reached] = [0, 0];
-  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
-    matched += Math.max(end - Math.max(start, reached), 0);
-    reached = Math.max(reached, end);
+  spans.sort((a, b) => a[0] - b[0]);
+  function matched(within: Span): number {
+    let [width, reached] = [0, within.start];
+    for (const [start, end] of spans) {
+      width += Math.max(Math.min(end, endOf(within)) - Math.max(start, reached), 0);
+      reached = Math.max(reached, end);
+    }
+    return width;
   }
   return { flame: { ...flame, boxes: { ...boxes, flags } }, matched };
 }

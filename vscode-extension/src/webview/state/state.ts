@@ -108,11 +108,11 @@ export const search = persistent<Search>("search", {});
  * goes when the profile, the view or the panel changes.
  */
 export const note = signal<
-  { text: string; action?: { label: string; run: () => void } } | undefined
+  { text: string; isError?: boolean; action?: { label: string; run: () => void } } | undefined
 >();
 for (const cause of [opened, view, panel]) cause.subscribe(() => (note.value = undefined));
 
 /** Shows an error in the details bar, unless it is a cancellation. */
 export function showError(error: unknown): void {
-  if (!isCancelled(error)) note.value = { text: toFailure(error).message };
+  if (!isCancelled(error)) note.value = { text: toFailure(error).message, isError: true };
 }

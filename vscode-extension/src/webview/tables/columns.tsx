@@ -35,7 +35,7 @@ export function costColumns<Item>(
     const sides = (["Before", "After"] as const).map((side) => ({
       id: of + side,
       title: `${title} ${side.toLowerCase()}`,
-      width: 104,
+      width: 116,
       numeric: true,
       rank: 2 + index,
       cell(item: Item) {

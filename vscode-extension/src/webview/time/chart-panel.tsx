@@ -1,39 +1,55 @@
 // The Flame Chart panel: one thread's stacks in order of time, drawn by the flame graph's renderer.
-import { computed, effect, untracked } from "@preact/signals";
-import type { Span } from "../../protocol";
-import { formatPercent, formatValue } from "../../shared/format";
+import { computed, effect, signal, untracked } from "@preact/signals";
+import type { ChartBox, Span } from "../../protocol";
+import { formatPercent } from "../../shared/format";
 import { Failed, ToolButton } from "../components/controls";
 import { tidyView } from "../../shared/view-fields";
 import { FlameGraph, Legend } from "../flame/flame-graph";
 import { Gestures } from "../flame/gestures";
 import { boxActions, zoomEntry } from "../flame-panels/box-actions";
-import { PaletteButton } from "../flame-panels/buttons";
-import { HistoryButtons } from "../flame-panels/buttons";
+import { HistoryButtons, PaletteButton } from "../flame-panels/buttons";
 import { toRange, toSpan } from "../../shared/moments";
-import { latestJump } from "../navigation/jump";
 import { query } from "../requests/host";
 import { useQuery } from "../requests/use-query";
-import { Finder, type Found, type Match } from "../search/finder";
+import { Finder, type Found, type Match, searchTree } from "../search/finder";
 import { currentStyle } from "../state/flame-style";
 import { History } from "../state/history";
-import { select, type Target } from "../state/selection";
+import { select, selected, type Target } from "../state/selection";
 import * as state from "../state/state";
 import { recall, remember } from "../state/stored";
 import { duration, untimedView } from "../state/time";
 import { LayoutLoader } from "../zoom/layout-loader";
 import { TimeAxis } from "./axis";
 
-// The chart's widths are times, so the view's unit and divisor, which are for the metric, do not
-// apply.
-export const chart = new LayoutLoader(() => ({
-  ...currentStyle(),
-  direction: "icicle",
-  printing: {},
-}));
+export const chart = new LayoutLoader(() => {
+  const style = currentStyle();
+  // A box of the chart has no self cost to take a heat from.
+  const palette = style.palette === "heat" ? "package" : style.palette;
+  return { ...style, direction: "icicle", palette };
+});
 
-/** The first thread in the view's filter. If there is none, the daemon picks the busiest thread. */
+/**
+ * The first thread in the view's filter, as an id or a name. Of the threads with that name, or of
+ * all threads if there is no filter, the daemon picks the busiest.
+ */
 const thread = computed(() => state.view.value.threads?.[0]);
 const chartParams = () => ({ view: untimedView.peek(), thread: thread.peek() });
+
+/** Returns the id of the thread that the chart shows. */
+export async function chartThread(signal?: AbortSignal): Promise<string> {
+  const at = { depth: 0, offset: 0 };
+  return (await query("view/chartBox", { ...chartParams(), at }, signal)).thread;
+}
+
+/** The box that was last selected in the chart. It is one of the boxes of the selected call path. */
+const lastBox = signal<ChartBox | undefined>();
+
+/** The selected box, while the chart is shown and nothing else has been selected since. */
+export const selectedChartBox = computed(() => {
+  const isCurrent = lastBox.value?.path.join() === selected.value?.path.join();
+  const isShown = state.panel.value === "chart" && chart.renderer.selected.value;
+  return isCurrent && isShown ? lastBox.value : undefined;
+});
 
 /** The zoom history, in nanoseconds. Undefined stands for the whole chart. */
 const zooms = new History(recall("chartZoom") as Span | undefined);
@@ -58,6 +74,7 @@ export function stepChartZoom(way: "back" | "forward"): void {
 async function targetOf({ depth, start }: Match): Promise<Target> {
   const { view } = chartParams();
   const box = await query("view/chartBox", { ...chartParams(), at: { depth, offset: start } });
+  lastBox.value = box;
   const narrowed = tidyView({ ...view, threads: [box.thread], timeRange: toRange(box) });
   return { view: narrowed, selection: { path: box.path } };
 }
@@ -72,7 +89,6 @@ const gestures: Gestures = new Gestures(chart.renderer, {
     { label: "Keep only this time range", run: () => keepTime(box) },
   ]),
   zoomed({ gradual }) {
-    latestJump.next();
     recordZoom(gradual);
   },
 });
@@ -106,14 +122,29 @@ effect(() => {
   });
 });
 
+/** Searches the chart's thread within the view's time range. The cost is that of the tables. */
 async function findInChart(signal: AbortSignal): Promise<Found> {
-  const found = await query(
-    "view/chartSearch",
-    { ...chartParams(), search: state.search.peek() },
-    signal,
-  );
-  const time = formatValue(found.matched, { unit: "ns", scale: 1 });
-  return { ...found, share: `${time} (${formatPercent(found.matched, duration.peek() ?? 0)})` };
+  const { view } = chartParams();
+  const { timeRange } = state.view.peek();
+  const params = {
+    ...chartParams(),
+    search: state.search.peek(),
+    range: timeRange && toSpan(timeRange),
+  };
+  const threads = [await chartThread(signal)];
+  const [found, { share }] = await Promise.all([
+    query("view/chartSearch", params, signal),
+    searchTree({ ...view, threads, timeRange }, 0, signal),
+  ]);
+  return { ...found, share, scope: timeRange && "in the time range" };
+}
+
+/** Returns the share of the zoomed time for which the thread had a match on its stack. */
+async function shareOfZoom(zoom: Span, signal: AbortSignal): Promise<string> {
+  const range = toSpan(toRange(zoom));
+  const params = { ...chartParams(), search: state.search.peek(), range };
+  const { matched } = await query("view/chartSearch", params, signal);
+  return `${formatPercent(matched, range.width)} of the visible time`;
 }
 
 function onMatch(box: Match): void {
@@ -122,12 +153,17 @@ function onMatch(box: Match): void {
   targetOf(box).then(select, state.showError);
 }
 
+/** The chart shows one thread, while the view may keep several. */
+function whyThisThread(id: string): string {
+  const { threads = [] } = state.view.value;
+  if (!threads.length) return "(the busiest thread)";
+  if (threads.length > 1) return `(the first of ${threads.length} that are picked)`;
+  return threads[0] === id ? "" : "(the busiest of that name)";
+}
+
 export function ChartPanel() {
   const dependencies = [state.opened.value, untimedView.value, thread.value];
-  const { value: root } = useQuery(
-    (signal) => query("view/chartBox", { ...chartParams(), at: { depth: 0, offset: 0 } }, signal),
-    dependencies,
-  );
+  const { value: shown } = useQuery(chartThread, dependencies);
   const zoom = zooms.current.value;
   return (
     <>
@@ -137,17 +173,21 @@ export function ChartPanel() {
           class="ellipsis grow pivot-name"
           title="Click a thread in the timeline to see its chart."
         >
-          <b>{root?.thread}</b>{" "}
-          {root?.thread && !thread.value && <span class="muted">(the busiest thread)</span>}
+          <b>{shown}</b> {shown && <span class="muted">{whyThisThread(shown)}</span>}
         </span>
-        <Finder onMatch={onMatch} find={findInChart} dependencies={dependencies} />
+        <Finder
+          onMatch={onMatch}
+          find={findInChart}
+          dependencies={[...dependencies, JSON.stringify(state.view.value.timeRange)]}
+          zoom={zoom && { span: zoom, share: shareOfZoom }}
+        />
         <ToolButton
           icon="filter"
           label="Keep only the visible time range"
           disabled={!zoom}
           onClick={() => zoom && keepTime(zoom)}
         />
-        <PaletteButton />
+        <PaletteButton renderer={chart.renderer} />
       </div>
       {chart.failure.value ? (
         <Failed message={chart.failure.value.message} />

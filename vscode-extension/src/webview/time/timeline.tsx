@@ -2,8 +2,8 @@
 // drag selects a time range, and a click picks a thread.
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Span, ThreadActivity, Timeline, TimeRange } from "../../protocol";
-import { countOf } from "../../shared/format";
+import type { Span, ThreadActivity, Timeline, TimeRange, View } from "../../protocol";
+import { countOf, formatDuration } from "../../shared/format";
 import { ToolButton } from "../components/controls";
 import { Figures } from "../format/figures";
 import { formatRange, toRange, toSpan } from "../../shared/moments";
@@ -22,6 +22,8 @@ const VISIBLE_ROWS = 4;
 /** Threads are fetched three pages at a time: the visible page and its neighbours. */
 const PAGE_SIZE = 16;
 const SLICE_PIXELS = 3;
+/** Two ranges count as equally long if they differ by no more than this share. */
+const LENGTH_TOLERANCE = 0.01;
 
 const showsThreads = persistent("showsThreads", true);
 
@@ -111,15 +113,19 @@ function Ranges({ span }: { span: Span }) {
   );
 }
 
+function hintFor({ timeRange, baseRange }: View): string {
+  if (!timeRange) return "Drag to select a range of time";
+  if (!baseRange) return comparing.value ? "Drag over the range to compare with this one" : "";
+  // A longer range has more of everything, which would otherwise be read as a change in the code.
+  const [before, after] = [toSpan(baseRange).width, toSpan(timeRange).width];
+  if (Math.abs(after - before) <= before * LENGTH_TOLERANCE) return "";
+  return `Unequal ranges: ${formatDuration(before)} before, ${formatDuration(after)} after`;
+}
+
 function Heading({ threadCount }: { threadCount: number }) {
   const { timeRange, baseRange } = view.value;
   const isComparing = timeRange !== undefined && (comparing.value || baseRange !== undefined);
-  const hint =
-    isComparing && !baseRange
-      ? "Drag over the range to compare with this one"
-      : timeRange
-        ? ""
-        : "Drag to select a range of time";
+  const hint = dragged.value ? formatRange(dragged.value.range) : hintFor(view.value);
   return (
     <div class="bar timeline-heading">
       {threadCount > 1 && (
@@ -131,8 +137,8 @@ function Heading({ threadCount }: { threadCount: number }) {
           {countOf(threadCount, "thread")}
         </ToolButton>
       )}
-      <span class="muted ellipsis grow timeline-hint" role="status">
-        {dragged.value ? formatRange(dragged.value.range) : hint}
+      <span class="muted ellipsis grow timeline-hint" role="status" title={hint}>
+        {hint}
       </span>
       {timeRange && (
         <ToolButton

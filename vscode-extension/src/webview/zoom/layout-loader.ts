@@ -26,9 +26,10 @@ export function wholeUnits(span: Span): Span {
 /** Fetches one layout. A flame chart's widths are nanoseconds, whatever the metric is. */
 export async function fetchLayout(request: LayoutRequest, signal?: AbortSignal): Promise<Layout> {
   const { chart, ...params } = { ...request, view: forWidths(request.view) };
-  if (!chart) return new Layout(await query("view/flame", params, signal), request);
-  const flame = await query("view/chart", { ...params, ...chart }, signal);
-  return new Layout({ ...flame, unit: "ns", scale: 1, total: flame.rootWidth }, request);
+  const flame = chart
+    ? await query("view/chart", { ...params, ...chart }, signal)
+    : await query("view/flame", params, signal);
+  return new Layout(flame, request);
 }
 
 /**
@@ -40,6 +41,7 @@ export class LayoutLoader {
   /** Why the latest request failed. No detail is fetched after a failure until the next `load`. */
   readonly failure = signal<Failure | undefined>();
   private readonly latest = new Latest();
+  private loading = Promise.resolve();
   /**
    * The abort signal of the current `load`, or undefined while a request is pending. Details are
    * thus fetched one at a time, and the visible part is checked again after each.
@@ -80,7 +82,7 @@ export class LayoutLoader {
     onShown?: () => void,
   ): Promise<void> {
     const signal = this.latest.next();
-    return this.run(signal, async () => {
+    this.loading = this.run(signal, async () => {
       const [overview, zoom] = await Promise.all([
         fetchLayout({ ...request, width: this.pixels(), rowCount: MIN_LEVELS }, signal),
         findZoom?.(signal),
@@ -92,6 +94,17 @@ export class LayoutLoader {
         onShown?.();
       });
     });
+    return this.loading;
+  }
+
+  /**
+   * Waits until the renderer has the graph of the last `load`. Rejects if that failed, since the
+   * renderer then still holds an earlier graph.
+   */
+  async loaded(): Promise<void> {
+    await this.loading;
+    const failure = this.failure.peek();
+    if (failure) throw new Error(failure.message);
   }
 
   /** Cancels pending requests, and makes no more until the next `load`. */
