@@ -42,6 +42,17 @@ describe.skipIf(noChromium)("export", () => {
     expect(trouble).toEqual([]);
   });
 
+  test("the HTML page keeps the zoom after a change of filters in another panel", async () => {
+    const tab = await Tab.open(folded(["main;a 6", "main;b 3", "main;c 1"]));
+    await tab.frameMenu("a", "Drop stacks through this");
+    await tab.doubleClick("b");
+    await tab.showPanel("Functions");
+    await tab.press("Undo");
+    await tab.exported(HTML, "html");
+    const { profile } = await openExport(tab, "html");
+    expect((await profile.boxes()).map((box) => box.name)).toEqual(["root", "main", "b"]);
+  });
+
   test("pictures show the zoom, and the daemon writes each of its formats", async () => {
     const tab = await Tab.open(CPU);
     await tab.doubleClick("runtime.gcBgMarkWorker");

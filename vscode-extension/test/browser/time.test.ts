@@ -181,6 +181,12 @@ describe.skipIf(noChromium)("time and threads", () => {
     expect(await tab.text(".matches")).toBe(
       "1 match in the time range · 10.0 ms (12.5%) · 25.0% of the visible time",
     );
+    await tab.frame.getByRole("application").press("Escape");
+    await tab.settled();
+    const [axis, marked] = await Promise.all(
+      [".chart-axis", ".chart-range"].map((part) => tab.frame.locator(part).boundingBox()),
+    );
+    expect((marked?.width ?? NaN) / (axis?.width ?? NaN)).toBeCloseTo(4 / 7);
     await tab.press("Remove all filters");
     expect(await tab.text(".matches")).toBe("3 matches · 30.0 ms (37.5%)");
   });

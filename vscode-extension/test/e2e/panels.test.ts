@@ -52,8 +52,9 @@ describe.skipIf(noVsCode)("a panel", () => {
     );
 
     await exportTo(path.join(folder, "cpu.folded", "under-a-file", "cpu.folded"));
-    await expectText(profile.frame.locator(".note.problem"), "Could not write cpu.folded");
-    await expectText(workbench.page.locator(".notification-toast"), "Could not write cpu.folded");
+    const failure = "Could not write cpu.folded: not a directory.";
+    await expectText(profile.frame.locator(".note.problem"), failure);
+    await expectText(workbench.page.locator(".notification-toast"), failure);
     await workbench.screenshot("export-failed");
     await workbench.command("Notifications: Clear All Notifications");
   });

@@ -54,7 +54,7 @@ function write(target: vscode.Uri, bytes: Uint8Array): Promise<void> {
 function causeOf(error: unknown): string {
   // Node's message has the form `CODE: cause, call 'path'`, and the daemon's `cannot write path: cause`.
   return toFailure(error)
-    .message.replace(/^E[A-Z]+: ([^,]+),.*/s, "$1")
+    .message.replace(/^(?:Error: )?E[A-Z]+: ([^,]+),.*/s, "$1")
     .replace(/^cannot write .*: /s, "")
     .replace(/\.?$/, ".");
 }

@@ -42,7 +42,10 @@ function Node({ node, graph }: { node: PlacedNode; graph: Graph }) {
       onClick={() => selectAndJump(target())}
       onContextMenu={(event) => openMenu(event, { x: event.clientX, y: event.clientY })}
       onKeyDown={(event) => {
-        if (event.key === "Enter") selectAndJump(target());
+        if (event.key === "Enter" || event.key === " ") {
+          consume(event);
+          selectAndJump(target());
+        }
         const { left, bottom } = event.currentTarget.getBoundingClientRect();
         if (isMenuKey(event)) openMenu(event, { x: left, y: bottom });
       }}

@@ -4,7 +4,7 @@ import type { Snapshot } from "../standalone/snapshot";
 import { currentStyle } from "../state/flame-style";
 import { search, view } from "../state/state";
 import { fetchLayout } from "../zoom/layout-loader";
-import { zoomedSpan } from "../zoom/zoom";
+import { currentZoom } from "../zoom/zoom";
 
 /**
  * packaging/build.mjs defines these two as the bundled script and styles of standalone/main.tsx.
@@ -46,7 +46,7 @@ export async function standalonePage(caption: string): Promise<string> {
     ownFiles: [...new Set(flame.frames.map(({ file }) => file))].filter((file) =>
       ownFiles.has(file),
     ),
-    span: zoomedSpan.peek(),
+    span: await currentZoom(),
     search: search.peek(),
   };
   const [script, style] = await Promise.all([

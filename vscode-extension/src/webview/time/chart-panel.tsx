@@ -19,7 +19,7 @@ import * as state from "../state/state";
 import { recall, remember } from "../state/stored";
 import { duration, untimedView } from "../state/time";
 import { LayoutLoader } from "../zoom/layout-loader";
-import { TimeAxis } from "./axis";
+import { placeIn, TimeAxis } from "./axis";
 
 export const chart = new LayoutLoader(() => {
   const style = currentStyle();
@@ -202,10 +202,13 @@ export function ChartPanel() {
   );
 }
 
+/** The chart draws the whole time, so its axis marks the range that the tables and the search keep. */
 function ChartAxis() {
   const { span, width } = chart.renderer.target.value;
+  const { timeRange } = state.view.value;
   return (
     <div class="chart-axis" style={{ width: `${width}px` }}>
+      {timeRange && <div class="chart-range" style={placeIn(span, timeRange)} />}
       {chart.renderer.layouts.value && <TimeAxis span={span} pixels={width} />}
     </div>
   );

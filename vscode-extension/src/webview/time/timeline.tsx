@@ -13,7 +13,7 @@ import { useQuery } from "../requests/use-query";
 import { changeView, opened, view } from "../state/state";
 import { persistent } from "../state/stored";
 import { duration, untimedView } from "../state/time";
-import { TimeAxis } from "./axis";
+import { placeIn, TimeAxis } from "./axis";
 import { comparing, dragged, shownRanges, startDrag } from "./range-drag";
 import { isZoomed, onWheel, visibleSpan, zoomTo } from "./timeline-zoom";
 
@@ -95,13 +95,7 @@ function Ranges({ span }: { span: Span }) {
   const { timeRange, baseRange } = shownRanges();
   const mark = (range: TimeRange | undefined, kind: string, label: string) =>
     range && (
-      <div
-        class={`range ${kind}`}
-        style={{
-          left: `${(100 * (range.start - span.start)) / span.width}%`,
-          width: `${(100 * (range.end - range.start)) / span.width}%`,
-        }}
-      >
+      <div class={`range ${kind}`} style={placeIn(span, range)}>
         {label && <span>{label}</span>}
       </div>
     );

@@ -76,6 +76,15 @@ const position = computed(() => zoomHistory.current.value.position.value);
 export const zoomPath = computed(() => position.value?.boxes ?? []);
 export const zoomedSpan = computed(() => position.value?.span);
 
+/**
+ * Returns the zoomed span in the current view. `zoomedSpan` is of the view that the flame graph last
+ * showed, which is an earlier one if the filters were changed in another panel.
+ */
+export async function currentZoom(): Promise<Span | undefined> {
+  const [zoom, treeBasis] = [zoomHistory.current.peek(), basis.peek()];
+  return treeBasis && (await zoom.positionIn(treeBasis, new AbortController().signal)).span;
+}
+
 const latestAnchor = new Latest();
 
 /**
