@@ -80,6 +80,19 @@ describe.skipIf(noChromium)("what does not fit the profile", () => {
     }
   });
 
+  test("is the function of Callers, which is selected when it returns", async () => {
+    const tab = await Tab.open(folded(SHOP));
+    await tab.frameMenu("lex", "Show callers and callees");
+    await tab.keys("1", "Escape");
+    await apply(tab, { granularity: "files" });
+    await tab.showPanel("Callers");
+    expect(await tab.text(".notice h2")).toBe("This function is not in the current view");
+    expect(await count(tab, ".note")).toBe(0);
+    expect(await tab.button("Go to source").isDisabled()).toBe(true);
+    await tab.press("Undo");
+    expect(await tab.text(".details-name")).toBe("lex");
+  });
+
   test("is a zoomed box that a reload has lost", async () => {
     const file = folded(SHOP);
     const tab = await Tab.open(file);

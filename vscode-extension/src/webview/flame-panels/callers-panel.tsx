@@ -86,6 +86,7 @@ export function CallersPanel() {
         <ToolButton
           icon="go-to-file"
           label="Go to source"
+          disabled={isGone}
           onClick={() => current && jump(functionTarget(current.key))}
         />
         <PaletteButton renderer={callees.loader.renderer} />

@@ -2,7 +2,7 @@
 // again whenever the view or the profile changes.
 import { effect, signal, untracked } from "@preact/signals";
 import type { BoxDetails, Located, Selection, View } from "../../protocol";
-import { isCancelled } from "../../shared/failure";
+import { isCancelled, toFailure } from "../../shared/failure";
 import { tidyView } from "../../shared/view-fields";
 import { Latest, pause, query } from "../requests/host";
 import { type Basis, basis, note, showError, view } from "./state";
@@ -104,7 +104,15 @@ async function resolve(target: Target, isNew: boolean): Promise<void> {
  */
 export function select(target: Target): Promise<void> {
   note.value = undefined;
-  return resolve(target, true).catch(showError);
+  return resolve(target, true).catch((error: unknown) => {
+    if (toFailure(error).field !== "pivot") {
+      showError(error);
+      return;
+    }
+    // The function is not in this view. It is selected once a change of the view brings it back.
+    selectedPath.value = { pivot: target.selection.pivot, path: [], invert: false };
+    selected.value = undefined;
+  });
 }
 
 const latestRelocate = new Latest();
