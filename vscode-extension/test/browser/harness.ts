@@ -67,6 +67,9 @@ export class Tab extends ProfilePage {
   readonly saved = new Map<string, string>();
   settings: Settings = { fontSize: 12, direction: "icicle", palette: "package", savedViews: {} };
   session!: Session;
+  daemon!: Connection;
+  /** What the page has thrown, or logged as an error. */
+  readonly errors: string[] = [];
   /** Requests to the daemon wait for this promise, so a pending one simulates a busy daemon. */
   stall: Promise<unknown> = Promise.resolve();
 
@@ -78,7 +81,7 @@ export class Tab extends ProfilePage {
     { width = 1100, pixelRatio = 1, wait = true, state = {}, settings = {} } = {},
   ): Promise<Tab> {
     const tab = new Tab(await newPage(width, 700, pixelRatio));
-    const errors: string[] = [];
+    const { errors } = tab;
     tab.page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
     tab.page.on("console", (message) => {
       if (message.type() === "error") errors.push(message.text());
@@ -172,6 +175,7 @@ export class Tab extends ProfilePage {
       open: (params, _, signal) => daemon.request("profile/open", params, signal),
       report: () => undefined,
     };
+    this.daemon = daemon;
     const profile = () => this.session.opened?.profile ?? 0;
     const save = async (extension: string, write: (file: string) => unknown) => {
       const file = path.join(folder, `export.${extension}`);
