@@ -92,8 +92,9 @@ std::vector<std::int32_t> Route::find_strays(const Outline& before, const Outlin
   // For each line, the innermost function. An inner one starts later, and so overwrites.
   std::vector<const Declared*> of_old_line(before.size() + 1);
   std::vector<const Declared*> of_new_line(after.size() + 1);
+  // Two old declarations can lead to one new line, so `one->before` may be the other's block.
   for (const auto& [line, one] : by_old_line)
-    std::fill(&of_old_line[line], &of_old_line[one->before.last] + 1, one);
+    std::fill(&of_old_line[line], &of_old_line[before.block(line).last] + 1, one);
   for (const auto& [line, one] : by_new_line)
     std::fill(&of_new_line[line], &of_new_line[one.after.last] + 1, &one);
 

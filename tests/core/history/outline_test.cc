@@ -115,6 +115,16 @@ TEST_CASE("a line passes into another function only if it is distinctive, or was
   CHECK(target("checksum = update_checksum(checksum);", "h();") == 7);
 }
 
+TEST_CASE("functions that were joined into one line both lead to it") {
+  for (const auto& [first, second] : {std::pair("f", "g"), {"g", "f"}}) {
+    const std::string one = std::string("int ") + first + "() { return 1; }";
+    const std::string other = std::string("int ") + second + "() { return 2; }";
+    const Route route(as_lines(one + "||||" + other), as_lines(one + " " + other), "a.c");
+    CHECK(route.to(1).line == 1);
+    CHECK(route.to(5).line == 1);
+  }
+}
+
 TEST_CASE("a function that was only renamed has not left") {
   const Route route(as_lines("int old() {|  compute_one();|}|"),
                     as_lines("int fresh() {|  compute_one();|}|"), "a.c");
