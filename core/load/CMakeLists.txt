@@ -1,5 +1,6 @@
 target_sources(emberline_core PRIVATE
   combine.cc
+  doubts.cc
   drop_frames.cc
   load.cc
   reconcile.cc

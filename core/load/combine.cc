@@ -22,9 +22,10 @@ void add_checked(std::int64_t& sum, std::int64_t value) {
 }
 
 /// Keeps the earliest start, the sum of the durations, the longest period, every distinct comment,
-/// and the least exact line quality.
+/// and the least exact line quality. The writer is kept only if all inputs have the same.
 void merge_metadata(Metadata& into, const Metadata& from) {
   if (into.format != from.format) into.format = "mixed";
+  if (into.writer != from.writer) into.writer.clear();
   if (into.time_nanos == 0 || (from.time_nanos != 0 && from.time_nanos < into.time_nanos)) {
     into.time_nanos = from.time_nanos;
   }

@@ -12,10 +12,12 @@
 #include "core/io/fingerprint.h"
 #include "core/io/text_file.h"
 #include "core/load/combine.h"
+#include "core/load/doubts.h"
 #include "core/load/drop_frames.h"
 #include "core/model/metrics.h"
 #include "core/native/symbolize.h"
 #include "core/readers/formats.h"
+#include "core/readers/near_misses.h"
 #include "core/readers/perf/perf_data.h"
 
 namespace emberline {
@@ -66,6 +68,8 @@ void read_one(InputState& input, const ByteProgress& progress, const LoadRequest
   const auto read = [&] {
     if (input.is_stdin())
       return read_profile(open_stdin(), {}, input.warnings, request.limits, stop);
+    if (const std::string_view why = near_miss_folder(input.path); !why.empty())
+      throw bad_input(std::string(why));
     // perf.data is not in the table of formats, because perf must open that file itself.
     if (is_perf_data(input.path)) {
       return read_perf_data(input.path, request.options, request.limits, input.warnings, stop);
@@ -76,6 +80,7 @@ void read_one(InputState& input, const ByteProgress& progress, const LoadRequest
   try {
     if (!input.is_stdin()) input.fingerprint = fingerprint_of(input.path);
     input.profile = read();
+    doubt_cpu_time(*input.profile, input.warnings);
     input.memory.resize(input.profile->bytes());
   } catch (const OverMemoryLimit& error) {
     fail(error.kind(), error.what());

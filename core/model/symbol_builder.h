@@ -37,6 +37,8 @@ class SymbolBuilder {
   /// the same id, and empty text gives `MappingId::none`.
   MappingId module(std::string_view file);
   FunctionId function(const Function& function);
+  /// Changes a function's name. No function may be added afterwards.
+  void rename(FunctionId id, std::string_view name) { symbols_.functions[id].name = string(name); }
   /// Returns the location with these frames, which are given outermost first. With no frames, the
   /// location gets one frame of `FunctionId::unknown`. A negative line or column becomes 0.
   LocationId location(std::span<const Frame> frames, MappingId mapping = MappingId::none,

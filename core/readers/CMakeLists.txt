@@ -4,7 +4,9 @@ target_sources(emberline_core PRIVATE
   common/owners.cc
   common/samples.cc
   common/trees.cc
-  folded.cc
+  folded/austin.cc
+  folded/folded.cc
+  folded/stacks.cc
   formats.cc
   graph/call_graph.cc
   graph/callgrind.cc
@@ -39,6 +41,7 @@ target_sources(emberline_core PRIVATE
   legacy/memory_map.cc
   legacy/text.cc
   near_misses.cc
+  perf/events.cc
   perf/perf.cc
   perf/perf_data.cc
   perf/places.cc

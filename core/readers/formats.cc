@@ -7,7 +7,8 @@
 #include "core/base/text.h"
 #include "core/io/unwrap.h"
 #include "core/readers/common/text_table.h"
-#include "core/readers/folded.h"
+#include "core/readers/folded/folded.h"
+#include "core/readers/format_table.h"
 #include "core/readers/graph/graph_formats.h"
 #include "core/readers/jfr/jfr.h"
 #include "core/readers/json/document.h"
@@ -20,13 +21,6 @@
 
 namespace emberline {
 namespace {
-
-struct Format {
-  /// Becomes `Metadata::format`, unless the reader sets a more exact name.
-  std::string_view name;
-  bool (*recognises)(std::string_view head);
-  void (*read)(ReadContext&);
-};
 
 bool is_near_miss(std::string_view head) { return !near_miss(head).empty(); }
 
@@ -49,6 +43,7 @@ constexpr std::array kFormats{
     Format{"JSON", is_json, read_json},
     Format{"Julia tree", is_julia_tree, read_julia_tree},
     Format{"callgrind", is_callgrind, read_callgrind},
+    Format{"Austin", is_austin, read_austin},
     Format{"perf script", is_perf_script, read_perf_script},
     Format{"folded stacks", is_folded, read_folded},
 };
@@ -71,6 +66,8 @@ Error unknown_format(Input& in) {
 
 }  // namespace
 
+std::span<const Format> format_table() { return kFormats; }
+
 Profile read_profile(StreamPtr stream, const std::filesystem::path& path, Warnings& warnings,
                      const Limits& limits, const std::stop_token& stop) {
   const std::unique_ptr<Input> in = unwrap(std::move(stream), limits.inflated_size, stop);
@@ -87,7 +84,8 @@ Profile read_profile(StreamPtr stream, const std::filesystem::path& path, Warnin
   if (out.samples().size() == 0 && !warnings.list().empty()) {
     throw bad_input("it has no sample that can be used: " + join(texts_of(warnings.list()), "; "));
   }
-  if (out.metrics().empty()) throw bad_input("it has no samples; the run may have been too short");
+  if (out.metrics().empty())
+    throw bad_input("it is an empty profile, with no samples; the run may have been too short");
   return std::move(out).finish();
 }
 

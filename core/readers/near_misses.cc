@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/locate/file_search.h"
+#include "core/readers/pprof/wire.h"
 
 namespace emberline {
 namespace {
@@ -13,10 +16,60 @@ using namespace std::string_view_literals;
 struct NearMiss {
   /// What the file starts with, after any white space.
   std::string_view start;
-  /// Text that must also occur in the first 4 KiB. Empty if `start` is enough.
+  /// Text that must also occur in the first 4 KiB. Empty if `start` is enough. A `\n` at its start
+  /// stands for the start of any line.
   std::string_view contains;
   std::string_view message;
+  /// A further test of the file's bytes, for a format without a magic number.
+  bool (*fits)(std::string_view head) = nullptr;
 };
+
+/// Whether `head` looks like UTF-16 without a byte-order mark, where ASCII text has a zero in every
+/// other byte.
+bool is_bare_utf16(std::string_view head) {
+  head = head.substr(0, 64);
+  const std::size_t parity = head.starts_with('\0') ? 0 : 1;
+  for (std::size_t i = 0; i < head.size(); ++i) {
+    if ((head[i] == '\0') != (i % 2 == parity)) return false;
+  }
+  return head.size() >= 8;
+}
+
+/// An ETL file starts with the size of its buffers, in whole KiB. The first event, at byte 0x48,
+/// has the header of a system event from a 32-bit or 64-bit machine.
+bool is_etl(std::string_view head) {
+  return head.size() > 0x50 && head[0] == 0 && (head[1] & 3) == 0 && head[3] == 0 &&
+         (head[0x4a] == 1 || head[0x4a] == 2) && head[0x4b] == '\xc0';
+}
+
+/// Whether `head` is a protobuf that starts with field 1, and that message has the field `number`
+/// with the wire type `type`.
+bool first_message_has(std::string_view head, std::uint64_t number, wire::Type type) {
+  // A text's first bytes can parse as fields, but they have no control characters.
+  const auto is_control = [](unsigned char c) { return c < '\t' || (c > '\r' && c < '\x1b'); };
+  if (!head.starts_with('\n') || std::ranges::none_of(head.substr(0, 256), is_control))
+    return false;
+  const char* at = head.data();
+  const char* end = at + head.size();
+  wire::Field field;
+  if (!wire::read_header(at, end, field)) return false;
+  end = at + std::min<std::uint64_t>(field.length, end - at);
+  for (; wire::read_header(at, end, field); at += field.length) {
+    if (field.number == number && field.type == type) return true;
+    if (field.length > static_cast<std::size_t>(end - at)) break;
+  }
+  return false;
+}
+
+/// A Perfetto trace is a list of packets, each with the id of its sequence or a timestamp.
+bool is_perfetto(std::string_view head) {
+  return first_message_has(head, 10, wire::kVarint) || first_message_has(head, 8, wire::kVarint);
+}
+
+/// OTLP starts with a resource, and a list of scopes with their data.
+bool is_otlp(std::string_view head) {
+  return first_message_has(head, 1, wire::kBytes) && first_message_has(head, 2, wire::kBytes);
+}
 
 constexpr std::string_view kProgram =
     "it is a program, not a profile of one; record it with a profiler such as `perf record -g`, "
@@ -32,9 +85,39 @@ constexpr std::string_view kPerfData =
     "machine; unpack or save it, or turn it into text with `perf script -i perf.data -F +srcline "
     "--full-source-path > perf.txt`";
 
+constexpr std::string_view kPprofReport =
+    "it is a report that pprof printed; open the profile that it was made from, or save that with "
+    "`go tool pprof -proto`";
+constexpr std::string_view kPrometheus =
+    "it is a page of Prometheus metrics, not a profile; a Go server has its profiles under "
+    "/debug/pprof/";
+constexpr std::string_view kBpftrace =
+    "it is the output of bpftrace; fold it with FlameGraph's `stackcollapse-bpftrace.pl FILE > "
+    "out.folded`";
+constexpr std::string_view kDtrace =
+    "it is the output of DTrace; fold it with FlameGraph's `stackcollapse.pl FILE > out.folded`";
+constexpr std::string_view kArtTrace =
+    "it is an Android method trace; open it in Android Studio, or record with simpleperf and "
+    "convert that with its `pprof_proto_generator.py`";
+
 /// The first match wins. A file that starts with `<` is converted to lower case before it is
 /// compared, so the entries for HTML and SVG must be in lower case.
 constexpr std::array kNearMisses{
+    NearMiss{"", "", "it is UTF-16 text without a byte-order mark; save it as UTF-8",
+             is_bare_utf16},
+    NearMiss{"", "",
+             "it is a Windows event trace (ETL); open it in PerfView's stack viewer, and choose "
+             "File > Save View",
+             is_etl},
+    NearMiss{
+        "", "",
+        "it is a Perfetto trace in protobuf; convert it with `traceconv json FILE trace.json`, "
+        "or its sampled stacks with `traceconv profile FILE`",
+        is_perfetto},
+    NearMiss{"", "",
+             "it is OpenTelemetry data (OTLP); download the profile as pprof from the server that "
+             "collects it",
+             is_otlp},
     NearMiss{"PERFILE2", "", kPerfData},
     NearMiss{"2ELIFREP", "", kPerfData},
     NearMiss{"\177ELF", "", kProgram},
@@ -68,8 +151,55 @@ constexpr std::array kNearMisses{
              "it is the output of `perf report`, which has no samples; save that of `perf script`"},
     NearMiss{"", "ncalls  tottime  percall",
              "it is a report that pstats printed; save the data with `python -m cProfile -o FILE`"},
-    NearMiss{"", "flat  flat%   sum%",
-             "it is a report that pprof printed; open the profile that it was made from"},
+    NearMiss{"", "flat  flat%   sum%", kPprofReport},
+    NearMiss{"", "\nPeriodType: ", kPprofReport},
+    NearMiss{"", "\n-----------+----------", kPprofReport},
+    NearMiss{"", "\nROUTINE ==========", kPprofReport},
+    NearMiss{"digraph ", "{", "it is a graph for Graphviz; open the profile that it was made from"},
+    NearMiss{"Flat profile:", "", "it is a report that gprof printed; use `perf record -g`"},
+    NearMiss{"---", "\nProfile data file '",
+             "it is the output of callgrind_annotate; open the callgrind.out file itself"},
+    NearMiss{"", " Performance counter stats for ",
+             "it is the output of `perf stat`, which has no samples; use `perf record -g`"},
+    NearMiss{"# tracer: ", "",
+             "it is the text of ftrace; record the same events with `perf record -g -e EVENT`"},
+    NearMiss{"# HELP ", "", kPrometheus},
+    NearMiss{"# TYPE ", "", kPrometheus},
+    NearMiss{"", "\nAnalysis of sampling ",
+             "it is a report of macOS's `sample`; fold it with `inferno-collapse-sample FILE > "
+             "out.folded`"},
+    NearMiss{"Attaching ", "\n@", kBpftrace},
+    NearMiss{"Attached ", "\n@", kBpftrace},
+    NearMiss{"@", "[\n", kBpftrace},
+    NearMiss{"@[, \n", "", kBpftrace},
+    NearMiss{"dtrace: ", "\n   ", kDtrace},
+    NearMiss{"CPU ", " FUNCTION:NAME", kDtrace},
+    NearMiss{"Sampling at ", "\n    ",
+             "it is the output of BCC's `profile`; run that with -f, which prints folded stacks"},
+    NearMiss{"", "\nFull thread dump ",
+             "it is a Java thread dump; fold it with FlameGraph's `stackcollapse-jstack.pl FILE > "
+             "out.folded`"},
+    NearMiss{"v ", "\nX ",
+             "it is heaptrack's data; fold it with `heaptrack_print -f FILE -F out.folded`"},
+    NearMiss{"desc:", "\ntime_unit: ",
+             "it is massif's data; run Valgrind with `--xtree-memory=full`, and open "
+             "xtmemory.kcg.PID"},
+    NearMiss{"heap_v2/", "",
+             "it is jemalloc's heap profile; fold it with `jeprof --collapsed PROGRAM FILE > "
+             "out.folded`"},
+    NearMiss{"MOJ", "austin",
+             "it is Austin's binary format; convert it with `mojo2austin FILE OUT`"},
+    NearMiss{"\4\b{", "",
+             "it is a Ruby object, as stackprof saves one; fold it with `stackprof --stackcollapse "
+             "FILE > out.folded`"},
+    NearMiss{"SIMPLEPERF", "",
+             "it is a report of simpleperf; convert the perf.data that it was made from with "
+             "simpleperf's `pprof_proto_generator.py`"},
+    NearMiss{"*version\n", "", kArtTrace},
+    NearMiss{"SLOW", "\0"sv, kArtTrace},
+    NearMiss{"<", "<trace-query-result",
+             "it is an export of Instruments; fold it with `inferno-collapse-xctrace FILE > "
+             "out.folded`"},
     NearMiss{"version https://git-lfs", "",
              "it is a Git LFS pointer, not the file itself; fetch that with `git lfs pull`"},
     NearMiss{"<", "<canvas", kHtmlGraph},
@@ -95,30 +225,48 @@ constexpr std::array kNearMisses{
              "recovered; save it again with `curl -o` or -OutFile"},
 };
 
-/// Whether `head` looks like UTF-16 without a byte-order mark, where ASCII text has a zero in every
-/// other byte.
-bool is_bare_utf16(std::string_view head) {
-  head = head.substr(0, 64);
-  const std::size_t parity = head.starts_with('\0') ? 0 : 1;
-  for (std::size_t i = 0; i < head.size(); ++i) {
-    if ((head[i] == '\0') != (i % 2 == parity)) return false;
-  }
-  return head.size() >= 8;
-}
+struct NearMissFolder {
+  /// A file that such a folder holds.
+  std::string_view file;
+  std::string_view message;
+};
+
+constexpr std::array kNearMissFolders{
+    NearMissFolder{
+        "form.template",
+        "it is a recording of Instruments; export it with `xctrace export --input "
+        "FOLDER --xpath '/trace-toc/run/data/table[@schema=\"time-profile\"]'`, and fold "
+        "that with `inferno-collapse-xctrace`"},
+    NearMissFolder{"data.0",
+                   "it is a folder of `perf record --threads`; turn it into text with `perf script "
+                   "-i FOLDER -F +srcline --full-source-path > perf.txt`"},
+};
 
 }  // namespace
 
 std::string_view near_miss(std::string_view head) {
-  head = head.substr(0, 4096);
-  if (is_bare_utf16(head)) {
-    return "it is UTF-16 text without a byte-order mark; save it as UTF-8";
-  }
-  head = trim(head);
-  const std::string text = head.starts_with('<') ? to_lower(head) : std::string(head);
+  const std::string_view start = trim(head.substr(0, 4096));
+  std::string text = "\n" + (start.starts_with('<') ? to_lower(start) : std::string(start));
+  std::erase(text, '\r');
   const auto found = std::ranges::find_if(kNearMisses, [&](const NearMiss& kind) {
-    return text.starts_with(kind.start) && text.find(kind.contains) != npos;
+    return std::string_view(text).substr(1).starts_with(kind.start) &&
+           text.find(kind.contains) != npos && (kind.fits == nullptr || kind.fits(head));
   });
   return found == kNearMisses.end() ? "" : found->message;
+}
+
+std::string_view near_miss_folder(const std::filesystem::path& path) {
+  const auto found = std::ranges::find_if(
+      kNearMissFolders, [&](const NearMissFolder& kind) { return is_file(path / kind.file); });
+  return found == kNearMissFolders.end() ? "" : found->message;
+}
+
+void refuse_if_mostly_skipped(std::string_view format, std::uint64_t used, std::uint64_t skipped,
+                              const Warnings& warnings) {
+  // With nothing used, the caller's own message says that no sample is left.
+  if (skipped <= used || used == 0) return;
+  throw bad_input("it is not a profile in a known format; it looks like " + std::string(format) +
+                  ", but most of its lines do not fit: " + join(texts_of(warnings.list()), "; "));
 }
 
 }  // namespace emberline

@@ -5,6 +5,7 @@
 
 #include "core/base/text.h"
 #include "core/model/units.h"
+#include "core/readers/folded/folded.h"
 #include "core/reports/summary.h"
 #include "core/writers/merged_stacks.h"
 #include "core/writers/output.h"
@@ -123,6 +124,7 @@ void write_folded(const Analysis& analysis, const Sink& sink) {
   const std::int64_t scale = analysis.metric().scale;
   Output out(sink, analysis.stop());
   stacks.for_each([&](std::span<const std::uint32_t> stack, const Weight& weight) {
+    if (starts_folded_comment(frames[stack[0]])) out.write(" ");
     out.write(frames[stack[0]]);
     for (const std::uint32_t frame : stack.subspan(1)) {
       out.write(";");

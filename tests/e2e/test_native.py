@@ -303,6 +303,17 @@ class PerfData(NativeTest):
         periods = run("perf", "script", "-i", data, "-F", "period", env=isolated()).stdout
         self.assertEqual(top["total"], sum(map(int, periods.split())))
 
+    def test_of_a_tracepoint_and_of_a_hybrid_cpu(self) -> None:
+        find_tool("perf")
+        for name, metric, total in (
+            ("tracepoint-period.data", "sched:sched_stat_runtime", 77_923_430),
+            ("hybrid.data", "cycles:P", 2_142_103_650),
+        ):
+            # perf refuses a file of another user, as a checkout may be.
+            top = lines(Path(shutil.copy(TESTDATA / "perf-events" / name, folder("events"))))
+            self.assertEqual((top["metric"], top["total"]), (metric, total))
+            self.assertEqual(sum(row["self"] for row in top["rows"]), total)
+
     def test_a_rebuilt_binary_is_refused_unless_perf_kept_the_old_one(self) -> None:
         home = build(folder("rebuilt"))
         data = perf_record(home, "-g")

@@ -8,7 +8,7 @@
 #include "core/history/route.h"
 #include "core/io/unwrap.h"
 #include "core/native/elf.h"
-#include "core/readers/folded.h"
+#include "core/readers/folded/folded.h"
 #include "core/readers/formats.h"
 #include "core/readers/graph/graph_formats.h"
 #include "core/readers/jfr/jfr.h"
@@ -61,6 +61,7 @@ bool is_perfview_json(string_view text) { return is_json_with(text, {"\"StackSou
 bool is_speedscope(string_view text) { return is_json_with(text, {"\"profiles\""}); }
 bool is_trace(string_view text) { return is_json_with(text, {"\"ph\"", "\"sf\""}); }
 bool is_v8(string_view text) { return is_json_with(text, {"\"nodes\"", "\"head\""}); }
+bool is_any_folded(string_view text) { return is_austin(text) || is_folded(text); }
 bool is_wrapped(string_view bytes) {
   return bytes.starts_with("\x1f\x8b") || is_zip(bytes) || has_byte_order_mark(bytes);
 }
@@ -155,7 +156,7 @@ bool source_text(string_view input, Effort /*effort*/) {
 constexpr std::array kTargets{
     Target{"callgrind", reader<is_callgrind>},
     Target{"firefox", reader<is_firefox>},
-    Target{"folded", reader<is_folded>},
+    Target{"folded", reader<is_any_folded>},
     Target{"gperftools", reader<is_gperftools_cpu>},
     Target{"jfr", reader<is_jfr>},
     Target{"jlprof", reader<is_jlprof>},

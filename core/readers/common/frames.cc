@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <utility>
+#include <vector>
 
 #include "core/base/text.h"
 #include "core/io/decimal.h"
@@ -101,6 +102,26 @@ void tell_functions_apart(std::span<FrameText> frames) {
       frame.name += ":" + std::to_string(frame.start_column);
     }
   }
+}
+
+Frame Namesakes::intern(SymbolBuilder& symbols, FrameText text) {
+  if (text.start_line == 0) return intern_frame(symbols, text);
+  // A function's identity includes its start line already, but not its column.
+  FrameText provisional = text;
+  provisional.name += ":" + std::to_string(text.start_column);
+  const Frame frame = intern_frame(symbols, provisional);
+  functions_.try_emplace(frame.function, std::move(text));
+  return frame;
+}
+
+void Namesakes::tell_apart(SymbolBuilder& symbols) {
+  std::vector<FrameText> texts;
+  texts.reserve(functions_.size());
+  for (auto& [function, text] : functions_) texts.push_back(std::move(text));
+  tell_functions_apart(texts);
+  auto named = texts.begin();
+  for (const auto& [function, text] : functions_) symbols.rename(function, named++->name);
+  functions_.clear();
 }
 
 }  // namespace emberline

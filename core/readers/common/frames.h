@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -111,6 +112,19 @@ std::optional<FrameText> parse_script_function(std::string_view text);
 /// line: `(anonymous):28`, `__init__:12`. If that is shared too, the column is added. An empty name
 /// becomes `(anonymous)`. Only functions within `frames` are compared.
 void tell_functions_apart(std::span<FrameText> frames);
+
+/// Does the work of `tell_functions_apart` for a reader that adds frames as it meets them, and so
+/// cannot know yet whether a function has a namesake.
+class Namesakes {
+ public:
+  /// Like `intern_frame`, but a function whose start is known gets a provisional name.
+  Frame intern(SymbolBuilder& symbols, FrameText text);
+  /// Gives those functions their final names. No function may be added afterwards.
+  void tell_apart(SymbolBuilder& symbols);
+
+ private:
+  std::map<FunctionId, FrameText> functions_;
+};
 
 /// The thread or process that a sample belongs to. Some profilers write it as a root frame.
 struct Owner {

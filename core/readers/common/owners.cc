@@ -35,6 +35,11 @@ std::optional<Owner> thread_by_number(std::string_view text) {
   return is_digits(text) ? std::optional(Owner{.id = text}) : std::nullopt;
 }
 
+/// Nothing: the frame stands for no thread in particular.
+std::optional<Owner> any_thread(std::string_view text) {
+  return text.empty() ? std::optional(Owner{}) : std::nullopt;
+}
+
 /// `main tid=8]` or `tid=8]`.
 std::optional<Owner> thread_in_brackets(std::string_view text) {
   const std::size_t tid = text.rfind("tid=");
@@ -72,6 +77,7 @@ constexpr std::array kOwnerForms{
     OwnerForm{"[", thread_in_brackets, "async-profiler"},
     OwnerForm{"tid:", thread_by_number, "Python's profiling.sampling"},
     OwnerForm{"ThreadId", thread_by_id, "tracing-flame"},
+    OwnerForm{"all-threads", any_thread, "tracing-flame"},
     OwnerForm{"Thread ", thread_by_id, "PerfView"},
     OwnerForm{"Process ", process_with_arguments, "PerfView"},
     OwnerForm{"Process32 ", process_with_arguments, "PerfView"},

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "core/readers/common/affixes.h"
+#include "core/readers/near_misses.h"
+#include "core/readers/perf/events.h"
 #include "core/readers/perf/places.h"
 #include "core/readers/perf/syntax.h"
 
@@ -34,8 +37,30 @@ bool is_clearly_frame(std::string_view line) {
   return frame && (frame->has_object || padded) && line.find(';') > line.find(' ');
 }
 
-/// perf's own header lines start with `#`, and `-F +srccode` prints source code after a `|`.
-bool is_comment(std::string_view line) { return line.starts_with('#') || line.starts_with('|'); }
+/// perf's own header lines start with `#`, and `-F +srccode` prints source code after a `|`. But so
+/// may the name of a thread.
+bool is_comment(std::string_view line) {
+  if (!line.starts_with('#') && !line.starts_with('|')) return false;
+  const Header header = perf::parse_header(line).value_or(Header{});
+  const bool like_comment = line.starts_with("# ") || line.starts_with('|');
+  return header.thread.empty() || (like_comment ? !header.time_nanos : !header.is_certain());
+}
+
+/// Whether `line` has only fields that follow a call graph, such as ` insn: 48 01 c2`.
+bool has_only_later_fields(std::string_view line) {
+  return line.size() > 1 && line[0] == ' ' && line[1] != ' ' &&
+         perf::before_later_fields(line).empty();
+}
+
+/// Whether a header would make a sample alone, even in a file with no call graphs.
+bool is_whole_sample(const Header& header) {
+  const std::string_view frame = perf::frame_in(header.rest);
+  if (!header.time_nanos) {
+    // A log's `worker 3 error: bad input` parses too, since `bad` is hexadecimal.
+    return !frame.empty() && (frame.ends_with(')') || frame.substr(0, frame.find(' ')).size() > 5);
+  }
+  return !frame.empty() || (!header.thread.empty() && !header.event.empty());
+}
 
 /// Whether nearly every line of `head` is a bare sample; see `perf::parse_bare_sample`.
 bool has_bare_samples(std::string_view head) {
@@ -56,7 +81,9 @@ bool has_bare_samples(std::string_view head) {
 struct Layout {
   bool has_headers = false;
   bool has_frames = false;
-  /// The headers that would make a sample alone: they have a frame, or both a time and an event.
+  /// Whether the head has the comments of `--header`.
+  bool has_preamble = false;
+  /// The headers that would make a sample alone.
   std::size_t certain_headers = 0;
   std::size_t other_lines = 0;
 };
@@ -65,7 +92,8 @@ Layout survey(std::string_view head) {
   Layout layout;
   std::optional<Header> header_above;
   for (const std::string_view line : head_lines(head)) {
-    if (trim(line).empty() || is_comment(line)) continue;
+    layout.has_preamble = layout.has_preamble || line.starts_with("# captured on");
+    if (trim(line).empty() || is_comment(line) || has_only_later_fields(line)) continue;
     const std::optional<Header> header =
         line.starts_with('\t') ? std::nullopt : perf::parse_header(line);
     const bool certain = header && header->is_certain();
@@ -77,9 +105,7 @@ Layout survey(std::string_view head) {
       header_above.reset();
     } else if (!perf::parse_source_line(line) || certain) {
       header_above = header;
-      const bool whole = certain && (!perf::frame_in(header->rest).empty() ||
-                                     (header->time_nanos && !header->event.empty()));
-      ++(whole ? layout.certain_headers : layout.other_lines);
+      ++(certain && is_whole_sample(*header) ? layout.certain_headers : layout.other_lines);
     }
   }
   layout.has_headers = layout.has_headers || layout.certain_headers > 0;
@@ -96,7 +122,7 @@ class PerfReader {
         samples_(context.out),
         held_(context.out),
         places_(context.out.symbols(), held_),
-        count_(samples_.count_metric()) {}
+        events_(samples_, held_) {}
 
   void read() {
     for (std::string_view line; lines_.next(line);) {
@@ -113,14 +139,16 @@ class PerfReader {
       in_sample_ = false;
     }
     end_sample();
+    refuse_if_mostly_skipped("the output of `perf script`",
+                             frames_printed_ + context_.out.samples().size(), skipped_,
+                             context_.warnings);
+    events_.report(context_.warnings);
     context_.out.stacks().rename_locations(places_.locations());
   }
 
  private:
   /// What the header says about the sample that is being read.
   struct Sample {
-    /// The metric for `event`. It is kept for as long as the following samples have the same event.
-    std::optional<std::size_t> metric;
     std::string event;
     std::optional<std::int64_t> period;
     std::optional<std::int64_t> time;
@@ -137,11 +165,15 @@ class PerfReader {
   /// line that is the start of a known one, or the lack of the `(object)` that earlier frames had.
   bool is_cut(std::string_view line) {
     if (trim(line).empty()) return line.starts_with('\t') && !after_blank_;
-    if (is_comment(line)) return false;
+    if (is_comment(line) || has_only_later_fields(line) || stands_for_blank_line(line))
+      return false;
     if (!context_.in.damage().empty() || places_.starts_known_line(line)) return true;
     if (!is_indented(line) && !sample_.has_header_frame)
       return !frames_.empty() && !is_clearly_frame(line);
-    return objects_printed_ && !trim(line).ends_with(')') && !perf::parse_source_line(line);
+    if (perf::parse_source_line(perf::before_later_fields(line))) return false;
+    const Header header = perf::parse_header(line).value_or(Header{});
+    return objects_printed_ &&
+           !(header.is_certain() ? perf::frame_in(header.rest) : trim(line)).ends_with(')');
   }
 
   /// Whether the last sample was cut short between two lines. Its missing blank line is no proof,
@@ -157,24 +189,23 @@ class PerfReader {
   void read_line(std::string_view line) {
     if (line.starts_with('\t') && add_frame(line)) return;
     if (trim(line).empty()) {
-      if (frames_.empty()) sample_.double_spaced = has_headers_;
+      if (frames_.empty() || sample_.has_header_frame) sample_.double_spaced = has_headers_;
       after_blank_ = true;
       return;
     }
-    if (is_comment(line)) return;
-    // A right-aligned header starts with spaces too, but it contains ": ". Keep such lines out of
-    // `places_`, which would cache every one of them.
-    if (!frames_.empty() && line.starts_with("  ") && line.find(": ") == std::string_view::npos) {
-      if (const std::optional<std::uint32_t> source = places_.source(line)) {
-        frames_.back().source = *source;
-        ++sources_printed_;
-        after_blank_ = false;
-        return;
-      }
+    if (is_comment(line)) return read_comment(line);
+    if (has_only_later_fields(line)) {
+      after_blank_ = true;
+      return;
     }
+    if (!frames_.empty() && line.starts_with("  ") && add_source(line)) return;
     const std::optional<Header> header =
         bare_ ? perf::parse_bare_sample(line) : perf::parse_header(line);
     const bool certain = header && (bare_ || header->is_certain());
+    if (!certain && stands_for_blank_line(line)) {
+      after_blank_ = true;
+      return;
+    }
     if (!certain && (is_indented(line) || is_clearly_frame(line)) && add_frame(line)) return;
     if (certain || (header && !is_indented(line) && (after_blank_ || !in_sample_))) {
       start_sample(*header);
@@ -182,6 +213,37 @@ class PerfReader {
       // Unindented text before the first sample is taken for log output, and gets no warning.
       skipped("neither a sample's header nor a frame");
     }
+  }
+
+  void read_comment(std::string_view line) {
+    constexpr std::size_t kLongestVersion = 40;
+    if (take_prefix(line, "# perf version : "))
+      context_.out.metadata().writer = "perf " + repair_utf8(trim(line).substr(0, kLongestVersion));
+  }
+
+  /// Fields such as `+brstack` and `+phys_addr` fill the line that is otherwise blank after a call
+  /// graph. They start with a space, where a frame starts with a tab and its source line with two
+  /// spaces.
+  bool stands_for_blank_line(std::string_view line) const {
+    const std::size_t indent = line.find_first_not_of(' ');
+    return frames_have_tabs_ && in_sample_ && (!after_blank_ || sample_.double_spaced) &&
+           !frames_.empty() && !sample_.has_header_frame && indent != 0 && indent != 2 &&
+           !is_clearly_frame(line);
+  }
+
+  /// Returns false if `line` is not the source line of the frame above.
+  bool add_source(std::string_view line) {
+    // With no call graph, the sample's remaining fields follow on this line.
+    if (sample_.has_header_frame && line[2] != ' ') line = perf::before_later_fields(line);
+    // A right-aligned header starts with spaces too, but it contains ": ". Keep such lines out of
+    // `places_`, which would cache every one of them.
+    if (line.find(": ") != npos) return false;
+    const std::optional<std::uint32_t> source = places_.source(line);
+    if (!source) return false;
+    frames_.back().source = *source;
+    ++sources_printed_;
+    after_blank_ = false;
+    return true;
   }
 
   /// Returns false if `line` is not a frame.
@@ -199,6 +261,7 @@ class PerfReader {
     ++frames_printed_;
     check_depth(frames_.size());
     objects_printed_ = objects_printed_ || line.ends_with(')');
+    frames_have_tabs_ = line[0] == '\t';
     return true;
   }
 
@@ -214,10 +277,7 @@ class PerfReader {
     if (header.period.value_or(0) < 0) return skipped("its period is too large");
     in_sample_ = true;
     header_line_ = lines_.number();
-    if (header.event != sample_.event) {
-      sample_.event = header.event;
-      sample_.metric.reset();
-    }
+    if (header.event != sample_.event) sample_.event = header.event;
     sample_.period = header.period;
     sample_.time = header.time_nanos;
     sample_.double_spaced = false;
@@ -241,16 +301,14 @@ class PerfReader {
       add_sample();
     } else if (in_sample_ && context_.out.samples().size() > 0) {
       context_.warnings.skipped("neither a sample's header nor a frame", "line", header_line_);
+      ++skipped_;
     }
     in_sample_ = false;
     frames_.clear();
   }
 
   void add_sample() {
-    if (!sample_.metric) sample_.metric = event_metric();
-    if (!first_event_) first_event_ = samples_.prefer(*sample_.metric);
-    if (sample_.metric == first_event_) samples_.set(count_, 1);
-    samples_.set(*sample_.metric, sample_.period.value_or(1));
+    events_.set_values(sample_.event, sample_.period, !frames_.empty());
     times_printed_ = times_printed_ || sample_.time;
     previous_had_chain_ = !frames_.empty() && !sample_.has_header_frame;
     stack_.clear();
@@ -258,18 +316,13 @@ class PerfReader {
     samples_.add(context_.out.stacks().from_leaf(stack_), sample_.labels, sample_.time);
   }
 
-  std::size_t event_metric() {
-    const std::string& event = sample_.event;
-    if (event.empty()) return sample_.period ? samples_.metric("period", "count") : count_;
-    // The period of perf's software clocks is in nanoseconds. That of other events is a count.
-    const bool is_clock = event.starts_with("cpu-clock") || event.starts_with("task-clock");
-    return samples_.metric(event, is_clock && sample_.period ? "nanoseconds" : "count");
-  }
-
   void skip_incomplete_sample() {
     context_.warnings.skipped_incomplete("its sample is cut short", "line", lines_.number());
   }
-  void skipped(std::string_view why) { context_.warnings.skipped(why, "line", lines_.number()); }
+  void skipped(std::string_view why) {
+    context_.warnings.skipped(why, "line", lines_.number());
+    ++skipped_;
+  }
 
   ReadContext& context_;
   bool bare_;
@@ -278,12 +331,13 @@ class PerfReader {
   SampleWriter samples_;
   Holdings held_;
   perf::Places places_;
-  std::size_t count_;
+  perf::Events events_;
   TextTable<LabelSetId> threads_{held_};
-  std::optional<std::size_t> first_event_;
+  std::uint64_t skipped_ = 0;
   // What the samples so far looked like, for recognising damaged lines and a cut.
   bool objects_printed_ = false;
   bool times_printed_ = false;
+  bool frames_have_tabs_ = false;
   std::uint64_t frames_printed_ = 0;
   std::uint64_t sources_printed_ = 0;
   /// Whether the previous sample had a call graph.
@@ -303,7 +357,8 @@ class PerfReader {
 
 bool is_perf_script(std::string_view head) {
   const Layout layout = survey(head);
-  return (layout.has_frames && (layout.has_headers || layout.other_lines == 0)) ||
+  return ((layout.has_frames || layout.has_preamble) && layout.other_lines == 0) ||
+         (layout.has_frames && layout.has_headers) ||
          layout.certain_headers * 4 > layout.other_lines || has_bare_samples(head);
 }
 

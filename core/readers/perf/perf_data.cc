@@ -7,6 +7,7 @@
 #include "core/native/binaries.h"
 #include "core/readers/common/frames.h"
 #include "core/readers/common/text_table.h"
+#include "core/readers/perf/events.h"
 #include "core/readers/perf/syntax.h"
 #include "core/tools/tool.h"
 
@@ -51,9 +52,7 @@ std::uint64_t take_hex(std::string_view& text, std::string_view end) {
 class PerfDataReader {
  public:
   PerfDataReader(ProfileBuilder& out, BuildIds build_ids)
-      : out_(out), build_ids_(std::move(build_ids)), samples_(out), held_(out) {
-    samples_.count_metric();
-  }
+      : out_(out), build_ids_(std::move(build_ids)), samples_(out), held_(out) {}
 
   void read(Input& in, Warnings& warnings) {
     Lines lines(in);
@@ -70,6 +69,8 @@ class PerfDataReader {
       }
     }
     end_sample();
+    events_.report(warnings);
+    namesakes_.tell_apart(out_.symbols());
   }
 
  private:
@@ -142,9 +143,10 @@ class PerfDataReader {
     held_.add(sizeof(Location));
     if (frame.symbol.empty()) return out_.symbols().location({}, mapping, address);
     const std::string_view name = frame.symbol.substr(0, frame.symbol.find("@@"));
-    FrameText text = parse_frame_text(name, FrameOrigin::symbol).frame;
-    tell_functions_apart({&text, 1});
-    return intern_location(out_.symbols(), text, mapping, address);
+    std::vector<Frame> frames;
+    for (FrameText& text : perf::frames_of_symbol(name, frame.object))
+      frames.push_back(namesakes_.intern(out_.symbols(), std::move(text)));
+    return out_.symbols().location(frames, mapping, address);
   }
 
   void add_frame(std::string_view line) {
@@ -175,19 +177,18 @@ class PerfDataReader {
     labels_ = threads_.get(std::string(header.command).append("/").append(header.thread), [&] {
       return samples_.thread(header.command, header.process, header.thread);
     });
-    const bool is_time = header.period && header.event.find("-clock") != npos;
-    const std::size_t metric = samples_.metric(header.event, is_time ? "nanoseconds" : "count");
-    if (!first_event_) first_event_ = samples_.prefer(metric);
-    if (metric == first_event_) samples_.set(samples_.count_metric(), 1);
-    samples_.set(metric, header.period.value_or(1));
+    event_ = header.event;
+    period_ = header.period;
     const std::optional<perf::FrameLine> own = perf::parse_frame(perf::frame_in(header.rest));
     has_header_frame_ = own.has_value();
     if (own) stack_.push_back(location_of(*own, true, false));
   }
 
   void end_sample() {
-    if (std::exchange(in_sample_, false))
+    if (std::exchange(in_sample_, false)) {
+      events_.set_values(event_, period_, !stack_.empty());
       samples_.add(out_.stacks().from_leaf(stack_), labels_, time_);
+    }
     stack_.clear();
   }
 
@@ -200,13 +201,16 @@ class PerfDataReader {
   TextTable<LabelSetId> threads_{held_};
   /// Keyed by binary, process id and start address. Each region is also under an empty process id.
   std::map<std::tuple<MappingId, std::string, std::uint64_t>, Region> regions_;
-  std::optional<std::size_t> first_event_;
+  perf::Events events_{samples_, held_};
+  Namesakes namesakes_;
 
   // These describe the sample that is being read.
   bool in_sample_ = false;
   bool has_header_frame_ = false;
   bool in_kernel_ = false;
   std::string process_;
+  std::string event_;
+  std::optional<std::int64_t> period_;
   std::optional<std::int64_t> time_;
   LabelSetId labels_{};
   std::vector<LocationId> stack_;
@@ -231,10 +235,13 @@ Profile read_perf_data(const std::filesystem::path& path, const ToolOptions& opt
   const std::string input = "--input=" + std::filesystem::absolute(path).string();
   ProfileBuilder out(limits);
   out.metadata().format = "perf.data";
+  out.metadata().writer = "perf";
   PerfDataReader reader(out, read_build_ids(*perf, input, stop));
+  // Unless asked, perf prints no period and no frames for a tracepoint. A plain list of fields
+  // would fail on a recording that lacks one of them, as `perf record --per-thread` lacks times.
+  const std::string fields = "--fields=+pid,+period,+ip,+sym,+dso";
   const std::vector<std::string> arguments{
-      "script",      input,           "--fields=+pid",     "--ns",
-      "--no-inline", "--no-demangle", "--show-mmap-events"};
+      "script", input, fields, "--ns", "--no-inline", "--no-demangle", "--show-mmap-events"};
   auto run = std::make_unique<ToolRun>(*perf, arguments, "", stop);
   const ToolRun& script = *run;
   Input in(std::move(run), stop);

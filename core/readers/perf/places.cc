@@ -1,5 +1,7 @@
 #include "core/readers/perf/places.h"
 
+#include <algorithm>
+#include <array>
 #include <map>
 
 #include "core/base/text.h"
@@ -16,6 +18,11 @@ constexpr std::size_t kLongestChain = 256;
 bool is_system_file(std::string_view path) {
   return path.starts_with("/usr/") || path.starts_with("/rustc/") ||
          path.find("/include/c++/") != npos || path.find("/.cargo/") != npos;
+}
+
+bool is_header_file(std::string_view path) {
+  constexpr std::array kEndings{".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".tcc"};
+  return std::ranges::any_of(kEndings, [&](const char* ending) { return path.ends_with(ending); });
 }
 
 }  // namespace
@@ -102,18 +109,24 @@ bool Places::is_unlikely_root(Printed last) {
 
 /// Chooses each function's own file. Without `--inline`, perf prints the innermost inlined line
 /// under the outer function's name, so that line may be in any header. Project files win over
-/// system files, then the file in which the function is most often a caller, then most often a
-/// leaf.
+/// system files, and then source files over headers, since code is inlined from a header into a
+/// source file and hardly ever the other way. A template is the exception: it inlines its caller's
+/// lambda. Next wins the file in which the function is most often a caller, then most often a leaf.
 Places::FunctionFiles Places::choose_function_files() {
-  using Votes = std::tuple<bool, std::uint64_t, std::uint64_t>;
+  using Votes = std::tuple<bool, bool, std::uint64_t, std::uint64_t>;
+  const StringPool& strings = symbols_.symbols().strings;
   std::map<std::pair<FunctionKey, StringId>, Votes> votes;
   for (const LocationId id : ids(places_, 1)) {
     const Place& place = places_[id];
-    const StringId file = sources_[place.printed.source].file;
+    const Source& source = sources_[place.printed.source];
+    const StringId file = source.file;
     if (file == StringId::empty || is_inlined(place.printed)) continue;
     const Symbol& symbol = frames_[place.printed.frame];
-    auto& [is_own, as_caller, as_leaf] = votes[{{symbol.name, symbol.object}, file}];
-    is_own = !is_system_file(symbols_.symbols().strings[file]);
+    auto& [is_own, is_source, as_caller, as_leaf] = votes[{{symbol.name, symbol.object}, file}];
+    is_own = !is_system_file(strings[file]);
+    // Code that the compiler made up has line 0, and its file says nothing about the function.
+    if (source.line == 0) continue;
+    is_source = !is_header_file(strings[file]) || strings[symbol.name].find('<') != npos;
     as_caller += place.as_caller;
     as_leaf += place.as_leaf;
   }
@@ -132,23 +145,14 @@ void Places::add_frames(Printed printed, const FunctionFiles& files, std::vector
   const Symbols& known = symbols_.symbols();
   const auto chosen = files.find({symbol.name, symbol.object});
   const bool has_file = chosen != files.end() && !is_inlined(printed) && symbol.name != StringId{};
-  const std::string name(known.strings[symbol.name]);
-  const std::string file(known.strings[has_file ? chosen->second : source.file]);
-  const bool is_jit = known.strings[known.mappings[symbol.object].file].ends_with(".map");
-
-  // The map files that Java agents write for perf name a chain of inlined calls `outer->inner`.
-  std::string_view rest = name;
-  for (std::size_t arrow = 0; is_jit && (arrow = rest.find("->")) != npos && arrow > 0;) {
-    frames.push_back(intern_frame(symbols_, {std::string(rest.substr(0, arrow))}));
-    rest.remove_prefix(arrow + 2);
-  }
-  FrameText text = parse_frame_text(rest, FrameOrigin::symbol).frame;
-  if (text.file.empty()) text.file = file;
-  if (!rest.empty()) tell_functions_apart({&text, 1});
-  Frame& frame = frames.emplace_back(intern_frame(symbols_, text));
+  std::vector<FrameText> texts = frames_of_symbol(
+      known.strings[symbol.name], known.strings[known.mappings[symbol.object].file]);
+  if (texts.back().file.empty())
+    texts.back().file = known.strings[has_file ? chosen->second : source.file];
+  for (FrameText& text : texts) frames.push_back(namesakes_.intern(symbols_, std::move(text)));
   if (source.file == StringId::empty) return;
-  frame.file = source.file;
-  frame.line = source.line;
+  frames.back().file = source.file;
+  frames.back().line = source.line;
 }
 
 Column<LocationId, LocationId> Places::locations() {
@@ -164,6 +168,7 @@ Column<LocationId, LocationId> Places::locations() {
     locations.add(symbols_.location(frames, outer.object, outer.address));
     held_.add(frames.size() * sizeof(Frame));
   }
+  namesakes_.tell_apart(symbols_);
   return locations;
 }
 

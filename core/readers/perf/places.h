@@ -8,6 +8,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "core/readers/common/frames.h"
 #include "core/readers/common/text_table.h"
 
 namespace emberline::perf {
@@ -85,6 +86,7 @@ class Places {
   Holdings& held_;
   TextTable<Symbol> frames_{held_};
   TextTable<Source> sources_{held_};
+  Namesakes namesakes_;
   std::uint64_t stack_count_ = 0;
   /// How many distinct frames have been the root of a stack.
   std::uint64_t outermost_count_ = 0;

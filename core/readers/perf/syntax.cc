@@ -9,8 +9,12 @@
 namespace emberline::perf {
 namespace {
 
+/// perf pads an address to this many columns, after a space or a tab.
+constexpr std::size_t kAddressWidth = 16;
+
 std::string_view last_word(std::string_view text) {
-  text = trim(text);
+  // `trim` would also walk through the padding at the start of the line.
+  while (text.ends_with(' ') || text.ends_with('\t')) text.remove_suffix(1);
   return text.substr(text.rfind(' ') + 1);
 }
 
@@ -38,11 +42,46 @@ std::optional<std::int64_t> time_of(std::string_view word) {
   return seconds ? seconds->scaled(9) : std::nullopt;
 }
 
+/// Whether a timestamp has the six or nine decimals that perf prints, unlike the number in a
+/// thread's name such as `step 1.5: io`.
+bool is_full_time(std::string_view word) { return word.size() - word.find('.') > 7; }
+
+/// Returns the first word of `text` that is a timestamp as perf prints it, or an empty view.
+std::string_view find_full_time(std::string_view text) {
+  std::string_view word = take_word(text);
+  while (!word.empty() && !(time_of(word) && is_full_time(word))) word = take_word(text);
+  return word;
+}
+
+bool starts_later_field(std::string_view word) {
+  return word == "=>" || word == "insn:" || word == "ilen:" || word == "IPC:" ||
+         word.starts_with("ABI:");
+}
+
+/// Removes what follows a frame's object, or its offset if it has no object. Those fields have no
+/// mark of their own: page sizes, a physical address, the last branches.
+std::string_view without_unmarked_fields(std::string_view frame) {
+  if (frame.ends_with(')')) return frame;
+  for (std::size_t at = frame.size(); at > 0 && (at = frame.rfind(" (", at - 1)) != npos;) {
+    const std::string_view object = frame.substr(at + 2);
+    const std::size_t close = object.rfind(") ");
+    if ((object.starts_with('/') || object.starts_with('[')) && close != npos)
+      return frame.substr(0, at + 2 + close + 1);
+    if (close != npos) break;
+  }
+  return frame.substr(0, frame.find(' ', frame.find("+0x")));
+}
+
 /// Parses the command, ids and CPU. It works from the right, because the command can contain spaces
 /// and digits, as in `Pool Worker 2 41/43 [001]`.
 void parse_owner(std::string_view text, Header& header) {
+  std::string_view mode = last_word(text);
+  // `-F +tod` adds the date and the time of day: `2025-03-04 10:15:42.118000`.
+  if (mode.size() > 8 && mode[2] == ':' && mode[5] == ':' && mode[8] == '.') {
+    text = before(text, last_word(before(text, mode)));
+    mode = last_word(text);
+  }
   // `-F +misc` adds a letter for the mode, such as K for the kernel.
-  const std::string_view mode = last_word(text);
   const std::string_view left = last_word(before(text, mode));
   if (mode.size() == 1 && mode[0] >= 'A' && mode[0] <= 'Z' && (is_cpu(left) || is_ids(left)))
     text = before(text, mode);
@@ -106,10 +145,17 @@ std::optional<Header> parse_header(std::string_view line) {
     if (!word.ends_with(':')) continue;
     header.time_nanos = time_of(word);
     if (header.time_nanos) {
+      if (const auto later = is_full_time(word) ? "" : find_full_time(rest); !later.empty()) {
+        word = later;
+        rest = line.substr(before(line, word).size() + word.size());
+        header.time_nanos = time_of(word);
+      }
       parse_owner(before(line, word), header);
       parse_after_time(rest, header);
       return header;
     }
+    // No event's name is a number. The table that `pprof -raw` prints has such words.
+    if (word.find_first_not_of("0123456789.") == word.size() - 1) continue;
     const bool follows_id = is_ids(previous) || is_cpu(previous);
     if (event_follows_id || (!event.empty() && !follows_id)) continue;
     event = word;
@@ -123,7 +169,6 @@ std::optional<Header> parse_header(std::string_view line) {
 }
 
 std::optional<Header> parse_bare_sample(std::string_view line) {
-  constexpr std::size_t kAddressWidth = 16;
   for (std::string_view rest = line; !rest.empty();) {
     const std::string_view from = rest;
     const std::string_view word = take_word(rest);
@@ -162,13 +207,49 @@ std::optional<FrameLine> parse_frame(std::string_view line) {
 }
 
 std::string_view frame_in(std::string_view rest) {
-  const std::optional<FrameLine> whole = parse_frame(rest);
-  if (whole && (whole->has_object || rest.find('=') == npos)) return rest;
-  // A tracepoint's text comes before the frame, whose address is then in the kernel (ffff…).
-  const std::size_t kernel = rest.rfind(" ffff");
-  if (kernel == npos) return {};
-  const std::optional<FrameLine> last = parse_frame(rest.substr(kernel));
-  return last && last->has_object ? rest.substr(kernel) : "";
+  // The frame starts at the last address. A data address or a weight comes before it.
+  std::size_t start = npos;
+  std::size_t end = rest.size();
+  bool is_padded = false;
+  bool starts_with_address = false;
+  for (std::string_view left = rest; !left.empty();) {
+    const std::size_t from = rest.size() - left.size();
+    const std::string_view word = take_word(left);
+    const std::size_t width = rest.size() - left.size() - from;
+    if (start != npos && starts_later_field(word)) {
+      end = from;
+      break;
+    }
+    if ((from == 0 || width > kAddressWidth) && parse_integer<std::uint64_t>(word, 16)) {
+      start = from + width - word.size();
+      is_padded = from > 0 && word.size() < kAddressWidth;
+      starts_with_address = starts_with_address || from == 0;
+    }
+  }
+  if (start == npos) return {};
+  const std::string_view frame = without_unmarked_fields(rest.substr(start, end - start));
+  // A tracepoint's text has hexadecimal words too, so ask for one more sign of a frame.
+  if (is_padded || (starts_with_address && rest.substr(0, end).find('=') == npos)) return frame;
+  return parse_frame(frame).value_or(FrameLine{}).has_object ? frame : "";
+}
+
+std::string_view before_later_fields(std::string_view text) {
+  for (std::string_view left = text; !left.empty();) {
+    const std::string_view from = left;
+    if (starts_later_field(take_word(left))) return before(text, from);
+  }
+  return text;
+}
+
+std::vector<FrameText> frames_of_symbol(std::string_view symbol, std::string_view object) {
+  std::vector<FrameText> frames;
+  const bool is_jit = object.ends_with(".map");
+  for (std::size_t arrow = 0; is_jit && (arrow = symbol.find("->")) != npos && arrow > 0;) {
+    frames.push_back(parse_frame_text(symbol.substr(0, arrow), FrameOrigin::symbol).frame);
+    symbol.remove_prefix(arrow + 2);
+  }
+  frames.push_back(parse_frame_text(symbol, FrameOrigin::symbol).frame);
+  return frames;
 }
 
 std::optional<SourceLine> parse_source_line(std::string_view line) {

@@ -2,6 +2,9 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
+
+#include "core/readers/common/frames.h"
 
 // Parses the three kinds of line that `perf script` prints; perf.cc has an example. Its `-F` option
 // can remove any field, and nothing is quoted, so fields are recognised by their shape. All results
@@ -40,8 +43,17 @@ struct FrameLine {
   bool inlined = false;
 };
 std::optional<FrameLine> parse_frame(std::string_view line);
-/// Returns the part of `Header::rest` that is a frame, or an empty view.
+/// Returns the part of `Header::rest` that is the sample's frame, or an empty view. Other fields
+/// may surround it: a tracepoint's text or a data address before, and registers or a branch's
+/// target after.
 std::string_view frame_in(std::string_view rest);
+/// Returns `text` up to the first of the fields that perf prints after a sample's last frame and
+/// marks with a word, such as `insn: 48 01 c2`.
+std::string_view before_later_fields(std::string_view text);
+
+/// Returns the frames that a symbol stands for, outermost first. There are several only in the map
+/// file of a Java agent, which names a chain of inlined calls `outer->inner`.
+std::vector<FrameText> frames_of_symbol(std::string_view symbol, std::string_view object);
 
 /// The line that `-F +srcline` prints after a frame: two spaces, then `file:line [(inlined)]`.
 struct SourceLine {

@@ -151,6 +151,9 @@ class Resolver {
     metadata.drop_frames = text(header.drop_frames());
     metadata.keep_frames = text(header.keep_frames());
     for (const std::int64_t comment : header.comment()) metadata.comments.push_back(text(comment));
+    // The format has no field for its writer, and few writers name themselves in a comment.
+    if (std::ranges::count(metadata.comments, "Produced by async-profiler") > 0)
+      metadata.writer = "async-profiler";
   }
 
   void read_mappings() {

@@ -48,7 +48,9 @@ bool is_pprof(std::string_view head) {
     if (field.number == kString) {
       evidence += field.length == 0 ? 1 : 0;
     } else if (field.number < kString || field.number == kPeriodType) {
-      const auto plausible = [](const wire::Field& inner, std::string_view, std::string_view) {
+      const auto plausible = [&](const wire::Field& inner, std::string_view, std::string_view) {
+        // Other protobufs start with field 1 too, but a sample type is only a few numbers.
+        if (field.number == kSampleType) return inner.type == wire::kVarint && inner.number <= 3;
         return inner.type == wire::kVarint || inner.type == wire::kBytes;
       };
       if (!wire::for_each_field({at, field.length}, plausible)) return false;

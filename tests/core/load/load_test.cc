@@ -72,6 +72,44 @@ std::string table_of(const Loaded& loaded, const View& view = {}) {
   return top_as_text(analysis) + " of " + std::to_string(analysis.total()) + analysis.metric().unit;
 }
 
+TEST_CASE("CPU time that the duration does not allow gets a warning") {
+  const auto warnings_of = [](const std::string& bytes) {
+    return join(texts_of(load_bytes({bytes}).warnings), "; ");
+  };
+  // Each owner has a sample every 100 ms for two seconds.
+  const auto perf = [](const std::vector<std::string>& owners) {
+    std::string text;
+    for (int tenth = 0; tenth < 20; ++tenth) {
+      for (const std::string& owner : owners) {
+        text.append("a ").append(owner).append(" ").append(std::to_string(tenth / 10.0));
+        text.append(": 100000000 cpu-clock:\n\t1a f (/a)\n\n");
+      }
+    }
+    return text;
+  };
+  CHECK_THAT(warnings_of(perf({"7/8", "7/8"})),
+             Catch::Contains("cpu-clock is too high: the thread \"7/a#8\" has 4s of it in a "
+                             "recording of 1.90s"));
+  CHECK(warnings_of(perf({"7/7", "7/8", "7/9"})).empty());
+  CHECK(warnings_of(perf({"0/0", "0/0"})).empty());
+  CHECK(warnings_of(perf({"7", "7"})).empty());
+
+  const auto pprof = [](const std::string& metric, const std::string& unit) {
+    PprofFile file("A:8000 B:8000", metric, unit);
+    file.message.set_duration_nanos(1'000'000'000);
+    return file.bytes();
+  };
+  CHECK(warnings_of(pprof("cpu", "ms")).empty());
+  CHECK(warnings_of(pprof("delay", "seconds")).empty());
+  CHECK_THAT(warnings_of(pprof("cpu", "seconds")), Catch::Contains("takes 16000 cores"));
+}
+
+TEST_CASE("merged inputs have a writer only if they share it") {
+  const std::string spy = "thread (8);f 1\n";
+  CHECK(load_bytes({spy, spy}).profile->metadata.writer == "py-spy");
+  CHECK(load_bytes({spy, "f 1\n"}).profile->metadata.writer.empty());
+}
+
 TEST_CASE("inputs merge in the finest unit, and only then cancel") {
   const std::string both_ways = PprofFile("A:5 A:-5 B:1").bytes();
   CHECK(table_of(load_bytes({both_ways})) == "B=1/1 of 11ms");

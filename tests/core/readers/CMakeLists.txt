@@ -3,10 +3,13 @@ target_sources(emberline_tests PRIVATE
   binary_formats_test.cc
   call_graph_dialects_test.cc
   dialects_test.cc
+  folded_test.cc
   jfr_test.cc
   json_formats_test.cc
   json_writers_test.cc
+  perf_test.cc
   reading.cc
+  recognition_test.cc
   sample_files_test.cc
   text_formats_test.cc
 )

@@ -123,6 +123,20 @@ void check_cases(const std::vector<ReadCase>& cases) {
   }
 }
 
+std::vector<std::string> saved_forms_of(const std::string& text) {
+  return {text, replaced(text, "\n", "\r\n"), "\ufeff" + text, "\n" + replaced(text, "\n", "\n\n")};
+}
+
+void check_dialect_cases(const std::vector<ReadCase>& cases) {
+  for (ReadCase row : cases) {
+    for (const std::string& saved : saved_forms_of(row.input)) {
+      CAPTURE(saved);
+      row.input = saved;
+      check_cases({row});
+    }
+  }
+}
+
 std::string gzipped(std::string_view bytes) { return deflated(bytes, 16 + MAX_WBITS); }
 
 std::string zipped(const std::vector<std::pair<std::string, std::string>>& entries) {

@@ -35,6 +35,10 @@ struct ReadCase {
   std::string metric;
 };
 void check_cases(const std::vector<ReadCase>& cases);
+/// Returns `text` as it is, with Windows line ends, with a byte-order mark, and with blank lines.
+std::vector<std::string> saved_forms_of(const std::string& text);
+/// Like `check_cases`, for each of the `saved_forms_of` each input.
+void check_dialect_cases(const std::vector<ReadCase>& cases);
 
 std::string gzipped(std::string_view bytes);
 /// As a streaming writer makes it, with each entry's checksum after its data.

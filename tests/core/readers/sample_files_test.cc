@@ -10,6 +10,8 @@
 #include "core/io/decimal.h"
 #include "core/io/unwrap.h"
 #include "core/load/load.h"
+#include "core/readers/common/text_table.h"
+#include "core/readers/format_table.h"
 #include "core/reports/top.h"
 #include "core/writers/writers.h"
 #include "tests/core/readers/reading.h"
@@ -64,6 +66,7 @@ constexpr std::array kAnswers{
     Answer{"small/frame.trace.json", "Chrome trace", "wall", 25000, "Frame", 4500, 16000},
     Answer{"small/periods.perf.txt", "perf script", "cycles:u", 100, "main", 0, 100},
     Answer{"small/shop.perfView.xml.zip", "PerfView", "metric", 8, "Cart.Total", 5, 6},
+    Answer{"small/wall.austin", "Austin", "wall", 65650000, "weigh", 33167000, 33167000},
     Answer{"small/windows.folded", "folded stacks", "samples", 5, "f", 3, 3},
 };
 
@@ -212,6 +215,19 @@ TEST_CASE("every sample file passes every check") {
     check_cuts(bytes);
     check_damage(bytes);
     check_round_trip(file);
+  }
+}
+
+TEST_CASE("no sample file passes for another format") {
+  for (const fs::path& file : sample_files()) {
+    const std::unique_ptr<Input> in = unwrap(open_bytes(read_whole(file)), UINT64_MAX, {});
+    std::vector<std::string> formats;
+    for (const Format& format : format_table()) {
+      if (format.recognises(head_of(*in))) formats.emplace_back(format.name);
+    }
+    CAPTURE(file, formats);
+    // Austin's text really is folded stacks too, so there the table's order decides.
+    CHECK((formats.size() == 1 || join(formats, ", ") == "Austin, folded stacks"));
   }
 }
 

@@ -10,6 +10,7 @@
 #include "core/model/profile_builder.h"
 #include "core/readers/formats.h"
 #include "core/writers/drawing.h"
+#include "tests/core/readers/reading.h"
 #include "tests/support/profiles.h"
 
 // tests/e2e/test_export.py has other programs read what these write.
@@ -60,6 +61,13 @@ TEST_CASE("folded stacks are merged at the view's granularity") {
 
 TEST_CASE("a name cannot end a folded frame, stack or line") {
   CHECK(written(write_folded, profile_of_names({"a;b\nc 12"})) == "a:b\\x0ac\u00a012 1.5\n");
+}
+
+TEST_CASE("a folded stack whose root looks like a comment is read back") {
+  const string name = GENERATE("# setup", "# of open files", "#", "##inner", "// todo", "//");
+  const test::Read read = test::read_bytes(written(write_folded, profile_of_names({name})));
+  CHECK(test::stacks_of(read.profile) == name + " 15/10");
+  CHECK(read.warnings.empty());
 }
 
 TEST_CASE("callgrind has self costs by line, and counts a recurring call once") {

@@ -1,10 +1,13 @@
-#include "core/readers/folded.h"
+#include "core/readers/folded/folded.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/text.h"
 #include "core/readers/common/frames.h"
 #include "core/readers/common/text_table.h"
+#include "core/readers/folded/stacks.h"
+#include "core/readers/near_misses.h"
 
 // Folded ("collapsed") stacks are written by FlameGraph's stackcollapse scripts, py-spy, rbspy,
 // async-profiler and many others. Each line is a stack, root first, followed by a count:
@@ -20,12 +23,7 @@ namespace {
 
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
-bool is_comment(std::string_view line) {
-  // A `#` alone does not make a comment, because the names of Julia's closures and JavaScript's
-  // private methods start with one.
-  return trim(line).empty() || line == "#" || line.starts_with("# ") || line.starts_with("##") ||
-         line.starts_with("// ");
-}
+bool is_comment(std::string_view line) { return trim(line).empty() || starts_folded_comment(line); }
 
 /// Removes the number at the end of `line`, with the white space before it, and returns the number.
 /// Leaves `line` alone if it does not end in white space and an unsigned number.
@@ -46,9 +44,36 @@ std::optional<Decimal> take_count(std::string_view& line) {
 /// number, such as "Wrote output to file 3" or "Total samples: 120".
 bool reads_like_prose(std::string_view stack) {
   if (stack.find(';') != npos || stack.ends_with(')') || stack.ends_with(']')) return false;
+  if (stack.starts_with(' ') && starts_folded_comment(stack.substr(1))) return false;
   if (stack.ends_with(':') || stack.ends_with('=')) return stack.find_first_of(" =") != npos;
   return std::ranges::count(stack, ' ') >= 2 && stack.find(" - ") == npos &&
          stack.find("::") == npos;
+}
+
+/// Whether a stack of one frame could be a function's name, unlike a row of numbers or the key in
+/// `port: 80`.
+bool reads_like_name(std::string_view stack) {
+  return stack.find_first_not_of("0123456789.,:+- \t") != npos && !stack.ends_with(':') &&
+         !stack.ends_with('=') && !stack.ends_with(',') && !take_count(stack);
+}
+
+/// What is particular to a writer that its root frame identifies; see `parse_owner`.
+struct FoldedDialect {
+  std::string_view writer;
+  Spelling spelling = Spelling::plain;
+  std::string_view metric = "samples";
+  std::string_view unit = "count";
+};
+
+constexpr std::array kFoldedDialects{
+    FoldedDialect{"Python's profiling.sampling", Spelling::file_name_line},
+    FoldedDialect{"tracing-flame", Spelling::name_file_line, "wall", "nanoseconds"},
+};
+
+FoldedDialect dialect_of(std::string_view stack) {
+  const Owner root = parse_owner(stack.substr(0, stack.find(';'))).value_or(Owner{});
+  const auto* const row = std::ranges::find(kFoldedDialects, root.writer, &FoldedDialect::writer);
+  return row == kFoldedDialects.end() ? FoldedDialect{} : *row;
 }
 
 /// How many lines of each kind the file's head has. Comments are not counted.
@@ -56,8 +81,12 @@ struct LineCounts {
   std::size_t stacks = 0;
   /// The stacks that have more than one frame.
   std::size_t deep_stacks = 0;
+  /// The stacks of one frame that `reads_like_name`.
+  std::size_t names = 0;
   std::size_t two_counts = 0;
   std::size_t others = 0;
+  /// That of the first stack with more than one frame.
+  FoldedDialect dialect;
 };
 
 LineCounts count_lines(std::string_view head) {
@@ -74,7 +103,8 @@ LineCounts count_lines(std::string_view head) {
     // The head may end in the middle of its last line, before the second count.
     if (!two_counts && &line == &lines.back() && found.two_counts > 1) continue;
     ++found.stacks;
-    found.deep_stacks += deep ? 1 : 0;
+    if (deep && found.deep_stacks++ == 0) found.dialect = dialect_of(line);
+    found.names += !deep && reads_like_name(line) ? 1 : 0;
     found.two_counts += two_counts ? 1 : 0;
   }
   return found;
@@ -82,15 +112,15 @@ LineCounts count_lines(std::string_view head) {
 
 class FoldedReader {
  public:
-  explicit FoldedReader(ReadContext& context)
+  FoldedReader(ReadContext& context, const LineCounts& start)
       : context_(context),
         samples_(context.out),
         held_(context.out),
-        metric_(samples_.count_metric()) {}
+        metric_(samples_.metric(start.dialect.metric, start.dialect.unit)),
+        stacks_(context.out, held_, start.dialect.spelling),
+        is_diff_(start.stacks > 0 && start.two_counts == start.stacks) {}
 
   void read() {
-    const LineCounts start = count_lines(head_of(context_.in));
-    is_diff_ = start.stacks > 0 && start.two_counts == start.stacks;
     Lines lines = lines_of(context_);
     for (std::string_view line; lines.next(line);) {
       if (is_comment(line)) continue;
@@ -98,9 +128,17 @@ class FoldedReader {
         context_.warnings.skipped_incomplete("it is cut short", "line", lines.number());
       } else if (const char* problem = read_line(line, lines)) {
         context_.warnings.skipped(problem, "line", lines.number());
+        ++skipped_;
       }
     }
     resolve_doubtful_lines();
+    // A long log may come before or after a short profile, but then the stacks must be beyond
+    // doubt. A line of a shell script, such as `cd build; sleep 5`, fits the format too.
+    constexpr std::uint64_t kConvincingFrames = 20;
+    refuse_if_mostly_skipped("folded stacks", used_,
+                             stacks_.frame_count() < kConvincingFrames ? skipped_ : skipped_among_,
+                             context_.warnings);
+    stacks_.finish();
     if (!is_diff_) return;
     // Each "before" count was added as a negative sample, so those samples are the baseline.
     SampleTable& table = context_.out.samples();
@@ -112,6 +150,11 @@ class FoldedReader {
   struct Counts {
     Decimal before;
     Decimal after;
+  };
+  /// In a comparison, `before` also has `kBaseLabel`, so that percentages are of the baseline.
+  struct Labels {
+    LabelSetId before;
+    LabelSetId after;
   };
   /// A line that `reads_like_prose`. Whether it is a stack is decided at the end of the file.
   struct DoubtfulLine {
@@ -132,6 +175,8 @@ class FoldedReader {
     } else {
       if (first_stack_ == 0) first_stack_ = lines.number();
       last_stack_ = lines.number();
+      if (used_ == 0) skipped_before_ = skipped_;
+      skipped_among_ = skipped_ - skipped_before_;
       add_stack(line, counts);
     }
     return nullptr;
@@ -142,8 +187,7 @@ class FoldedReader {
   /// frame that, with its supposed count, is a known frame or the start of one.
   bool is_cut(std::string_view line) const {
     const std::string_view last = line.substr(line.rfind(';') + 1);
-    return !context_.in.damage().empty() || frames_.contains(last) ||
-           frames_.has_only_longer(last) ||
+    return !context_.in.damage().empty() || stacks_.starts_frame(last) ||
            std::ranges::count(last, '(') > std::ranges::count(last, ')');
   }
 
@@ -152,19 +196,21 @@ class FoldedReader {
   void resolve_doubtful_lines() {
     for (const DoubtfulLine& line : doubtful_) {
       const bool among = first_stack_ < line.number && line.number < last_stack_;
-      if (frames_.contains(line.stack) || (among && !line.stack.ends_with(':'))) {
+      if (stacks_.has_frame(line.stack) || (among && !line.stack.ends_with(':'))) {
         add_stack(line.stack, line.counts);
       } else {
         context_.warnings.skipped("it reads like a log message, not a stack", "line", line.number);
+        ++skipped_;
       }
     }
   }
 
   void add_stack(std::string_view text, const Counts& counts) {
-    const LabelSetId labels = take_owners(text);
-    const StackId stack = stack_of(text);
-    add(stack, labels, {-counts.before.digits, counts.before.exponent});
-    add(stack, labels, counts.after);
+    ++used_;
+    const Labels labels = take_owners(text);
+    const StackId stack = stacks_.add(text);
+    add(stack, labels.before, {-counts.before.digits, counts.before.exponent});
+    add(stack, labels.after, counts.after);
   }
 
   void add(StackId stack, LabelSetId labels, Decimal count) {
@@ -174,10 +220,11 @@ class FoldedReader {
   }
 
   /// Removes the root frames that name a process or a thread, and returns them as labels.
-  LabelSetId take_owners(std::string_view& stack) {
+  Labels take_owners(std::string_view& stack) {
     const std::string_view whole = stack;
     Owner thread;
     Owner process;
+    std::string_view writer;
     while (!stack.empty()) {
       // py-spy quotes a command line, which can contain `;`: `process 7:"python -c a;b";main`.
       const bool quoted =
@@ -186,57 +233,57 @@ class FoldedReader {
       const std::optional<Owner> owner = parse_owner(stack.substr(0, end));
       if (!owner) break;
       (owner->is_process ? process : thread) = *owner;
+      writer = owner->writer;
       stack = end == npos ? "" : stack.substr(end + 1);
     }
-    if (stack.size() == whole.size()) return LabelSetId::empty;
+    if (stack.size() == whole.size() && !is_diff_) return {};
     return owners_.get(whole.substr(0, whole.size() - stack.size()), [&] {
-      return samples_.thread(thread.name, process_label(process.name, process.id), thread.id);
+      if (!writer.empty()) context_.out.metadata().writer = writer;
+      std::vector<Label> labels =
+          samples_.thread_labels(thread.name, process_label(process.name, process.id), thread.id);
+      const LabelSetId after = context_.out.label_set(labels);
+      if (is_diff_) labels.push_back(context_.out.text_label(kBaseLabel, "true"));
+      return Labels{context_.out.label_set(labels), after};
     });
-  }
-
-  StackId stack_of(std::string_view stack) {
-    path_.clear();
-    while (!stack.empty()) {
-      const std::string_view text = stack.substr(0, stack.find(';'));
-      stack.remove_prefix(std::min(text.size() + 1, stack.size()));
-      const LocationId location = frames_.get(text, [&] { return location_of(trim(text)); });
-      if (location != LocationId::none) path_.push_back(location);
-      check_depth(path_.size());
-    }
-    return context_.out.stacks().from_root(path_);
-  }
-
-  LocationId location_of(std::string_view text) {
-    // In off-CPU profiles, `-` and `--` only separate the parts of a stack.
-    if (text.empty() || text == "-" || text == "--") return LocationId::none;
-    FrameText frame = parse_frame_text(text, FrameOrigin::folded).frame;
-    tell_functions_apart({&frame, 1});
-    return intern_location(context_.out.symbols(), frame);
   }
 
   ReadContext& context_;
   SampleWriter samples_;
   Holdings held_;
   std::size_t metric_;
-  TextTable<LocationId> frames_{held_};
-  TextTable<LabelSetId> owners_{held_};
-  std::vector<LocationId> path_;
-  bool is_diff_ = false;
+  folded::Stacks stacks_;
+  TextTable<Labels> owners_{held_};
+  bool is_diff_;
   std::vector<DoubtfulLine> doubtful_;
   /// The line numbers of the first and last stacks that were not doubtful; 0 until there is one.
   std::uint64_t first_stack_ = 0;
   std::uint64_t last_stack_ = 0;
+  // How many lines were used and skipped. Of the latter, how many come before the first stack, and
+  // how many between it and the last.
+  std::uint64_t used_ = 0;
+  std::uint64_t skipped_ = 0;
+  std::uint64_t skipped_before_ = 0;
+  std::uint64_t skipped_among_ = 0;
 };
 
 }  // namespace
 
+bool starts_folded_comment(std::string_view text) {
+  // A `#` alone does not make a comment, because the names of Julia's closures and JavaScript's
+  // private methods start with one.
+  return text == "#" || text.starts_with("# ") || text.starts_with("##") || text == "//" ||
+         text.starts_with("// ");
+}
+
 bool is_folded(std::string_view head) {
   const LineCounts found = count_lines(head);
-  if (found.deep_stacks == 0) return found.stacks > found.others * 2;
+  if (found.deep_stacks == 0) return found.names * 3 > (found.stacks + found.others) * 2;
   // Source code has lines that fit too, but few; a log may come before the stacks.
   return found.deep_stacks >= 100 || found.stacks * 20 > found.others;
 }
 
-void read_folded(ReadContext& context) { FoldedReader(context).read(); }
+void read_folded(ReadContext& context) {
+  FoldedReader(context, count_lines(head_of(context.in))).read();
+}
 
 }  // namespace emberline

@@ -1,0 +1,116 @@
+#include <catch2/catch.hpp>
+
+#include "core/load/load.h"
+#include "tests/core/readers/reading.h"
+#include "tests/support/profiles.h"
+
+namespace emberline::test {
+namespace {
+
+using namespace std::string_literals;
+using InputsAndAnswers = std::vector<std::pair<std::string, std::string>>;
+
+TEST_CASE("what is not a profile is named, with the way out") {
+  for (const auto& [input, message] : std::vector<std::pair<std::string, std::string>>{
+           {"\n<!DOCTYPE HTML>\n<p>Error 404\n", "HTML page"},
+           {"<?xml version=\"1.0\"?>\n<svg>\n<title>a;b 3\n", "SVG"},
+           {"<!DOCTYPE html><html><canvas id='canvas'>", "-o collapsed"},
+           {R"({"snapshot":{"meta":{}},"nodes":[1,2]})", "--heap-prof"},
+           {"go 1.26 trace\0\0\0"s, "go tool trace"},
+           {"Nettrace\x14\0\0\0"s, "dotnet-trace convert"},
+           {"\177ELF\2\1\1", "a program"},
+           {"MZ\x90\0\3\0\0\0"s, "a program"},
+           {"PERFILE2h\0"s, "perf script"},
+           {"goroutine 1 [running]:\nmain.main()\n", "debug=2"},
+           {"\x28\xb5\x2f\xfd", "zstd -d"},
+           {as_utf16("\x1f?\x08"), "PowerShell"},
+           {as_utf16("main;f 1\n").substr(2), "byte-order mark"},
+           {R"({"name": "app", "version": 1})", R"(its first keys are "name", "version")"},
+           {"int main() {\n  int a = 1;\n  return a;\n}\n", "not a profile in a known format"},
+           {"2026-01-01 12:00:01 INFO: served 200\n2026-01-01 12:00:02 INFO: served 404\n",
+            "not a profile in a known format"},
+           {"gmon\1\0\0\0"s, "gmon.out"},
+           {"\0\0\1\0"s + std::string(0x44, '\1') + "\2\0\2\xc0\x78\1\0\0\0\0"s, "PerfView"},
+           {"\n\x06\x12\x02\x08\x01\x50\x01\n\x04\x40\x05\x50\x01", "traceconv"},
+           {"\n\x08\n\x02\n\x00\x12\x02\x12\x00\x12\x00"s, "OTLP"},
+           {"MOJ\3\1austin\0"s, "mojo2austin"},
+       }) {
+    CHECK_THAT(error_of(input), Catch::Contains(message));
+  }
+}
+
+void check_refused_as_saved(const InputsAndAnswers& rows) {
+  for (const auto& [input, message] : rows) {
+    for (const std::string& saved : saved_forms_of(input)) {
+      CAPTURE(saved);
+      CHECK_THAT(error_of(saved), Catch::Contains(message));
+    }
+  }
+}
+
+TEST_CASE("other tools' texts are refused by name") {
+  check_refused_as_saved({
+      {"PeriodType: cpu nanoseconds\nSamples:\ncpu/nanoseconds\n   5   495223: 2 1 \n", "-proto"},
+      {"# HELP up Whether it is.\n# TYPE up gauge\nup 1\nfds 95\n", "Prometheus"},
+      {"Analysis of sampling app (pid 8) every 1 millisecond\nCall graph:\n", "collapse-sample"},
+      {"Attaching 2 probes...\n\n@[\n\t7f10 read+13 (/lib/libc.so)\n]: 62\n", "bpftrace"},
+      {"@stacks[\n    main+56\n]: 62\n", "bpftrace"},
+      {"CPU     ID    FUNCTION:NAME\n  1  608  :tick-10s\n\n  app`main+0x1\n  4\n", "DTrace"},
+      {"v 10400 3\nX ./app\nI 1000 5e26\n+ 0\n- 0\n", "heaptrack_print"},
+      {"desc: (none)\ncmd: ./app\ntime_unit: i\n", "--xtree-memory"},
+      {"heap_v2/524288\n  t*: 44: 491520 [0: 0]\n", "jeprof"},
+      {"2026-01-01 12:00:01\nFull thread dump OpenJDK 64-Bit Server VM:\n", "jstack"},
+      {"# tracer: nop\n  sh-7 [000] 1.000000: sched_switch: a\n", "ftrace"},
+      {"<?xml version=\"1.0\"?>\n<trace-query-result>\n", "collapse-xctrace"},
+  });
+  const TempFolder folder;
+  CHECK_THROWS_WITH(load({.sources = {folder.write("app.trace/form.template", "").parent_path()}}),
+                    Catch::Contains("xctrace export"));
+}
+
+TEST_CASE("a few lines that fit by chance do not make a profile") {
+  const std::string unknown = "not a profile in a known format";
+  const std::string deep = "a;b;c;d;e;f;g;h;i;j 1\n";
+  const std::string log = "starting\nloading\nrunning\n";
+  check_refused_as_saved({
+      {"set -e\ncd build; sleep 1\nmake\n./app\n", unknown},
+      {deep + log + deep, "most of its lines do not fit: skipped 3 records"},
+      {"port: 80\nworkers: 4\n", unknown},
+      {"1 2 3\n4 5 6\n", unknown},
+      {"worker 3 error: bad input\nworker 4 error: bad input\n", unknown},
+      {"took 1.5: step: one\ntook 2.5: step: two\n", unknown},
+      {"     5     495223: 2 1\n     7     892791: 3 1\n", unknown},
+      {"a 7 1.0: c:\n\t1a f (/a)\n" + log, "most of its lines do not fit"},
+  });
+  check_cases({{"real stacks between logs", log + deep + deep + log, "a;b;c;d;e;f;g;h;i;j 2",
+                "skipped 6 records"},
+               {"stacks of one frame", "main 3\nparse 4\n", "main 3, parse 4"}});
+}
+
+TEST_CASE("an empty profile is called empty") {
+  check_refused_as_saved({
+      {" \n", "empty"},
+      {"# austin: 3.7.0\n# mode: wall\n\n# duration: 12\n", "empty profile"},
+      {"# ========\n# captured on    : Tue Mar  4 10:15:42 2025\n# ========\n#\n", "empty profile"},
+  });
+}
+
+TEST_CASE("the writer is named only if the file shows it") {
+  for (const auto& [input, writer] : InputsAndAnswers{
+           {"main;f 1\n", ""},
+           {"main (a.py:1);f (a.py:2) 1\n", ""},
+           {"thread (8);f (a.py:2) 1\n", "py-spy"},
+           {"[main tid=8];a/B.run 1\n", "async-profiler"},
+           {"tid:8;a.py:f:2 1\n", "Python's profiling.sampling"},
+           {"ThreadId(1)-main; app::f:a.rs:2 1\n", "tracing-flame"},
+           {"<main> - a.rb:9;run - a.rb:2 1\n", "rbspy"},
+           {"# austin: 3.7.0\n# mode: cpu\nP7;T0:7;a.py:f:2 1\n", "Austin 3.7.0"},
+           {"# perf version : 6.1.7\na 7 1.0: c:\n\t1a f (/a)\n", "perf 6.1.7"},
+       }) {
+    CAPTURE(input);
+    CHECK(read_bytes(input).profile.metadata.writer == writer);
+  }
+}
+
+}  // namespace
+}  // namespace emberline::test
