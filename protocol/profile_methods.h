@@ -45,7 +45,7 @@ EMBERLINE_ENUM(LineQuality, exact, self_only, function_start)
 EMBERLINE_STRUCT(Info, (),
                  (format, metrics, default_metric, time, duration_nanos, period, period_type,
                   comments, doc_url, mappings, label_keys, sample_count, timeline_nanos, comparison,
-                  has_native_frames, estimated_stacks, line_quality))
+                  has_native_frames, estimated_stacks, line_quality, has_lines, writer))
 
 /// Describes one revision of an open profile.
 struct Opened : Info, Revised {

@@ -16,6 +16,7 @@ Info info(const Profile& profile) {
   const Symbols& symbols = profile.symbols;
   Info result{
       .format = metadata.format,
+      .writer = metadata.writer,
       .default_metric = profile.metrics[default_metric(profile)].name,
       .duration_nanos = metadata.duration_nanos,
       .period = metadata.period,
@@ -27,6 +28,8 @@ Info info(const Profile& profile) {
       .has_native_frames = std::ranges::any_of(
           symbols.frames, [](const Frame& frame) { return (frame.flags & kNativeFrame) != 0; }),
       .estimated_stacks = metadata.estimated_stacks,
+      .has_lines =
+          std::ranges::any_of(symbols.frames, [](const Frame& frame) { return frame.line != 0; }),
       .line_quality = metadata.line_quality};
   if (!profile.samples.time.empty()) result.timeline_nanos = end_time(profile);
   if (metadata.time_nanos != 0) {

@@ -27,6 +27,8 @@ struct MappingInfo {
 /// The facts about a profile that do not depend on a view.
 struct Info {
   std::string format;
+  /// The profiler or converter that wrote the input. It is empty if the input does not show that.
+  std::string writer;
   std::vector<MetricInfo> metrics;
   /// The metric that is shown when a view names none.
   std::string default_metric;
@@ -45,6 +47,8 @@ struct Info {
   bool comparison = false;
   bool has_native_frames = false;
   bool estimated_stacks = false;
+  /// Whether any frame has a line. If none has, `line_quality` says nothing.
+  bool has_lines = false;
   LineQuality line_quality = LineQuality::exact;
 };
 

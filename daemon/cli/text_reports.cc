@@ -224,6 +224,12 @@ void print_tags(Page& page, const Tags& tags) {
   }
 }
 
+std::string lines_text(const Info& info) {
+  if (!info.has_lines) return "none";
+  if (info.line_quality == LineQuality::self_only) return "self costs only";
+  return info.line_quality == LineQuality::exact ? "exact" : "only where functions start";
+}
+
 void print_info(Printer& page, const Info& info) {
   const auto item = [&](std::string_view label, const std::string& text) {
     if (!text.empty()) page.line("{}{}", page.bold(fmt::format("{:10}", label)), printable(text));
@@ -233,6 +239,7 @@ void print_info(Printer& page, const Info& info) {
                         metric.unit);
   };
   item("Format", info.format + (info.comparison ? ", compared with a base" : ""));
+  item("Writer", info.writer);
   item("Time", info.time);
   if (info.duration_nanos != 0) item("Duration", amount(info.duration_nanos, {"", "ns"}));
   if (info.period != 0) {
@@ -249,8 +256,7 @@ void print_info(Printer& page, const Info& info) {
   for (const std::string& comment : info.comments) item("Comment", comment);
   item("Doc", info.doc_url);
   if (info.estimated_stacks) item("Stacks", "estimated from a call graph; self costs are exact");
-  if (info.line_quality == LineQuality::self_only) item("Lines", "self costs only");
-  if (info.line_quality == LineQuality::function_start) item("Lines", "only where functions start");
+  item("Lines", lines_text(info));
   print_mappings(page, info);
 }
 

@@ -109,6 +109,16 @@ class Output(unittest.TestCase):
             )
         self.assertEqual(as_json("info", "-add_comment=hi", CPU)["comments"], ["hi"])
 
+    def test_info_names_the_writer_and_says_how_good_the_lines_are(self):
+        austin = TESTDATA / "small/wall.austin"
+        self.assertEqual(as_json("info", austin)["writer"], "Austin 3.7.0")
+        self.assertRegex(
+            emberline("info", austin).stdout, r"(?s)Writer +Austin 3.7.0.*Lines +exact"
+        )
+        plain = emberline("info", TESTDATA / "small/periods.perf.txt").stdout
+        self.assertRegex(plain, "Lines +none")
+        self.assertNotIn("Writer", plain)
+
     def test_only_my_code_keeps_the_total(self):
         top = as_json("top", "-only_my_code", CPU, cwd=SEARCH)
         self.assertEqual(sum(row["self"] for row in top["rows"]), top["total"])

@@ -110,6 +110,8 @@ export interface Info {
   hasNativeFrames: boolean;
   estimatedStacks: boolean;
   lineQuality: LineQuality;
+  hasLines: boolean;
+  writer: string;
 }
 
 export interface Revised {

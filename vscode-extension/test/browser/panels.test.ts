@@ -173,7 +173,7 @@ describe.skipIf(noChromium)("the panels", () => {
 
     await tab.showPanel("Info");
     expect(await tab.text(".document")).toMatch(
-      /Format pprof .*Duration 4\.97 s Sampled every 10\.0 ms of cpu .*cpu 5\.42 s/,
+      /Format pprof Lines Exact .*Duration 4\.97 s Sampled every 10\.0 ms of cpu .*cpu 5\.42 s/,
     );
   });
 });

@@ -1,6 +1,6 @@
 // The Info panel: a profile's warnings, metadata, metrics and binaries.
 import type { ComponentChildren } from "preact";
-import type { MetricInfo, Opened } from "../../protocol";
+import type { LineQuality, MetricInfo, Opened } from "../../protocol";
 import { formatValue } from "../../shared/format";
 import { isUrl } from "../../shared/inputs";
 import { Icon } from "../components/controls";
@@ -22,6 +22,12 @@ const MAX_LISTED = 500;
 
 /** The formats in which a profile can ask to have frames dropped. */
 const DROPPING_FORMATS = ["pprof", "pprof text", "gperftools CPU", "mixed"];
+
+const LINES: Record<LineQuality, string> = {
+  exact: "Exact",
+  selfOnly: "Self costs only",
+  functionStart: "Only where functions start",
+};
 
 function Section({ title, children }: { title: string; children: ComponentChildren[] }) {
   if (!children.some(Boolean)) return null;
@@ -56,6 +62,8 @@ function factsOf(profile: Opened): [string, ComponentChildren][] {
     ["File", profile.sources.join("\n")],
     ["Baseline", profile.base.join("\n")],
     ["Format", profile.format],
+    ["Written by", profile.writer],
+    ["Lines", profile.hasLines ? LINES[profile.lineQuality] : "None"],
     ["Recorded", time && new Date(time).toLocaleString() + earliest],
     ["Duration", duration && formatValue(duration, { unit: "ns", scale: 1 }) + together],
     [
