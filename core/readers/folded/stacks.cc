@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/limits.h"
 #include "core/base/text.h"
 
 // The format has no escapes, yet Rust and Java have semicolons within a function's name:
@@ -81,7 +82,7 @@ StackId Stacks::add(std::string_view text) {
     }
     text.remove_prefix(std::min(frame.size() + 1, text.size()));
     if (location != LocationId::none) path_.push_back(location);
-    check_depth(path_.size());
+    if (path_.size() > kMaxStackDepth) check_depth(path_.size());
   }
   frame_count_ += path_.size();
   return out_.stacks().from_root(path_);

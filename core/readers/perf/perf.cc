@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/limits.h"
 #include "core/readers/common/affixes.h"
 #include "core/readers/near_misses.h"
 #include "core/readers/perf/events.h"
@@ -88,6 +89,7 @@ struct Layout {
   std::size_t other_lines = 0;
 };
 
+/// Stops early once it has seen a header above a frame, which settles every question.
 Layout survey(std::string_view head) {
   Layout layout;
   std::optional<Header> header_above;
@@ -102,6 +104,7 @@ Layout survey(std::string_view head) {
       layout.has_frames =
           layout.has_frames || is_indented(line) || (header_above && header_above->is_certain());
       layout.has_headers = layout.has_headers || header_above;
+      if (layout.has_frames && layout.has_headers) break;
       header_above.reset();
     } else if (!perf::parse_source_line(line) || certain) {
       header_above = header;
@@ -259,7 +262,7 @@ class PerfReader {
     if (std::exchange(sample_.has_header_frame, false)) frames_.clear();
     frames_.push_back({*frame});
     ++frames_printed_;
-    check_depth(frames_.size());
+    if (frames_.size() > kMaxStackDepth) check_depth(frames_.size());
     objects_printed_ = objects_printed_ || line.ends_with(')');
     frames_have_tabs_ = line[0] == '\t';
     return true;
@@ -281,6 +284,21 @@ class PerfReader {
     sample_.period = header.period;
     sample_.time = header.time_nanos;
     sample_.double_spaced = false;
+    set_thread(header);
+    const std::string_view own = certain ? perf::frame_in(header.rest) : "";
+    sample_.has_header_frame = !own.empty();
+    objects_printed_ = objects_printed_ || own.ends_with(')');
+    if (sample_.has_header_frame) frames_.push_back({places_.frame(own).value()});
+    sample_.certain = header.time_nanos || (certain && header.rest.empty());
+  }
+
+  void set_thread(const Header& header) {
+    // Most samples are of the same thread as the one before.
+    std::string_view key = thread_key_;
+    if (take_prefix(key, header.command) && take_prefix(key, "\n") &&
+        take_prefix(key, header.process) && take_prefix(key, "/") && key == header.thread) {
+      return;
+    }
     thread_key_.assign(header.command)
         .append("\n")
         .append(header.process)
@@ -289,11 +307,6 @@ class PerfReader {
     sample_.labels = threads_.get(thread_key_, [&] {
       return samples_.thread(header.command, header.process, header.thread);
     });
-    const std::string_view own = certain ? perf::frame_in(header.rest) : "";
-    sample_.has_header_frame = !own.empty();
-    objects_printed_ = objects_printed_ || own.ends_with(')');
-    if (sample_.has_header_frame) frames_.push_back({places_.frame(own).value()});
-    sample_.certain = header.time_nanos || (certain && header.rest.empty());
   }
 
   void end_sample() {
