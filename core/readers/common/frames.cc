@@ -110,7 +110,7 @@ Frame Namesakes::intern(SymbolBuilder& symbols, FrameText text) {
   FrameText provisional = text;
   provisional.name += ":" + std::to_string(text.start_column);
   const Frame frame = intern_frame(symbols, provisional);
-  functions_.try_emplace(frame.function, std::move(text));
+  functions_[frame.function] = std::move(text);
   return frame;
 }
 
