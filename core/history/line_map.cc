@@ -279,7 +279,7 @@ class Aligner {
   /// Diffs the tokens of one gap, ignoring line breaks. An old line whose tokens all survive, on
   /// new lines that gained no token, was only reformatted and is not marked as edited. Otherwise
   /// it is paired as edited with the line that got the most of its weight. That must be half of it,
-  /// unless the line was split and nearly all of it survives.
+  /// unless the line was split: nearly all of it survives, on lines that hold little else.
   void pair_similar_lines(const Numbers& before, const Numbers& after) {
     if (before.empty() || after.empty()) return;
     Numbering number;
@@ -295,16 +295,17 @@ class Aligner {
     }
     for (const auto& [line, targets] : weight_moved) {
       int kept = 0;
-      bool untouched = true;
+      int gained = 0;
       for (const auto& [target, weight] : targets) {
         kept += weight;
-        untouched = untouched && added[target] == 0;
+        gained += added[target];
       }
       const int whole = left.weight_of_line.at(line);
       const auto most = std::ranges::max_element(targets, {}, [](auto& one) { return one.second; });
-      if (kept == whole && untouched) {
+      const bool was_split = 8 * kept >= 7 * whole && 2 * gained <= kept;
+      if (kept == whole && gained == 0) {
         pair(line, targets.begin()->first);
-      } else if (2 * most->second >= whole || 8 * kept >= 7 * whole) {
+      } else if (2 * most->second >= whole || was_split) {
         pair(line, most->first, true);
       }
     }

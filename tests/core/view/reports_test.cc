@@ -173,14 +173,14 @@ TEST_CASE("a sample is charged to each line once") {
         }) == expected);
 }
 
-TEST_CASE("a box's hottest line is by self cost, else by total") {
-  const auto profile = profile_of("m@1 f@5 g@20 9, m@2 f@6 1, m@2 f@7 2, n@30 f@8 4");
+TEST_CASE("a box's hottest line is the one with the largest total on its path") {
+  const auto profile = profile_of("m@1 f@5 g@20 9, m@2 f@6 1, m@2 f@7 2, n@30 f@8 10");
   const Analyzer analyzer(profile);
   EditedCode edited(profile, std::string(30, '\n'), std::string(30, '\n'));
   const Analysis analysis(analyzer, {});
   const FrameKey m = key_of(analysis, "m");
   const FrameKey f = key_of(analysis, "f");
-  CHECK(hottest_line(analysis, {.path = {m, f}}, edited.code).place.line == 7);
+  CHECK(hottest_line(analysis, {.path = {m, f}}, edited.code).place.line == 5);
   CHECK(hottest_line(analysis, {.path = {m}}, edited.code).place.line == 1);
   CHECK(hottest_line(analysis, {.pivot = f}, edited.code).place.line == 8);
   const Analysis inverted(analyzer, {.invert = true});
