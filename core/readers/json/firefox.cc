@@ -394,11 +394,12 @@ class FirefoxFormat : public JsonFormat {
         continue;
       }
       if (name == "nativeAllocations") {
-        // A free has a negative weight, and the stack that freed. It costs that stack nothing.
-        if (*weight <= 0) continue;
-        writer_.set(writer_.metric("alloc_space", "bytes"), checked_round(*weight));
+        // A free has a negative weight, and the stack that freed. Only `native_space` counts it.
+        const std::int64_t bytes = checked_round(*weight);
+        if (bytes > 0) writer_.set(writer_.metric("alloc_space", "bytes"), bytes);
         if (entry < retained.size() && retained[entry])
-          writer_.set(writer_.metric("inuse_space", "bytes"), checked_round(*weight));
+          writer_.set(writer_.metric("inuse_space", "bytes"), bytes);
+        writer_.set(writer_.metric("native_space", "bytes"), bytes);
       } else {
         // Without a true interval, an entry lasts until the next.
         const double gap = has_true_interval_ ? 0 : time_to_next(table, entry).value_or(0);
