@@ -14,6 +14,7 @@
 #include "core/load/combine.h"
 #include "core/load/doubts.h"
 #include "core/load/drop_frames.h"
+#include "core/locate/source_files.h"
 #include "core/model/metrics.h"
 #include "core/native/symbolize.h"
 #include "core/readers/formats.h"
@@ -33,6 +34,7 @@ struct InputState {
   bool fails_load = false;
   Warnings warnings;
   std::string fingerprint;
+  bool depends_on_paths = false;
 
   bool is_stdin() const { return path == "-"; }
   std::string name() const { return is_stdin() ? "standard input" : path.string(); }
@@ -65,9 +67,13 @@ void read_one(InputState& input, const ByteProgress& progress, const LoadRequest
     input.profile.reset();
     input.failure = Error(kind, input.name() + ": " + why);
   };
+  const FileFinder finder = [&](const std::vector<std::string>& recorded) {
+    input.depends_on_paths = true;
+    return find_files(recorded, request.folders, request.paths, stop);
+  };
   const auto read = [&] {
     if (input.is_stdin())
-      return read_profile(open_stdin(), {}, input.warnings, request.limits, stop);
+      return read_profile(open_stdin(), {}, input.warnings, request.limits, stop, finder);
     if (const std::string_view why = near_miss_folder(input.path); !why.empty())
       throw bad_input(std::string(why));
     // perf.data is not in the table of formats, because perf must open that file itself.
@@ -75,7 +81,7 @@ void read_one(InputState& input, const ByteProgress& progress, const LoadRequest
       return read_perf_data(input.path, request.options, request.limits, input.warnings, stop);
     }
     return read_profile(open_file(input.path, progress), input.path, input.warnings, request.limits,
-                        stop);
+                        stop, finder);
   };
   try {
     if (!input.is_stdin()) input.fingerprint = fingerprint_of(input.path);
@@ -209,7 +215,7 @@ Loaded load(LoadRequest request, const std::stop_token& stop) {
   if (!(request.options.tool_timeout > 0))
     throw bad_field("toolTimeout", "the timeout for tools must be above 0 seconds");
   std::vector<InputState> inputs = read_all(request, stop);
-  Loaded loaded;
+  Loaded loaded{.depends_on_paths = std::ranges::any_of(inputs, &InputState::depends_on_paths)};
   const RunFacts& main = loaded.runs[Run::main] =
       facts_of(std::span(inputs).first(request.sources.size()));
   if (!request.base.empty()) {

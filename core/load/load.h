@@ -11,6 +11,7 @@
 #include "core/base/warnings.h"
 #include "core/history/evidence.h"
 #include "core/history/run_facts.h"
+#include "core/locate/path_settings.h"
 #include "core/model/profile.h"
 #include "core/native/options.h"
 #include "core/symbols/demangle.h"
@@ -47,8 +48,9 @@ struct LoadRequest {
   /// Called with the fraction that has been read, from 0 to 1. Calls may come from any thread, but
   /// never overlap.
   std::function<void(double)> progress;
-  /// The workspace's folders, which are searched for binaries.
+  /// The workspace's folders, which are searched for binaries and for scripts with source maps.
   std::vector<std::filesystem::path> folders;
+  PathSettings paths;
 
   /// Returns `sources` followed by `base`.
   std::vector<std::filesystem::path> inputs() const;
@@ -61,6 +63,9 @@ struct Loaded {
   /// The recorded paths of the binaries that were needed to name some frames and were not found.
   std::vector<std::string> missing_binaries;
   PerRun<RunFacts> runs;
+  /// Whether a script was looked for in the workspace, so that other folders or path settings may
+  /// give another profile.
+  bool depends_on_paths = false;
 };
 
 /// Makes the warning for an input that failed while the load went on with the other inputs.

@@ -295,6 +295,20 @@ SourceFiles find_sources(const Symbols& symbols, const Paths& folders, const Pat
   return resolve_all(symbols, Finder(folders, settings, toolchains), !folders.empty(), stop);
 }
 
+Paths find_files(const std::vector<std::string>& recorded, const Paths& folders,
+                 const PathSettings& settings, const std::stop_token& stop) {
+  std::vector<RecordedPath> paths(recorded.size());
+  std::ranges::transform(recorded, paths.begin(), parse_path);
+  classify(paths);
+  std::vector<Wanted> wanted(paths.size());
+  for (std::size_t i = 0; i < paths.size(); ++i) wanted[i].path = std::move(paths[i]);
+  const Toolchains none;
+  Finder(folders, settings, none).find(wanted, stop);
+  Paths files;
+  for (const Wanted& one : wanted) files.push_back(resolution_of(one, true).file);
+  return files;
+}
+
 std::map<StringId, fs::path> find_former_sources(const Symbols& symbols, const SourceFiles& found,
                                                  const Paths& folders, const PathSettings& settings,
                                                  const std::set<fs::path>& former,

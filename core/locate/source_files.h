@@ -61,6 +61,13 @@ SourceFiles find_sources(const Symbols& symbols, const std::vector<std::filesyst
                          const PathSettings& settings = {}, const std::stop_token& stop = {},
                          const Toolchains& toolchains = Toolchains::installed());
 
+/// Finds the local files of some recorded paths before there is a profile, by the same rules but
+/// without the toolchains. A file that is not found with confidence gives an empty path.
+std::vector<std::filesystem::path> find_files(const std::vector<std::string>& recorded,
+                                              const std::vector<std::filesystem::path>& folders,
+                                              const PathSettings& settings,
+                                              const std::stop_token& stop);
+
 /// For the recorded paths that `found` lacks, returns those of the user's own `former` files that
 /// they named. These files no longer exist, and are matched by the same rules as if they did.
 std::map<StringId, std::filesystem::path> find_former_sources(

@@ -69,7 +69,7 @@ Error unknown_format(Input& in) {
 std::span<const Format> format_table() { return kFormats; }
 
 Profile read_profile(StreamPtr stream, const std::filesystem::path& path, Warnings& warnings,
-                     const Limits& limits, const std::stop_token& stop) {
+                     const Limits& limits, const std::stop_token& stop, FileFinder find_files) {
   const std::unique_ptr<Input> in = unwrap(std::move(stream), limits.inflated_size, stop);
   const std::string_view head = head_of(*in);
   const auto* const format =
@@ -78,7 +78,7 @@ Profile read_profile(StreamPtr stream, const std::filesystem::path& path, Warnin
 
   ProfileBuilder out(limits);
   out.metadata().format = format->name;
-  ReadContext context{*in, out, warnings, path, stop};
+  ReadContext context{*in, out, warnings, path, stop, std::move(find_files)};
   format->read(context);
   note_damage(*in, warnings);
   if (out.samples().size() == 0 && !warnings.list().empty()) {

@@ -1,12 +1,20 @@
 #pragma once
 #include <filesystem>
+#include <functional>
 #include <stop_token>
+#include <string>
+#include <vector>
 
 #include "core/base/warnings.h"
 #include "core/io/input.h"
 #include "core/model/profile_builder.h"
 
 namespace emberline {
+
+/// Returns the local file for each recorded path, or an empty path where there is none. It may have
+/// to walk the workspace, so a reader asks once for all of its paths.
+using FileFinder =
+    std::function<std::vector<std::filesystem::path>(const std::vector<std::string>& recorded)>;
 
 /// Everything that a reader needs to read one input.
 ///
@@ -25,6 +33,8 @@ struct ReadContext {
   /// The input's path, for finding files beside it, such as source maps. Empty if it is not a file.
   std::filesystem::path path;
   std::stop_token stop;
+  /// Finds files that are not beside the input. It may be null.
+  FileFinder find_files = nullptr;
 };
 
 }  // namespace emberline

@@ -31,7 +31,7 @@ constexpr int kBrokenPipe = 141;
 LoadedInputs open_with_progress(const Invocation& invocation) {
   ProgressBar bar;
   return open_inputs(invocation.open, invocation.limits, {std::filesystem::current_path()},
-                     std::bind_front(&ProgressBar::show, &bar), {});
+                     invocation.paths, std::bind_front(&ProgressBar::show, &bar), {});
 }
 
 /// The format to export in. It is absent if the command is not `export`.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/text.h"
+#include "core/locate/recorded_path.h"
 #include "core/model/units.h"
 #include "core/reports/samples.h"
 
@@ -168,7 +169,9 @@ void print_listing(Page& page, const Listing& listing) {
                                           printable(function.name), page.path(function.file))));
     page.line("{:>10} {:>10} (flat, cum) {} of Total", page.value(function.self),
               page.value(function.total), page.percent(function.total));
-    if (!function.local_file) {
+    if (parse_path(function.file).parts.empty()) {
+      page.line(" This code is not in a file");
+    } else if (!function.local_file) {
       page.line(" The file was not found; run this in its project, or set --source-path");
     }
     for (const std::string& note : function.notes) page.line(" {}", printable(note));

@@ -1,5 +1,7 @@
 #include "daemon/editor/display_text.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "core/base/text.h"
@@ -17,7 +19,20 @@ std::string_view last_parts(std::string_view path, std::size_t count) {
   return path.substr(start + 1);
 }
 
+/// How many of its last parts tell `path` from `other`. It is 1 if they are the same path.
+std::size_t parts_that_differ(std::string_view path, std::string_view other) {
+  std::size_t parts = 1;
+  while (other != path && last_parts(path, parts) == last_parts(other, parts)) ++parts;
+  return parts;
+}
+
 }  // namespace
+
+std::string_view distinct_name(std::string_view path, std::span<const std::string> paths) {
+  std::size_t parts = 1;
+  for (const std::string& other : paths) parts = std::max(parts, parts_that_differ(path, other));
+  return last_parts(path, parts);
+}
 
 std::string brief_name(const std::string& name, std::size_t longest) {
   std::string text = name;
@@ -51,9 +66,8 @@ std::string place_among(const CallEnd& end, std::span<const CallEnd> all, const 
   for (const CallEnd& other : all) {
     if (&other == &end || other.name != end.name) continue;
     const std::string_view other_path = symbols.strings[symbols.frames[other.frame].file];
-    parts = std::max<std::size_t>(parts, 1);
+    parts = std::max(parts, parts_that_differ(path, other_path));
     shares_file |= other_path == path;
-    while (other_path != path && last_parts(path, parts) == last_parts(other_path, parts)) ++parts;
   }
   if (parts == 0 || path.empty()) return {};
   const std::string file(last_parts(path, parts));

@@ -19,6 +19,10 @@ std::string brief_name(const std::string& name, std::size_t longest);
 /// some editors show the backslashes.
 std::string markdown_text(std::string_view raw);
 
+/// The shortest end of `path` that no other of the `paths` has, such as `old/cpu.pprof` beside
+/// `new/cpu.pprof`. It is at least the file's name.
+std::string_view distinct_name(std::string_view path, std::span<const std::string> paths);
+
 /// What tells `end` from the others in `all` that have its name: as little of its path as does so,
 /// such as `a/index.js`, or else its file's name and line. It is empty if the name is enough.
 std::string place_among(const CallEnd& end, std::span<const CallEnd> all, const Symbols& symbols);

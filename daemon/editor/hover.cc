@@ -77,7 +77,7 @@ class HoverText {
   void heading(const LineView& view, bool has_self_cost) {
     const Opened& opened = from_.opened();
     const auto name = [&](const std::vector<std::string>& files) {
-      return markup_.text(base_name(files.front())) +
+      return markup_.text(distinct_name(files.front(), from_.open_inputs)) +
              (files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : "");
     };
     paragraph(fmt::format(

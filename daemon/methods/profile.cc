@@ -18,11 +18,11 @@ OpenSteps open_profile(State& state, OpenParams params) {
     }
   }
   return [&state, params = std::move(params), limits = state.limits,
-          folders =
-              state.workspace.folders()](const std::stop_token& stop) -> std::function<Opened()> {
+          folders = state.workspace.folders(), paths = PathSettings(state.workspace.settings())](
+             const std::stop_token& stop) -> std::function<Opened()> {
     const auto started = std::chrono::steady_clock::now();
     WorkDoneProgress progress(state.server, params.work_done_token, "Opening profile");
-    LoadedInputs inputs = open_inputs(params, limits, folders,
+    LoadedInputs inputs = open_inputs(params, limits, folders, paths,
                                       std::bind_front(&WorkDoneProgress::report, &progress), stop);
     Info description = info(*inputs.profile);
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - started;

@@ -35,6 +35,10 @@ std::vector<std::string> candidate_uris(const Resolution& resolution) {
   return uris;
 }
 
+bool has_source_map(const PlacedFile& script) {
+  return script.text->find("sourceMappingURL=") != npos || is_file(script.path.string() + ".map");
+}
+
 Located locate(const Snapshot& from, const LocateParams& params, const std::stop_token& stop) {
   const Analysis analysis = from.analyze(params.view, stop);
   CurrentCode code = from.code(stop, {.scans_again = true});
@@ -53,6 +57,11 @@ Located locate(const Snapshot& from, const LocateParams& params, const std::stop
   Located located{.line = hottest.place.line, .recorded = recorded};
   const RecordedFile* const version = code.recorded().find(hottest.run, frame.file, stop);
   const PlacedFile* const file = hottest.place.file;
+  if (from.awaits_scripts && file != nullptr && has_source_map(*file)) {
+    return {.reason = printable(base_name(recorded)) +
+                      " has a source map, so the profile is being read again with the names and "
+                      "lines of its sources."};
+  }
   if (version != nullptr && (file == nullptr || hottest.is_removed ||
                              (hottest.place.line == 0 && file->origins.front().differs))) {
     located.recorded_uri = RecordedUri{from.opened().profile, hottest.run, recorded}.text();

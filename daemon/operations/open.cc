@@ -50,7 +50,8 @@ LoadedInputs load_inputs(LoadRequest request, const std::stop_token& stop) {
 
 LoadedInputs open_inputs(const OpenParams& params, const Limits& limits,
                          const std::vector<std::filesystem::path>& folders,
-                         const OpenProgress& progress, const std::stop_token& stop) {
+                         const PathSettings& paths, const OpenProgress& progress,
+                         const std::stop_token& stop) {
   const FetchOptions fetching{params.seconds, params.timeout};
   fetching.check();
   // Pruning afterwards could remove the very downloads that this request needs.
@@ -86,7 +87,8 @@ LoadedInputs open_inputs(const OpenParams& params, const Limits& limits,
                                      .options = params,
                                      .limits = limits,
                                      .progress = [&](double share) { report("reading", share); },
-                                     .folders = folders},
+                                     .folders = folders,
+                                     .paths = paths},
                                     stop);
   opened.downloads = downloads;
   opened.versions = params;

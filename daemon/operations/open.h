@@ -32,9 +32,10 @@ LoadedInputs load_inputs(LoadRequest request, const std::stop_token& stop);
 using OpenProgress = std::function<void(const std::string& message, double share)>;
 
 /// Downloads the inputs that are URLs, all at once, and loads them together with the others.
-/// `folders` is the workspace, where binaries are looked for.
+/// `folders` is the workspace, where binaries and scripts are looked for.
 LoadedInputs open_inputs(const OpenParams& params, const Limits& limits,
                          const std::vector<std::filesystem::path>& folders,
-                         const OpenProgress& progress, const std::stop_token& stop);
+                         const PathSettings& paths, const OpenProgress& progress,
+                         const std::stop_token& stop);
 
 }  // namespace emberline

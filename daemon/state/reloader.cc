@@ -26,13 +26,14 @@ std::ptrdiff_t count_missing(const InputStamps& stamps) {
 
 }  // namespace
 
-Reloader::Reloader(Server& server, ProfileStore& profiles) : server_(server), profiles_(profiles) {
+Reloader::Reloader(Server& server, ProfileStore& profiles, const Workspace& workspace)
+    : server_(server), profiles_(profiles), workspace_(workspace) {
   profiles.listen(std::bind_front(&Reloader::profile_changed, this));
 }
 
 void Reloader::profile_changed(ProfileId id, const ProfilePtr& profile) {
   if (profile) {
-    watched_[id] = {profile->inputs.stamps, profile->inputs.stamps};
+    watched_[id] = {profile->inputs.stamps, profile->inputs.stamps, profile->inputs.request};
     schedule_poll();
   } else {
     watched_.erase(id);
@@ -54,7 +55,9 @@ void Reloader::poll() {
     watch.quiet_polls =
         stamps == watch.seen ? std::min(watch.quiet_polls + 1, kMostPollsForAWriter) : 0;
     watch.seen = stamps;
-    if (watch.loading || stamps == watch.tried) continue;
+    const bool has_new_paths =
+        profile->inputs.depends_on_paths && !workspace_.has_paths_of(watch.request);
+    if (watch.loading || (stamps == watch.tried && !has_new_paths)) continue;
     if (watch.quiet_polls == 0 || count_missing(stamps) > count_missing(watch.tried)) continue;
     // Half of a text profile is often a valid profile, so only its writer shows that more will
     // come.
@@ -63,16 +66,19 @@ void Reloader::poll() {
       continue;
     }
     watch.tried = stamps;
+    watch.request.folders = workspace_.folders();
+    watch.request.paths = workspace_.settings();
     watch.loading = true;
-    server_.spawn(std::bind_front(&Reloader::reload, this, profile));
+    server_.spawn(std::bind_front(&Reloader::reload, this, profile, watch.request));
   }
 }
 
-void Reloader::reload(const ProfilePtr& old, const std::stop_token& stop) {
+void Reloader::reload(const ProfilePtr& old, const LoadRequest& request,
+                      const std::stop_token& stop) {
   const ProfileId id = old->opened.profile;
   std::function<void()> report;
   try {
-    const LoadedInputs inputs = load_inputs(old->inputs.request, stop);
+    const LoadedInputs inputs = load_inputs(request, stop);
     const Warning* incomplete = find_incomplete(inputs);
     if (incomplete != nullptr && find_incomplete(old->inputs) == nullptr) {
       throw bad_input(incomplete->text);
@@ -86,7 +92,7 @@ void Reloader::reload(const ProfilePtr& old, const std::stop_token& stop) {
       server_.notify<ReloadFailed>({{id}, message});
     };
   }
-  server_.post([this, id, request = old->inputs.request, report] {
+  server_.post([this, id, request, report] {
     const auto watch = watched_.find(id);
     if (watch == watched_.end()) return;
     watch->second.loading = false;

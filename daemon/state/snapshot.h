@@ -24,6 +24,9 @@ struct Snapshot {
   ProfilePtr revision;
   std::shared_ptr<const SourceSearch> search;
   std::shared_ptr<const Documents> documents;
+  /// Whether the profile is due to be read again, because new path settings may lead to its
+  /// scripts.
+  bool awaits_scripts = false;
 
   const Profile& profile() const { return revision->analyzer.profile(); }
   const Opened& opened() const { return revision->opened; }
@@ -52,6 +55,8 @@ struct ShownProfile : Snapshot {
   View view;
   Selection context;
   AnnotationSettings settings;
+  /// The inputs of all open profiles, from which this profile's names must be told apart.
+  std::vector<std::string> open_inputs;
 
   /// The view `of` within `context`. A reload or a filter may have removed the context's box, and
   /// then the whole view is used.

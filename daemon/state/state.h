@@ -18,7 +18,7 @@ struct State {
   Limits limits;
   ProfileStore profiles;
   Workspace workspace{server, profiles};
-  Reloader reloader{server, profiles};
+  Reloader reloader{server, profiles, workspace};
 };
 
 }  // namespace emberline

@@ -66,7 +66,9 @@ Documents& Workspace::edit_documents() {
 Snapshot Workspace::snapshot(ProfileId id) const {
   ProfilePtr profile = profiles_.get(id);
   const ProfileSources& sources = sources_.at(id);
-  return {std::move(profile), sources.search, documents_};
+  const bool awaits_scripts =
+      profile->inputs.depends_on_paths && !has_paths_of(profile->inputs.request);
+  return {std::move(profile), sources.search, documents_, awaits_scripts};
 }
 
 VersionOptions Workspace::versions(ProfileId id) const {
@@ -92,8 +94,14 @@ void Workspace::set_context(AnnotationContext context) {
 
 std::optional<ShownProfile> Workspace::shown_profile() const {
   if (!context_.profile) return std::nullopt;
+  std::vector<std::string> inputs;
+  for (const auto& [id, sources] : sources_) {
+    const Opened& opened = profiles_.get(id)->opened;
+    inputs.insert(inputs.end(), opened.sources.begin(), opened.sources.end());
+    inputs.insert(inputs.end(), opened.base.begin(), opened.base.end());
+  }
   return ShownProfile{snapshot(*context_.profile), context_.view, context_.context,
-                      settings_.annotations};
+                      settings_.annotations, std::move(inputs)};
 }
 
 void Workspace::profile_changed(ProfileId id, const ProfilePtr& profile) {

@@ -27,6 +27,10 @@ class Workspace {
   void set_folders(std::vector<std::filesystem::path> folders);
   const Settings& settings() const { return settings_; }
   void set_settings(Settings settings);
+  /// Whether a load with `request` looks for files where the workspace now does.
+  bool has_paths_of(const LoadRequest& request) const {
+    return request.folders == folders_ && request.paths == PathSettings(settings_);
+  }
 
   void open_document(const TextDocument& document);
   void change_document(const DocumentChange& change);

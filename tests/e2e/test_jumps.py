@@ -1,9 +1,10 @@
 """Where a click on a function leads, and where its lens stands."""
 
+import shutil
 import tempfile
 from pathlib import Path
 
-from support import TESTDATA, Daemon, RpcError
+from support import TESTDATA, Daemon, RpcError, emberline
 from source_support import WALK, SourceCase
 
 MAIN = """\
@@ -128,6 +129,55 @@ class InlinedByV8(JumpCase):
             " · 992 ms (77.7%) more where it was inlined",
             self.lenses(folder / "src/formula.ts").values(),
         )
+
+
+class ScriptsFarFromTheProfile(JumpCase):
+    """The profile is alone in its folder, and the scripts are not where it says."""
+
+    def setUp(self):
+        super().setUp()
+        self.elsewhere = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
+        self.recording = shutil.copy(TESTDATA / "node-ts/main-noinline.cpuprofile", self.elsewhere)
+
+    def copy_project(self, to):
+        return shutil.copytree(TESTDATA / "node-ts", to, ignore=shutil.ignore_patterns("*profile"))
+
+    def test_a_script_in_the_workspace_leads_to_its_sources(self):
+        self.copy_project(self.folder / "apps/sheets")
+        self.profile = self.daemon.open(Path(self.recording))
+        self.assertEqual(self.jump("sumRange"), "formula.ts:15")
+        listing = emberline("list", "sumRange", self.recording, cwd=self.folder).stdout
+        self.assertIn("src/formula.ts", listing)
+
+    def test_a_script_that_the_user_locates_leads_to_its_sources(self):
+        project = self.copy_project(self.elsewhere / "checkouts/sheets")
+        self.profile = self.daemon.open(Path(self.recording))
+        recorded = self.ask("source/locate", pivot=self.key("sumRange"))["recorded"]
+        self.assertEqual(recorded, "/home/dev/sheetcalc/dist/formula.js")
+
+        script = (project / "dist/formula.js").as_uri()
+        mapping = self.daemon.call("source/inferMapping", recorded=recorded, uri=script)
+        self.configure(pathMappings=[mapping])
+        self.daemon.wait_for(method="profile/changed")
+        self.assertEqual(self.jump("sumRange"), "formula.ts:15")
+
+        self.configure(pathMappings=[])
+        self.daemon.wait_for(method="profile/changed")
+        self.assertEqual(
+            self.ask("source/locate", pivot=self.key("sumRange"))["recorded"], recorded
+        )
+
+
+class Naming(JumpCase):
+    def test_a_hover_tells_profiles_of_one_name_apart(self):
+        self.open(name="old/cpu.folded")
+        self.assertIn("**Line 2** in cpu.folded\n", self.hover(2))
+        self.open(name="new/cpu.folded")
+        self.assertIn("**Line 2** in new/cpu.folded\n", self.hover(2))
+
+    def test_a_listing_does_not_ask_for_code_that_is_in_no_file(self):
+        profile = self.write("cpu.folded", "load (<frozen importlib._bootstrap>:3) 1\n")
+        self.assertIn("This code is not in a file", emberline("list", "load", profile).stdout)
 
 
 class Locating(JumpCase):

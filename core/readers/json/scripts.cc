@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/history/comments.h"
 #include "core/io/lines.h"
 #include "core/io/unwrap.h"
 
@@ -69,6 +70,15 @@ std::vector<fs::path> candidates(const std::string& recorded, const fs::path& pr
   return found;
 }
 
+/// The search delays the graph, so it leaves out the runtime's own scripts, which have no ending,
+/// and `node_modules`, which is slow to walk.
+bool is_worth_searching_for(const std::string& recorded) {
+  if (recorded.size() > kLongestPath) return false;
+  const std::string path = path_part(recorded);
+  return (is_javascript(path) || compiles_to_javascript(path)) &&
+         path.find("node_modules/") == npos;
+}
+
 /// Resolves `url` against the file `base`, and returns a path.
 std::string resolve(std::string_view url, const std::string& base) {
   if (url.starts_with("file://")) return uri_to_path_text(url);
@@ -94,24 +104,43 @@ std::optional<std::string_view> map_comment(std::string_view line) {
 
 Script::Script(std::string_view url, ReadContext& context, Holdings& held)
     : path_(uri_to_path_text(url)) {
-  for (const fs::path& file : candidates(path_, context.path)) {
-    const fs::path beside = file.string() + ".map";
-    if (!is_readable(file) && !is_readable(beside)) continue;
-    try {
-      if (is_readable(file)) read(file, context, held);
-      if (!map_ && is_readable(beside)) load_map(open_file(beside), "", context, held);
-    } catch (const Error& error) {
-      if (error.kind() == ErrorKind::cancelled) throw;
-      context.warnings.note("the source map of " + quoted_excerpt(base_name(path_)) +
-                            " cannot be used (" + error.what() +
-                            "), so its costs are on the generated code");
-    }
-    return;
+  is_found_ = std::ranges::any_of(candidates(path_, context.path),
+                                  [&](const fs::path& file) { return open(file, context, held); });
+}
+
+void Script::find_in_workspace(const std::vector<Script*>& scripts, ReadContext& context,
+                               Holdings& held) {
+  std::vector<Script*> lost;
+  std::vector<std::string> paths;
+  for (Script* script : scripts) {
+    if (script->is_found_ || !is_worth_searching_for(script->path_)) continue;
+    lost.push_back(script);
+    paths.push_back(script->path_);
+  }
+  if (lost.empty() || !context.find_files) return;
+  const std::vector<fs::path> files = context.find_files(paths);
+  for (std::size_t i = 0; i < lost.size(); ++i) {
+    lost[i]->is_found_ = !files[i].empty() && lost[i]->open(files[i], context, held);
   }
 }
 
+bool Script::open(const fs::path& file, ReadContext& context, Holdings& held) {
+  const fs::path beside = file.string() + ".map";
+  if (!is_readable(file) && !is_readable(beside)) return false;
+  try {
+    if (is_readable(file)) read(file, context, held);
+    if (!map_ && is_readable(beside)) load_map(open_file(beside), "", context, held);
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::cancelled) throw;
+    context.warnings.note("the source map of " + quoted_excerpt(base_name(path_)) +
+                          " cannot be used (" + error.what() +
+                          "), so its costs are on the generated code");
+  }
+  return true;
+}
+
 Script::Script(std::string_view url, SourceMap map, std::string_view map_url)
-    : path_(uri_to_path_text(url)) {
+    : path_(uri_to_path_text(url)), is_found_(true) {
   set_map(std::move(map), map_url.starts_with("data:") ? "" : map_url);
 }
 

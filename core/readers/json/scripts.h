@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/readers/common/frames.h"
 #include "core/readers/common/samples.h"
@@ -22,6 +23,10 @@ class Script {
   /// For a script whose map is in the profile itself; no file is read. `map_url` is where the map
   /// came from, and may be empty.
   Script(std::string_view url, SourceMap map, std::string_view map_url);
+
+  /// Looks in the workspace for those of `scripts` that were not found, with one search for all.
+  static void find_in_workspace(const std::vector<Script*>& scripts, ReadContext& context,
+                                Holdings& held);
 
   /// The recorded URL, or its path if it is a `file:` URL.
   const std::string& path() const { return path_; }
@@ -46,6 +51,8 @@ class Script {
   bool is_minified(std::int32_t line) const;
 
  private:
+  /// Takes `file` for the script, unless neither it nor a map beside it can be read.
+  bool open(const std::filesystem::path& file, ReadContext& context, Holdings& held);
   /// Counts the script's lines, and loads the map that its last `sourceMappingURL` comment names.
   void read(const std::filesystem::path& file, ReadContext& context, Holdings& held);
   /// `url` is where the script says that the map is, or empty for an inline or adjacent map.
@@ -56,6 +63,7 @@ class Script {
   const SourceMap::Segment* segment_at(std::int32_t line, std::int32_t column) const;
 
   std::string path_;
+  bool is_found_ = false;
   std::filesystem::path file_;
   std::optional<std::int64_t> line_count_;
   std::optional<SourceMap> map_;
