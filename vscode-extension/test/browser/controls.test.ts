@@ -1,6 +1,6 @@
 // Controls and figures that suit only some profiles or views.
 import { describe, expect, test } from "vitest";
-import { CPU, folded, noChromium, Tab } from "./harness";
+import { CPU, folded, noChromium, sample, Tab } from "./harness";
 import { PROFILES } from "./profiles";
 
 const SHOP = ["main;parse;lex 6", "main;parse 1", "main;emit;lex 2", "main;emit;write 3"];
@@ -60,6 +60,15 @@ describe.skipIf(noChromium)("a table", () => {
     const tab = await Tab.open(folded([...SHOP, "idle 1"]), { state: { panel: "tree" } });
     await tab.keys("End", "h");
     expect(await tab.text(".focused .name")).toBe("lex");
+  });
+
+  test("gives no percentage of nothing, and calls no file inlined", async () => {
+    const state = { panel: "functions", view: { granularity: "files" } };
+    const means = await Tab.open(sample("before.heap.pb.gz"), {
+      state: { ...state, view: { mean: true } },
+    });
+    expect(await means.text(".grid-body")).not.toContain("%");
+    expect(await (await Tab.open(CPU, { state })).text(".grid-body")).not.toContain("inlined");
   });
 
   test("that is empty gives the true reason", async () => {

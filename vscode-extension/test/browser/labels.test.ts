@@ -47,6 +47,19 @@ describe.skipIf(noChromium)("labels", () => {
     expect(await tab.text(".kept")).toBe(remains("28.8%"));
   });
 
+  test("a value's frame has no code to show", async () => {
+    const tab = await Tab.open(CPU, { state: { view: { tagRoot: ["tenant"] } } });
+    await tab.rightClick("acme");
+    expect(await tab.text(".menu")).not.toMatch(/Go to source|disassembly/);
+    expect(await tab.frame.locator(".menu :disabled").allInnerTexts()).toEqual(["Copy location"]);
+  });
+
+  test("costs are shares of the sum, even where tables show means", async () => {
+    const state = { panel: "labels", view: { mean: true } };
+    const tab = await Tab.open(CPU, { state });
+    expect(await tab.text("[aria-label=tenant] li")).toBe("acme 2.45 s 45.2%");
+  });
+
   test("a comparison does not list the mark of its baseline", async () => {
     const tab = await Tab.open({ sources: [sample("after.cpu.pb.gz")], base: [CPU] });
     await tab.showPanel("Labels");

@@ -48,10 +48,23 @@ function addRowFilter(action: RowAction, row: ExactRow): void {
   changeView(withRowFilter(view.peek(), { action, row }));
 }
 
+/** Whether the row stands for a label's value, in a split view. Its `file` is the label's key. */
+function isLabel({ file }: Place, { view }: Target): boolean {
+  return labelKeyOf({ file }, view) !== undefined;
+}
+
+function codeEntries(place: Place, target: Target): MenuEntry[] {
+  if (isLabel(place, target)) return [];
+  return [
+    { label: "Go to source", run: () => jump(target, { takeFocus: true }) },
+    ...(hasMachineCode() ? [{ label: "Show disassembly", run: () => disassemble(place) }] : []),
+  ];
+}
+
 /** The entry that hides the file of a function or a line. A file's own row needs none. */
-function hideFileEntries({ file }: Place, { view }: Target): MenuEntry[] {
-  const { granularity } = view;
-  if (!file || granularity === "files" || labelKeyOf({ file }, view) !== undefined) return [];
+function hideFileEntries(place: Place, target: Target): MenuEntry[] {
+  const [{ file }, { granularity }] = [place, target.view];
+  if (!file || granularity === "files" || isLabel(place, target)) return [];
   const row =
     granularity === "lines" || granularity === "addresses" ? { file } : { definedIn: file };
   return [{ label: "Hide this file's frames", run: () => addRowFilter("hide", row) }];
@@ -70,8 +83,7 @@ export function openFrameMenu(place: Place, target: Target, at: Point, first: Me
   const isPath = target.selection.at !== undefined || target.selection.path !== undefined;
 
   openMenu(at, [
-    { label: "Go to source", run: () => jump(target, { takeFocus: true }) },
-    ...(hasMachineCode() ? [{ label: "Show disassembly", run: () => disassemble(place) }] : []),
+    ...codeEntries(place, target),
     ...first,
     { label: "Show callers and callees", run: () => showCallers(place) },
     ...(panel.peek() === "flame"
@@ -99,7 +111,7 @@ export function openFrameMenu(place: Place, target: Target, at: Point, first: Me
     { label: "Copy name", run: () => copy("the name", place.name) },
     {
       label: "Copy location",
-      disabled: !place.file,
+      disabled: !place.file || isLabel(place, target),
       run: () => copy("the location", locationOf(place, target)),
     },
     ...(isPath ? [{ label: "Copy stack", run: () => copy("the stack", stackOf(target)) }] : []),

@@ -7,14 +7,16 @@ import { placeName, splitName } from "../format/names";
 
 /** Shows a cost and its percentage, over a bar whose length is that percentage. */
 export function CostCell({ value, figures }: { value: number; figures: Figures }) {
-  const share = Math.min(Math.abs(value) / (figures.summary.total || 1), 1);
+  // The total is 0 if it is a mean that rounds to 0, and nothing is a percentage of that.
+  const { total } = figures.summary;
+  const share = total && Math.min(Math.abs(value) / total, 1);
   return (
     <span
       class={`cost ${figures.trend(value)} ${value ? "" : "muted"}`}
       style={{ "--share": share }}
     >
       <span>{figures.cost(value)}</span>{" "}
-      <span class="share">{value ? figures.share(value) : ""}</span>
+      <span class="share">{share ? figures.share(value) : ""}</span>
     </span>
   );
 }
@@ -83,15 +85,15 @@ export function fileColumn<Item>(rowOf: (item: Item) => Row | undefined): Column
 export function NameCell({ row }: { row: Row }) {
   const name = placeName(row);
   const folder = name.length - baseName(name).length;
-  const [qualifier, own] =
-    row.name === row.file ? [name.slice(0, folder), name.slice(folder)] : splitName(name);
+  const isFile = row.name === row.file;
+  const [qualifier, own] = isFile ? [name.slice(0, folder), name.slice(folder)] : splitName(name);
   return (
     <span class="name" title={name}>
       <span class="path muted">
         <bdi>{qualifier}</bdi>
       </span>
       <span class="ellipsis name-own">{own}</span>
-      {row.inlined !== "never" && (
+      {row.inlined !== "never" && !isFile && (
         <span class="ellipsis name-remark muted">
           {row.inlined === "always" ? "(inlined)" : "(partly inlined)"}
         </span>

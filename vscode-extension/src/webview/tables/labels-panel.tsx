@@ -4,7 +4,7 @@ import type { Tag, TagValue, View } from "../../protocol";
 import { countOf } from "../../shared/format";
 import { keyOfFilter, toggleLabel, withoutKey } from "../../shared/label-filters";
 import { Failed, Notice, ToolButton } from "../components/controls";
-import { tidyView } from "../../shared/view-fields";
+import { forWidths, tidyView } from "../../shared/view-fields";
 import { Figures } from "../format/figures";
 import { jump } from "../navigation/jump";
 import { query } from "../requests/host";
@@ -25,8 +25,9 @@ interface Listed extends Tag {
  * filters, so that another value can be kept and a dropped one restored.
  */
 async function listLabels(current: View, signal: AbortSignal) {
+  // A value's cost is a sum even where tables show means.
   const tagsOf = (change: View) =>
-    query("view/tags", { view: tidyView({ ...current, ...change }) }, signal);
+    query("view/tags", { view: forWidths({ ...current, ...change }) }, signal);
   const { keepLabels = [], dropLabels = [] } = current;
   const keys = new Set([...keepLabels, ...dropLabels].map(keyOfFilter));
   const [own, ...unfiltered] = await Promise.all([
