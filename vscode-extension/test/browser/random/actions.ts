@@ -54,7 +54,10 @@ const GRAPHS: Record<string, string[] | undefined> = {
 async function pickElement(walk: Walk, selector: string): Promise<[Locator, string] | undefined> {
   const all = walk.tab.frame.locator(selector).filter({ visible: true });
   const names = await all.evaluateAll((elements) =>
-    elements.map((element) => element.ariaLabel ?? (element.textContent || element.id)),
+    elements.map(
+      (element) =>
+        element.ariaLabel ?? ((element as HTMLInputElement).labels?.[0] ?? element).textContent,
+    ),
   );
   const [index, name] = walk.pick([...names.entries()]) ?? [];
   return index === undefined ? undefined : [all.nth(index), `“${name}”`];
@@ -139,7 +142,7 @@ async function typeInField(walk: Walk): Promise<void> {
   }
   const [field, name = ""] =
     (await pickElement(walk, ".input-box :is(input, textarea):enabled")) ?? [];
-  const text = walk.pick(/tag|Labels/.test(name) ? LABEL_TEXTS : TEXTS) ?? "";
+  const text = walk.pick(/label/.test(name) ? LABEL_TEXTS : TEXTS) ?? "";
   if (field) await walk.step(`Type “${text}” in ${name}`, () => field.fill(text));
 }
 
