@@ -38,7 +38,7 @@ describe.skipIf(noVsCode)("from the graph to the source", () => {
 
   test("locating a script leads on to the files that it was compiled from", async () => {
     const workbench = await openSamples();
-    onTestFinished(() => write(`${workbench.folder}/.vscode/settings.json`, "{}"));
+    onTestFinished(() => void write(`${workbench.folder}/.vscode/settings.json`, "{}"));
     // With a second copy of the project, the scripts could be in either.
     const copy = path.join(workbench.folder, "sheets");
     cpSync(path.join(TESTDATA, "node-ts/dist"), path.join(copy, "dist"), { recursive: true });
