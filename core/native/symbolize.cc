@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -48,7 +49,11 @@ class Symbolizer {
         warnings_(warnings),
         stop_(std::move(stop)),
         finder_(symbols_, search, stop_),
-        builder_(symbols_) {}
+        builder_(symbols_) {
+    for (const Frame& frame : symbols_.frames) {
+      if (frame.line > 0) mappings_with_lines_.insert(symbols_.locations[frame.location].mapping);
+    }
+  }
 
   std::vector<std::string> run() {
     for (const std::string& path : finder_.unusable()) {
@@ -76,7 +81,7 @@ class Symbolizer {
     return symbols_.strings[symbols_.functions[frame_of(id).function].name];
   }
 
-  /// Returns the locations that have an address and at most a function's name, by mapping. Mappings
+  /// Returns the locations that have an address and at most a function, by mapping. Mappings
   /// that claim to be symbolized already are left out.
   std::map<MappingId, std::vector<LocationId>> unsymbolized_locations() const {
     std::map<MappingId, std::vector<LocationId>> bare;
@@ -88,16 +93,24 @@ class Symbolizer {
         continue;
       }
       const Frame& frame = frame_of(id);
-      if (location.frames.size() == 1 && frame.file == StringId::empty && frame.flags == 0) {
+      if (location.frames.size() == 1 && frame.line == 0 && frame.flags == 0) {
         bare[location.mapping].push_back(id);
       }
     }
     return bare;
   }
 
+  /// samply's symbol file leaves a mapping like this. A profile that was symbolized in full may
+  /// also have a few frames with a file and no line, and its binary has nothing to add.
+  bool has_files_but_no_lines(MappingId id, const std::vector<LocationId>& locations) const {
+    return !mappings_with_lines_.contains(id) && std::ranges::any_of(locations, [&](LocationId at) {
+      return frame_of(at).file != StringId::empty;
+    });
+  }
+
   /// Adds one mapping's locations to its binary's batch, if a binary that fits is found. If they
   /// all have names already, only their lines are at stake, so the workspace is not walked and a
-  /// missing binary is not reported.
+  /// missing binary is not reported, unless their files show that it has lines to give.
   void plan(MappingId id, const std::vector<LocationId>& locations) {
     Mapping& mapping = symbols_.mappings[id];
     const std::string recorded(symbols_.strings[mapping.file]);
@@ -106,14 +119,16 @@ class Symbolizer {
     if (++searches_ > kMostMappings) return;
     const bool lacks_names =
         std::ranges::any_of(locations, [&](LocationId at) { return name_of(at).empty(); });
+    const bool is_needed = lacks_names || has_files_but_no_lines(id, locations);
     const auto give_up = [&](const std::string& why) {
-      if (!lacks_names || std::ranges::count(missing_, recorded) > 0) return;
+      if (!is_needed || std::ranges::count(missing_, recorded) > 0) return;
       missing_.push_back(recorded);
       if (missing_.size() > kMostWarnings) return;
-      warnings_.note(repair_utf8(why) + ", so its frames are only addresses");
+      warnings_.note(repair_utf8(why) + (lacks_names ? ", so its frames are only addresses"
+                                                     : ", so its functions have no lines"));
     };
 
-    const std::optional<Binary> binary = finder_.find(id, lacks_names);
+    const std::optional<Binary> binary = finder_.find(id, is_needed);
     if (!binary) return give_up(finder_.failure());
     std::vector<Lookup> lookups;
     for (const LocationId at : locations) {
@@ -213,7 +228,7 @@ class Symbolizer {
     // information.
     const bool is_program = std::ranges::any_of(batch.lookups, [&](const Lookup& one) {
       return index_of(symbols_.locations[one.location].mapping) == 1 &&
-             frame_of(one.location).file == StringId::empty;
+             frame_of(one.location).line == 0;
     });
     if (is_program && !batch.binary.debug.has_lines &&
         std::ranges::all_of(chains, [](const auto& c) { return c.empty() || c[0].line == 0; })) {
@@ -255,6 +270,7 @@ class Symbolizer {
   std::stop_token stop_;
   BinaryFinder finder_;
   SymbolBuilder builder_;
+  std::set<MappingId> mappings_with_lines_;
   /// Keyed by the path of the file that holds the debug information.
   std::map<std::filesystem::path, Batch> batches_;
   std::vector<std::string> missing_;

@@ -278,8 +278,8 @@ class StackReader {
     return mapping;
   }
 
-  /// A frame that is named by its address gets its name from samply's symbol file, or none. Either
-  /// way it has no file, so the load looks its lines and inlined frames up in the binary.
+  /// A frame that is named by its address gets its function from samply's symbol file, or none.
+  /// Either way it has no line, so the load looks its lines and inlined frames up in the binary.
   LocationId location_of(const FrameText& text, const Code& code) {
     SymbolBuilder& symbols = context_.out.symbols();
     const std::uint64_t address = code.address.value_or(0);
@@ -287,7 +287,9 @@ class StackReader {
     const auto known =
         symbol_file_.find({code.library != nullptr ? code.library->name : "", address});
     std::vector<Frame> frames;
-    if (known != symbol_file_.end()) frames.push_back(intern_frame(symbols, {known->second}));
+    if (known != symbol_file_.end())
+      frames.push_back(
+          intern_frame(symbols, {known->second.name, source_path(known->second.file)}));
     return symbols.location(frames, mapping_of(code),
                             code.address ? address : *parse_address(text.name));
   }

@@ -113,10 +113,11 @@ void read_meta(Process& process, JsonReader& json) {
 /// paired with an index into its library's `symbol_table`:
 ///
 ///     {"string_table": ["main"], "data": [{"debug_name": "app", "known_addresses": [[4660, 0]],
-///       "symbol_table": [{"symbol": 0, "frames": [{"function": 0, "line": 7}]}]}]}
+///       "symbol_table": [{"symbol": 0, "frames": [{"function": 0, "file": 1, "line": 7}]}]}]}
 ///
 /// There is one entry for each function. Its `frames` are those of the first address that samply
-/// looked up, and are wrong for the function's other addresses, so only `symbol` is read.
+/// looked up, and are wrong for the function's other addresses, so only `symbol` and the file
+/// of the last, outermost frame are read.
 class SymbolFileReader {
  public:
   SymbolFileReader(Input& in, Holdings& held) : json_(in), held_(held) {}
@@ -132,21 +133,27 @@ class SymbolFileReader {
     for (const Symbols& library : libraries_) {
       for (const auto& [address, symbol] : library.addresses) {
         if (symbol >= library.symbols.size()) continue;
-        const std::uint64_t name = library.symbols[symbol];
+        const auto [name, source] = library.symbols[symbol];
         if (name >= strings_.size()) continue;
         held_.add(sizeof(SymbolFile::value_type) + library.name.size());
-        file[{library.name, address}] = held_.text(strings_[name]);
+        file[{library.name, address}] = {
+            std::string(held_.text(strings_[name])),
+            std::string(source < strings_.size() ? held_.text(strings_[source]) : "")};
       }
     }
     return file;
   }
 
  private:
+  /// Both are indexes into `strings_`.
+  struct Symbol {
+    std::uint64_t name = UINT64_MAX;
+    std::uint64_t file = UINT64_MAX;
+  };
   struct Symbols {
     std::string name;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> addresses;
-    /// The name of each symbol, as an index into `strings_`.
-    std::vector<std::uint64_t> symbols;
+    std::vector<Symbol> symbols;
   };
 
   std::uint64_t index() { return static_cast<std::uint64_t>(json_.integer().value_or(-1)); }
@@ -163,12 +170,19 @@ class SymbolFileReader {
     });
   }
 
-  std::uint64_t read_symbol() {
-    std::uint64_t name = UINT64_MAX;
+  Symbol read_symbol() {
+    Symbol symbol;
     json_.members([&](std::string_view key) {
-      if (key == "symbol") name = index();
+      if (key == "symbol") symbol.name = index();
+      if (key != "frames") return;
+      json_.items([&] {
+        symbol.file = UINT64_MAX;
+        json_.members([&](std::string_view part) {
+          if (part == "file") symbol.file = index();
+        });
+      });
     });
-    return name;
+    return symbol;
   }
 
   JsonReader json_;

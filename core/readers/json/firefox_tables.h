@@ -106,8 +106,13 @@ struct Process {
   bool has_no_threads = false;
 };
 
-/// The name of the function at each address, keyed by the library's name and the address.
-using SymbolFile = std::map<std::pair<std::string, std::uint64_t>, std::string>;
+struct KnownFunction {
+  std::string name;
+  /// Empty if the binary had no debug information.
+  std::string file;
+};
+/// The function at each address, keyed by the library's name and the address.
+using SymbolFile = std::map<std::pair<std::string, std::uint64_t>, KnownFunction>;
 /// Reads the `.syms.json` that samply can save beside a profile. The result is empty if there is no
 /// such file. A damaged one gives a warning.
 SymbolFile read_symbol_file(JsonContext& context);

@@ -26,6 +26,23 @@ TEST_CASE("a build id that cannot be compared is reported") {
   CHECK_THAT(stacks_of(profile), Catch::Contains("smooth"));
 }
 
+TEST_CASE("a missing binary of named frames is reported only if it would give them lines") {
+  const auto warnings_for = [](std::string_view source, std::int32_t other_line) {
+    ProfileBuilder out;
+    out.add_metric({"samples", "count"});
+    SymbolBuilder& symbols = out.symbols();
+    const MappingId mapping = symbols.mapping({.file = symbols.string("/absent/app")});
+    const FunctionId function = symbols.function({symbols.string("f"), symbols.string(source)});
+    for (const Frame frame : {Frame{function}, Frame{.function = function, .line = other_line}})
+      symbols.location({&frame, 1}, mapping, 0x1000 + frame.line);
+    Profile profile = std::move(out).finish();
+    return warnings_of_symbolizing(profile, {});
+  };
+  CHECK(warnings_for("a.c", 0) == "/absent/app was not found, so its functions have no lines");
+  CHECK(warnings_for("", 0).empty());
+  CHECK(warnings_for("a.c", 7).empty());
+}
+
 TEST_CASE("only mappings that need a binary count towards the limit, which is reported") {
   const bool are_used = GENERATE(false, true);
   const TempFolder folder;

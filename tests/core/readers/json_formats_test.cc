@@ -327,7 +327,7 @@ TEST_CASE("Firefox and samply") {
                                         "{'function':1,'file':2,'line':8},{'function':0,'file':2,'"
                                         "line':2}]}]}],'string_table':['outer','inner','b.rs']}"));
   CHECK(stacks_of(read_bytes(old_form, folder.path() / "p.json.gz").profile, "samples") ==
-        "main@a.rs:4 1 thread=t, main@a.rs:4;outer 3 thread=t");
+        "main@a.rs:4 1 thread=t, main@a.rs:4;outer@b.rs 3 thread=t");
 }
 
 TEST_CASE("long arrays of numbers read the same on the fast path") {
