@@ -331,6 +331,9 @@ bool Profile::take(std::string_view key, JsonContext& context, Functions& functi
 }
 
 void Profile::append(const Profile& piece) {
+  // Times count from the last start before the first sample. A converter that wraps a whole
+  // profile in one chunk may give the `Profile` event before it a start of 0.
+  if (piece.start && (!start || samples.empty())) start = piece.start;
   // An earlier piece may have lacked a column. Pad it, so that this piece's entries line up.
   if (!piece.lines.empty()) lines.resize(samples.size());
   if (!piece.times.empty() && times.size() < samples.size()) times.resize(samples.size());
@@ -342,7 +345,6 @@ void Profile::append(const Profile& piece) {
   extend(samples, piece.samples);
   extend(times, piece.times);
   extend(lines, piece.lines);
-  if (!start) start = piece.start;
   if (piece.end) end = piece.end;
   nested = nested || piece.nested;
   absolute_times = absolute_times || piece.absolute_times;

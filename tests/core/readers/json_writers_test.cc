@@ -40,6 +40,16 @@ std::string profile_events(int id, int thread, std::string_view source, int node
       id, thread, source, node, start, step, kThreeNodes);
 }
 
+TEST_CASE("V8: a chunk that is a whole profile counts from its own start") {
+  check_json_cases(
+      {{"after a start of 0",
+        "[{'ph':'P','name':'Profile','id':1,'tid':1,'ts':0,'args':{'data':{'startTime':0}}},"
+        "{'ph':'P','name':'ProfileChunk','id':1,'tid':1,'ts':1,'args':{'data':{'cpuProfile':{" +
+            kThreeNodes +
+            ",'startTime':9000000,'endTime':9000040,'samples':[2,3]},'timeDeltas':[10,10]}}}]",
+        "f 10000 thread=1 tid=1, g 20000 thread=1 tid=1"}});
+}
+
 TEST_CASE("V8: a thread's time counts once, however many profiles cover it") {
   const std::string recording = profile_events(5, 1, "Internal", 2, 0, 100);
   const std::string only_f = "f 3 thread=1 tid=1";
