@@ -19,7 +19,8 @@
 //
 // yappi swaps the first two numbers. Python 3.15's `profiling.sampling` has an entry for each
 // running line and not for each function. Its first two numbers are self and total samples, its
-// callers have counts of samples, and it adds the key `("__sampled__",)`.
+// callers have counts of samples, and it adds the key `("__sampled__",)`. pyinstrument counts
+// nothing, and writes -1 for every count.
 //
 // In marshal, each object is a type byte followed by little-endian data. An object that occurs
 // twice is written once and then referred to by number.
@@ -161,15 +162,17 @@ struct PstatsDialect {
   /// Whether an entry is a running line that counts samples. Otherwise it is a function that counts
   /// calls.
   bool is_sampled = false;
+  bool has_counts = true;
 };
 constexpr PstatsDialect kSampler{"profiling.sampling", true};
+constexpr PstatsDialect kPyinstrument{.writer = "pyinstrument", .has_counts = false};
 constexpr PstatsDialect kYappi{"yappi"};
 constexpr PstatsDialect kCProfile{"cProfile"};
 constexpr PstatsDialect kPureProfile{"profile"};
 constexpr PstatsDialect kUnknownProfiler;
 
-/// Turns the decoded dictionary into a `RecordedGraph` with the metrics `time` and either `calls`
-/// or `samples`.
+/// Turns the decoded dictionary into a `RecordedGraph` with the metrics `time` and, if the file has
+/// counts, `calls` or `samples`.
 class PstatsReader {
  public:
   PstatsReader(ReadContext& context, const Unmarshaller& file, Holdings& held)
@@ -181,8 +184,10 @@ class PstatsReader {
 
   void read() {
     SampleWriter samples(context_.out);
-    const std::size_t count = samples.metric(dialect_.is_sampled ? "samples" : "calls", "count");
-    if (!dialect_.is_sampled) graph_.relative_metrics = {count};
+    if (dialect_.has_counts) {
+      const std::size_t count = samples.metric(dialect_.is_sampled ? "samples" : "calls", "count");
+      if (!dialect_.is_sampled) graph_.relative_metrics = {count};
+    }
     samples.prefer(samples.metric("time", "nanoseconds"));
     Metadata& metadata = context_.out.metadata();
     metadata.writer = dialect_.writer;
@@ -237,6 +242,7 @@ class PstatsReader {
       if (key.items.size() != 3 || stats.items.size() != 5) continue;
       const double first = item(stats, 0).number;
       const double second = item(stats, 1).number;
+      if (first == -1 && second == -1) return kPyinstrument;
       if (!interval && second > 0) interval = item(stats, 3).number / second;
       const auto fits = [&](double count, double seconds) {
         return std::abs(count * interval.value_or(0) - seconds) <= seconds * 1e-9;
@@ -254,6 +260,11 @@ class PstatsReader {
   /// Rounds to a cost that is not negative. The profiler subtracts its own estimated overhead,
   /// which can leave a time slightly below zero.
   static std::int64_t to_cost(double value) { return value <= 0 ? 0 : checked_round(value); }
+
+  RecordedGraph::Costs costs_of(double count, double seconds) const {
+    if (!dialect_.has_counts) return {to_cost(seconds * 1e9)};
+    return {to_cost(count), to_cost(seconds * 1e9)};
+  }
 
   /// Returns the function number for a `(file, line, name)` key, or nothing if the key is
   /// malformed. Built-in functions have the file `~`.
@@ -277,10 +288,9 @@ class PstatsReader {
     // The larger count is that of all calls, or of all the samples that pass through the line.
     const double all = std::max(item(stats, 0).number, item(stats, 1).number);
     const double own = dialect_.is_sampled ? item(stats, 0).number : all;
-    graph_.selves.push_back({*function, {}, {to_cost(own), to_cost(item(stats, 2).number * 1e9)}});
+    graph_.selves.push_back({*function, {}, costs_of(own, item(stats, 2).number)});
     graph_.totals.emplace_back(*function,
-                               RecordedGraph::Costs{dialect_.is_sampled ? to_cost(all) : 0,
-                                                    to_cost(item(stats, 3).number * 1e9)});
+                               costs_of(dialect_.is_sampled ? all : 0, item(stats, 3).number));
     const Object& callers = item(stats, 4);
     // Many entries can refer to one shared object, so a small file can need a lot of memory.
     held_.add(kEntrySize + kEntrySize / 4 * callers.items.size());
@@ -293,7 +303,7 @@ class PstatsReader {
       const double count = timed ? item(edge, 0).number : edge.number;
       const double seconds =
           timed ? item(edge, 3).number : item(stats, 3).number * count / std::max(all, 1.0);
-      held_.keep(graph_.calls, {*caller, *function, {}, {to_cost(count), to_cost(seconds * 1e9)}});
+      held_.keep(graph_.calls, {*caller, *function, {}, costs_of(count, seconds)});
     }
     return true;
   }

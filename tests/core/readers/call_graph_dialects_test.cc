@@ -151,6 +151,14 @@ TEST_CASE("the pstats of Python's sampler have an entry for each line") {
   CHECK(warnings.empty());
 }
 
+TEST_CASE("pyinstrument's pstats count no calls") {
+  const Profile profile =
+      read_bytes("{" + marshal_key("f", 2) + marshal_stats(-1, -1, 0.5, 0.5) + "0").profile;
+  CHECK(stacks_of(profile) == "f@a.py:2 500000000");
+  CHECK(stacks_of(profile, "calls") == "no such metric");
+  CHECK(profile.metadata.writer == "pyinstrument");
+}
+
 TEST_CASE("a recursive function has all its calls, in whichever order pstats has the counts") {
   const Profile yappi =
       read_bytes("{" + marshal_key("f", 2) + marshal_stats(30, 6, 1, 1) + "0").profile;
