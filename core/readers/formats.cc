@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -55,6 +56,28 @@ void note_damage(Input& in, Warnings& warnings) {
   if (!in.damage().empty()) warnings.incomplete(in.damage() + "; samples may be missing");
 }
 
+/// Whether the lines are where Python functions start, as `py-spy record --function` writes them
+/// with no mark. A module starts on line 1, and hardly ever runs only there. And only namesakes,
+/// which are few, then have several lines.
+bool has_only_python_starts(const Symbols& symbols) {
+  const std::optional<StringId> module = symbols.strings.find("<module>");
+  if (!module) return false;
+  bool has_module_file = false;
+  std::map<FunctionId, std::int32_t> lines;
+  std::size_t repeats = 0;
+  for (const Frame& frame : symbols.frames) {
+    if (frame.line == 0) continue;
+    if (symbols.functions[frame.function].name == *module) {
+      if (frame.line != 1) return false;
+      // The code of `python -c`, in `<string>`, often has only one line.
+      has_module_file = has_module_file || !symbols.strings[frame.file].starts_with('<');
+    }
+    repeats += lines.try_emplace(frame.function, frame.line).first->second != frame.line ? 1 : 0;
+  }
+  constexpr std::size_t kFewestFunctions = 5;
+  return has_module_file && lines.size() >= kFewestFunctions && repeats * 5 < lines.size();
+}
+
 /// Explains why no format recognised the input.
 Error unknown_format(Input& in) {
   if (!in.damage().empty()) return bad_input(in.damage());
@@ -86,7 +109,11 @@ Profile read_profile(StreamPtr stream, const std::filesystem::path& path, Warnin
   }
   if (out.metrics().empty())
     throw bad_input("it is an empty profile, with no samples; the run may have been too short");
-  return std::move(out).finish();
+  Profile profile = std::move(out).finish();
+  if (profile.metadata.line_quality == LineQuality::exact &&
+      has_only_python_starts(profile.symbols))
+    profile.metadata.line_quality = LineQuality::function_start;
+  return profile;
 }
 
 }  // namespace emberline

@@ -14,7 +14,12 @@ namespace {
 using namespace std::string_view_literals;
 
 struct NearMiss {
-  /// What the file starts with, after any white space.
+  /// Where the sign is: in the file's first bytes, among the top-level keys of a JSON document, or
+  /// among the files of a folder.
+  enum class Place { head, json_key, folder };
+
+  /// What the file starts with, after any white space. For the other places, the key or the file's
+  /// name.
   std::string_view start;
   /// Text that must also occur in the first 4 KiB. Empty if `start` is enough. A `\n` at its start
   /// stands for the start of any line.
@@ -22,7 +27,17 @@ struct NearMiss {
   std::string_view message;
   /// A further test of the file's bytes, for a format without a magic number.
   bool (*fits)(std::string_view head) = nullptr;
+  Place place = Place::head;
 };
+
+/// The document is refused as soon as the key is read, so no profile may have that key.
+constexpr NearMiss json_with(std::string_view key, std::string_view message) {
+  return {.start = key, .message = message, .place = NearMiss::Place::json_key};
+}
+
+constexpr NearMiss folder_with(std::string_view file, std::string_view message) {
+  return {.start = file, .message = message, .place = NearMiss::Place::folder};
+}
 
 /// Whether `head` looks like UTF-16 without a byte-order mark, where ASCII text has a zero in every
 /// other byte.
@@ -71,6 +86,9 @@ bool is_otlp(std::string_view head) {
   return first_message_has(head, 1, wire::kBytes) && first_message_has(head, 2, wire::kBytes);
 }
 
+/// Whether a table with tabs has a column of percentages.
+bool has_percentages(std::string_view head) { return head.find("%\t") != npos; }
+
 constexpr std::string_view kProgram =
     "it is a program, not a profile of one; record it with a profiler such as `perf record -g`, "
     "and give the program as a binary if the profile lacks symbols";
@@ -99,6 +117,10 @@ constexpr std::string_view kDtrace =
 constexpr std::string_view kArtTrace =
     "it is an Android method trace; open it in Android Studio, or record with simpleperf and "
     "convert that with its `pprof_proto_generator.py`";
+constexpr std::string_view kPyinstrument =
+    "it is pyinstrument's own format; save it with `pyinstrument -r speedscope`";
+constexpr std::string_view kNodeLog =
+    "it is the log of `node --prof`; record with `node --cpu-prof`";
 
 /// The first match wins. A file that starts with `<` is converted to lower case before it is
 /// compared, so the entries for HTML and SVG must be in lower case.
@@ -136,7 +158,29 @@ constexpr std::array kNearMisses{
     NearMiss{"JAVA PROFILE 1.", "",
              "it is a Java heap dump, which holds objects and not stacks; record allocations with "
              "-XX:StartFlightRecording=settings=profile"},
-    NearMiss{"v8-version,", "", "it is the log of `node --prof`; record with `node --cpu-prof`"},
+    NearMiss{"v8-version,", "", kNodeLog},
+    NearMiss{"{", R"("type":"SHARED_LIB")", kNodeLog},
+    NearMiss{"{", R"("timeline-record-type-)",
+             "it is a timeline of Safari's Web Inspector; open it in speedscope, and export it"},
+    NearMiss{"_ ", "_/_   Recorded: ", kPyinstrument},
+    NearMiss{"\x80", "YFuncStats",
+             "it is yappi's own format; save it with `type='callgrind'` or `type='pstat'`"},
+    NearMiss{"", " Time and Allocation Profiling Report ",
+             "it is a report of GHC; fold it with `inferno-collapse-ghcprof FILE > out.folded`"},
+    NearMiss{"", "\nFunction Stack,CPU Time:Self",
+             "it is a report of VTune; fold it with `inferno-collapse-vtune FILE > out.folded`"},
+    NearMiss{"Level,Function Name,", "",
+             "it is a call tree of Visual Studio; fold it with `inferno-collapse-vsprof FILE > "
+             "out.folded`"},
+    NearMiss{"", "\tSymbol Name",
+             "it is a call tree copied from Instruments; open it in speedscope, and export it",
+             has_percentages},
+    NearMiss{"@ ", " samples]\n",
+             "it is a call graph of pmcstat; fold it with FlameGraph's `stackcollapse-pmc.pl FILE "
+             "> out.folded`"},
+    NearMiss{"Percent", "Source code & Disassembly of ",
+             "it is the output of `perf annotate`, which has no samples; save that of `perf "
+             "script`"},
     NearMiss{"gmon", "\0"sv, "it is gprof's gmon.out, which has no stacks; use `perf record -g`"},
     NearMiss{"memray\0"sv, "", "it is memray's own format; open it with memray's reporters"},
     NearMiss{"Count  Overhead File", "",
@@ -187,8 +231,7 @@ constexpr std::array kNearMisses{
     NearMiss{"heap_v2/", "",
              "it is jemalloc's heap profile; fold it with `jeprof --collapsed PROGRAM FILE > "
              "out.folded`"},
-    NearMiss{"MOJ", "austin",
-             "it is Austin's binary format; convert it with `mojo2austin FILE OUT`"},
+    NearMiss{"MOJ", "\0"sv, "it is Austin's binary format; convert it with `mojo2austin FILE OUT`"},
     NearMiss{"\4\b{", "",
              "it is a Ruby object, as stackprof saves one; fold it with `stackprof --stackcollapse "
              "FILE > out.folded`"},
@@ -202,6 +245,7 @@ constexpr std::array kNearMisses{
              "out.folded`"},
     NearMiss{"version https://git-lfs", "",
              "it is a Git LFS pointer, not the file itself; fetch that with `git lfs pull`"},
+    NearMiss{"<", "pyinstrumenthtmlrenderer", kPyinstrument},
     NearMiss{"<", "<canvas", kHtmlGraph},
     NearMiss{"<", "async-profiler", kHtmlGraph},
     NearMiss{"<!doctype html", "", kWebPage},
@@ -223,24 +267,33 @@ constexpr std::array kNearMisses{
     NearMiss{"\x1f", "",
              "it is gzip data that was saved as text, as PowerShell's `>` does, and cannot be "
              "recovered; save it again with `curl -o` or -OutFile"},
+    json_with("snapshot",
+              "it is a V8 heap snapshot, which holds objects and not stacks; open it in Chrome's "
+              "DevTools, or record allocations with `node --heap-prof`"),
+    json_with("root_frame", kPyinstrument),
+    json_with("frame_records", kPyinstrument),
+    json_with("mappings", "it is a source map; open the .cpuprofile, which is mapped through it"),
+    json_with("dhatFileVersion",
+              "it is DHAT's data; run Valgrind's Memcheck or Massif with `--xtree-memory=full`, "
+              "and open xtmemory.kcg.PID"),
+    json_with("gc_samples", "it is stackprof's JSON; open it in speedscope, and export it"),
+    json_with("cost_centres", "it is GHC's JSON; open it in speedscope, and export it"),
+    folder_with("form.template",
+                "it is a recording of Instruments; export it with `xctrace export --input "
+                "FOLDER --xpath '/trace-toc/run/data/table[@schema=\"time-profile\"]'`, and fold "
+                "that with `inferno-collapse-xctrace`"),
+    folder_with("data.0",
+                "it is a folder of `perf record --threads`; turn it into text with `perf script "
+                "-i FOLDER -F +srcline --full-source-path > perf.txt`"),
 };
 
-struct NearMissFolder {
-  /// A file that such a folder holds.
-  std::string_view file;
-  std::string_view message;
-};
-
-constexpr std::array kNearMissFolders{
-    NearMissFolder{
-        "form.template",
-        "it is a recording of Instruments; export it with `xctrace export --input "
-        "FOLDER --xpath '/trace-toc/run/data/table[@schema=\"time-profile\"]'`, and fold "
-        "that with `inferno-collapse-xctrace`"},
-    NearMissFolder{"data.0",
-                   "it is a folder of `perf record --threads`; turn it into text with `perf script "
-                   "-i FOLDER -F +srcline --full-source-path > perf.txt`"},
-};
+/// Returns the message of the first row for `place` that `matches`, or an empty view.
+template <class Matches>
+std::string_view near_miss_in(NearMiss::Place place, Matches matches) {
+  const auto found = std::ranges::find_if(
+      kNearMisses, [&](const NearMiss& kind) { return kind.place == place && matches(kind); });
+  return found == kNearMisses.end() ? "" : found->message;
+}
 
 }  // namespace
 
@@ -248,17 +301,20 @@ std::string_view near_miss(std::string_view head) {
   const std::string_view start = trim(head.substr(0, 4096));
   std::string text = "\n" + (start.starts_with('<') ? to_lower(start) : std::string(start));
   std::erase(text, '\r');
-  const auto found = std::ranges::find_if(kNearMisses, [&](const NearMiss& kind) {
+  return near_miss_in(NearMiss::Place::head, [&](const NearMiss& kind) {
     return std::string_view(text).substr(1).starts_with(kind.start) &&
            text.find(kind.contains) != npos && (kind.fits == nullptr || kind.fits(head));
   });
-  return found == kNearMisses.end() ? "" : found->message;
+}
+
+std::string_view near_miss_key(std::string_view key) {
+  return near_miss_in(NearMiss::Place::json_key,
+                      [&](const NearMiss& kind) { return kind.start == key; });
 }
 
 std::string_view near_miss_folder(const std::filesystem::path& path) {
-  const auto found = std::ranges::find_if(
-      kNearMissFolders, [&](const NearMissFolder& kind) { return is_file(path / kind.file); });
-  return found == kNearMissFolders.end() ? "" : found->message;
+  return near_miss_in(NearMiss::Place::folder,
+                      [&](const NearMiss& kind) { return is_file(path / kind.start); });
 }
 
 void refuse_if_mostly_skipped(std::string_view format, std::uint64_t used, std::uint64_t skipped,

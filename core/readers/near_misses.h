@@ -12,6 +12,10 @@ namespace emberline {
 /// empty string if `head` starts no such file.
 std::string_view near_miss(std::string_view head);
 
+/// Like `near_miss`, for a top-level key of a JSON document. Such a key may come long after the
+/// head.
+std::string_view near_miss_key(std::string_view key);
+
 /// Like `near_miss`, for a recording that is a folder.
 std::string_view near_miss_folder(const std::filesystem::path& path);
 

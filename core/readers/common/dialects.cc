@@ -220,7 +220,7 @@ Parsed file_name_line(string_view text) {
   if (colon == npos) return std::nullopt;
   const string_view file = text.substr(0, colon);
   const string_view name = text.substr(colon + 1);
-  if (!line && !file.ends_with(".py")) return std::nullopt;
+  if (!line && (!file.ends_with(".py") || name.ends_with(')'))) return std::nullopt;
   if (is_digits(name) || find_any<'/', '\\'>(name) != npos) return std::nullopt;
   return FrameText{std::string(name), std::string(file), line.value_or(0)};
 }

@@ -20,29 +20,79 @@
 //
 // The mode says what the value is. `wall` and `cpu` give microseconds. `memory` gives the change of
 // the process's resident bytes since the last sample. `full` gives `microseconds,is idle,change`.
+//
+// Austin 1 and 2 write no header, and give a frame's line a piece of its own. Their full mode gives
+// `microseconds growth release`. Austin 1 also spells the owners out, and may omit the process:
+//
+//     P7;T7f3a;main (/app/a.py);L14;parse (/app/a.py);L3 10073
+//     Process 7;Thread 7f3a;main (/app/a.py);L14 10073 4096 0
 namespace emberline {
 namespace {
 namespace austin {
 
 constexpr std::string_view kSignature = "# austin: ";
 
+/// What joins a frame to its line in Austin 1 and 2.
+constexpr std::string_view kLineMark = ");L";
+
 struct Line {
-  /// The first two frames, as in `P7;T0:7`.
+  /// The frames of the process and the thread, as in `P7;T0:7`.
   std::string_view owners;
+  std::string_view process;
+  std::string_view thread;
   std::string_view stack;
   std::string_view values;
 };
 
+/// Returns the position of the space before a line's values: one word, or three numbers.
+std::size_t find_values(std::string_view text) {
+  const std::size_t last = text.rfind(' ');
+  std::size_t space = last;
+  for (int more = 0; more < 2; ++more) {
+    const std::size_t end = space;
+    space = end == npos ? npos : text.find_last_not_of("0123456789", end - 1);
+    if (space == npos || space == 0 || text[space] != ' ') return last;
+  }
+  return space;
+}
+
 std::optional<Line> parse_line(std::string_view text) {
   text = trim(text);
-  const std::size_t space = text.rfind(' ');
-  const std::size_t thread = text.find(';');
-  if (!text.starts_with('P') || space == npos || thread > space ||
-      !is_digits(text.substr(1, thread - 1)) || text[thread + 1] != 'T') {
-    return std::nullopt;
+  const std::size_t space = find_values(text);
+  if (space == npos) return std::nullopt;
+  Line line{.stack = text.substr(0, space), .values = text.substr(space + 1)};
+  const auto take_id = [&] {
+    const std::string_view id = line.stack.substr(0, line.stack.find(';'));
+    line.stack.remove_prefix(id.size());
+    return id;
+  };
+  if (take_prefix(line.stack, "Process ") || take_prefix(line.stack, "P")) {
+    line.process = take_id();
+    if (!is_digits(line.process) || !take_prefix(line.stack, ";")) return std::nullopt;
   }
-  const std::size_t end = std::min(text.find(';', thread + 1), space);
-  return Line{text.substr(0, end), text.substr(end, space - end), text.substr(space + 1)};
+  if (!take_prefix(line.stack, "Thread ") &&
+      (line.process.empty() || !take_prefix(line.stack, "T")))
+    return std::nullopt;
+  line.thread = take_id();
+  line.owners = text.substr(0, space - line.stack.size());
+  return line;
+}
+
+/// Turns each `f (a.py);L3` into `f (a.py:3)`, which is one frame.
+std::string with_lines_joined(std::string_view stack) {
+  std::string joined;
+  for (std::size_t at = 0; (at = stack.find(kLineMark)) != npos;) {
+    joined.append(stack.substr(0, at));
+    stack.remove_prefix(at + kLineMark.size());
+    const std::string_view line = stack.substr(0, stack.find(';'));
+    if (is_digits(line)) {
+      joined.append(":").append(line).append(")");
+      stack.remove_prefix(line.size());
+    } else {
+      joined.append(kLineMark);
+    }
+  }
+  return joined.append(stack);
 }
 
 /// Returns nothing unless `text` is a number of microseconds that can be a cost.
@@ -103,13 +153,16 @@ class Reader {
   bool read_sample(std::string_view text) {
     const std::optional<Line> line = parse_line(text);
     if (!line || !set_values(line->values)) return false;
-    samples_.add(stacks_.add(line->stack), labels_of(line->owners));
+    const StackId stack =
+        mode_.empty() ? stacks_.add(with_lines_joined(line->stack)) : stacks_.add(line->stack);
+    samples_.add(stack, labels_of(*line));
     return true;
   }
 
   /// Sets nothing and returns false if the values are damaged.
   bool set_values(std::string_view values) {
     if (mode_ == "full" || (mode_.empty() && values.find(',') != npos)) return set_full(values);
+    if (mode_.empty() && values.find(' ') != npos) return set_old_full(values);
     if (mode_ == "wall" || mode_ == "cpu") {
       const std::optional<std::int64_t> nanos = nanos_of(values);
       if (nanos) samples_.set(samples_.prefer(samples_.metric(mode_, "nanoseconds")), *nanos);
@@ -139,18 +192,28 @@ class Reader {
     return true;
   }
 
+  bool set_old_full(std::string_view values) {
+    const std::optional<std::int64_t> nanos = nanos_of(take_word(values));
+    const std::optional<std::int64_t> growth = parse_integer(take_word(values));
+    const std::optional<std::int64_t> release = parse_integer(take_word(values));
+    if (!nanos || !growth || !release || *release > 0 || *release < -INT64_MAX) return false;
+    samples_.set(samples_.prefer(samples_.metric("wall", "nanoseconds")), *nanos);
+    // A sample has only one of the two.
+    set_memory(*growth + *release);
+    return true;
+  }
+
   void set_memory(std::int64_t change) {
     samples_.set(samples_.prefer(samples_.metric("rss_growth", "bytes")), change > 0 ? change : 0);
     samples_.set(samples_.metric("rss_release", "bytes"), change < 0 ? -change : 0);
   }
 
-  LabelSetId labels_of(std::string_view owners) {
-    return owners_.get(owners, [&] {
-      const std::size_t end = owners.find(';');
-      std::string_view thread = owners.substr(end + 2);
+  LabelSetId labels_of(const Line& line) {
+    return owners_.get(line.owners, [&] {
+      std::string_view thread = line.thread;
       // Nearly every program has only interpreter 0.
       take_prefix(thread, "0:");
-      return samples_.thread("", owners.substr(1, end - 1), thread);
+      return samples_.thread("", line.process, thread);
     });
   }
 
@@ -173,9 +236,11 @@ bool is_austin(std::string_view head) {
   // Filtering with grep loses the header. A thread's id then tells `P7;T0:7` from two functions.
   head = trim(head);
   const auto line = austin::parse_line(head.substr(0, head.find(line_end_of(head))));
-  if (!line) return false;
-  const std::string_view thread = line->owners.substr(line->owners.find(';') + 2);
-  return thread.size() >= 3 && thread.find_first_not_of("0123456789abcdef:") == npos;
+  if (!line || line->thread.size() < 3 ||
+      line->thread.find_first_not_of("0123456789abcdef:") != npos)
+    return false;
+  // Other profilers write `Thread 7f3a` too.
+  return line->owners.find("Thread ") == npos || head.find(austin::kLineMark) != npos;
 }
 
 void read_austin(ReadContext& context) { austin::Reader(context).read(); }

@@ -50,11 +50,36 @@ bool reads_like_prose(std::string_view stack) {
          stack.find("::") == npos;
 }
 
-/// Whether a stack of one frame could be a function's name, unlike a row of numbers or the key in
-/// `port: 80`.
-bool reads_like_name(std::string_view stack) {
-  return stack.find_first_not_of("0123456789.,:+- \t") != npos && !stack.ends_with(':') &&
-         !stack.ends_with('=') && !stack.ends_with(',') && !take_count(stack);
+/// How strongly a line without a `;` suggests folded stacks. Any table of words and numbers has
+/// such lines too.
+enum class Evidence {
+  /// No profiler writes this: `port: 80`, or columns that are aligned with spaces.
+  none,
+  /// It may be a span and its cost, or a product and its version: `Debian GNU/Linux 12`, `Go 1.21`.
+  words,
+  /// The name is like a function's: `main 3`, `f(int, char) const 3`.
+  symbol,
+  /// The frame is spelled as a profiler does, with its file: `f (a.py:1) 7`.
+  spelling,
+};
+
+/// `line` is the whole line, and `frame` is its start, without the counts.
+Evidence evidence_of(std::string_view line, std::string_view frame) {
+  const std::string_view counts = line.substr(frame.size());
+  const bool is_indented = line.starts_with(' ') && !starts_folded_comment(line.substr(1));
+  frame = trim(frame);
+  if (is_indented || frame.find_first_not_of("0123456789.,:+- \t") == npos ||
+      frame.find_last_of(":=,") == frame.size() - 1 || is_blank(counts[1])) {
+    return Evidence::none;
+  }
+  if (!parse_frame_text(frame, FrameOrigin::folded).frame.file.empty()) return Evidence::spelling;
+  // Emberline's export puts a space before a name that would start a comment.
+  if (starts_folded_comment(frame)) return Evidence::symbol;
+  const bool has_fraction = counts.find('.') != npos;
+  if (take_count(frame)) return Evidence::none;
+  const bool is_symbol = (frame.find_first_of(" \t") == npos && !has_fraction) ||
+                         frame.find("::") != npos || frame.find_first_of("([<") != npos;
+  return is_symbol ? Evidence::symbol : Evidence::words;
 }
 
 /// What is particular to a writer that its root frame identifies; see `parse_owner`.
@@ -81,12 +106,20 @@ struct LineCounts {
   std::size_t stacks = 0;
   /// The stacks that have more than one frame.
   std::size_t deep_stacks = 0;
-  /// The stacks of one frame that `reads_like_name`.
-  std::size_t names = 0;
+  /// The stacks of one frame that give at least each kind of `Evidence`.
+  std::size_t words = 0;
+  std::size_t symbols = 0;
+  std::size_t spellings = 0;
   std::size_t two_counts = 0;
   std::size_t others = 0;
   /// That of the first stack with more than one frame.
   FoldedDialect dialect;
+
+  bool is_most(std::size_t lines) const { return lines * 3 > (stacks + others) * 2; }
+  /// Whether this is a long list of names and numbers, which nothing marks as a profile.
+  bool is_bare_table() const {
+    return deep_stacks == 0 && spellings == 0 && words >= 10 && is_most(words);
+  }
 };
 
 LineCounts count_lines(std::string_view head) {
@@ -94,6 +127,7 @@ LineCounts count_lines(std::string_view head) {
   std::vector<std::string_view> lines = head_lines(head);
   for (std::string_view& line : lines) {
     if (is_comment(line)) continue;
+    const std::string_view whole = line;
     if (!take_count(line) || reads_like_prose(line)) {
       ++found.others;
       continue;
@@ -104,7 +138,10 @@ LineCounts count_lines(std::string_view head) {
     if (!two_counts && &line == &lines.back() && found.two_counts > 1) continue;
     ++found.stacks;
     if (deep && found.deep_stacks++ == 0) found.dialect = dialect_of(line);
-    found.names += !deep && reads_like_name(line) ? 1 : 0;
+    const Evidence evidence = found.deep_stacks > 0 ? Evidence::none : evidence_of(whole, line);
+    found.words += evidence >= Evidence::words ? 1 : 0;
+    found.symbols += evidence >= Evidence::symbol ? 1 : 0;
+    found.spellings += evidence == Evidence::spelling ? 1 : 0;
     found.two_counts += two_counts ? 1 : 0;
   }
   return found;
@@ -118,6 +155,7 @@ class FoldedReader {
         held_(context.out),
         metric_(samples_.metric(start.dialect.metric, start.dialect.unit)),
         stacks_(context.out, held_, start.dialect.spelling),
+        is_bare_table_(start.is_bare_table()),
         is_diff_(start.stacks > 0 && start.two_counts == start.stacks) {}
 
   void read() {
@@ -138,6 +176,11 @@ class FoldedReader {
     refuse_if_mostly_skipped("folded stacks", used_,
                              stacks_.frame_count() < kConvincingFrames ? skipped_ : skipped_among_,
                              context_.warnings);
+    if (is_bare_table_ && stacks_.frame_count() <= used_) {
+      context_.warnings.note(
+          "each line has only a name and a number, with no callers, so it may be a table of "
+          "something else and not a profile");
+    }
     stacks_.finish();
     if (!is_diff_) return;
     // Each "before" count was added as a negative sample, so those samples are the baseline.
@@ -253,6 +296,7 @@ class FoldedReader {
   std::size_t metric_;
   folded::Stacks stacks_;
   TextTable<Labels> owners_{held_};
+  bool is_bare_table_;
   bool is_diff_;
   std::vector<DoubtfulLine> doubtful_;
   /// The line numbers of the first and last stacks that were not doubtful; 0 until there is one.
@@ -277,7 +321,7 @@ bool starts_folded_comment(std::string_view text) {
 
 bool is_folded(std::string_view head) {
   const LineCounts found = count_lines(head);
-  if (found.deep_stacks == 0) return found.names * 3 > (found.stacks + found.others) * 2;
+  if (found.deep_stacks == 0) return found.is_most(found.symbols) || found.is_bare_table();
   // Source code has lines that fit too, but few; a log may come before the stacks.
   return found.deep_stacks >= 100 || found.stacks * 20 > found.others;
 }

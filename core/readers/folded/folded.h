@@ -5,7 +5,8 @@
 
 namespace emberline {
 
-/// Whether enough lines of `head` end in a number. Many texts pass this test, so try it last.
+/// Whether enough lines of `head` are a stack and a number. If no line has a `;`, most must look
+/// like a function's name. This is the loosest test of all, so try it last.
 bool is_folded(std::string_view head);
 
 /// Reads folded stacks, holding one line at a time. A damaged line is skipped with a warning, and a

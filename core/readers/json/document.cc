@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/readers/common/text_table.h"
 #include "core/readers/json/format.h"
+#include "core/readers/near_misses.h"
 #include "core/readers/perfview.h"
 
 namespace emberline {
@@ -103,21 +104,6 @@ class PerfViewJson : public JsonFormat {
   std::uint64_t count_ = 0;
 };
 
-/// Throws a helpful error if `key` belongs to a kind of JSON that is often mistaken for a profile.
-void refuse_near_miss(std::string_view key) {
-  if (key == "snapshot") {
-    throw bad_input(
-        "it is a V8 heap snapshot, which holds objects and not stacks; open it in "
-        "Chrome's DevTools, or record allocations with `node --heap-prof`");
-  }
-  if (key == "root_frame" || key == "frame_records") {
-    throw bad_input("it is pyinstrument's own format; save it with `pyinstrument -r speedscope`");
-  }
-  if (key == "mappings") {
-    throw bad_input("it is a source map; open the .cpuprofile, which is mapped through it");
-  }
-}
-
 /// Walks the top level of the document, and offers each key to the formats.
 class DocumentReader {
  public:
@@ -159,7 +145,10 @@ class DocumentReader {
   void read_object(int depth) {
     json_.members([&](std::string_view key) {
       if (depth == 0 && keys_.size() < 5) keys_.push_back(quoted_excerpt(key));
-      if (depth == 0 && !std::ranges::any_of(formats_, &JsonFormat::found)) refuse_near_miss(key);
+      if (depth == 0 && !std::ranges::any_of(formats_, &JsonFormat::found)) {
+        if (const std::string_view why = near_miss_key(key); !why.empty())
+          throw bad_input(std::string(why));
+      }
       // DevTools and the inspector protocol wrap a profile, as in {"result": {"profile": …}}.
       // speedscope and Firefox keep their common tables under "shared".
       const bool wraps = key == "shared" || key == "profile" || key == "result";

@@ -29,18 +29,24 @@ using perf::Header;
 bool is_indented(std::string_view line) { return line.starts_with('\t') || line.starts_with(' '); }
 
 /// Whether a line is almost certainly a frame. Any line that starts with a hexadecimal word parses
-/// as one, so this also asks for an object or for perf's padding, and rules out a folded stack.
+/// as one, such as `add a flag (#12)`. So this also asks for perf's padding or for an object that
+/// is like a binary's name, and rules out a folded stack.
 bool is_clearly_frame(std::string_view line) {
   const std::optional<perf::FrameLine> frame = perf::parse_frame(line);
+  if (!frame || line.find(';') <= line.find(' ')) return false;
   // perf pads an address to 16 columns, after a tab.
-  const bool padded = line.size() >= 17 && line[0] == '\t' && line[16] != ' ' &&
-                      (line.size() == 17 || line[17] == ' ');
-  return frame && (frame->has_object || padded) && line.find(';') > line.find(' ');
+  std::string_view rest = line;
+  take_word(rest);
+  if (line[0] == '\t' && line.size() - rest.size() == 17) return true;
+  const std::string_view object = frame->object;
+  return frame->has_object && (object.empty() || object.find_first_of("/[.") == 0 ||
+                               object.find(".so") != npos || object.starts_with("vmlinux"));
 }
 
 /// perf's own header lines start with `#`, and `-F +srccode` prints source code after a `|`. But so
-/// may the name of a thread.
+/// may the name of a thread. `--show-round-events` prints a record that has no header.
 bool is_comment(std::string_view line) {
+  if (line == "PERF_RECORD_FINISHED_ROUND") return true;
   if (!line.starts_with('#') && !line.starts_with('|')) return false;
   const Header header = perf::parse_header(line).value_or(Header{});
   const bool like_comment = line.starts_with("# ") || line.starts_with('|');
@@ -49,6 +55,7 @@ bool is_comment(std::string_view line) {
 
 /// Whether `line` has only fields that follow a call graph, such as ` insn: 48 01 c2`.
 bool has_only_later_fields(std::string_view line) {
+  if (line.starts_with('\t')) return perf::is_branch_listing(line);
   return line.size() > 1 && line[0] == ' ' && line[1] != ' ' &&
          perf::before_later_fields(line).empty();
 }
@@ -68,7 +75,9 @@ bool has_bare_samples(std::string_view head) {
   std::size_t samples = 0;
   std::size_t others = 0;
   for (const std::string_view line : head_lines(head)) {
-    if (trim(line).empty() || is_comment(line) || perf::parse_source_line(line)) continue;
+    if (trim(line).empty() || is_comment(line) || perf::parse_source_line(line) ||
+        perf::is_branch_listing(line))
+      continue;
     const bool bare = !line.starts_with('\t') && perf::parse_bare_sample(line) &&
                       !perf::parse_header(line).value_or(Header{}).is_certain();
     ++(bare ? samples : others);
@@ -190,7 +199,7 @@ class PerfReader {
   }
 
   void read_line(std::string_view line) {
-    if (line.starts_with('\t') && add_frame(line)) return;
+    if (line.starts_with('\t') && !perf::is_instruction(line) && add_frame(line)) return;
     if (trim(line).empty()) {
       if (frames_.empty() || sample_.has_header_frame) sample_.double_spaced = has_headers_;
       after_blank_ = true;

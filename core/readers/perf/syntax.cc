@@ -1,5 +1,8 @@
 #include "core/readers/perf/syntax.h"
 
+#include <algorithm>
+#include <array>
+
 #include "core/base/text.h"
 #include "core/io/decimal.h"
 #include "core/readers/common/affixes.h"
@@ -239,6 +242,17 @@ std::string_view before_later_fields(std::string_view text) {
     if (starts_later_field(take_word(left))) return before(text, from);
   }
   return text;
+}
+
+bool is_branch_listing(std::string_view line) {
+  constexpr std::array kRemarks{
+      "... not reaching sample", "mismatch of LBR data", "block ",
+      "brstack does not reach",  "cannot resolve ",      "cannot fetch code"};
+  if (is_instruction(line)) return true;
+  if (!take_prefix(line, "\t") || parse_frame(line)) return false;
+  // With `+srcline`, a tab and the source line follow a label.
+  return line.substr(0, line.find('\t')).ends_with(':') ||
+         std::ranges::any_of(kRemarks, [&](const char* text) { return line.starts_with(text); });
 }
 
 std::vector<FrameText> frames_of_symbol(std::string_view symbol, std::string_view object) {

@@ -51,6 +51,16 @@ std::string_view frame_in(std::string_view rest);
 /// marks with a word, such as `insn: 48 01 c2`.
 std::string_view before_later_fields(std::string_view text);
 
+/// Whether `line` is an instruction of `-F +brstackinsn`. It starts with an address as a frame
+/// does, but a tab follows that.
+inline bool is_instruction(std::string_view line) {
+  return line.size() > 17 && line[17] == '\t' && line[0] == '\t' &&
+         line.find_first_not_of("0123456789abcdef", 1) == 17;
+}
+/// Whether `line` is any part of what `-F +brstackinsn` prints after a sample: an instruction, a
+/// label such as `main+4:`, or a remark on a block of code that perf could not list.
+bool is_branch_listing(std::string_view line);
+
 /// Returns the frames that a symbol stands for, outermost first. There are several only in the map
 /// file of a Java agent, which names a chain of inlined calls `outer->inner`.
 std::vector<FrameText> frames_of_symbol(std::string_view symbol, std::string_view object);

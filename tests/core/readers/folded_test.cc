@@ -92,6 +92,39 @@ TEST_CASE("a semicolon within a name separates no folded frames") {
   CHECK(profile.symbols.functions.size() - 3 == frames);
 }
 
+TEST_CASE("py-spy's --function is known by its modules, which all start on line 1") {
+  const auto quality = [](const std::string& text) {
+    return read_bytes(text).profile.metadata.line_quality;
+  };
+  const std::string calls = ";a (a.py:3);b (a.py:7);c (a.py:11);d (a.py:15) 2\n";
+  const std::string starts = "<module> (a.py:1)" + calls;
+  CHECK(quality(starts) == LineQuality::function_start);
+  CHECK(quality(starts + "<module> (a.py:20)" + calls) == LineQuality::exact);
+  CHECK(quality(starts + "<module> (a.py:1);a (a.py:4) 1\n") == LineQuality::exact);
+  CHECK(quality("<module> (<string>:1)" + calls) == LineQuality::exact);
+  CHECK(quality("<module> (a.py:1);a (a.py:3) 2\n") == LineQuality::exact);
+}
+
+TEST_CASE("Austin 1 and 2") {
+  const std::string stack = "main@/a b.py:14;f@<frozen os>:3 ";
+  const std::string frames = ";main (/a b.py);L14;f (<frozen os>);L3 ";
+  const std::string thread = " thread=7f3a tid=7f3a";
+  const std::string owners = " process=7" + thread;
+  const std::string full = "P7;T7f3a" + frames + "80 4096 0\nP7;T7f3a" + frames + "20 0 -8192\n";
+  const std::string no_unit = "microseconds or bytes";
+  check_dialect_cases({
+      {"a line is no frame", "P7;T7f3a" + frames + "80\n", stack + "80" + owners, no_unit},
+      {"--alt-format", "P7;T7f3a;main (/a b.py:14);f (<frozen os>:3) 80\n", stack + "80" + owners,
+       no_unit},
+      {"--full shows time", full, stack + "100000" + owners},
+      {"and growth", full, stack + "4096" + owners, "", "rss_growth"},
+      {"and release", full, stack + "8192" + owners, "", "rss_release"},
+      {"Austin 1", "Thread 7f3a" + frames + "80\n", stack + "80" + thread, no_unit},
+      {"with --children", "Process 7;Thread 7f3a" + frames + "80 0 0\n", stack + "80000" + owners},
+      {"another profiler's thread", "Thread 7f3a;main 80\n", "Thread 7f3a;main 80"},
+  });
+}
+
 TEST_CASE("Austin") {
   const auto file = [](const std::string& mode, const std::string& first,
                        const std::string& second) {

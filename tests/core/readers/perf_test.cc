@@ -139,6 +139,20 @@ TEST_CASE("perf script's other fields are no part of a frame") {
                        {"a call graph", graph + graph, "f 10 thread=a tid=7"}});
 }
 
+TEST_CASE("the instructions of perf script's +brstackinsn are no frames") {
+  const std::string listing =
+      "\tg+12:\n"
+      "\t000055d0c0001008\tinsn: 75 f4                   \t# PRED 3 cycles [3]\n"
+      "\tadd:\ta.c:3\n"
+      "\t000055d0c0001f28\tinsn: 48 01 c2\n"
+      "\tmismatch of LBR data and executable\n"
+      "\t... not reaching sample ...\n\n";
+  const std::string flat = "       a 7 1.000000: 5 c:      55d0c0001f2c f+0x2c (/a)\n" + listing;
+  const std::string graph = "a 7 1.000000: 5 c:\n\t1f2c f (/a)\n\t1100 main (/a)\n\n" + listing;
+  check_dialect_cases({{"no call graph", flat + flat, "f 10 thread=a tid=7"},
+                       {"a call graph", graph + graph, "main;f 10 thread=a tid=7"}});
+}
+
 TEST_CASE("perf script's odd lines") {
   const std::string frame = "\t1a f (/a)\n\n";
   const std::string jit = " (/tmp/perf-7.map)\n";
@@ -150,6 +164,8 @@ TEST_CASE("perf script's odd lines") {
        "       a 7 1.000000: 5 c:      55d0c0001f2c f+0x2c N/A 4K\n", "f 5 thread=a tid=7"},
       {"the kernel's address after a data address",
        "       a 7 1.000000: 5 c: ffff888100e4c0a8 ffffffff81000010 f+0x2c ([kernel.kallsyms])\n",
+       "f 5 thread=a tid=7"},
+      {"the end of a round", "a 7 1.000000: 5 c:\n" + frame + "PERF_RECORD_FINISHED_ROUND\n",
        "f 5 thread=a tid=7"},
       {"the time of day", "a 7 2025-03-04 10:15:42.118000 1.000000: 5 c:\n" + frame,
        "f 5 thread=a tid=7"},

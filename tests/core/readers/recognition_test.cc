@@ -34,6 +34,8 @@ TEST_CASE("what is not a profile is named, with the way out") {
            {"\n\x06\x12\x02\x08\x01\x50\x01\n\x04\x40\x05\x50\x01", "traceconv"},
            {"\n\x08\n\x02\n\x00\x12\x02\x12\x00\x12\x00"s, "OTLP"},
            {"MOJ\3\1austin\0"s, "mojo2austin"},
+           {"MOJ\1\1map\0"s, "mojo2austin"},
+           {"\x80\2cyappi\nYFuncStats\n", "type='callgrind'"},
        }) {
     CHECK_THAT(error_of(input), Catch::Contains(message));
   }
@@ -62,6 +64,21 @@ TEST_CASE("other tools' texts are refused by name") {
       {"2026-01-01 12:00:01\nFull thread dump OpenJDK 64-Bit Server VM:\n", "jstack"},
       {"# tracer: nop\n  sh-7 [000] 1.000000: sched_switch: a\n", "ftrace"},
       {"<?xml version=\"1.0\"?>\n<trace-query-result>\n", "collapse-xctrace"},
+      {"<!DOCTYPE html>\n<html><script>var pyinstrumentHTMLRenderer=1", "-r speedscope"},
+      {"  _     ._   __/__   _ _  _  _ _/_   Recorded: 10:15:42  Samples:  7\n", "-r speedscope"},
+      {"\tTue Mar  4 10:15 2025 Time and Allocation Profiling Report  (Final)\n", "ghcprof"},
+      {"Function Stack,CPU Time:Self,Module\nTotal,0.0,[Unknown]\n", "collapse-vtune"},
+      {"Level,Function Name,Number of Calls\n0,\"app.exe\",0\n", "collapse-vsprof"},
+      {"Weight\tSelf Weight\tSymbol Names\n2 s  100.0%\t0 s\tmain\n", "from Instruments"},
+      {"@ cycles [12 samples]\n\n50.00%  [6]  f @ /bin/app\n", "stackcollapse-pmc.pl"},
+      {" Percent |\tSource code & Disassembly of app for cycles\n", "perf annotate"},
+      {json("{'code':[{'name':'/bin/node','type':'SHARED_LIB'}],'ticks':[]}"), "--cpu-prof"},
+      {json("{'recording':{'instrumentTypes':['timeline-record-type-script']}}"), "Safari"},
+      {json("{'dhatFileVersion':2,'pps':[]}"), "--xtree-memory"},
+      {json("{'mode':'wall','samples':9,'gc_samples':1}"), "stackprof"},
+      {json("{'program':'app','cost_centres':[]}"), "GHC"},
+      {json("{'duration':1,'root_frame':{}}"), "-r speedscope"},
+      {json("{'names':['" + std::string(5000, 'n') + "'],'mappings':'AAAA'}"), "source map"},
   });
   const TempFolder folder;
   CHECK_THROWS_WITH(load({.sources = {folder.write("app.trace/form.template", "").parent_path()}}),
@@ -77,6 +94,13 @@ TEST_CASE("a few lines that fit by chance do not make a profile") {
       {deep + log + deep, "most of its lines do not fit: skipped 3 records"},
       {"port: 80\nworkers: 4\n", unknown},
       {"1 2 3\n4 5 6\n", unknown},
+      {"Debian GNU/Linux 12\n", unknown},
+      {"Ubuntu 22.04\n", unknown},
+      {"#label ::1/128   0\n#label ::/0      1\n", unknown},
+      {"libz.so.1 zlib1g\n f@Base 1\n g@Base 2\n h@Base 2\n", unknown},
+      {"Numbers:\n 10 through 19 defaults (hinting, etc)\n 20 through 29 options\n", unknown},
+      {"Changes\n  add a flag (#12)\n", unknown},
+      {"Changes\n\tadd the new flag here\n", unknown},
       {"worker 3 error: bad input\nworker 4 error: bad input\n", unknown},
       {"took 1.5: step: one\ntook 2.5: step: two\n", unknown},
       {"     5     495223: 2 1\n     7     892791: 3 1\n", unknown},
@@ -85,6 +109,20 @@ TEST_CASE("a few lines that fit by chance do not make a profile") {
   check_cases({{"real stacks between logs", log + deep + deep + log, "a;b;c;d;e;f;g;h;i;j 2",
                 "skipped 6 records"},
                {"stacks of one frame", "main 3\nparse 4\n", "main 3, parse 4"}});
+}
+
+TEST_CASE("stacks of one frame need names that are like a function's, or get a warning") {
+  const auto ten = [](const std::string& line) { return replaced("xxxxxxxxxx", "x", line); };
+  check_dialect_cases({
+      {"one name", "main 1\n", "main 1"},
+      {"a place", "f (a.py:1) 7.5\n", "f@a.py:1 75/10"},
+      {"C++", "void a::f(int) const 2\n", "void a::f(int) const 2"},
+      {"many places", ten("f (a.py:1) 7\n"), "f@a.py:1 70"},
+      {"many counters", ten("nr_free_pages 7\n"), "nr_free_pages 70", "not a profile"},
+      {"many spans", ten("Run Task 7\n"), "Run Task 70", "not a profile"},
+      {"many fractions", ten("f 0.5\n"), "f 50/10", "not a profile"},
+      {"one caller among them", ten("f 7\n") + "f;g 1\n", "f 70, f;g 1"},
+  });
 }
 
 TEST_CASE("an empty profile is called empty") {
