@@ -31,6 +31,8 @@ export interface JumpResult {
   reason?: string;
   /** Whether the tab should offer to let the user pick the local file. */
   canLocate?: boolean;
+  /** Set when the user has located a script, whose source map leads to a new revision. */
+  isReadAgain?: boolean;
 }
 
 /** The inputs that a tab has loaded, with the options for loading them. */

@@ -10,7 +10,13 @@ import { webviewPage } from "../../src/host/profile-editor/page";
 import type { Connection } from "../../src/host/daemon/connection";
 import { Session } from "../../src/host/tabs/session";
 import type { Located, Opened } from "../../src/protocol";
-import type { FromWebview, Inputs, Settings, ToWebview } from "../../src/shared/messages";
+import type {
+  FromWebview,
+  Inputs,
+  JumpResult,
+  Settings,
+  ToWebview,
+} from "../../src/shared/messages";
 import { findChromium, newPage, reportSkipped } from "../support/chromium";
 import { DAEMON, EXTENSION, TESTDATA } from "../support/paths";
 import { ProfilePage } from "../support/profile-page";
@@ -62,6 +68,8 @@ function serveWebview(): Promise<string> {
 export class Tab extends ProfilePage {
   /** The location that each jump to source would have opened. */
   readonly jumps: Located[] = [];
+  /** What the next jumps are answered with, in place of the daemon's reason. */
+  readonly jumpResults: JumpResult[] = [];
   clipboard = "";
   /** The path of the file last exported, by its extension. */
   readonly saved = new Map<string, string>();
@@ -195,7 +203,7 @@ export class Tab extends ProfilePage {
             ...selection,
           });
           this.jumps.push(found);
-          return { reason: found.reason };
+          return this.jumpResults.shift() ?? { reason: found.reason };
         },
         copy: ({ text }) => void (this.clipboard = text),
         disassemble: () => undefined,

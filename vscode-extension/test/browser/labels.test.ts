@@ -60,6 +60,16 @@ describe.skipIf(noChromium)("labels", () => {
     expect(await tab.text("[aria-label=tenant] li")).toBe("acme 2.45 s 45.2%");
   });
 
+  test("a click on a value's frame does not take the label's key for a file", async () => {
+    const tab = await Tab.open(CPU, { state: { view: { tagRoot: ["tenant"] } } });
+    await tab.click("acme");
+    expect(await tab.text(".details [role=status]")).toBe(
+      "A value of the label “tenant”, which has no source.",
+    );
+    await tab.click("main.serve");
+    expect(await tab.jumpedTo(1)).toMatch(/^main\.go:/);
+  });
+
   test("a comparison does not list the mark of its baseline", async () => {
     const tab = await Tab.open({ sources: [sample("after.cpu.pb.gz")], base: [CPU] });
     await tab.showPanel("Labels");

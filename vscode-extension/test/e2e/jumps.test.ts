@@ -1,7 +1,7 @@
 // From the graph to the source, where the file or the line is not the obvious one.
 import { cpSync, rmSync } from "node:fs";
 import path from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, onTestFinished, test } from "vitest";
 import { TESTDATA } from "../support/paths";
 import { write } from "../support/write";
 import { expectText, openSamples, SourceEditor, statusItem } from "./source-editor";
@@ -52,17 +52,18 @@ describe.skipIf(noVsCode)("from the graph to the source", () => {
     await profile.click("sumRange");
     await expectText(profile.frame.locator(".note"), "formula.js could be any of 2 files.");
     await profile.button("Locate…").click();
+    await workbench.pick("Browse…");
+    for (const name of ["sheets", "src", "formula.ts"]) await workbench.browseTo(name);
+    const toasts = workbench.page.locator(".notifications-toasts");
+    await expectText(toasts, "Choose the compiled formula.js");
+    await workbench.command("Notifications: Clear All Notifications");
+
+    await profile.button("Locate…").click();
     await workbench.pick("sheets/dist/formula.js");
-    await expect
-      .poll(async () => {
-        await profile.hover("sumRange");
-        return profile.text(".tooltip");
-      })
-      .toContain("formula.ts");
-    await workbench.screenshot("located-script");
-    await profile.click("sumRange");
     const editor = new SourceEditor(workbench, "sheets/src/formula.ts");
     await editor.expectCursor(15);
     await editor.expectCosts({ 15: "70.7%" });
+    await expectText(profile.frame.locator(".details"), "formula.ts:15");
+    await workbench.screenshot("located-script");
   });
 });

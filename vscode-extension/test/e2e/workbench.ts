@@ -101,6 +101,12 @@ export class Workbench {
     await this.endQuickInput("Enter");
   }
 
+  /** Clicks an entry of the open file dialog, once its folder has been read. */
+  async browseTo(name: string): Promise<void> {
+    await this.quickRow(name).click();
+    await this.afterTimers();
+  }
+
   /** Fills in the open input box. */
   async answer(text: string): Promise<void> {
     await this.page.locator(".quick-input-message:visible").waitFor();

@@ -1,8 +1,11 @@
 // Opens source lines beside a profile tab.
 import * as vscode from "vscode";
+import type { Opened } from "../../protocol";
+import { toFailure } from "../../shared/failure";
 import type { JumpResult, JumpTarget } from "../../shared/messages";
 import type { Daemon } from "../daemon/daemon";
 import type { ProfileTab } from "../tabs/tabs";
+import { plainText } from "../workbench/plain-text";
 import { startWait, type Wait } from "../workbench/user-waits";
 import { locateFile } from "./locate";
 
@@ -43,20 +46,35 @@ export async function showLine(
   });
 }
 
-/** Opens the hottest line of a box or a row beside `tab`, or returns why there is no such line. */
+/** A refusal says which file to choose instead, which is too long for the details bar. */
+function showRefusal(error: unknown): false {
+  void vscode.window.showErrorMessage(plainText(toFailure(error).message));
+  return false;
+}
+
+/**
+ * Opens the hottest line of a box or a row beside `tab`, or returns why there is no such line.
+ * `locatedIn` is the revision in which the user has just located the target's file.
+ */
 export async function jumpToSource(
   daemon: Daemon,
   tab: ProfileTab,
   target: JumpTarget,
   wait: Wait,
+  locatedIn?: Opened,
 ): Promise<JumpResult> {
-  if (!tab.opened) return { reason: "The profile is not loaded." };
+  const { opened } = tab;
+  if (!opened) return { reason: "The profile is not loaded." };
   const located = await daemon.request("source/locate", {
-    profile: tab.opened.profile,
+    profile: opened.profile,
     view: target.view,
     ...target.selection,
   });
   const { uri, line, reason, recorded, candidates, recordedUri, recordedLine } = located;
+  // The daemon names no file while it reads the profile again for a source map.
+  if (locatedIn && (recorded === undefined || tab.opened !== locatedIn)) {
+    return { reason: recorded === undefined ? reason : undefined, isReadAgain: true };
+  }
   if (recordedUri && recordedLine && !target.locate) {
     await showLine(tab, { uri: recordedUri, line: recordedLine }, wait, target.takeFocus);
     return { reason: "This code is gone, so it is shown as it was recorded.", canLocate: !uri };
@@ -65,8 +83,11 @@ export async function jumpToSource(
     await showLine(tab, { uri, line }, wait, target.takeFocus);
     return { reason };
   }
-  if (target.locate && recorded && (await locateFile(daemon, { recorded, candidates }))) {
-    return jumpToSource(daemon, tab, { ...target, locate: false }, startWait());
+  if (target.locate && recorded) {
+    const isLocated = await locateFile(daemon, { recorded, candidates }).catch(showRefusal);
+    if (isLocated) {
+      return jumpToSource(daemon, tab, { ...target, locate: false }, startWait(), opened);
+    }
   }
   return { reason, canLocate: recorded !== undefined };
 }

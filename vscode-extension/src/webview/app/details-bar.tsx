@@ -7,6 +7,7 @@ import {
   shortPath,
 } from "../../shared/format";
 import { toSpan } from "../../shared/moments";
+import { labelKeyOf } from "../../shared/row-filters";
 import { Icon } from "../components/controls";
 import { contains } from "../flame/layout";
 import { durationRemark, pausesOf } from "../format/duration";
@@ -126,6 +127,10 @@ function Note() {
 
 function Location({ choice }: { choice: Selected }) {
   const { box } = choice;
+  const label = labelKeyOf({ file: box.file }, view.value);
+  if (label !== undefined) {
+    return <span class="ellipsis">A value of the label “{label}”, which has no source.</span>;
+  }
   const file = located.value?.recorded ?? box.file;
   const line = located.value?.line || box.line;
   return (
