@@ -129,6 +129,7 @@ describe.skipIf(noVsCode)("code that has changed since the recording", () => {
     await expect.poll(() => rank.cellStyle("cache[item]", "content", "::after")).toContain("added");
     await expectText(statusItem(workbench), `baseline from commit ${first} (20% changed)`);
     await rank.goTo(1);
+    await workbench.page.mouse.move(0, 0);
     await expect.poll(() => rank.notesAfterLines()).toContain("-20.0% in lines removed above");
     await workbench.screenshot("changed-code");
     await expectText(await rank.hover("lookup(item)"), '"Score the items"');

@@ -60,6 +60,8 @@ export class SourceEditor {
 
   /** Gives it the focus, with the cursor on `line`. */
   async goTo(line: number): Promise<void> {
+    // A tall hover can cover the editor's tab, and stays while the pointer is on its line.
+    await this.workbench.page.mouse.move(0, 0);
     await this.workbench.selectTab(this.name);
     await this.workbench.page.keyboard.press("Control+g");
     await this.workbench.quickInput.fill(`:${line}`);
