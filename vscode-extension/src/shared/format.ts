@@ -95,6 +95,15 @@ export function formatValue(value: number, measure: Measure, printing: Printing 
   return `${whole ? scaled.toLocaleString("en-US") : digits(scaled)} ${to.symbol}`;
 }
 
+/** Uses the largest unit that needs no rounding: 262144 bytes are `256kB`, and 1152 are `1152B`. */
+export function formatExactly(amount: number, unit: string): string | undefined {
+  const family = familyOf(unit);
+  const base = amount * (family.find((u) => u.spellings.test(unit))?.size ?? NaN);
+  if (!Number.isSafeInteger(base) || base === 0) return undefined;
+  const to = family.findLast((u) => u.size >= 1 && base % u.size === 0);
+  return to && `${base / to.size}${to.symbol}`;
+}
+
 export function formatDuration(nanoseconds: number): string {
   return formatValue(nanoseconds, { unit: "ns", scale: 1 });
 }

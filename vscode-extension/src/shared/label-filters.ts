@@ -1,5 +1,6 @@
 // Works with the filters that the daemon gives for label values, such as `user=^ann$`.
 import type { View } from "../protocol";
+import { formatExactly } from "./format";
 import { exactNames } from "./patterns";
 
 /** Returns the key that a filter names, or "" if it names none. */
@@ -7,10 +8,18 @@ export function keyOfFilter(filter: string): string {
   return filter.slice(0, Math.max(filter.indexOf("="), 0));
 }
 
-/** Returns `user=ann` for `user=^ann$`. A filter for more than one text is returned as it is. */
+/**
+ * Returns `user=ann` for `user=^ann$`, and `size=4kB` for `size=4096bytes`. A filter for more than
+ * one text is returned as it is.
+ */
 export function describeLabelFilter(filter: string): string {
   const key = keyOfFilter(filter);
   const pattern = filter.slice(key.length + 1);
+  if (key && /^(\d+[a-z]+)?(:(\d+[a-z]+)?)?$/.test(pattern)) {
+    const shorten = (all: string, amount: string, unit: string) =>
+      formatExactly(Number(amount), unit) ?? all;
+    return `${key}=${pattern.replace(/(\d+)([a-z]+)/g, shorten)}`;
+  }
   // A comma separates patterns, so the daemon writes a comma in a value as `\x2c`.
   const values = pattern.includes(",") ? undefined : exactNames(pattern.replaceAll("\\x2c", ","));
   return key && values?.length === 1 ? `${key}=${values[0]}` : filter;

@@ -2,6 +2,17 @@ import { describe, expect, test } from "vitest";
 import { CPU, folded, noChromium, sample, Tab } from "./harness";
 
 describe.skipIf(noChromium)("a comparison", () => {
+  test("aligns a change of zero with the other changes", async () => {
+    const [before, after] = [folded(["same 4", "grew 2"]), folded(["same 4", "grew 16"])];
+    const tab = await Tab.open({ sources: [after], base: [before] });
+    await tab.showPanel("Call Tree");
+    const ends = await tab.frame
+      .locator(".cost > :first-child")
+      .evaluateAll((figures) => figures.map((figure) => figure.getBoundingClientRect().right));
+    // Two rows, each with a total and a self cost.
+    expect([ends.length, new Set(ends).size]).toEqual([4, 2]);
+  });
+
   test("shows what grew, shrank and vanished, and swaps and normalizes", async () => {
     const before = folded(["main;same 4", "main;grew 2", "main;gone 4"], "old.folded");
     const after = folded(["main;same 4", "main;grew 16"], "new.folded");

@@ -87,6 +87,17 @@ describe.skipIf(noChromium)("the flame graph", () => {
     );
   });
 
+  test("the whole path of a zoom stays in reach in a narrow tab", async () => {
+    const names = ["main", "handle_the_request", "parse_its_body", "scan_a_token", "read_a_byte"];
+    const tab = await Tab.open(folded([`${names.join(";")} 3`, "idle 1"]), { width: 480 });
+    await tab.doubleClick("read_a_byte");
+    await tab.settled();
+    const isCut = (selector: string) =>
+      tab.frame.locator(selector).evaluate((part) => part.scrollWidth > part.clientWidth);
+    expect(await isCut(".crumbs")).toBe(false);
+    expect(await isCut(".crumbs button:last-of-type")).toBe(false);
+  });
+
   test("zooms by double click, drag and wheel, pans, and goes back", async () => {
     const tab = await Tab.open(CPU);
     const { mouse, keyboard } = tab.page;

@@ -133,6 +133,13 @@ describe.skipIf(noChromium)("the panels", () => {
     expect(await tab.text(".pivot-name")).toBe("parse");
   });
 
+  test("the callers of one line are not headed as those of its function", async () => {
+    const file = folded(["main (m.c:2);lex (m.c:7) 3", "main (m.c:2);lex (m.c:9) 1"]);
+    const tab = await Tab.open(file, { state: { view: { granularity: "lines" } } });
+    await tab.showPanel("Callers");
+    expect(await tab.text(".pivot-name")).toBe("lex:7");
+  });
+
   test("the call graph is trimmed, has no node on another, and jumps", async () => {
     const tab = await Tab.open(CPU);
     await tab.showPanel("Call Graph");

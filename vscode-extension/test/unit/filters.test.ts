@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { isCertainProfile } from "../../src/host/open/profile-names";
 import type { ExactRow, RowFilter } from "../../src/protocol";
 import { exactly, exactNames } from "../../src/shared/patterns";
-import { toggleLabel } from "../../src/shared/label-filters";
+import { describeLabelFilter, toggleLabel } from "../../src/shared/label-filters";
 import { withRowFilter } from "../../src/shared/row-filters";
 import { chipsOf, tidyView } from "../../src/shared/view-fields";
 import { History } from "../../src/webview/state/history";
@@ -72,7 +72,7 @@ test("a label's chip shows its value, and a value is either kept or dropped", ()
   const dropLabels = [String.raw`url=^/a\.b\x2cc$`, "bytes=1kb:", "user=^a$,^b$"];
   expect(chipsOf({ dropLabels }).map(({ value }) => value)).toEqual([
     "url=/a.b,c",
-    "bytes=1kb:",
+    "bytes=1kB:",
     "user=^a$,^b$",
   ]);
   const view = { keepLabels: ["k=^a$"], dropLabels: ["k=^b$"] };
@@ -108,4 +108,16 @@ test("only names that can be nothing else open as profiles", () => {
   ];
   const others = ["package.json", "profile.json", "perf.txt", "model.pb", "notes.prof.md", "a.out"];
   expect([...certain, ...others].filter(isCertainProfile)).toEqual(certain);
+});
+
+test.each([
+  ["bytes=262144bytes", "bytes=256kB"],
+  ["bytes=1152bytes", "bytes=1152B"],
+  ["wait=2000000nanoseconds:3000000000nanoseconds", "wait=2ms:3s"],
+  ["bytes=0bytes", "bytes=0bytes"],
+  ["tid=4096", "tid=4096"],
+  ["size=4096pixels", "size=4096pixels"],
+  ["name=^4096bytes$", "name=4096bytes"],
+])("the label filter %s is shown as %s", (filter, shown) => {
+  expect(describeLabelFilter(filter)).toBe(shown);
 });

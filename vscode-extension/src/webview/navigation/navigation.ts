@@ -1,6 +1,7 @@
 // Shows a function or a call path in another panel: the Callers panel or the flame graph.
 import { effect } from "@preact/signals";
 import type { Place, Selection } from "../../protocol";
+import { placeName } from "../format/names";
 import { query } from "../requests/host";
 import { History } from "../state/history";
 import { functionTarget, select, selected, type Target } from "../state/selection";
@@ -8,18 +9,19 @@ import * as state from "../state/state";
 import { recall, remember } from "../state/stored";
 import { flame, revealBox, shownBasis } from "../zoom/zoom";
 
-/** The function in the middle of the Callers panel. */
+/** The row in the middle of the Callers panel. The name has its line or address, if any. */
 export type Pivot = Pick<Place, "key" | "name">;
 
 export const pivotHistory = new History(recall("pivot") as Pivot | undefined);
 export const pivot = pivotHistory.current;
 remember("pivot", () => pivot.value);
 
-export function setPivot({ key, name }: Pivot): void {
-  if (key !== pivot.peek()?.key) pivotHistory.push({ key, name });
+export function setPivot(place: Place): void {
+  const { key } = place;
+  if (key !== pivot.peek()?.key) pivotHistory.push({ key, name: placeName(place) });
 }
 
-export function showCallers(place: Pivot): void {
+export function showCallers(place: Place): void {
   setPivot(place);
   state.panel.value = "callers";
 }
@@ -54,7 +56,7 @@ export async function revealInFlame(selection: Selection): Promise<void> {
 }
 
 /** Like `revealInFlame`. For a target with a pivot, it reveals the function's widest box. */
-export async function showInFlame({ key, name }: Pivot, { selection }: Target): Promise<void> {
+export async function showInFlame({ key, name }: Place, { selection }: Target): Promise<void> {
   if (selection.pivot === undefined) return revealInFlame(selection);
   const search = { text: name, key };
   const [box] = (await query("view/search", { view: state.view.peek(), search, limit: 1 })).boxes;

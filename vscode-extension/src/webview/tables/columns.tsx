@@ -12,7 +12,7 @@ export function CostCell({ value, figures }: { value: number; figures: Figures }
   const share = total && Math.min(Math.abs(value) / total, 1);
   return (
     <span
-      class={`cost ${figures.trend(value)} ${value ? "" : "muted"}`}
+      class={`cost ${figures.summary.comparison ? "signed" : ""} ${figures.trend(value)} ${value ? "" : "muted"}`}
       style={{ "--share": share }}
     >
       <span>{figures.cost(value)}</span>{" "}
