@@ -269,6 +269,7 @@ std::set<const Script*> Functions::find_scripts() {
                        {strings_[recorded.name], recorded.line, recorded.column});
   }
   std::vector<Script*> scripts;
+  scripts.reserve(scripts_.size());
   for (auto& [url, script] : scripts_) scripts.push_back(&script);
   Script::find_in_workspace(scripts, context_.read, context_.held);
   const std::vector<const Script*> compiled = find_compiled_in_memory(all, context_.read);
