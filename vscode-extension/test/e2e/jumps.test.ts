@@ -15,11 +15,13 @@ describe.skipIf(noVsCode)("from the graph to the source", () => {
     write(at("old/laps.folded"), "lap (twins/lap.c:2) 4\n");
     write(at("new/laps.folded"), "lap (twins/lap.c:2) 3\n");
     await workbench.command("Emberline: Open Profile…");
-    await workbench.pick("laps.folded", "twins/old");
-    await workbench.profile("laps.folded");
-    await workbench.command("Emberline: Open Profile…");
     await workbench.pick("laps.folded", "twins/new");
-    const profile = await workbench.profile("new/laps.folded");
+    // Both pages have the file's name as their title, so this one is found while it is alone.
+    const profile = await workbench.profile("laps.folded");
+    await workbench.command("Emberline: Open Profile…");
+    await workbench.pick("laps.folded", "twins/old");
+    await expectText(statusItem(workbench), "old/laps.folded");
+    await workbench.selectTab("/new");
     await expectText(statusItem(workbench), "new/laps.folded");
 
     await profile.click("lap");
