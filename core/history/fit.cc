@@ -65,6 +65,15 @@ bool starts_at(const FunctionEvidence& function, const Outline& outline, std::in
   return false;
 }
 
+/// Whether the function's last recorded line is alone, and far from all its others. Compilers now
+/// and then give an instruction the line of inlined code without that code's file, so such a line
+/// says nothing about the text.
+bool is_outlier(const FunctionEvidence& function, std::int32_t line) {
+  constexpr std::int32_t kFar = 100;
+  const auto last = function.lines.rbegin();
+  return function.lines.size() >= 3 && line == last->first && line - std::next(last)->first > kFar;
+}
+
 /// What speaks for one function lying `shift` lines from where it was recorded.
 struct Support {
   int all = 0;
@@ -167,6 +176,7 @@ class TextJudge {
     std::size_t blanks = 0;
     for (const auto& [recorded, callees] : function.lines) {
       const std::int32_t line = shifted(recorded, shift);
+      if (is_outlier(function, recorded) && !outline_.is_code(line)) continue;
       if (line > outline_.size()) {
         // Kotlin numbers the lines of inlined functions from the end of the file on.
         blanks += is_kotlin_ ? 0 : 1;

@@ -53,10 +53,10 @@ bool is_statement_keyword(std::string_view word) {
 }  // namespace
 
 Outline::Outline(std::string_view text, std::string_view path) : code_(text), lines_(1) {
-  nest(blank_out_comments(code_, path));
+  nest(text, blank_out_comments(code_, path));
 }
 
-void Outline::nest(const std::vector<bool>& starts_in_string) {
+void Outline::nest(std::string_view original, const std::vector<bool>& starts_in_string) {
   std::vector<std::string_view> texts = split_lines(code_);
   if (texts.back().empty()) texts.pop_back();
   lines_.reserve(texts.size() + 1);
@@ -67,7 +67,11 @@ void Outline::nest(const std::vector<bool>& starts_in_string) {
     const std::string_view code = trim(text);
     const bool is_placed =
         !code.empty() && !starts_in_string[lines_.size() - 1] && !ignores_indentation(code);
-    const std::size_t indentation = is_placed ? indentation_of(text) : 0;
+    // A declaration starts where a comment before it does, as in `/*static*/ void Node::free() {`.
+    // A comment before a statement may be out in the margin instead.
+    const std::string_view written =
+        code.ends_with(';') ? text : original.substr(text.data() - code_.data(), text.size());
+    const std::size_t indentation = is_placed ? indentation_of(written) : 0;
     const bool continues = is_placed && continues_block(code);
     while (is_placed && !open.empty() && open.back().second + (continues ? 0 : 1) > indentation) {
       open.pop_back();

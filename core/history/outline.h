@@ -70,7 +70,8 @@ class Outline {
     std::int32_t end = 0;
   };
 
-  void nest(const std::vector<bool>& starts_in_string);
+  /// `original` is the text with its comments.
+  void nest(std::string_view original, const std::vector<bool>& starts_in_string);
   bool opens_block(std::int32_t line) const;
   bool declares_at(std::int32_t line, std::size_t at, std::size_t length) const;
 

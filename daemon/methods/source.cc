@@ -54,6 +54,11 @@ Located locate(const Snapshot& from, const LocateParams& params, const std::stop
   if (frame.file == StringId::empty)
     return {.reason = "The profile does not say which file this frame is in."};
   const std::string recorded(analysis.symbols().strings[frame.file]);
+  // A label's frame has the label's key for its file.
+  if (frame.line == 0 && (std::ranges::count(params.view.tag_root, recorded) > 0 ||
+                          std::ranges::count(params.view.tag_leaf, recorded) > 0)) {
+    return {.reason = "This frame stands for a label, so it has no source."};
+  }
   Located located{.line = hottest.place.line, .recorded = recorded};
   const RecordedFile* const version = code.recorded().find(hottest.run, frame.file, stop);
   const PlacedFile* const file = hottest.place.file;

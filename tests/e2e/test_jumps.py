@@ -72,6 +72,19 @@ class HottestLine(JumpCase):
         self.open("main (lib/walk.py:2) 51\nmain (lib/walk.py:3) 1\n", base=[str(base)])
         self.assertEqual(self.jump("main"), "walk.py:3")
 
+    def test_one_stray_line_far_away_leaves_its_function_in_place(self):
+        lines = [(2, 5), (3, 2), (837, 1)]
+        self.open("".join(f"main (lib/walk.py:{line}) {count}\n" for line, count in lines))
+        self.assertEqual((self.jump("main"), self.cells()), ("walk.py:2", {2: "62.5%", 3: "25.0%"}))
+
+    def test_a_labels_frame_has_no_file_to_locate(self):
+        self.profile = self.daemon.open(TESTDATA / "go-search/before.cpu.pb.gz")
+        view = {"tagRoot": ["phase"]}
+        rows = self.ask("view/top", view=view, limit=1000)["rows"]
+        key = next(row["key"] for row in rows if row["name"] == "query")
+        place = self.ask("source/locate", view=view, pivot=key)
+        self.assertEqual((place.get("recorded"), "a label" in place["reason"]), (None, True))
+
     def test_a_lambda_whose_start_is_unknown_gets_no_lens(self):
         self.open("main (lib/walk.py:2);<lambda> (lib/walk.py:2) 1\n")
         self.assertEqual(list(self.lenses(self.source).values()), ["main: 1 (100%) total · 0 self"])

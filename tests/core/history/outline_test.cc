@@ -23,6 +23,7 @@ TEST_CASE("declarations are told from calls in many languages") {
       {"a.c", "int parse(int);|struct node *next(struct node *n) {|out:|#if X|  go();|}",
        "next@2-6"},
       {"a.cc", "__attribute__((cold)) T Grid<T>::at(int i) const { return v[i]; }", "at@1-1"},
+      {"a.cc", "void f() {|/* 1 */ a();|}|/*static*/ void N::g()|{|    b();|}", "f@1-3 g@4-7"},
       {"a.cc", "struct V {|  V operator+(V o) const {|    return add(o);|  }|};",
        "V@1-5 operator@2-4"},
       {"a.go", "func (t *Tree) Walk(f func(int)) {|\tdefer func() {|\t}()|\ts := `|raw|`|}",
