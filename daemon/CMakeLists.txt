@@ -13,11 +13,12 @@ add_library(emberline_daemon STATIC
   editor/hover.cc
   editor/hover_markup.cc
   editor/inline_costs.cc
-  fetch/connection.cc
+  fetch/curl_library.cc
   fetch/downloads.cc
   fetch/fetch.cc
   fetch/proxy.cc
   fetch/reply.cc
+  fetch/system_proxy.cc
   fetch/url.cc
   methods/annotation.cc
   methods/commands.cc
@@ -49,15 +50,11 @@ add_library(emberline_daemon STATIC
 )
 target_link_libraries(emberline_daemon
   PUBLIC emberline_protocol Boost::url
-  PRIVATE OpenSSL::SSL)
+  PRIVATE curl)
 target_compile_definitions(emberline_daemon PUBLIC EMBERLINE_VERSION="${PROJECT_VERSION}")
 compile_by_folder(emberline_daemon)
 
 add_executable(emberline main.cc)
 target_link_libraries(emberline PRIVATE emberline_daemon)
-if(EMBERLINE_STATIC)
-  target_link_options(emberline PRIVATE -static)
-  # The other builds leave this out, so that sanitizers keep their own allocator.
-  target_sources(emberline PRIVATE ../core/platform/allocator_linux.cc)
-endif()
+add_platform_files(emberline)
 install(TARGETS emberline)

@@ -1,6 +1,3 @@
-find_package(Catch2 REQUIRED)
-find_package(rapidcheck REQUIRED)
-
 # What the fuzzers need too.
 add_library(emberline_test_support STATIC support/profiles.cc)
 target_link_libraries(emberline_test_support PUBLIC emberline_protocol)
@@ -11,10 +8,12 @@ target_compile_options(emberline_test_support PUBLIC -O0)
 
 add_executable(emberline_tests
   support/main.cc
+  support/stand_in_tool.cc
   support/views.cc
 )
 target_link_libraries(emberline_tests PRIVATE
   emberline_test_support emberline_daemon Catch2::Catch2 rapidcheck rapidcheck_catch ZLIB::ZLIB)
+add_platform_files(emberline_tests)
 
 # Each folder of tests lists its own files.
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)

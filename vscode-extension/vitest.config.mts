@@ -27,6 +27,7 @@ export default defineConfig({
     sequence: { sequencer: ByFolder },
     projects: [
       { test: { name: "unit", include: ["test/unit/**/*.test.ts"] } },
+      { test: { ...slow, name: "system", include: ["test/system/**/*.test.ts"] } },
       { test: { name: "package", include: ["test/package/**/*.test.ts"], testTimeout: 60_000 } },
       {
         test: {

@@ -2,6 +2,7 @@ target_sources(emberline_core PRIVATE
   decimal.cc
   encoding.cc
   file.cc
+  file_parts.cc
   fingerprint.cc
   gzip.cc
   input.cc

@@ -1,9 +1,11 @@
 #include "core/io/fingerprint.h"
 
-#include <fstream>
+#include <algorithm>
 
 #include <boost/crc.hpp>
 #include <fmt/format.h>
+
+#include "core/io/file_parts.h"
 
 namespace emberline {
 
@@ -15,16 +17,17 @@ std::string checksum_of(std::string_view bytes) {
 }
 
 std::string fingerprint_of(const std::filesystem::path& file) {
-  constexpr std::streamsize kEnd = 64 << 10;
-  std::error_code error;
-  const auto size = static_cast<std::streamsize>(std::filesystem::file_size(file, error));
-  if (error) return {};
-  const std::streamsize head = std::min(size, kEnd);
-  const std::streamsize tail = std::min(size - head, kEnd);
-  std::string bytes(static_cast<std::size_t>(head + tail), '\0');
-  std::ifstream in(file, std::ios::binary);
-  in.read(bytes.data(), head).seekg(size - tail).read(bytes.data() + head, tail);
-  return in ? checksum_of(bytes + std::to_string(size)) : "";
+  constexpr std::uint64_t kEnd = 64 << 10;
+  const FileParts parts(file);
+  const std::uint64_t head = std::min(parts.size(), kEnd);
+  const std::uint64_t tail = std::min(parts.size() - head, kEnd);
+  std::string bytes;
+  for (const auto& part :
+       {parts.table<char>(0, head), parts.table<char>(parts.size() - tail, tail)}) {
+    bytes.append(part.begin(), part.end());
+  }
+  if (!parts.is_open() || bytes.size() != head + tail) return {};
+  return checksum_of(bytes + std::to_string(parts.size()));
 }
 
 }  // namespace emberline

@@ -85,7 +85,9 @@ std::optional<FileStamp> stamp_of(const std::filesystem::path& path) {
   if (error) return std::nullopt;
   const auto modified = std::filesystem::last_write_time(path, error);
   if (error) return std::nullopt;
-  return FileStamp{std::chrono::file_clock::to_sys(modified), size};
+  return FileStamp{std::chrono::time_point_cast<std::chrono::system_clock::duration>(
+                       std::chrono::file_clock::to_sys(modified)),
+                   size};
 }
 
 }  // namespace emberline

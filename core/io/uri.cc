@@ -8,7 +8,10 @@ namespace emberline {
 
 std::string path_to_uri(const std::filesystem::path& path) {
   const std::string text = path.generic_string();
-  return (text.starts_with('/') ? "file://" : "file:///") + percent_encoded_path(text);
+  // On Windows, the root of `//host/share/a` has the name `//host`, and that of `C:/a` is `C:`.
+  const bool has_host = path.has_root_name() && text.starts_with("//");
+  const char* const start = has_host ? "file:" : text.starts_with('/') ? "file://" : "file:///";
+  return start + percent_encoded_path(text);
 }
 
 std::string percent_encoded_path(std::string_view path) {

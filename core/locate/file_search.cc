@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/platform/system.h"
 
 namespace emberline {
 namespace {
@@ -155,7 +156,12 @@ bool is_file(const fs::path& path) {
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
+  const auto is_same = [](const fs::path& a, const fs::path& b) {
+    // Editors and tools disagree even on the case of a drive's letter.
+    return platform::kIsWindows ? to_lower(a.generic_string()) == to_lower(b.generic_string())
+                                : a == b;
+  };
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end(), is_same).first ==
          folder.end();
 }
 

@@ -59,7 +59,7 @@ bool has_drive(std::string_view text) {
 /// Returns the path of a URL, and any other text unchanged. Except for a `file:` URL, the result is
 /// relative: `webpack://app/./src/a.ts` gives `./src/a.ts`.
 std::string without_scheme(std::string_view text) {
-  if (text.starts_with("file:")) return uri_to_path(text).string();
+  if (text.starts_with("file:")) return uri_to_path_text(text);
   const std::size_t scheme = text.find("://");
   if (scheme == std::string_view::npos || scheme < 2) return std::string(text);
   const std::size_t path = text.find('/', scheme + 3);

@@ -7,6 +7,7 @@
 #include "core/locate/file_search.h"
 #include "core/locate/matching.h"
 #include "core/platform/environment.h"
+#include "core/platform/files.h"
 
 namespace emberline {
 namespace {
@@ -48,6 +49,11 @@ std::map<StringId, Wanted> recorded_files(const Symbols& symbols) {
   }
   files.erase(StringId::empty);
   return files;
+}
+
+/// The recorded path as a file of this machine, unless it is relative or is of another system.
+Paths as_written(const RecordedPath& path) {
+  return platform::is_local_path(path.text()) ? Paths{path.text()} : Paths{};
 }
 
 /// Applies the rules of "How files are found" in docs/source.md, in their order.
@@ -185,7 +191,7 @@ class Finder {
   /// library's. Any other file, and an installed Python package, may be a copy of code that the
   /// user has open in the workspace, so suffix matching is tried first.
   bool accept_as_written(Wanted& one) const {
-    if (!one.path.absolute || !accept_existing(one, {one.path.text()})) return false;
+    if (!accept_existing(one, as_written(one.path))) return false;
     const bool installed_copy = one.path.origin == Origin::python_package;
     if (one.files.front().depth > 0 || (one.path.origin != Origin::project && !installed_copy)) {
       return true;
@@ -199,7 +205,7 @@ class Finder {
   /// written, then the toolchains' folders, then Bazel's output folders.
   void look_outside_roots(Wanted& one) const {
     const RecordedPath& path = one.path;
-    if (path.absolute && accept_existing(one, {path.text()})) return;
+    if (accept_existing(one, as_written(path))) return;
     const LibraryFiles installed = find_in_toolchains(path, toolchains_);
     if (accept_existing(one, installed.files)) {
       one.doubtful = installed.other_version;
@@ -331,7 +337,9 @@ PathMapping infer_mapping(std::string_view recorded, const fs::path& local, cons
     throw bad_field("recorded", quoted_excerpt(recorded) + " does not name a file");
   fs::path to = local.lexically_normal();
   // Drop the components that both paths end with, but do not climb out of a workspace folder.
-  const auto is_folder = [&](const fs::path& folder) { return plain_folder(folder) == to; };
+  const auto is_folder = [&](const fs::path& folder) {
+    return is_within(plain_folder(folder), to);
+  };
   while (!from.parts.empty() && from.same_name(from.parts.back(), to.filename().string()) &&
          std::ranges::none_of(folders, is_folder)) {
     from.parts.pop_back();

@@ -7,6 +7,8 @@
 #include "core/base/text.h"
 #include "core/io/text_file.h"
 #include "core/platform/environment.h"
+#include "core/platform/files.h"
+#include "core/platform/system.h"
 
 namespace emberline {
 namespace {
@@ -91,6 +93,46 @@ LibraryFiles find_rust_standard(const RecordedPath& path, const Toolchains& tool
   return possible.files.empty() ? others : possible;
 }
 
+void append(Paths& to, const Paths& more) { to.insert(to.end(), more.begin(), more.end()); }
+
+Paths usual_go_roots() {
+  switch (platform::kSystem) {
+    case platform::System::windows:
+      return {variable("ProgramFiles", "C:/Program Files") / "Go"};
+    case platform::System::macos:
+      return {"/usr/local/go", "/opt/homebrew/opt/go/libexec", "/usr/local/opt/go/libexec"};
+    default:
+      return {"/usr/local/go", "/usr/lib/go"};
+  }
+}
+
+/// Where the user's own packages are, and then where Python's installers put it.
+Paths usual_python_prefixes(const fs::path& home) {
+  Paths prefixes;
+  if (platform::kIsWindows) {
+    append(prefixes, children(variable("APPDATA", home) / "Python", "Python3"));
+    append(prefixes, children(variable("LOCALAPPDATA", home) / "Programs/Python", "Python3"));
+    append(prefixes, children(variable("ProgramFiles", home), "Python3"));
+    return prefixes;
+  }
+  if (platform::kSystem == platform::System::macos) {
+    for (const fs::path& folder :
+         {home / "Library/Python", fs::path("/opt/homebrew/Frameworks/Python.framework/Versions"),
+          fs::path("/Library/Frameworks/Python.framework/Versions")}) {
+      append(prefixes, children(folder, "3."));
+    }
+    prefixes.emplace_back("/opt/homebrew");
+  }
+  append(prefixes, {home / ".local", "/usr/local", "/usr"});
+  return prefixes;
+}
+
+/// Turns `python3.12` into `Python312`.
+std::string windows_name(std::string version) {
+  std::erase(version, '.');
+  return "P" + version.substr(1);
+}
+
 /// Returns the folders that may hold an installed package or a standard module. A standard module
 /// is looked for only in the version of Python that its path names, if it names one.
 Paths python_folders(const RecordedPath& path, const Toolchains& toolchains) {
@@ -98,7 +140,14 @@ Paths python_folders(const RecordedPath& path, const Toolchains& toolchains) {
       path.parts, [](const std::string& part) { return part.starts_with("python3."); });
   Paths folders;
   for (const fs::path& prefix : toolchains.python_prefixes) {
-    for (const fs::path& python : children(prefix / "lib", "python3")) {
+    // On Windows, the library is `Lib` in the prefix, and the prefix is named after the version.
+    if (path.origin != Origin::python_standard) {
+      append(folders, {prefix / "Lib/site-packages", prefix / "site-packages"});
+    } else if (version == path.parts.end() || prefix.filename() == windows_name(*version)) {
+      folders.push_back(prefix / "Lib");
+    }
+    for (const fs::path& python : children(prefix / "lib", "python")) {
+      if (python.filename().string().starts_with("python2")) continue;
       if (path.origin != Origin::python_standard) {
         folders.push_back(python / "site-packages");
         folders.push_back(python / "dist-packages");
@@ -117,20 +166,20 @@ Toolchains Toolchains::installed() {
   Toolchains found;
   found.go_roots = {variable("GOROOT")};
   for (const std::string& folder : platform::split_path_list(platform::variable("PATH"))) {
-    const fs::path go = fs::path(folder) / "go";
-    if (!is_file(go)) continue;
+    const fs::path go = platform::program_in(folder, "go");
+    if (go.empty()) continue;
     // The program is `GOROOT/bin/go`, or `PREFIX/bin/go` where GOROOT is `PREFIX/go`.
     const fs::path prefix = real_path(go).parent_path().parent_path();
     found.go_roots.insert(found.go_roots.end(), {prefix, prefix / "go"});
   }
-  found.go_roots.insert(found.go_roots.end(), {"/usr/local/go", "/usr/lib/go"});
+  append(found.go_roots, usual_go_roots());
   const std::vector<std::string> go_path = platform::split_path_list(platform::variable("GOPATH"));
   const fs::path go_folder = go_path.empty() ? home / "go" : fs::path(go_path.front());
   found.go_module_cache = variable("GOMODCACHE", go_folder / "pkg/mod");
   found.cargo_home = variable("CARGO_HOME", home / ".cargo");
   found.rustup_home = variable("RUSTUP_HOME", home / ".rustup");
-  found.python_prefixes = {variable("VIRTUAL_ENV"), variable("CONDA_PREFIX"), home / ".local",
-                           "/usr/local", "/usr"};
+  found.python_prefixes = {variable("VIRTUAL_ENV"), variable("CONDA_PREFIX")};
+  append(found.python_prefixes, usual_python_prefixes(home));
   std::erase(found.go_roots, fs::path());
   std::erase(found.python_prefixes, fs::path());
   return found;

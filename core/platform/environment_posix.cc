@@ -1,7 +1,9 @@
-#include <algorithm>
 #include <cstdlib>
 
 #include "core/platform/environment.h"
+
+// macOS's headers do not declare it.
+extern "C" char** environ;  // NOLINT(readability-redundant-declaration)
 
 namespace emberline::platform {
 
@@ -10,24 +12,19 @@ std::string variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-std::vector<std::string> split_path_list(std::string_view list) {
-  std::vector<std::string> items;
-  while (!list.empty()) {
-    const std::string_view item = list.substr(0, list.find(':'));
-    if (!item.empty()) items.emplace_back(item);
-    list.remove_prefix(std::min(item.size() + 1, list.size()));
-  }
-  return items;
+void set_variable(const char* name, const std::optional<std::string>& value) {
+  value ? setenv(name, value->c_str(), 1) : unsetenv(name);
 }
 
-std::filesystem::path home_folder() { return variable("HOME"); }
-
-std::filesystem::path cache_folder() {
-  // The XDG specification says to ignore a relative path.
-  std::filesystem::path chosen = variable("XDG_CACHE_HOME");
-  if (chosen.is_absolute()) return chosen;
-  const std::filesystem::path home = home_folder();
-  return home.empty() ? home : home / ".cache";
+Variables all_variables() {
+  Variables all;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const std::size_t sign = text.find('=');
+    if (sign != std::string_view::npos)
+      all.emplace_back(text.substr(0, sign), text.substr(sign + 1));
+  }
+  return all;
 }
 
 }  // namespace emberline::platform

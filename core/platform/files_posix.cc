@@ -40,10 +40,8 @@ bool is_same_regular_file(const struct stat& a, const struct stat& b) {
 
 }  // namespace
 
-File::File(int handle) : handle_(handle) {}
-
 File::~File() {
-  if (handle_ != kNone) close(handle_);
+  if (handle_ != kNoHandle) close(handle_);
 }
 
 File File::open_for_reading(const fs::path& path) {
@@ -72,6 +70,10 @@ File File::standard_error() { return File(duplicate(STDERR_FILENO)); }
 std::size_t File::read(std::span<char> into) const {
   return static_cast<std::size_t>(
       checked([&] { return ::read(handle_, into.data(), into.size()); }));
+}
+
+void File::seek(std::uint64_t offset) const {
+  checked([&] { return lseek(handle_, static_cast<off_t>(offset), SEEK_SET); });
 }
 
 void File::write(std::string_view bytes) const {
@@ -117,6 +119,14 @@ bool is_open_for_writing([[maybe_unused]] const fs::path& path) {
 #else
   return false;
 #endif
+}
+
+bool is_local_path(const fs::path& path) { return path.is_absolute(); }
+
+fs::path program_in(const fs::path& folder, std::string_view name) {
+  fs::path file = folder / name;
+  std::error_code ignored;
+  return access(file.c_str(), X_OK) == 0 && fs::is_regular_file(file, ignored) ? file : fs::path();
 }
 
 }  // namespace emberline::platform

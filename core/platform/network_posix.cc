@@ -1,30 +1,26 @@
-#include <mutex>
-
-#ifdef __GLIBC__
-#include <nss.h>
-#endif
+#include <dlfcn.h>
 
 #include "core/platform/network.h"
+#include "core/platform/system.h"
 
 namespace emberline::platform {
 
-void prepare_name_lookup() {
-#ifdef __GLIBC__
-  // A statically linked program must not load the host's name service plug-ins, such as mDNS,
-  // because they bring the host's own C library with them.
-  static std::once_flag once;
-  std::call_once(once, [] { __nss_configure_lookup("hosts", "files dns"); });
-#endif
-}
-
 std::vector<std::filesystem::path> certificate_bundles() {
+  if (kSystem == System::macos) return {};
   return {
       "/etc/ssl/certs/ca-certificates.crt",                 // Debian, Ubuntu, Arch and Alpine
       "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora, and RHEL from version 7
       "/etc/pki/tls/certs/ca-bundle.crt",                   // Older RHEL
       "/etc/ssl/ca-bundle.pem",                             // openSUSE
-      "/etc/ssl/cert.pem",                                  // macOS and the BSDs
+      "/etc/ssl/cert.pem",                                  // The BSDs
   };
+}
+
+WindowsProxy windows_proxy(const std::string& /*url*/) { return {}; }
+
+void* find_in_library(const char* library, const char* function) {
+  void* const loaded = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
+  return loaded == nullptr ? nullptr : dlsym(loaded, function);
 }
 
 }  // namespace emberline::platform

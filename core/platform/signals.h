@@ -3,9 +3,10 @@
 
 namespace emberline::platform {
 
-/// Makes a write to a closed pipe, or past `ulimit -f`, fail with an error. By default either one
-/// ends the process.
-void report_failed_writes_as_errors();
+/// Removes the system's surprises; `main` calls it first. A write to a closed pipe, or past
+/// `ulimit -f`, then fails with an error instead of ending the process. On Windows, output is UTF-8
+/// with plain line feeds, and paths may be of any length.
+void prepare_process();
 
 /// Calls `handle(signal)`, on a thread of its own, the first time that the process is asked to end,
 /// as by Ctrl+C or `kill`. The handler must then end the process. Call this at most once.

@@ -5,6 +5,7 @@
 #include <system_error>
 #include <thread>
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "core/platform/signals.h"
@@ -23,13 +24,14 @@ void forward_signal(int signal) {
 
 }  // namespace
 
-void report_failed_writes_as_errors() {
+void prepare_process() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
 void on_termination_request(std::function<void(int signal)> handle) {
   if (pipe(signal_pipe.data()) != 0) throw std::system_error(errno, std::generic_category());
+  for (const int end : signal_pipe) fcntl(end, F_SETFD, FD_CLOEXEC);
   std::thread([handle = std::move(handle)] {
     int signal = 0;
     while (read(signal_pipe[0], &signal, sizeof signal) < 0 && errno == EINTR) {

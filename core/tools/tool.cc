@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <mutex>
 #include <tuple>
 #include <utility>
 
@@ -11,25 +10,19 @@
 #include <boost/asio/readable_pipe.hpp>
 #include <boost/asio/writable_pipe.hpp>
 #include <boost/asio/write.hpp>
-#include <boost/process/v2/environment.hpp>
-#include <boost/process/v2/process.hpp>
-#include <boost/process/v2/stdio.hpp>
 #include <fmt/format.h>
-// Boost 1.81's headers omit this part of the library, so it is included by hand.
-#if __has_include(<boost/process/v2/impl/environment.ipp>)
-#include <boost/process/v2/impl/environment.ipp>
-#endif
 
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/platform/environment.h"
+#include "core/platform/files.h"
+#include "core/platform/process.h"
 
 namespace emberline {
 namespace {
 
 namespace asio = boost::asio;
 namespace fs = std::filesystem;
-namespace process = boost::process::v2;
 using boost::system::error_code;
 
 /// The range of versions tried as suffixes, since Debian installs names like `llvm-objdump-19`.
@@ -47,8 +40,7 @@ std::optional<Tool> find_in(const std::vector<fs::path>& folders, std::string_vi
   }
   for (const std::string& file : files) {
     for (const fs::path& folder : folders) {
-      const std::vector<process::environment::key_value_pair> only_there{{"PATH", folder.string()}};
-      tool.path = process::environment::find_executable(file, only_there).string();
+      tool.path = platform::program_in(folder, file);
       if (!tool.path.empty()) return tool;
     }
   }
@@ -57,19 +49,18 @@ std::optional<Tool> find_in(const std::vector<fs::path>& folders, std::string_vi
 
 /// Returns this process's environment, changed so that a tool contacts no debuginfod server and
 /// prints in the format and language that the parsers expect.
-std::vector<process::environment::key_value_pair> tool_environment(const Tool& tool) {
+platform::Variables tool_environment(const Tool& tool) {
   auto changes = tool.variables;
   changes.insert(
       {{"LC_ALL", "C"}, {"DEBUGINFOD_URLS", ""}, {"LLVM_SYMBOLIZER_OPTS", std::nullopt}});
-  std::vector<process::environment::key_value_pair> entries;
+  platform::Variables variables = platform::all_variables();
+  std::erase_if(variables, [&](const auto& variable) {
+    return variable.first.starts_with("DEBUGINFOD_") || changes.contains(variable.first);
+  });
   for (const auto& [name, value] : changes) {
-    if (value) entries.emplace_back(name + "=" + *value);
+    if (value) variables.emplace_back(name, *value);
   }
-  for (const auto& entry : process::environment::current()) {
-    const std::string name = entry.key().string();
-    if (!name.starts_with("DEBUGINFOD_") && !changes.contains(name)) entries.emplace_back(entry);
-  }
-  return entries;
+  return variables;
 }
 
 }  // namespace
@@ -105,7 +96,6 @@ std::string why_no_tool(std::string_view packages, const ToolOptions& options) {
 /// The process and its three pipes. All three are served whenever `context` runs, so the tool can
 /// never block on one pipe while we wait on another.
 struct ToolRun::Child {
-  /// Keeps reading standard error until it closes, and discards all but its start.
   void send(std::string text, bool is_last) {
     const auto held = std::make_shared<std::string>(std::move(text));
     asio::async_write(input, asio::buffer(*held),
@@ -114,6 +104,7 @@ struct ToolRun::Child {
                       });
   }
 
+  /// Keeps reading standard error until it closes, and discards all but its start.
   void collect_complaints() {
     errors.async_read_some(asio::buffer(error_chunk), [this](error_code ended, std::size_t count) {
       complaints.append(error_chunk.data(), std::min(count, kKeptComplaints - complaints.size()));
@@ -127,7 +118,7 @@ struct ToolRun::Child {
   asio::readable_pipe errors{context};
   std::array<char, kKeptComplaints> error_chunk{};
   std::string complaints;
-  std::optional<process::process> running;
+  std::optional<platform::ChildProcess> running;
   /// Set once the latest read of `output` has finished.
   std::optional<std::size_t> count_read;
   /// Set once the tool has exited.
@@ -138,21 +129,16 @@ ToolRun::ToolRun(const Tool& tool, const std::vector<std::string>& arguments,
                  std::optional<std::string> input, std::stop_token stop)
     : tool_(tool), stop_(std::move(stop)), child_(std::make_unique<Child>()) {
   Child& child = *child_;
-  const auto environment = tool_environment(tool);
   try {
-    // Tools are started one at a time. A tool that another thread started at this moment would
-    // inherit these pipes and hold them open.
-    static std::mutex starting;
-    const std::scoped_lock lock(starting);
-    child.running.emplace(child.context.get_executor(), tool.path.string(), arguments,
-                          process::process_stdio{child.input, child.output, child.errors},
-                          process::process_environment(environment));
-  } catch (const boost::system::system_error& error) {
+    child.running.emplace(tool.path, arguments, tool_environment(tool));
+  } catch (const std::system_error& error) {
     throw bad_input(tool.path.string() + " could not be started: " + error.code().message());
   }
+  child.input.assign(child.running->pipes().input);
+  child.output.assign(child.running->pipes().output);
+  child.errors.assign(child.running->pipes().errors);
   if (input) child.send(std::move(*input), true);
   child.collect_complaints();
-  child.running->async_wait([&child](error_code, int status) { child.status = status; });
 }
 
 ToolRun::~ToolRun() = default;
@@ -184,7 +170,10 @@ std::size_t ToolRun::read(std::span<char> into) {
   run_until([&] { return count.has_value(); });
   if (*count > 0) return *count;
   // A tool may close its output and go on, so its exit is awaited under the same timeout.
-  run_until([&] { return child_->status.has_value(); });
+  run_until([&] {
+    child_->status = child_->running->wait(std::chrono::milliseconds(1));
+    return child_->status.has_value();
+  });
   // Collect what the tool wrote to standard error just before it exited.
   child_->context.restart();
   while (child_->complaints.size() < kKeptComplaints && child_->context.poll_one() > 0) {

@@ -40,7 +40,8 @@ std::optional<Tool> find_tool(std::initializer_list<std::string_view> names,
 std::string why_no_tool(std::string_view packages, const ToolOptions& options);
 
 /// A running tool, read as the stream of its standard output. No shell is involved, and the tool is
-/// told not to contact any symbol server. The destructor kills the tool if it is still running.
+/// told not to contact any symbol server. The destructor ends the tool, and all that it has
+/// started, if it is still running.
 class ToolRun : public ByteStream {
  public:
   /// Starts the tool with `input` as all of its standard input. Without `input`, that stays open

@@ -126,7 +126,7 @@ int report_error(const Error& error) {
 }  // namespace
 
 int run_command_line(const std::vector<std::string>& arguments) {
-  platform::report_failed_writes_as_errors();
+  platform::prepare_process();
   try {
     run_invocation(parse_invocation(arguments));
     return 0;

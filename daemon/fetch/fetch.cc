@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -28,17 +27,6 @@ constexpr std::uint64_t kLargestReply = std::uint64_t{4} << 30;
 /// Go's server profiles the CPU for this long unless it is told otherwise.
 constexpr double kGoCpuSeconds = 30;
 
-/// A header line for HTTP's basic authentication. It is empty if there are no credentials.
-std::string authorization(std::string_view header, const std::string& credentials) {
-  if (credentials.empty()) return {};
-  std::vector<unsigned char> encoded(credentials.size() / 3 * 4 + 5);
-  const int size =
-      EVP_EncodeBlock(encoded.data(), reinterpret_cast<const unsigned char*>(credentials.data()),
-                      static_cast<int>(credentials.size()));
-  return fmt::format("{}: Basic {}\r\n", header,
-                     std::string(encoded.begin(), encoded.begin() + size));
-}
-
 /// Up to `size` bytes of the body. If the connection breaks, it gives what came before that.
 std::string read_start(HttpReply& reply, std::size_t size) {
   std::string text(size, '\0');
@@ -55,10 +43,10 @@ std::string read_start(HttpReply& reply, std::size_t size) {
 }
 
 /// The error for a reply with an unwanted status, with the start of its text if that is readable.
-Error refusal(std::string_view who, HttpReply& reply) {
+Error refusal(HttpReply& reply) {
   constexpr std::size_t kLongestQuote = 500;
-  std::string message = fmt::format("the {} replied {}", who, reply.status_line());
-  const std::string type = to_lower(reply.header("Content-Type"));
+  std::string message = "the server replied " + reply.status_line();
+  const std::string& type = reply.content_type();
   if (type.empty() || type.starts_with("text/plain") || type.find("json") != std::string::npos) {
     std::string text(trim(read_start(reply, kLongestQuote)));
     std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
@@ -90,11 +78,11 @@ class Download {
     // The folder is made first, so that the server does not record a profile that cannot be kept.
     const fs::path folder = download_folder();
     for (int redirects = 0;; ++redirects) {
-      const std::unique_ptr<Connection> connection = send_request();
-      HttpReply reply(*connection);
+      stage_ = Stage::connecting;
+      HttpReply reply(url_, proxy_for(url_, stop_), [this](bool is_sent) { tick(is_sent); });
       if (reply.status() == 200) return keep(reply, folder);
-      const std::string location = reply.header("Location");
-      if (reply.status() / 100 != 3 || location.empty()) throw refusal("server", reply);
+      const std::string& location = reply.location();
+      if (reply.status() / 100 != 3 || location.empty()) throw refusal(reply);
       if (redirects == kMaxRedirects) throw bad_input("the server keeps redirecting");
       const std::optional<Url> next = url_.follow(location);
       if (!next)
@@ -109,29 +97,6 @@ class Download {
  private:
   enum class Stage { connecting, waiting, receiving };
 
-  std::unique_ptr<Connection> send_request() {
-    stage_ = Stage::connecting;
-    const std::optional<Url> proxy = proxy_for(url_);
-    const Url& first = proxy ? *proxy : url_;
-    auto connection = std::make_unique<Connection>(first.host(), first.port(), [this] { tick(); });
-    const std::string for_proxy =
-        proxy ? authorization("Proxy-Authorization", proxy->credentials()) : "";
-    if (proxy && url_.uses_tls()) {
-      connection->write(fmt::format("CONNECT {0} HTTP/1.1\r\nHost: {0}\r\n{1}\r\n",
-                                    url_.authority(true), for_proxy));
-      if (HttpReply reply(*connection); reply.status() != 200) throw refusal("proxy", reply);
-    }
-    if (url_.uses_tls()) connection->start_tls(url_.host(), url_.checks_certificate());
-
-    const bool relayed = proxy && !url_.uses_tls();
-    connection->write(fmt::format(
-        "GET {} HTTP/1.1\r\nHost: {}\r\nUser-Agent: Emberline\r\nConnection: close\r\n{}{}\r\n",
-        relayed ? url_.text() : url_.target(), url_.authority(),
-        authorization("Authorization", url_.credentials()), relayed ? for_proxy : ""));
-    stage_ = Stage::waiting;
-    return connection;
-  }
-
   fs::path keep(HttpReply& reply, const fs::path& folder) {
     length_ = reply.length().value_or(0);
     check_size(length_);
@@ -143,8 +108,7 @@ class Download {
       stage_ = Stage::receiving;
       check_size(received_ += count);
       if (!file) {
-        if (to_lower(reply.header("Content-Type")).starts_with("text/html") &&
-            trim(bytes).starts_with('<')) {
+        if (reply.content_type().starts_with("text/html") && trim(bytes).starts_with('<')) {
           throw bad_input("it is a web page; a profile's address ends like /debug/pprof/heap");
         }
         path = download_path(folder, url_.host() + "-" + std::string(base_name(url_.path())),
@@ -168,7 +132,8 @@ class Download {
   }
 
   /// Is called all through a download. It throws to cancel or time out, and reports progress.
-  void tick() {
+  void tick(bool is_sent) {
+    if (is_sent && stage_ == Stage::connecting) stage_ = Stage::waiting;
     throw_if_stopped(stop_);
     const double elapsed = std::chrono::duration<double>(Clock::now() - start_).count();
     if (elapsed > timeout_) {

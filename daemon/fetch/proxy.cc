@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
-#include <boost/asio/ip/network_v4.hpp>
-#include <boost/asio/ip/network_v6.hpp>
+#include <boost/url/ipv4_address.hpp>
+#include <boost/url/ipv6_address.hpp>
 #include <fmt/format.h>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/decimal.h"
 #include "core/platform/environment.h"
+#include "daemon/fetch/system_proxy.h"
 
 namespace emberline {
 namespace {
@@ -18,20 +20,14 @@ std::string either_variable(const char* preferred, const char* other) {
   return value.empty() ? platform::variable(other) : value;
 }
 
-/// Whether `host` is an address in a range such as `10.0.0.0/8`.
-bool is_in_range(const std::string& host, const std::string& range) {
-  namespace ip = boost::asio::ip;
-  boost::system::error_code error;
-  const ip::address address = ip::make_address(host, error);
-  if (error) return false;
-  if (address.is_v4()) {
-    const ip::network_v4 network = ip::make_network_v4(range, error);
-    return !error &&
-           ip::network_v4(address.to_v4(), network.prefix_length()).network() == network.network();
-  }
-  const ip::network_v6 network = ip::make_network_v6(range, error);
-  return !error &&
-         ip::network_v6(address.to_v6(), network.prefix_length()).network() == network.network();
+/// An IP address as a text of 32 or 128 ones and zeros. It is empty if `text` is no address.
+std::string bits_of(const std::string& text) {
+  const auto bits = [](const auto& address) {
+    return fmt::format("{:08b}", fmt::join(address.to_bytes(), ""));
+  };
+  if (const auto address = boost::urls::parse_ipv4_address(text)) return bits(*address);
+  const auto address = boost::urls::parse_ipv6_address(text);
+  return address ? bits(*address) : "";
 }
 
 /// Whether one entry of `no_proxy` covers `url`, by Go's rules: `corp.test` covers that host and
@@ -48,19 +44,30 @@ bool is_covered_by(const Url& url, std::string_view entry) {
 
 }  // namespace
 
-std::optional<Url> proxy_for(const Url& url) {
-  const std::string proxy = url.uses_tls() ? either_variable("HTTPS_PROXY", "https_proxy")
-                                           : either_variable("HTTP_PROXY", "http_proxy");
+bool is_in_range(const std::string& host, const std::string& range) {
+  const std::size_t slash = range.find('/');
+  if (slash == npos) return false;
+  const std::string address = bits_of(host);
+  const std::string network = bits_of(range.substr(0, slash));
+  const auto length = parse_integer<std::size_t>(std::string_view(range).substr(slash + 1));
+  return length && !address.empty() && address.size() == network.size() &&
+         address.compare(0, *length, network, 0, *length) == 0;
+}
+
+std::optional<Url> proxy_for(const Url& url, const std::stop_token& stop) {
   const std::string direct =
       to_lower("localhost,127.0.0.0/8,::1," + either_variable("NO_PROXY", "no_proxy"));
   const auto covers_url = [&](std::string_view entry) { return is_covered_by(url, trim(entry)); };
-  if (proxy.empty() || std::ranges::any_of(split(direct, ','), covers_url)) return std::nullopt;
+  if (std::ranges::any_of(split(direct, ','), covers_url)) return std::nullopt;
+  const std::string named = url.uses_tls() ? either_variable("HTTPS_PROXY", "https_proxy")
+                                           : either_variable("HTTP_PROXY", "http_proxy");
+  const std::string proxy = named.empty() ? system_proxy_for(url, stop) : named;
+  if (proxy.empty()) return std::nullopt;
   std::optional<Url> parsed = Url::parse(proxy);
-  if (!parsed || parsed->uses_tls()) {
-    throw bad_input(fmt::format("{} must be of the form http://host:port",
-                                url.uses_tls() ? "https_proxy" : "http_proxy"));
-  }
-  return parsed;
+  if (parsed && !parsed->uses_tls()) return parsed;
+  const char* const variable = url.uses_tls() ? "https_proxy" : "http_proxy";
+  throw bad_input(fmt::format("{} must be of the form http://host:port",
+                              named.empty() ? "the system's proxy" : variable));
 }
 
 }  // namespace emberline

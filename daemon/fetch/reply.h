@@ -1,20 +1,26 @@
 #pragma once
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 
-#include "daemon/fetch/connection.h"
+#include "daemon/fetch/url.h"
 
 namespace emberline {
 
-/// One HTTP reply, read as it arrives. If it is malformed or cut short, the constructor or `read`
-/// throws a `bad_input` error.
+/// The reply to one GET request, read as it arrives. A redirect is not followed. Its calls block,
+/// and throw a `bad_input` error if the connection fails or the reply is malformed or cut short.
 class HttpReply {
  public:
-  /// Blocks until the headers have arrived. `connection` must outlive the reply.
-  explicit HttpReply(Connection& connection);
+  /// Called ten times a second while a call is waiting, with whether the request has been sent.
+  /// There is no other timeout: it throws to cancel or time out.
+  using Tick = std::function<void(bool is_sent)>;
+
+  /// Blocks until the headers have arrived. With TLS, the server's certificate must be for
+  /// its host and trusted by the system, unless `url` waives that.
+  HttpReply(const Url& url, const std::optional<Url>& proxy, Tick tick);
   ~HttpReply();
   HttpReply(const HttpReply&) = delete;
   HttpReply& operator=(const HttpReply&) = delete;
@@ -22,18 +28,18 @@ class HttpReply {
   unsigned status() const;
   /// Returns text such as `404 Not Found`, cut and escaped so that a message can quote it.
   std::string status_line() const;
-  /// Returns a header's value, or an empty string if it is absent. The name's case does not matter.
-  std::string header(const char* name) const;
+  /// These are empty if the reply has no such header. The type is in lower case.
+  const std::string& content_type() const;
+  const std::string& location() const;
   /// The body's size in bytes, if the server announced it.
   std::optional<std::uint64_t> length() const;
 
-  /// Reads some of the body, with chunked encoding removed. Returns the number of bytes, or 0 at
-  /// the end.
+  /// Reads some of the body. Returns the number of bytes, or 0 at the end.
   std::size_t read(std::span<char> into);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  class Transfer;
+  std::unique_ptr<Transfer> transfer_;
 };
 
 }  // namespace emberline

@@ -62,7 +62,9 @@ std::optional<urls::url> parse_reference(std::string_view text) {
 bool is_url(std::string_view text) {
   const std::string scheme = scheme_of(text);
   const std::string_view authority = text.substr(0, text.find_first_of("/?"));
-  const bool is_host_and_port = authority.find(':') != npos && authority.find('@') == npos &&
+  // `c:1` is a file on a drive of Windows.
+  const bool is_host_and_port = !std::filesystem::path(text).has_root_name() &&
+                                authority.find(':') != npos && authority.find('@') == npos &&
                                 !authority.ends_with(']') && Url::parse(text);
   const bool fits = scheme.empty()
                         ? is_host_and_port
@@ -106,10 +108,6 @@ std::optional<Url> Url::follow(std::string_view location) const {
     next->url_.set_encoded_userinfo(url_.encoded_userinfo());
   }
   return next;
-}
-
-std::string Url::credentials() const {
-  return url_.has_userinfo() ? url_.user() + ":" + url_.password() : "";
 }
 
 int Url::port() const {

@@ -20,8 +20,10 @@ class Url {
 
   bool uses_tls() const { return url_.scheme() == "https"; }
   bool checks_certificate() const { return checks_certificate_; }
-  /// `user:password`, decoded. It is empty if the address has none.
-  std::string credentials() const;
+  bool has_credentials() const { return url_.has_userinfo(); }
+  /// These two are decoded.
+  std::string user() const { return url_.user(); }
+  std::string password() const { return url_.password(); }
   /// An IPv6 address has no brackets here.
   std::string host() const { return url_.host_address(); }
   int port() const;

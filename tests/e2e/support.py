@@ -21,6 +21,9 @@ CACHE = tempfile.TemporaryDirectory()
 os.environ["XDG_CACHE_HOME"] = CACHE.name
 # Such a daemon reports on its standard error, and its memory is mostly the sanitizer's.
 IS_SANITIZED = "EMBERLINE_SANITIZED" in os.environ
+# Then `BINARY` is a script that starts the Windows build under Wine.
+IS_WINDOWS = "EMBERLINE_WINDOWS" in os.environ
+posix_only = unittest.skipIf(IS_WINDOWS, "it needs signals, links or tools that Windows lacks")
 PATIENCE = 120  # seconds; only a hang takes so long
 
 Json = dict[str, Any]

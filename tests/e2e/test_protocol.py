@@ -9,7 +9,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from support import BINARY, PATIENCE, ROOT, TESTDATA, Daemon, RpcError, run
+from support import BINARY, PATIENCE, ROOT, TESTDATA, Daemon, RpcError, posix_only, run
 
 SEARCH = TESTDATA / "go-search"
 CPU = SEARCH / "before.cpu.pb.gz"
@@ -68,6 +68,7 @@ class Contract(unittest.TestCase):
             self.assertEqual(len(ask("view/raw", limit=10_000)["samples"]), len(traces))
             self.assertEqual(daemon.call("profile/info", profile=profile)["period"], 10_000_000)
 
+    @posix_only
     def test_generated_types_and_the_manual_are_current(self):
         types = run(BINARY.with_name("write_typescript")).stdout
         stale = "run: scripts/build protocol-ts"
@@ -77,8 +78,10 @@ class Contract(unittest.TestCase):
         self.assertGreater(len(methods), 20)
         self.assertEqual([name for name in methods if f"`{name}`" not in manual], [])
 
-    def test_it_needs_no_shared_library(self):
-        self.assertNotIn("INTERP", run("readelf", "--program-headers", BINARY).stdout)
+    @posix_only
+    def test_it_needs_no_shared_library_but_the_c_library(self):
+        needed = re.findall(r"NEEDED.*\[([a-z]+)", run("readelf", "--dynamic", BINARY).stdout)
+        self.assertLessEqual(set(needed), {"libc", "libm", "ld"})
 
 
 class Lifecycle(unittest.TestCase):
@@ -103,6 +106,7 @@ class Lifecycle(unittest.TestCase):
             daemon.input.close()
             self.assertEqual(daemon.process.wait(PATIENCE), 0)
 
+    @posix_only
     def test_it_ends_even_when_the_client_has_stopped_reading(self):
         requests = [("initialize", {}), ("profile/open", {"sources": [str(CPU)]})]
         endings = {0: lambda daemon: daemon.stdin.close(), 143: subprocess.Popen.terminate}

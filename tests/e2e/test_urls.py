@@ -41,8 +41,8 @@ FAULTS = {
     "/cut-chunks": (chunked(PROFILE), "in the middle of its reply"),
     "/silent": (b"", "without a reply"),
     "/not-http": (b"SSH-2.0-OpenSSH\r\n\r\n", "not valid HTTP"),
-    "/long-header": (reply("200 OK", b"", "X: " + "x" * 100_000), "not valid HTTP"),
-    "/long-chunk-line": (chunked(b"") + b"1;" + b"x" * 300_000, "not valid HTTP"),
+    "/long-header": (reply("200 OK", b"", "X: " + "x" * 400_000), "not valid HTTP"),
+    "/long-chunk-line": (chunked(b"") + b"1;" + b"x" * 300_000, "in the middle of its reply"),
     "/empty": (reply("200 OK"), "reply is empty"),
     "/huge": (b"HTTP/1.1 200 OK\r\nContent-Length: 99999999999\r\n\r\nx", "larger than 4GB"),
     "/loop": (reply("307 Again", b"", "Location: /loop"), "keeps redirecting"),
@@ -226,7 +226,7 @@ class FaultyServerTest(UrlTest):
 class TlsTest(UrlTest):
     def certify(self, names: str) -> tuple[ssl.SSLContext, str]:
         certificate, key = self.folder / "certificate.pem", self.folder / "key.pem"
-        request = "req -x509 -newkey ed25519 -nodes -days 1 -subj /CN=test".split()
+        request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test".split()
         files = ["-out", certificate, "-keyout", key]
         run(find_tool("openssl"), *request, "-addext", f"subjectAltName={names}", *files)
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -235,7 +235,7 @@ class TlsTest(UrlTest):
 
     def test_an_unknown_certificate_needs_insecure(self) -> None:
         server = self.enterContext(FaultyServer(self.certify("IP:127.0.0.1")[0]))
-        with self.assertRaisesRegex(RpcError, "not trusted: self.signed"):
+        with self.assertRaisesRegex(RpcError, "certificate is not trusted"):
             self.fetch(server.url + "/whole")
         self.assertEqual(server.requests, [])
         self.assert_downloads(f"https+insecure://127.0.0.1:{server.port}/whole")
@@ -249,7 +249,7 @@ class TlsTest(UrlTest):
             server = self.enterContext(FaultyServer(context))
             self.daemon = self.start_daemon(SSL_CERT_FILE=certificate)
             self.assert_downloads(f"https://{good}:{server.port}/chunked")
-            with self.assertRaisesRegex(RpcError, "not trusted: .*mismatch"):
+            with self.assertRaisesRegex(RpcError, "certificate is not trusted .*(match|name)"):
                 self.fetch(f"https://{bad}:{server.port}/whole")
 
     def test_tls_is_not_given_up(self) -> None:

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <map>
+#include <random>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -80,9 +81,10 @@ std::filesystem::path testdata(const std::string& name) {
 }
 
 TempFolder::TempFolder() {
-  std::string pattern = std::filesystem::temp_directory_path() / "emberline-test-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
-  path_ = std::filesystem::canonical(pattern);
+  do {
+    path_ = std::filesystem::canonical(std::filesystem::temp_directory_path()) /
+            fmt::format("emberline-test-{:08x}", std::random_device()());
+  } while (!std::filesystem::create_directory(path_));
 }
 
 TempFolder::~TempFolder() {

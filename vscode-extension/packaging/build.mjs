@@ -54,4 +54,4 @@ const bundles = await Promise.all([
 ]);
 
 const inputs = [page, ...bundles].flatMap(({ metafile }) => Object.keys(metafile.inputs));
-writeFileSync("dist/licenses.txt", await licenses(inputs));
+writeFileSync("dist/licenses.txt", licenses(inputs));

@@ -6,6 +6,7 @@
 #include "core/history/comments.h"
 #include "core/io/lines.h"
 #include "core/io/unwrap.h"
+#include "core/platform/files.h"
 
 namespace emberline {
 namespace {
@@ -53,7 +54,7 @@ std::vector<fs::path> candidates(const std::string& recorded, const fs::path& pr
   if (recorded.empty() || recorded.starts_with("node:") || recorded.size() > kLongestPath)
     return {};
   std::vector<fs::path> found;
-  if (recorded.starts_with('/')) found.emplace_back(recorded);
+  if (platform::is_local_path(recorded)) found.emplace_back(recorded);
   const std::string path = path_part(recorded);
   // Never shorten past `node_modules/`, or a library's index.js could match the project's own.
   const std::size_t last = std::min(path.find("node_modules/"), path.size());

@@ -5,8 +5,10 @@
 
 #include <catch2/catch.hpp>
 
+#include "core/platform/environment.h"
 #include "daemon/fetch/fetch.h"
 #include "daemon/fetch/proxy.h"
+#include "daemon/fetch/system_proxy.h"
 
 // tests/e2e/test_urls.py downloads from real servers.
 namespace emberline {
@@ -16,7 +18,8 @@ using std::string;
 
 string text_of(const std::optional<Url>& url) {
   if (!url) return "none";
-  return url->text() + (url->credentials().empty() ? "" : " as " + url->credentials()) +
+  return url->text() +
+         (url->has_credentials() ? " as " + url->user() + ":" + url->password() : "") +
          (url->checks_certificate() ? "" : " unchecked");
 }
 
@@ -81,8 +84,8 @@ TEST_CASE("a redirect takes credentials and trust only to the same server") {
 }
 
 TEST_CASE("the proxy variables are honoured, but not for this machine") {
-  setenv("HTTP_PROXY", "u:p@proxy:3128", 1);
-  setenv("NO_PROXY", "corp.test, .sub.test,10.1.0.0/16,one.test:81", 1);
+  platform::set_variable("HTTP_PROXY", "u:p@proxy:3128");
+  platform::set_variable("NO_PROXY", "corp.test, .sub.test,10.1.0.0/16,one.test:81");
   const auto is_proxied = [](const char* text) { return proxy_for(*Url::parse(text)).has_value(); };
   CHECK(text_of(proxy_for(*Url::parse("a.test"))) == "http://proxy:3128/ as u:p");
   for (const char* url : {"notcorp.test", "sub.test", "10.2.0.1", "one.test"})
@@ -91,8 +94,56 @@ TEST_CASE("the proxy variables are honoured, but not for this machine") {
                           "10.1.2.3", "one.test:81"}) {
     CHECK_FALSE(is_proxied(url));
   }
-  unsetenv("HTTP_PROXY");
-  unsetenv("NO_PROXY");
+  platform::set_variable("HTTP_PROXY", std::nullopt);
+  platform::set_variable("NO_PROXY", std::nullopt);
+}
+
+TEST_CASE("the proxy in Windows's Internet options is understood") {
+  const auto [url, servers, bypass, expected] =
+      GENERATE(table<std::string, std::string, std::string, std::string>({
+          {"https://a.test", "proxy:80", "", "proxy:80"},
+          {"https://a.test", "http=plain:1;HTTPS=secure:2", "", "secure:2"},
+          {"http://a.test", "https=secure:2 http=plain:1", "", "plain:1"},
+          {"http://a.test", "socks=other:3", "", ""},
+          {"http://a.corp.test", "proxy:80", "10.*; *.Corp.test", ""},
+          {"http://corp.test", "proxy:80", "*.corp.test", "proxy:80"},
+          {"http://10.1.2.3:6060", "proxy:80", "10.*.3", ""},
+          {"http://a.test:81", "proxy:80", "a.test:81", ""},
+          {"http://buildbox", "proxy:80", "<local>", ""},
+          {"http://build.box", "proxy:80", "<local>", "proxy:80"},
+      }));
+  CAPTURE(url, servers, bypass);
+  CHECK(proxy_in_windows_options(*Url::parse(url), {servers, bypass}) == expected);
+}
+
+TEST_CASE("the proxy in macOS's network settings is understood") {
+  const std::string settings = R"(<dictionary> {
+  ExceptionsList : <array> {
+    0 : *.local
+    1 : 169.254/16
+  }
+  ExcludeSimpleHostnames : 1
+  HTTPEnable : 0
+  HTTPPort : 8080
+  HTTPProxy : plain.test
+  HTTPSEnable : 1
+  HTTPSPort : 3128
+  HTTPSProxy : secure.test
+  __SCOPED__ : <dictionary> {
+    en0 : <dictionary> {
+      HTTPSEnable : 0
+    }
+  }
+})";
+  const auto proxy = [&](const char* url) {
+    return proxy_in_mac_settings(*Url::parse(url), settings);
+  };
+  for (const char* url : {"https://a.test", "https://169.255.0.1"})
+    CHECK(proxy(url) == "secure.test:3128");
+  for (const char* url :
+       {"http://a.test", "https://mini.local", "https://169.254.7.7", "https://mini"}) {
+    CHECK(proxy(url).empty());
+  }
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // The entry point of the extension. It creates the shared objects and starts each feature.
 import * as vscode from "vscode";
+import { bundledDaemon } from "./daemon/bundled";
 import { Daemon } from "./daemon/daemon";
 import { activateDisassembly } from "./disassembly/disassembly";
 import { openFromEnvironment, registerCommands } from "./open/commands";
@@ -12,7 +13,7 @@ import { activateWaits } from "./workbench/user-waits";
 let daemon: Daemon | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  daemon = new Daemon(context.asAbsolutePath("bin/emberline"));
+  daemon = new Daemon(bundledDaemon(context.extensionPath));
   const tabs = new Tabs();
   const services = { extension: context.extensionUri, daemon, tabs };
   context.subscriptions.push(

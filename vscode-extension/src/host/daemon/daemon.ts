@@ -5,6 +5,7 @@ import type { Notifications, OpenParams, Opened, Requests, WorkDone } from "../.
 import { isCancelled, toFailure } from "../../shared/failure";
 import { configuration, onDidChangeSettings, userSetting } from "../workbench/configuration";
 import { plainText } from "../workbench/plain-text";
+import { NOT_BUNDLED } from "./bundled";
 import { connect } from "./client";
 import { type Connection, type Crash, NoDaemon } from "./connection";
 import { withNativeOptions } from "./native-options";
@@ -41,8 +42,8 @@ export class Daemon implements Connection, vscode.Disposable {
   private isClosing = false;
   private nextToken = 1;
 
-  /** `bundled` is the path of the program to run unless the user has set another. */
-  constructor(private readonly bundled: string) {}
+  /** `bundled` is the path of the program to run unless the user has set another, if there is one. */
+  constructor(private readonly bundled: string | undefined) {}
 
   async open(
     params: OpenParams,
@@ -121,12 +122,13 @@ export class Daemon implements Connection, vscode.Disposable {
     const megabytes = Math.floor(configuration().get("memoryLimit", 0));
     const args = ["serve", ...(megabytes > 0 ? [`--memory-limit=${megabytes}MB`] : [])];
     try {
+      if (!program) throw new Error(NOT_BUNDLED);
       this.process = await DaemonProcess.start(program, args, (line) => this.log.info(line));
       this.client = await connect(this.process, this.log);
     } catch (error) {
       this.starting = undefined;
       const origin = program === this.bundled ? "" : " (from the setting emberline.daemon.path)";
-      const message = `Could not start ${program}${origin}. ${toFailure(error).message}`;
+      const message = `Could not start ${program ?? "the daemon"}${origin}. ${toFailure(error).message}`;
       this.log.error(message);
       throw new NoDaemon(message);
     }

@@ -1,0 +1,1 @@
+target_sources(emberline_tests PRIVATE tool_test.cc)
