@@ -3,6 +3,9 @@ target_sources(emberline_core PRIVATE
   class_file.cc
   elf.cc
   jvm_lines.cc
+  mach_o.cc
+  object_file.cc
+  pe.cc
   smap.cc
   symbolize.cc
   tool_output.cc

@@ -9,6 +9,7 @@
 #include "core/base/text.h"
 #include "core/io/uri.h"
 #include "core/platform/environment.h"
+#include "core/platform/files.h"
 
 namespace emberline::native {
 namespace {
@@ -17,18 +18,24 @@ namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
 
 const char* const kSystemDebug = "/usr/lib/debug";
+/// Where the debug file is in the `.dSYM` folder of a Mach-O file.
+const char* const kInDebugBundle = "Contents/Resources/DWARF";
 
 void append(Paths& to, const Paths& more) { to.insert(to.end(), more.begin(), more.end()); }
 
 /// The home folder. If it is unknown this is `/`, since an empty path would mean the current
 /// folder.
-fs::path home() { return "/" / platform::home_folder(); }
+fs::path home() { return fs::path("/") / platform::home_folder(); }
 
 /// Compares build ids without their trailing zeros, because perf pads short ids. An empty `a`
 /// matches nothing.
 bool is_same_id(std::string_view a, std::string_view b) {
   const auto bare = [](std::string_view id) { return id.substr(0, id.find_last_not_of('0') + 1); };
   return !a.empty() && bare(a) == bare(b);
+}
+
+bool has_id(const ObjectFile& object, std::string_view id) {
+  return is_same_id(object.build_id, id) || is_same_id(object.pdb_id, id);
 }
 
 /// Returns the paths that pprof tries for a binary under one folder of PPROF_BINARY_PATH, in order.
@@ -62,6 +69,17 @@ Paths by_build_id(const std::string& id) {
           kSystemDebug / fs::path(entry.string() + ".debug")};
 }
 
+std::string why_refused(const ObjectFile& object, const std::string& build_id) {
+  if (build_id.empty()) {
+    return object.path.string() +
+           " holds several architectures, and the profile does not say which ran; extract that one "
+           "with `lipo -thin`";
+  }
+  return fmt::format("{} is another build: its build id is {}, and the profile's is {}",
+                     object.path.string(), object.build_id.empty() ? "missing" : object.build_id,
+                     build_id);
+}
+
 }  // namespace
 
 bool is_on_disk(std::string_view file) {
@@ -86,9 +104,9 @@ BinaryFinder::BinaryFinder(const Symbols& symbols, const BinarySearch& search, s
     const fs::path path = uri_to_path(given);
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) {
-      given_folders_.push_back(path);
-    } else if (std::optional<Elf> elf = read_elf(path)) {
-      given_.push_back(std::move(*elf));
+      given_folders_.push_back(path.extension() == ".dSYM" ? path / kInDebugBundle : path);
+    } else if (const std::vector<ObjectFile> objects = read_objects(path); !objects.empty()) {
+      given_.insert(given_.end(), objects.begin(), objects.end());
     } else if (!is_jar(path)) {
       unusable_.push_back(path.string());
     }
@@ -103,17 +121,17 @@ BinaryFinder::BinaryFinder(const Symbols& symbols, const BinarySearch& search, s
 /// file that fits no other mapping is taken to be the main program, which is mapping 1.
 Paths BinaryFinder::given_for(MappingId id) const {
   Paths paths;
-  for (const Elf& elf : given_) {
+  for (const ObjectFile& object : given_) {
     const auto fits = [&](MappingId mapping) {
       const std::string name(base_name(symbols_.strings[symbols_.mappings[mapping].file]));
-      return is_same_id(elf.build_id, build_id_of(symbols_, mapping)) ||
-             elf.path.filename() == name || elf.path.filename() == name + ".debug";
+      return has_id(object, build_id_of(symbols_, mapping)) || object.path.filename() == name ||
+             object.path.filename() == name + ".debug";
     };
     bool is_main_program = index_of(id) == 1;
     for (const MappingId other : ids(symbols_.mappings, 2)) {
       is_main_program = is_main_program && !fits(other);
     }
-    if (is_main_program || fits(id)) paths.push_back(elf.path);
+    if (is_main_program || fits(id)) paths.push_back(object.path);
   }
   return paths;
 }
@@ -139,16 +157,17 @@ Paths BinaryFinder::in_workspace(const std::string& name) {
 /// Returns a debug file with the same build id as `code`, or `code` itself if it has lines or there
 /// is no such file. Without a build id nothing is searched: the tools then follow `.gnu_debuglink`
 /// themselves, and verify its checksum.
-Elf BinaryFinder::debug_file(const Elf& code, const Paths& candidates) const {
+ObjectFile BinaryFinder::debug_file(const ObjectFile& code, const Paths& candidates) const {
   if (code.has_lines || code.build_id.size() <= 2) return code;
   Paths paths = candidates;
-  for (const Elf& elf : given_) paths.push_back(elf.path);
+  for (const ObjectFile& object : given_) paths.push_back(object.path);
   const fs::path folder = code.path.parent_path();
   for (const fs::path& name :
        {fs::path(code.debug_link).filename(), fs::path(code.path.filename().string() + ".debug")}) {
     append(paths,
            {folder / name, folder / ".debug" / name, kSystemDebug / folder.relative_path() / name});
   }
+  paths.push_back(fs::path(code.path).concat(".dSYM") / kInDebugBundle / code.path.filename());
   for (const Paths* folders : {&given_folders_, &usual_folders_}) {
     for (const fs::path& top : *folders) {
       append(paths, pprof_candidates(top, code.path, code.build_id));
@@ -156,8 +175,9 @@ Elf BinaryFinder::debug_file(const Elf& code, const Paths& candidates) const {
   }
   append(paths, by_build_id(code.build_id));
   for (const fs::path& path : paths) {
-    const std::optional<Elf> elf = read_elf(path);
-    if (elf && elf->has_lines && elf->build_id == code.build_id) return *elf;
+    for (const ObjectFile& object : read_objects(path)) {
+      if (object.has_lines && object.build_id == code.build_id) return object;
+    }
   }
   return code;
 }
@@ -172,22 +192,24 @@ std::optional<Binary> BinaryFinder::find(MappingId id, bool walk) {
 
   // The best file so far, ranked by whether it has code and then by whether its build id or layout
   // fits the mapping. An earlier file wins a tie.
-  std::optional<std::pair<std::pair<bool, bool>, Elf>> best;
+  std::optional<std::pair<std::pair<bool, bool>, ObjectFile>> best;
   bool refused = false;
   Paths tried;
   // Updates `best`, and returns true once no other file could rank higher.
   const auto try_paths = [&](const Paths& paths) {
     for (const fs::path& path : paths) {
-      std::optional<Elf> elf = read_elf(path);
-      if (!elf) continue;
+      const std::vector<ObjectFile> objects = read_objects(path);
+      if (objects.empty()) continue;
       tried.push_back(path);
-      if (build_id.empty() || is_same_id(elf->build_id, build_id)) {
-        const std::pair rank(elf->has_code, !build_id.empty() || has_same_layout(*elf, mapping));
-        if (!best || rank > best->first) best = {rank, std::move(*elf)};
+      const auto found = std::ranges::find_if(objects, [&](const ObjectFile& object) {
+        return build_id.empty() ? objects.size() == 1 : has_id(object, build_id);
+      });
+      if (found != objects.end()) {
+        const std::pair rank(found->has_code,
+                             !build_id.empty() || has_same_layout(*found, mapping));
+        if (!best || rank > best->first) best = {rank, *found};
       } else if (!std::exchange(refused, true)) {
-        failure_ =
-            fmt::format("{} is another build: its build id is {}, and the profile's is {}",
-                        path.string(), elf->build_id.empty() ? "missing" : elf->build_id, build_id);
+        failure_ = why_refused(objects.front(), build_id);
       }
     }
     return best && best->first == std::pair(true, true);
@@ -202,9 +224,11 @@ std::optional<Binary> BinaryFinder::find(MappingId id, bool walk) {
     for (const Paths* folders : {&given_folders_, &usual_folders_}) {
       for (const fs::path& top : *folders) append(paths, pprof_candidates(top, recorded, build_id));
     }
-    paths.emplace_back(recorded);
+    const bool is_relative = !fs::path(recorded).has_root_path();
+    if (is_relative || platform::is_local_path(recorded)) paths.emplace_back(recorded);
     for (const fs::path& input : search_.inputs) {
-      append(paths, {input.parent_path() / name, input.parent_path() / recorded});
+      paths.push_back(input.parent_path() / name);
+      if (is_relative) paths.push_back(input.parent_path() / recorded);
     }
     append(paths, by_build_id(build_id));
     if (!try_paths(paths) && walk) try_paths(in_workspace(name));

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/locate/file_search.h"
-#include "core/native/elf.h"
+#include "core/native/object_file.h"
 #include "core/native/options.h"
 
 namespace emberline::native {
@@ -14,9 +14,9 @@ namespace emberline::native {
 /// The files on this machine that belong to one mapping of a profile.
 struct Binary {
   /// The program or library. If only its debug file was found, that file stands in for it.
-  Elf code;
+  ObjectFile code;
   /// The file to read lines and symbols from: a separate debug file, or else the same as `code`.
-  Elf debug;
+  ObjectFile debug;
 };
 
 /// Whether a mapping's name could be that of a binary file, unlike `[vdso]`, `//anon` or a JIT's
@@ -42,7 +42,7 @@ class BinaryFinder {
   std::optional<Binary> find(MappingId id, bool in_workspace = true);
   /// A message for the user that says why the last `find` returned nothing.
   const std::string& failure() const { return failure_; }
-  /// The paths in the option `binaries` that are not a folder, a jar or an ELF file.
+  /// The paths in the option `binaries` that are not a folder, a jar or a binary.
   const std::vector<std::string>& unusable() const { return unusable_; }
 
  private:
@@ -50,13 +50,13 @@ class BinaryFinder {
 
   Paths given_for(MappingId id) const;
   Paths in_workspace(const std::string& name);
-  Elf debug_file(const Elf& code, const Paths& candidates) const;
+  ObjectFile debug_file(const ObjectFile& code, const Paths& candidates) const;
 
   const Symbols& symbols_;
   const BinarySearch& search_;
   std::stop_token stop_;
   /// The files in the option `binaries`.
-  std::vector<Elf> given_;
+  std::vector<ObjectFile> given_;
   /// The folders in the option `binaries`.
   Paths given_folders_;
   /// The folders of PPROF_BINARY_PATH, or pprof's default.

@@ -26,7 +26,7 @@ constexpr std::size_t kMostMappings = 5000;
 /// copied together get slightly different modification times.
 constexpr std::chrono::seconds kCopyTolerance{5};
 
-/// A location to symbolize, with its address as the ELF file counts it.
+/// A location to symbolize, with its address as the binary counts it.
 struct Lookup {
   LocationId location{};
   std::uint64_t address = 0;
@@ -37,6 +37,13 @@ struct Batch {
   Binary binary;
   std::vector<Lookup> lookups;
 };
+
+std::string how_to_get_lines(const ObjectFile& object) {
+  if (!object.pdb_fault.empty()) return object.pdb_fault;
+  if (object.format == ObjectFormat::pe) return "build it with /Zi and /DEBUG, or with -g";
+  if (object.format == ObjectFormat::mach_o) return "build it with -g, and run dsymutil on it";
+  return "build it with -g, or give its debug file as a binary";
+}
 
 /// One run of `symbolize`. `plan` finds each mapping's binary and sorts the locations into batches,
 /// and `fill` then looks each batch up and rewrites its locations' frames.
@@ -57,7 +64,8 @@ class Symbolizer {
 
   std::vector<std::string> run() {
     for (const std::string& path : finder_.unusable()) {
-      warnings_.note("the binary " + repair_utf8(path) + " is missing, or is not an ELF file");
+      warnings_.note("the binary " + repair_utf8(path) +
+                     " is missing, or is not an ELF, PE or Mach-O file");
     }
     for (const auto& [mapping, locations] : unsymbolized_locations()) plan(mapping, locations);
     for (const auto& [path, batch] : batches_) fill(batch);
@@ -133,7 +141,7 @@ class Symbolizer {
     std::vector<Lookup> lookups;
     for (const LocationId at : locations) {
       const auto address =
-          elf_address(binary->code, mapping, symbols_.locations[at].address, base_);
+          virtual_address(binary->code, mapping, symbols_.locations[at].address, base_);
       if (address) lookups.push_back({at, *address});
     }
     // Stack unwinding yields a few invalid addresses even with the right binary, so the binary is
@@ -148,7 +156,9 @@ class Symbolizer {
       if (mapping.build_id == StringId::empty)
         mapping.build_id = symbols_.strings.intern(binary->code.build_id);
     }
-    Batch& batch = batches_.try_emplace(binary->debug.path, Batch{*binary}).first->second;
+    Batch& batch =
+        batches_.try_emplace({binary->debug.path, binary->debug.slice_offset}, Batch{*binary})
+            .first->second;
     batch.lookups.insert(batch.lookups.end(), lookups.begin(), lookups.end());
   }
 
@@ -165,34 +175,34 @@ class Symbolizer {
 
   /// For a mapping with no usable build id, warns if the binary may be another build than was
   /// profiled.
-  void warn_if_doubtful(const Elf& elf, const Mapping& mapping) {
+  void warn_if_doubtful(const ObjectFile& object, const Mapping& mapping) {
     if (mapping.build_id != StringId::empty) {
       return warnings_.note(fmt::format(
           "names and lines from {} may be wrong: the profile's build id for it, {}, is not a "
           "hexadecimal id, so the two cannot be compared",
-          repair_utf8(elf.path.string()), quoted_excerpt(symbols_.strings[mapping.build_id])));
+          repair_utf8(object.path.string()), quoted_excerpt(symbols_.strings[mapping.build_id])));
     }
-    const std::optional<FileStamp> built = stamp_of(elf.path);
+    const std::optional<FileStamp> built = stamp_of(object.path);
     const auto is_older = [&](const std::filesystem::path& input) {
       const std::optional<FileStamp> written = stamp_of(input);
       return built && written && written->modified + kCopyTolerance < built->modified;
     };
     const bool is_newer = std::ranges::any_of(search_.inputs, is_older);
-    if (has_same_layout(elf, mapping) && !is_newer) return;
+    if (has_same_layout(object, mapping) && !is_newer) return;
     warnings_.note(fmt::format(
         "names and lines from {} may be wrong: the profile has no build id for it, and {}",
-        repair_utf8(elf.path.string()),
+        repair_utf8(object.path.string()),
         is_newer ? "it is newer than the profile" : "its code has another size than was recorded"));
   }
 
   /// Returns one chain for each look-up. All are empty if there is no debug information, no tool,
   /// or the tool fails.
   std::vector<InlineChain> chains_for(const Batch& batch) {
-    const Elf& file = batch.binary.debug;
+    const ObjectFile& file = batch.binary.debug;
     std::vector<std::uint64_t> addresses;
     addresses.reserve(batch.lookups.size());
     for (const Lookup& one : batch.lookups) addresses.push_back(one.address);
-    const std::optional<Tool> tool = find_symbolizer(search_.options);
+    const std::optional<Tool> tool = find_symbolizer(file, search_.options);
     try {
       if (tool && (file.has_lines || !file.debug_link.empty())) {
         return look_up(*tool, file, addresses, stop_);
@@ -203,8 +213,9 @@ class Symbolizer {
           fmt::format("{} has no lines: {}", repair_utf8(file.path.string()), error.what()));
     }
     if (!tool && file.has_lines) {
-      warnings_.note("lines and inlined frames need llvm-symbolizer or addr2line, but " +
-                     why_no_tool(kToolPackages, search_.options));
+      warnings_.note(fmt::format("lines and inlined frames need llvm-symbolizer{}, but {}",
+                                 file.format == ObjectFormat::elf ? " or addr2line" : "",
+                                 why_no_tool(tool_packages(file), search_.options)));
     }
     return std::vector<InlineChain>(addresses.size());
   }
@@ -233,8 +244,8 @@ class Symbolizer {
     if (is_program && !batch.binary.debug.has_lines &&
         std::ranges::all_of(chains, [](const auto& c) { return c.empty() || c[0].line == 0; })) {
       warnings_.note(repair_utf8(batch.binary.code.path.string()) +
-                     " has no debug information, so it has no lines; build it with -g, or give its "
-                     "debug file as a binary");
+                     " has no debug information, so it has no lines; " +
+                     how_to_get_lines(batch.binary.code));
     }
   }
 
@@ -270,9 +281,9 @@ class Symbolizer {
   std::stop_token stop_;
   BinaryFinder finder_;
   SymbolBuilder builder_;
+  /// Keyed by the path of the file that holds the debug information, and the slice of it.
+  std::map<std::pair<std::filesystem::path, std::uint64_t>, Batch> batches_;
   std::set<MappingId> mappings_with_lines_;
-  /// Keyed by the path of the file that holds the debug information.
-  std::map<std::filesystem::path, Batch> batches_;
   std::vector<std::string> missing_;
   /// How many mappings have needed a search for their binary.
   std::size_t searches_ = 0;

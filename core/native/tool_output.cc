@@ -67,11 +67,12 @@ std::string aligned(std::string_view text) {
 
 }  // namespace
 
-std::optional<Tool> find_symbolizer(const ToolOptions& options) {
+std::optional<Tool> find_symbolizer(const ObjectFile& file, const ToolOptions& options) {
+  if (file.format != ObjectFormat::elf) return find_tool({"llvm-symbolizer"}, options);
   return find_tool({"llvm-symbolizer", "addr2line"}, options);
 }
 
-std::vector<InlineChain> look_up(const Tool& symbolizer, const Elf& file,
+std::vector<InlineChain> look_up(const Tool& symbolizer, const ObjectFile& file,
                                  std::span<const std::uint64_t> addresses,
                                  const std::stop_token& stop) {
   const bool is_llvm = symbolizer.is_llvm();
@@ -86,6 +87,9 @@ std::vector<InlineChain> look_up(const Tool& symbolizer, const Elf& file,
   if (is_llvm) {
     arguments = {"--addresses", "--inlines", "--verbose", "--no-demangle",
                  "--obj=" + file.path.string()};
+    if (!file.architecture.empty()) arguments.push_back("--default-arch=" + file.architecture);
+    // A PDB file's short names have their scopes, and its long ones are mangled in Microsoft's way.
+    if (file.has_pdb) arguments.emplace_back("--functions=short");
   }
 
   // Both tools echo each address and then print its frames, innermost first. addr2line takes two
@@ -125,7 +129,7 @@ std::optional<Tool> find_disassembler(const ToolOptions& options) {
   return find_tool({"llvm-objdump", "objdump"}, options);
 }
 
-std::vector<MachineInstruction> decode(const Tool& disassembler, const Elf& file,
+std::vector<MachineInstruction> decode(const Tool& disassembler, const ObjectFile& file,
                                        const SymbolTable::Symbol& function, bool intel,
                                        const std::stop_token& stop) {
   std::vector<std::string> arguments{"--disassemble", "--demangle", "--no-show-raw-insn",
@@ -135,6 +139,7 @@ std::vector<MachineInstruction> decode(const Tool& disassembler, const Elf& file
   if (intel && file.is_x86) {
     arguments.emplace_back(disassembler.is_llvm() ? "--x86-asm-syntax=intel" : "-Mintel");
   }
+  if (!file.architecture.empty()) arguments.push_back("--arch=" + file.architecture);
   arguments.push_back(file.path.string());
 
   std::vector<MachineInstruction> instructions;

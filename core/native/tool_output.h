@@ -6,14 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "core/native/elf.h"
+#include "core/native/object_file.h"
 #include "core/tools/tool.h"
 
 // Runs the symbolizers and disassemblers of LLVM and binutils, and parses their output.
 namespace emberline::native {
 
 /// What the user should install if no tool is found; an argument for `why_no_tool`.
-inline constexpr std::string_view kToolPackages = "LLVM or binutils";
+inline std::string_view tool_packages(const ObjectFile& file) {
+  return file.format == ObjectFormat::elf ? "LLVM or binutils" : "LLVM";
+}
 
 /// One frame as a symbolizer reports it. Whatever is unknown is empty or 0.
 struct SourceFrame {
@@ -31,10 +33,11 @@ struct SourceFrame {
 /// chain is empty if the address has no debug information.
 using InlineChain = std::vector<SourceFrame>;
 
-std::optional<Tool> find_symbolizer(const ToolOptions& options);
-/// Returns one chain for each of the ELF file's virtual `addresses`, in order, from a single run of
+/// The addr2line of a system reads only that system's format, so it is used for ELF alone.
+std::optional<Tool> find_symbolizer(const ObjectFile& file, const ToolOptions& options);
+/// Returns one chain for each of the file's virtual `addresses`, in order, from a single run of
 /// the tool. Throws if the tool fails, times out or skips an address, or if `stop` is requested.
-std::vector<InlineChain> look_up(const Tool& symbolizer, const Elf& file,
+std::vector<InlineChain> look_up(const Tool& symbolizer, const ObjectFile& file,
                                  std::span<const std::uint64_t> addresses,
                                  const std::stop_token& stop);
 
@@ -47,7 +50,7 @@ std::optional<Tool> find_disassembler(const ToolOptions& options);
 /// Disassembles `function`, and returns its instructions in the order of their addresses. `intel`
 /// selects Intel syntax instead of AT&T's, and matters only for x86. Throws if the tool fails or
 /// prints no instruction.
-std::vector<MachineInstruction> decode(const Tool& disassembler, const Elf& file,
+std::vector<MachineInstruction> decode(const Tool& disassembler, const ObjectFile& file,
                                        const SymbolTable::Symbol& function, bool intel,
                                        const std::stop_token& stop);
 

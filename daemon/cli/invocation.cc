@@ -4,7 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/io/decimal.h"
-#include "core/native/elf.h"
+#include "core/native/object_file.h"
 #include "daemon/cli/option_values.h"
 #include "daemon/cli/options.h"
 
@@ -72,7 +72,7 @@ Invocation parse_invocation(const std::vector<std::string>& arguments) {
   if (words.empty())
     throw bad_usage(name + " needs a profile: a file, a URL, or - for standard input");
   // As in `pprof PROGRAM PROFILE`.
-  if (words.size() > 1 && native::read_elf(words.front())) {
+  if (words.size() > 1 && !native::read_objects(words.front()).empty()) {
     to.open.binaries.push_back(words.front());
     words.erase(words.begin());
   }

@@ -7,7 +7,7 @@
 #include "core/history/fit.h"
 #include "core/history/route.h"
 #include "core/io/unwrap.h"
-#include "core/native/elf.h"
+#include "core/native/object_file.h"
 #include "core/readers/folded/folded.h"
 #include "core/readers/formats.h"
 #include "core/readers/graph/graph_formats.h"
@@ -100,16 +100,18 @@ bool protocol(string_view input, Effort /*effort*/) {
 }
 
 bool elf(string_view input, Effort /*effort*/) {
-  if (!input.starts_with("\177ELF")) return false;
-  const std::optional<native::Elf> file = native::read_elf(scratch().write("binary", input));
-  if (!file) return true;
-  const native::SymbolTable table(*file);
-  const Mapping mapping{.start = 0x400000, .limit = 0x402000, .offset = 0x1000};
-  native::has_same_layout(*file, mapping);
-  for (const Mapping& where : {mapping, Mapping{}}) {
-    table.find(native::elf_address(*file, where, 0x400100, native::AddressBase::image).value_or(0));
+  const std::vector<native::ObjectFile> files =
+      native::read_objects(scratch().write("binary", input));
+  for (const native::ObjectFile& file : files) {
+    const native::SymbolTable table(file);
+    const Mapping mapping{.start = 0x400000, .limit = 0x402000, .offset = 0x1000};
+    native::has_same_layout(file, mapping);
+    for (const Mapping& where : {mapping, Mapping{}}) {
+      table.find(
+          native::virtual_address(file, where, 0x400100, native::AddressBase::image).value_or(0));
+    }
   }
-  return true;
+  return input.starts_with("\177ELF") || !files.empty();
 }
 
 /// The input is one function's name, mangled or not.

@@ -64,7 +64,7 @@ class Disassembler {
     const std::optional<Tool> tool = find_disassembler(search_.options);
     if (!tool) {
       throw bad_input("disassembly needs llvm-objdump or objdump, but " +
-                      why_no_tool(kToolPackages, search_.options));
+                      why_no_tool("LLVM or binutils", search_.options));
     }
     std::vector<DraftRoutine> drafts = drafts_for(chosen);
     if (drafts.empty())
@@ -143,8 +143,8 @@ class Disassembler {
       const auto entry = module_of_.find(location.mapping);
       if (entry == module_of_.end() || entry->second == nullptr || location.address == 0) continue;
       const Module& module = *entry->second;
-      const auto address = elf_address(module.binary.code, symbols_.mappings[location.mapping],
-                                       location.address, base);
+      const auto address = virtual_address(module.binary.code, symbols_.mappings[location.mapping],
+                                           location.address, base);
       const SymbolTable::Symbol* symbol = address ? module.table.find(*address) : nullptr;
       if (symbol == nullptr || symbol->size > kLargestRoutine) {
         if (!chosen.contains(id)) continue;
@@ -193,7 +193,8 @@ class Disassembler {
     std::vector<std::uint64_t> addresses;
     addresses.reserve(code.size());
     for (const MachineInstruction& instruction : code) addresses.push_back(instruction.address);
-    if (const std::optional<Tool> tool = find_symbolizer(search_.options)) {
+    if (const std::optional<Tool> tool =
+            find_symbolizer(draft.module->binary.debug, search_.options)) {
       return look_up(*tool, draft.module->binary.debug, addresses, analysis_.stop());
     }
     problems_.note("source lines need llvm-symbolizer or addr2line, which were not found");
@@ -214,7 +215,7 @@ class Disassembler {
   }
 
   Routine routine(const DraftRoutine& draft, const Tool& tool) {
-    const Elf& file = draft.module->binary.code;
+    const ObjectFile& file = draft.module->binary.code;
     const auto code = decode(tool, file, *draft.symbol, options_.intel_syntax, analysis_.stop());
     const std::vector<Cost> sums = instruction_costs(draft, code);
     const std::vector<InlineChain> chains = chains_of(draft, code);

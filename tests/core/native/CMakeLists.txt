@@ -1,1 +1,2 @@
-target_sources(emberline_tests PRIVATE jvm_lines_test.cc symbolize_test.cc)
+target_sources(emberline_tests PRIVATE jvm_lines_test.cc other_systems_test.cc
+  symbolize_test.cc)
