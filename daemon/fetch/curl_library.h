@@ -3,12 +3,13 @@
 
 namespace emberline {
 
+// clang-format off
 /// The functions of libcurl that we use, without their `curl_`.
-#define EMBERLINE_CURL_FUNCTIONS(X)                                                                \
-  X(easy_cleanup)                                                                                  \
-  X(easy_getinfo)                                                                                  \
-  X(easy_init) X(easy_setopt) X(easy_strerror) X(global_init) X(multi_add_handle) X(multi_cleanup) \
-      X(multi_info_read) X(multi_init) X(multi_perform) X(multi_poll) X(multi_remove_handle)
+#define EMBERLINE_CURL_FUNCTIONS(X)                                                  \
+  X(easy_cleanup) X(easy_getinfo) X(easy_init) X(easy_setopt) X(easy_strerror)       \
+  X(global_init) X(multi_add_handle) X(multi_cleanup) X(multi_info_read)             \
+  X(multi_init) X(multi_perform) X(multi_poll) X(multi_remove_handle)
+// clang-format on
 
 struct CurlLibrary {
 #define EMBERLINE_DECLARE(name) decltype(&curl_##name) name;  // NOLINT(bugprone-macro-parentheses)
