@@ -3,6 +3,7 @@ add_library(emberline_daemon STATIC
   cli/invocation.cc
   cli/options.cc
   cli/page.cc
+  cli/record_command.cc
   cli/report.cc
   cli/run.cc
   cli/serve.cc
@@ -27,6 +28,7 @@ add_library(emberline_daemon STATIC
   methods/methods.cc
   methods/native.cc
   methods/profile.cc
+  methods/record.cc
   methods/report.cc
   methods/session.cc
   methods/source.cc
@@ -52,6 +54,7 @@ target_link_libraries(emberline_daemon
   PUBLIC emberline_protocol Boost::url
   PRIVATE curl)
 target_compile_definitions(emberline_daemon PUBLIC EMBERLINE_VERSION="${PROJECT_VERSION}")
+add_subdirectory(record)
 compile_by_folder(emberline_daemon)
 
 add_executable(emberline main.cc)

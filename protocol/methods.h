@@ -7,6 +7,7 @@
 #include "protocol/lsp.h"
 #include "protocol/native_methods.h"
 #include "protocol/profile_methods.h"
+#include "protocol/record_methods.h"
 #include "protocol/report_methods.h"
 #include "protocol/source_methods.h"
 #include "protocol/time_methods.h"
@@ -16,8 +17,9 @@ namespace emberline {
 
 /// The methods that protocol.ts and docs/protocol.md must cover. LSP's standard methods for
 /// documents and the lifecycle are not listed.
-using AllMethods = boost::mp11::mp_append<BaseMethods, ProfileMethods, ViewMethods, ReportMethods,
-                                          TimeMethods, SourceMethods, AnnotationMethods,
-                                          ExportMethods, DaemonMethods, NativeMethods>;
+using AllMethods =
+    boost::mp11::mp_append<BaseMethods, ProfileMethods, ViewMethods, ReportMethods, TimeMethods,
+                           SourceMethods, AnnotationMethods, ExportMethods, DaemonMethods,
+                           NativeMethods, RecordMethods>;
 
 }  // namespace emberline

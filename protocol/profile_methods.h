@@ -42,10 +42,13 @@ EMBERLINE_STRUCT(Metric, (), (name, unit, scale))
 EMBERLINE_STRUCT(MetricInfo, (Metric), (total))
 EMBERLINE_STRUCT(MappingInfo, (), (file, build_id, start, limit, offset, has_functions))
 EMBERLINE_ENUM(LineQuality, exact, self_only, function_start)
+EMBERLINE_STRUCT(Recording, (),
+                 (command, profiler, status, signal, interrupted, failed, wall_nanos, last_output,
+                  notes))
 EMBERLINE_STRUCT(Info, (),
                  (format, metrics, default_metric, time, duration_nanos, period, period_type,
                   comments, doc_url, mappings, label_keys, sample_count, timeline_nanos, comparison,
-                  has_native_frames, estimated_stacks, line_quality, has_lines, writer))
+                  has_native_frames, estimated_stacks, line_quality, has_lines, writer, recording))
 
 /// Describes one revision of an open profile.
 struct Opened : Info, Revised {

@@ -154,6 +154,8 @@ void print() {
       notifications += key + params + ";\n";
     }
   });
+  // No method gives this, but `emberline record` does.
+  ts.type<Recorded>();
   std::cout << "// Generated from protocol/*.h by `scripts/build protocol-ts`. Do not edit.\n\n"
             << constants("RpcCode",
                          {{"invalidParams", static_cast<int>(RpcCode::invalid_params)},

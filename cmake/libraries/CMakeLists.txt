@@ -82,6 +82,12 @@ credit("Unicode's data, in RE2's tables" /usr/share/doc/unicode-data/copyright)
 
 add_subdirectory(curl)
 
+if(LINUX)
+  library(mimalloc mimalloc/src static.c)
+  target_include_directories(mimalloc SYSTEM PUBLIC "${sources}/mimalloc/include")
+  credit(mimalloc "${sources}/mimalloc/LICENSE")
+endif()
+
 library(rapidcheck rapidcheck/src *.cpp detail/*.cpp gen/*.cpp gen/detail/*.cpp)
 target_include_directories(rapidcheck SYSTEM PUBLIC "${sources}/rapidcheck/include")
 target_compile_options(rapidcheck PRIVATE -O0)

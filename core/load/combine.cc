@@ -42,8 +42,9 @@ void merge_metadata(Metadata& into, const Metadata& from) {
   into.estimated_stacks |= from.estimated_stacks;
 }
 
-/// How an input's values enter the result. Those of a baseline are negated; see `BaseMode`.
-enum class Role { added, diff_base, subtracted_base };
+/// How an input's values enter the result. Those of a baseline are negated; see `BaseMode`. The
+/// samples of a `part` are not summed with others, and keep their times.
+enum class Role { added, diff_base, subtracted_base, part };
 
 /// A sample's index plus 1, because `InternTable` reserves 0.
 enum class SampleNumber : std::uint32_t {};
@@ -79,7 +80,9 @@ class Merger {
                                          locations[input.stacks.location[stack]]);
     }
     throw_if_stopped(stop);
-    add_samples(input.samples, role, stacks, add_label_sets(input.label_sets, role));
+    const auto label_sets = add_label_sets(input.label_sets, role);
+    role == Role::part ? append_samples(input, stacks, label_sets)
+                       : add_samples(input.samples, role, stacks, label_sets);
   }
 
   Profile finish() && {
@@ -207,6 +210,22 @@ class Merger {
     in_parallel(from.size(), [&] { add_metrics(0); }, [&] { add_metrics(1); });
   }
 
+  void append_samples(const Profile& part, const Column<StackId, StackId>& stacks,
+                      const Column<LabelSetId, LabelSetId>& label_sets) {
+    const SampleTable& from = part.samples;
+    SampleTable& to = out_.samples();
+    for (const StackId stack : from.stack) to.stack.push_back(stacks[stack]);
+    for (const LabelSetId set : from.labels) to.labels.push_back(label_sets[set]);
+    for (std::size_t m = 0; m < from.values.size(); ++m) {
+      to.values[m].insert(to.values[m].end(), from.values[m].begin(), from.values[m].end());
+    }
+    // A profiler counts from the machine's start, from 1970, or from the start of its own profile.
+    std::int64_t start = part.metadata.first_sample_nanos;
+    if (start < part.metadata.time_nanos / 2) add_checked(start, part.metadata.time_nanos);
+    for (const std::int64_t time : from.time) add_checked(to.time.emplace_back(start), time);
+    out_.check_memory();
+  }
+
   ProfileBuilder out_;
   /// Maps the current input's string ids to those of the result.
   Column<StringId, StringId> strings_;
@@ -232,11 +251,21 @@ NamedProfile merge(std::vector<NamedProfile> inputs, const Limits& limits, Warni
     for (NamedProfile& input : inputs) merger.add(std::move(input), Role::added, stop);
     merged.profile = std::move(merger).finish();
   }
+  merged.profile.metadata.recording.reset();
   merged.memory.resize(merged.profile.bytes());
   return merged;
 }
 
 }  // namespace
+
+Profile join_parts(std::vector<NamedProfile> parts, const Limits& limits, Warnings& warnings,
+                   const std::stop_token& stop) {
+  add_missing_metrics(parts);
+  reconcile(parts, warnings);
+  Merger merger(parts, false, limits);
+  for (NamedProfile& part : parts) merger.add(std::move(part), Role::part, stop);
+  return std::move(merger).finish();
+}
 
 Profile combine(std::vector<NamedProfile> inputs, std::vector<NamedProfile> base,
                 const LoadRequest& request, Warnings& warnings, const std::stop_token& stop) {

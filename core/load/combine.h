@@ -26,4 +26,9 @@ struct NamedProfile {
 Profile combine(std::vector<NamedProfile> inputs, std::vector<NamedProfile> base,
                 const LoadRequest& request, Warnings& warnings, const std::stop_token& stop);
 
+/// Joins the profiles that the processes and threads of one run wrote. Unlike `combine`, it keeps
+/// each sample with its time, and a metric that some part lacks is 0 there.
+Profile join_parts(std::vector<NamedProfile> parts, const Limits& limits, Warnings& warnings,
+                   const std::stop_token& stop);
+
 }  // namespace emberline

@@ -7,6 +7,8 @@
 #include <optional>
 #include <thread>
 
+#include <fmt/format.h>
+
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/fingerprint.h"
@@ -242,6 +244,40 @@ Loaded load(LoadRequest request, const std::stop_token& stop) {
   profile.memory_limit = request.limits.memory;
   loaded.profile = std::make_shared<const Profile>(std::move(profile));
   return loaded;
+}
+
+Profile load_parts(LoadRequest request, const std::function<void(std::size_t, Profile&)>& prepare,
+                   Warnings& warnings, const std::stop_token& stop) {
+  request.limits.memory_in_use = std::make_shared<std::atomic<std::uint64_t>>();
+  std::vector<InputState> inputs = read_all(request, stop);
+  std::vector<NamedProfile> parts;
+  std::vector<std::string> faults;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    InputState& input = inputs[i];
+    if (input.failure) {
+      faults.push_back(std::string(input.failure->what()).substr(input.name().size() + 2));
+      continue;
+    }
+    prepare(i, *input.profile);
+    for (const Warning& warning : input.warnings.list()) warnings.note(warning.text);
+    parts.push_back({input.name(), std::move(*input.profile), std::move(input.memory)});
+  }
+  if (parts.empty()) throw bad_input("the profiler's file cannot be used: " + faults.at(0));
+  if (!faults.empty()) {
+    warnings.note(fmt::format("{} of the profiler's {} files {} left out: {}", faults.size(),
+                              inputs.size(), faults.size() == 1 ? "is" : "are", faults[0]));
+  }
+  // The largest part is the program's, and should give the default metric and the first mapping.
+  std::ranges::stable_sort(parts, std::greater(),
+                           [](const NamedProfile& part) { return part.profile.samples.size(); });
+  Profile profile = join_parts(std::move(parts), request.limits, warnings, stop);
+  Warnings repeated_later;
+  native::symbolize(profile, request.binary_search(), repeated_later, stop);
+  demangle_functions(profile.symbols, request.options.demangle);
+  drop_frames(profile, warnings);
+  avoid_empty_default(profile, repeated_later);
+  profile.memory_limit = request.limits.memory;
+  return profile;
 }
 
 }  // namespace emberline

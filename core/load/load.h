@@ -79,4 +79,11 @@ Warning left_out(const Error& failure);
 /// passed; or on `stop`. Separate loads may run in parallel.
 Loaded load(LoadRequest request, const std::stop_token& stop = {});
 
+/// Loads the files that the processes and threads of one run wrote, as `join_parts` describes.
+/// `prepare` may change each one's profile first; it is given the file's index in `sources`.
+/// Warnings that opening the result would give again, such as for a missing binary, are left out.
+/// Throws as `load` does.
+Profile load_parts(LoadRequest request, const std::function<void(std::size_t, Profile&)>& prepare,
+                   Warnings& warnings, const std::stop_token& stop = {});
+
 }  // namespace emberline

@@ -158,6 +158,22 @@ void reconcile(std::vector<NamedProfile>& inputs, Warnings& warnings) {
   }
 }
 
+void add_missing_metrics(std::vector<NamedProfile>& inputs) {
+  std::vector<Metric> all;
+  for (const NamedProfile& input : inputs) {
+    for (const Metric& metric : input.profile.metrics) {
+      if (std::ranges::count(all, metric.name, &Metric::name) == 0) all.push_back(metric);
+    }
+  }
+  for (NamedProfile& input : inputs) {
+    for (const Metric& metric : all) {
+      if (has(metric_names(input.profile), metric.name)) continue;
+      input.profile.metrics.push_back(metric);
+      input.profile.samples.values.emplace_back(input.profile.samples.size());
+    }
+  }
+}
+
 void normalize(NamedProfile& input, const Profile& base, Warnings& warnings) {
   const auto sum = [](const std::vector<std::int64_t>& values) {
     return static_cast<double>(std::accumulate(values.begin(), values.end(), std::int64_t{0}));

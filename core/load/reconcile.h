@@ -14,6 +14,9 @@ namespace emberline {
 /// sampled on different quantities (their period types differ).
 void reconcile(std::vector<NamedProfile>& inputs, Warnings& warnings);
 
+/// Gives each input the metrics that only others have, with the value 0 in every sample.
+void add_missing_metrics(std::vector<NamedProfile>& inputs);
+
 /// Scales each metric of `input` so that its sum is that of `base`, apart from rounding. The two
 /// must have been reconciled.
 void normalize(NamedProfile& input, const Profile& base, Warnings& warnings);

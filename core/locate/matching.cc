@@ -103,7 +103,7 @@ std::vector<Match> best_matches(const RecordedPath& path, const Candidates& cand
   std::vector<Match> best;
   for (auto rank = ranked.begin(); rank != ranked.end() && best.empty(); ++rank) {
     if (std::get<0>(rank->first) < std::min(path.least_match, path.inner)) break;
-    std::set<std::string_view> seen;
+    std::set<std::basic_string_view<std::filesystem::path::value_type>> seen;
     for (const LocalFile* file : rank->second) {
       Match found = match(path, *file);
       if (is_plausible(path, found) && seen.insert(file->real.native()).second) {

@@ -1,11 +1,13 @@
 #pragma once
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "core/base/ids.h"
 #include "core/base/limits.h"
+#include "core/model/recording.h"
 #include "core/model/string_pool.h"
 
 // The in-memory form of a profile, whatever format it was read from. As in pprof's format, the
@@ -198,6 +200,11 @@ struct Metadata {
   LineQuality line_quality = LineQuality::exact;
   /// The input holds only a call graph, so the stacks were estimated from it. Self costs are exact.
   bool estimated_stacks = false;
+  /// When the earliest sample started, on the profiler's own clock. It lines up the profiles of one
+  /// run's processes.
+  std::int64_t first_sample_nanos = 0;
+  /// Set if `emberline record` made the profile. In a comparison it is that of the later run.
+  std::optional<Recording> recording;
 };
 
 /// pprof marks the baseline's samples in a comparison with a label of this key and the text `true`.

@@ -12,13 +12,14 @@
 namespace emberline {
 namespace {
 
-/// Shifts the times so that the earliest is 0. Returns false, and changes nothing, if they span
-/// more than `kLongestTime`.
-bool start_at_zero(std::vector<std::int64_t>& times) {
+/// Shifts the times so that the earliest is 0, and sets `earliest` to what it was. Returns false,
+/// and changes nothing, if they span more than `kLongestTime`.
+bool start_at_zero(std::vector<std::int64_t>& times, std::int64_t& earliest) {
   if (times.empty()) return true;
   const auto [first, last] = std::ranges::minmax(times);
   if (static_cast<double>(last) - static_cast<double>(first) > kLongestTime) return false;
   for (std::int64_t& time : times) time -= first;
+  earliest = first;
   return true;
 }
 
@@ -130,7 +131,8 @@ Profile ProfileBuilder::finish() && {
   }
   for (std::string& comment : profile_.metadata.comments) comment = repair_utf8(comment);
   SampleTable& samples = profile_.samples;
-  if (samples.time.size() != samples.size() || !start_at_zero(samples.time)) {
+  if (samples.time.size() != samples.size() ||
+      !start_at_zero(samples.time, profile_.metadata.first_sample_nanos)) {
     samples.time = std::vector<std::int64_t>();
   }
   if (profile_.is_comparison()) {

@@ -68,5 +68,8 @@ bool is_local_path(const std::filesystem::path& path);
 /// The program called `name` in `folder`, with `.exe` on Windows, or an empty path if there is
 /// none.
 std::filesystem::path program_in(const std::filesystem::path& folder, std::string_view name);
+/// What a shell would run for `name` in `folder`. On Windows that may also be a batch file, such as
+/// `npm.cmd`, and `name` may have its ending.
+std::filesystem::path command_in(const std::filesystem::path& folder, std::string_view name);
 
 }  // namespace emberline::platform

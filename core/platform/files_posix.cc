@@ -129,4 +129,8 @@ fs::path program_in(const fs::path& folder, std::string_view name) {
   return access(file.c_str(), X_OK) == 0 && fs::is_regular_file(file, ignored) ? file : fs::path();
 }
 
+fs::path command_in(const fs::path& folder, std::string_view name) {
+  return program_in(folder, name);
+}
+
 }  // namespace emberline::platform

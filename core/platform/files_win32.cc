@@ -138,4 +138,14 @@ fs::path program_in(const fs::path& folder, std::string_view name) {
   return fs::is_regular_file(file, ignored) ? file : fs::path();
 }
 
+fs::path command_in(const fs::path& folder, std::string_view name) {
+  for (const wchar_t* ending : {L".exe", L".com", L".cmd", L".bat"}) {
+    fs::path file = folder / name;
+    if (_wcsicmp(file.extension().c_str(), ending) != 0) file += ending;
+    std::error_code ignored;
+    if (fs::is_regular_file(file, ignored)) return file;
+  }
+  return {};
+}
+
 }  // namespace emberline::platform

@@ -4,6 +4,9 @@
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
+#ifdef EMBERLINE_MIMALLOC
+#include <mimalloc.h>
+#endif
 
 #include "core/platform/memory.h"
 
@@ -27,6 +30,8 @@ std::optional<std::uint64_t> heap_bytes_in_use() {
 void release_free_memory() {
 #ifdef __GLIBC__
   malloc_trim(0);
+#elif defined(EMBERLINE_MIMALLOC)
+  mi_collect(true);
 #endif
 }
 

@@ -1,4 +1,3 @@
-#include <array>
 #include <cerrno>
 #include <csignal>
 #include <fstream>
@@ -6,7 +5,6 @@
 #include <thread>
 #include <utility>
 
-#include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,43 +13,10 @@
 #endif
 
 #include "core/platform/process.h"
+#include "core/platform/spawn_posix.h"
 
 namespace emberline::platform {
 namespace {
-
-/// A pipe whose ends are closed with it, unless they have been taken.
-struct Pipe {
-  Pipe() {
-#ifdef __APPLE__
-    // There is no `pipe2`. `POSIX_SPAWN_CLOEXEC_DEFAULT` keeps the ends from other children.
-    const int result = pipe(ends.data());
-#else
-    const int result = pipe2(ends.data(), O_CLOEXEC);
-#endif
-    if (result != 0) throw std::system_error(errno, std::generic_category());
-  }
-  Pipe(const Pipe&) = delete;
-  Pipe& operator=(const Pipe&) = delete;
-  ~Pipe() {
-    for (const int end : ends) {
-      if (end != kNoHandle) close(end);
-    }
-  }
-
-  int& reader() { return ends[0]; }
-  int& writer() { return ends[1]; }
-
-  std::array<int, 2> ends{};
-};
-
-/// The null-terminated list that `posix_spawn` takes. It points into `texts`.
-std::vector<char*> pointers_to(std::vector<std::string>& texts) {
-  std::vector<char*> pointers;
-  pointers.reserve(texts.size() + 1);
-  for (std::string& text : texts) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
 
 std::vector<pid_t> children_of(pid_t parent) {
   std::vector<pid_t> children;
@@ -72,9 +37,9 @@ std::vector<pid_t> children_of(pid_t parent) {
   return children;
 }
 
-/// The tree has no process group of its own: it stays in ours, so that Ctrl+C, and a client that
-/// kills our group, reach it too.
-void kill_tree(pid_t root) {
+}  // namespace
+
+void posix::kill_tree(pid_t root) {
   std::vector<pid_t> tree{root};
   for (std::size_t next = 0; next < tree.size(); ++next) {
     // A stopped process starts no more children, and the ids of those that it has stay theirs.
@@ -84,8 +49,6 @@ void kill_tree(pid_t root) {
   for (const pid_t process : tree) kill(process, SIGKILL);
 }
 
-}  // namespace
-
 struct ChildProcess::State {
   pid_t id = 0;
   std::optional<int> status;
@@ -94,15 +57,10 @@ struct ChildProcess::State {
 ChildProcess::ChildProcess(const std::filesystem::path& program,
                            const std::vector<std::string>& arguments, const Variables& variables)
     : state_(std::make_unique<State>()) {
-  std::vector<std::string> words{program.string()};
-  words.insert(words.end(), arguments.begin(), arguments.end());
-  std::vector<std::string> entries;
-  for (const auto& [name, value] : variables) entries.emplace_back(name).append("=").append(value);
-  const std::vector<char*> argv = pointers_to(words);
-  const std::vector<char*> envp = pointers_to(entries);
-  Pipe input;
-  Pipe output;
-  Pipe errors;
+  const posix::ExecLists lists(program, arguments, variables);
+  posix::Pipe input;
+  posix::Pipe output;
+  posix::Pipe errors;
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -122,8 +80,8 @@ ChildProcess::ChildProcess(const std::filesystem::path& program,
 #else
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
 #endif
-  const int error =
-      posix_spawn(&state_->id, program.c_str(), &actions, &attributes, argv.data(), envp.data());
+  const int error = posix_spawn(&state_->id, program.c_str(), &actions, &attributes,
+                                lists.arguments(), lists.variables());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::system_error(error, std::generic_category());
@@ -134,22 +92,22 @@ ChildProcess::ChildProcess(const std::filesystem::path& program,
 
 ChildProcess::~ChildProcess() {
   if (wait({})) return;
-  kill_tree(state_->id);
+  // The tree has no process group of its own: it stays in ours, so that Ctrl+C, and a client that
+  // kills our group, reach it too.
+  posix::kill_tree(state_->id);
   while (waitpid(state_->id, nullptr, 0) < 0 && errno == EINTR) {
   }
 }
 
 std::optional<int> ChildProcess::wait(std::chrono::milliseconds patience) {
   constexpr std::chrono::microseconds kAskEvery{100};
-  constexpr int kFirstSignalStatus = 128;
   const auto deadline = std::chrono::steady_clock::now() + patience;
   while (!state_->status) {
     int status = 0;
     // This fails if our own parent has left SIGCHLD ignored. The status is lost then, and counts as
     // 0.
     if (waitpid(state_->id, &status, WNOHANG) != 0) {
-      state_->status =
-          WIFSIGNALED(status) ? kFirstSignalStatus + WTERMSIG(status) : WEXITSTATUS(status);
+      state_->status = posix::shell_status(status);
     } else if (std::chrono::steady_clock::now() >= deadline) {
       break;
     } else {

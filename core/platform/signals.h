@@ -12,6 +12,21 @@ void prepare_process();
 /// as by Ctrl+C or `kill`. The handler must then end the process. Call this at most once.
 void on_termination_request(std::function<void(int signal)> handle);
 
+/// While this exists, a request to end the process is only noted, so that the caller can finish its
+/// work first. There may be only one at a time.
+class Interruptions {
+ public:
+  Interruptions();
+  ~Interruptions();
+  Interruptions(const Interruptions&) = delete;
+  Interruptions& operator=(const Interruptions&) = delete;
+
+  /// How often Ctrl+C or `kill` has asked.
+  int count() const;
+  /// Whether our terminal has been closed.
+  bool has_hung_up() const;
+};
+
 /// Ends the process as `signal` would have, so that a shell sees that it was interrupted.
 [[noreturn]] void end_by_signal(int signal);
 

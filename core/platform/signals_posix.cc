@@ -1,4 +1,5 @@
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -22,6 +23,27 @@ void forward_signal(int signal) {
   errno = saved_errno;
 }
 
+constexpr std::array kEndingSignals{SIGINT, SIGTERM, SIGHUP};
+std::array<void (*)(int), kEndingSignals.size()> earlier_handlers;
+std::atomic<int> interruption_count;
+std::atomic<bool> terminal_is_closed;
+
+void note_interruption(int signal) {
+  if (signal == SIGHUP) {
+    terminal_is_closed = true;
+  } else {
+    ++interruption_count;
+  }
+}
+
+/// Returns the earlier handler. `nohup` and a script's `&` start a program with a signal ignored,
+/// and it must stay so.
+auto handle_unless_ignored(int signal, void (*handler)(int)) {
+  const auto earlier = std::signal(signal, SIG_IGN);
+  if (earlier != SIG_IGN) std::signal(signal, handler);
+  return earlier;
+}
+
 }  // namespace
 
 void prepare_process() {
@@ -38,11 +60,24 @@ void on_termination_request(std::function<void(int signal)> handle) {
     }
     handle(signal);
   }).detach();
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    // `nohup` and a script's `&` start a program with a signal ignored, and it must stay so.
-    if (std::signal(signal, SIG_IGN) != SIG_IGN) std::signal(signal, forward_signal);
+  for (const int signal : kEndingSignals) handle_unless_ignored(signal, forward_signal);
+}
+
+Interruptions::Interruptions() {
+  interruption_count = 0;
+  for (std::size_t i = 0; i < kEndingSignals.size(); ++i) {
+    earlier_handlers[i] = handle_unless_ignored(kEndingSignals[i], note_interruption);
   }
 }
+
+Interruptions::~Interruptions() {
+  for (std::size_t i = 0; i < kEndingSignals.size(); ++i) {
+    std::signal(kEndingSignals[i], earlier_handlers[i]);
+  }
+}
+
+int Interruptions::count() const { return interruption_count; }
+bool Interruptions::has_hung_up() const { return terminal_is_closed; }
 
 void end_by_signal(int signal) {
   std::signal(signal, SIG_DFL);

@@ -28,6 +28,20 @@ BOOL WINAPI on_console_event(DWORD event) {
   return TRUE;
 }
 
+std::atomic<int> interruption_count;
+std::atomic<bool> terminal_is_closed;
+
+BOOL WINAPI note_console_event(DWORD event) {
+  if (event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT) {
+    ++interruption_count;
+    return TRUE;
+  }
+  terminal_is_closed = true;
+  // Windows gives us some seconds to clean up, but only until this returns.
+  Sleep(INFINITE);
+  return TRUE;
+}
+
 /// Lifts the limit of 260 characters on a path. The manifest's `longPathAware` does so only where
 /// an administrator has enabled it, and what it then sets is this flag in the process environment
 /// block. The flag is not documented, but Go's runtime sets it in the same way.
@@ -56,6 +70,16 @@ void on_termination_request(std::function<void(int signal)> handle) {
   termination_handler = std::move(handle);
   win32::check(SetConsoleCtrlHandler(on_console_event, TRUE));
 }
+
+Interruptions::Interruptions() {
+  interruption_count = 0;
+  win32::check(SetConsoleCtrlHandler(note_console_event, TRUE));
+}
+
+Interruptions::~Interruptions() { SetConsoleCtrlHandler(note_console_event, FALSE); }
+
+int Interruptions::count() const { return interruption_count; }
+bool Interruptions::has_hung_up() const { return terminal_is_closed; }
 
 void end_by_signal(int /*signal*/) {
   restore_console();

@@ -48,6 +48,7 @@ target_sources(emberline_core PRIVATE
   perf/syntax.cc
   perfview.cc
   pprof/pprof.cc
+  pprof/recording.cc
   pprof/records.cc
   pprof/stack_decoder.cc
 )

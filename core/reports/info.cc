@@ -30,7 +30,8 @@ Info info(const Profile& profile) {
       .estimated_stacks = metadata.estimated_stacks,
       .has_lines =
           std::ranges::any_of(symbols.frames, [](const Frame& frame) { return frame.line != 0; }),
-      .line_quality = metadata.line_quality};
+      .line_quality = metadata.line_quality,
+      .recording = metadata.recording};
   if (!profile.samples.time.empty()) result.timeline_nanos = end_time(profile);
   if (metadata.time_nanos != 0) {
     const std::time_t seconds = metadata.time_nanos / 1'000'000'000;

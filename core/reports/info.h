@@ -50,6 +50,7 @@ struct Info {
   /// Whether any frame has a line. If none has, `line_quality` says nothing.
   bool has_lines = false;
   LineQuality line_quality = LineQuality::exact;
+  std::optional<Recording> recording;
 };
 
 Info info(const Profile& profile);

@@ -164,8 +164,10 @@ class Chains {
 
 class PprofWriter {
  public:
-  PprofWriter(const Analysis& analysis, const Sink& sink)
+  /// With a `recording`, the fields that only Emberline reads are written too.
+  PprofWriter(const Analysis& analysis, const Recording* recording, const Sink& sink)
       : analysis_(analysis),
+        recording_(recording),
         symbols_(analysis.symbols()),
         out_(sink, analysis.stop()),
         // Inverted stacks get one location for each frame: a caller cannot be inlined into its
@@ -196,6 +198,25 @@ class PprofWriter {
     for (const std::string& comment : profile.metadata.comments) {
       out_.part().add_comment(out_.string(comment));
     }
+    if (recording_ != nullptr) describe_recording(*out_.part().mutable_recording());
+  }
+
+  void describe_recording(pb::Recording& to) const {
+    const Metadata& metadata = analysis_.profile().metadata;
+    to.set_version(1);
+    to.set_format(metadata.format);
+    to.set_writer(metadata.writer);
+    to.set_line_quality(static_cast<std::int32_t>(metadata.line_quality));
+    to.set_estimated_stacks(metadata.estimated_stacks);
+    for (const std::string& word : recording_->command) to.add_command(word);
+    to.set_profiler(recording_->profiler);
+    to.set_status(recording_->status);
+    to.set_signal(recording_->signal);
+    to.set_interrupted(recording_->interrupted);
+    to.set_failed(recording_->failed);
+    to.set_wall_nanos(recording_->wall_nanos);
+    to.set_last_output(recording_->last_output);
+    for (const std::string& note : recording_->notes) to.add_note(note);
   }
 
   void write_samples() {
@@ -217,6 +238,8 @@ class PprofWriter {
         std::ranges::transform(metrics, values.begin(),
                                [s = s](const auto& m) { return m.value(s); });
         write_sample(node, values, labels, false);
+        if (recording_ != nullptr && !samples.time.empty())
+          out_.part().mutable_recording()->add_sample_time(samples.time[s]);
         continue;
       }
       // Two time ranges are written as pprof writes a diff of two files: the baseline's samples are
@@ -267,7 +290,12 @@ class PprofWriter {
     function.set_id(entry->second);
     function.set_name(string(from.name));
     function.set_filename(string(frame.file));
-    if (frame.file == from.file) function.set_start_line(from.start_line);
+    if (frame.file == from.file) {
+      function.set_start_line(from.start_line);
+    } else if (recording_ != nullptr) {
+      function.set_home_filename(string(from.file));
+      function.set_home_start_line(from.start_line);
+    }
     // pprof cuts brackets out of a name that equals its system name, which erases `<module>`.
     const bool would_be_cut =
         from.name == from.system_name &&
@@ -290,12 +318,14 @@ class PprofWriter {
       for (std::uint32_t at = id; at != 0; at = chains[at].outer) {
         const Frame& frame = symbols_.frames[chains[at].innermost];
         const bool is_blank = frame.function == FunctionId::unknown &&
-                              frame.file == StringId::empty && frame.line == 0;
+                              frame.file == StringId::empty && frame.line == 0 &&
+                              (recording_ == nullptr || frame.flags == 0);
         if (is_blank && chains[id].outer == 0) break;
         pb::Line& line = *location.add_line();
         line.set_function_id(function_id(frame, part));
         line.set_line(frame.line);
         line.set_column(frame.column);
+        if (recording_ != nullptr) line.set_flags(frame.flags);
         has_names_[from.mapping] = true;
       }
       last_size = static_cast<std::size_t>(location.line_size());
@@ -322,6 +352,7 @@ class PprofWriter {
   }
 
   const Analysis& analysis_;
+  const Recording* recording_;
   const Symbols& symbols_;
   ProfileStream out_;
   Chains chains_;
@@ -333,7 +364,11 @@ class PprofWriter {
 }  // namespace
 
 void write_pprof(const Analysis& analysis, const Sink& sink) {
-  PprofWriter(analysis, sink).write();
+  PprofWriter(analysis, nullptr, sink).write();
+}
+
+void write_recording(const Analysis& analysis, const Recording& recording, const Sink& sink) {
+  PprofWriter(analysis, &recording, sink).write();
 }
 
 void write_topproto(const Analysis& analysis, const TrimOptions& options, const Sink& sink) {

@@ -18,6 +18,9 @@ using Sink = std::function<void(std::string_view bytes)>;
 
 /// Writes pprof's gzipped protobuf, with every metric and label of the samples that the view keeps.
 void write_pprof(const Analysis& analysis, const Sink& sink);
+/// Writes the same with fields of Emberline's own, so that it loses nothing when it is read again:
+/// the samples' times, the frames' flags, and how the run went. It is not for comparisons.
+void write_recording(const Analysis& analysis, const Recording& recording, const Sink& sink);
 /// Writes pprof's `topproto`: one sample for each row of the table, with the metrics `cum` and
 /// `flat`.
 void write_topproto(const Analysis& analysis, const TrimOptions& options, const Sink& sink);

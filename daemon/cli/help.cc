@@ -6,6 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/view/view.h"
+#include "daemon/record/profilers.h"
 #include "protocol/describe.h"
 
 namespace emberline {
@@ -14,10 +15,12 @@ namespace {
 constexpr std::string_view kIntroduction = R"(Emberline shows where a program spends time or memory.
 
 Usage: emberline COMMAND [OPTIONS] PROFILE...
+       emberline record [OPTIONS] -- PROGRAM [ARGUMENTS...]
 
 A PROFILE is a file, a URL, or - for standard input. Several are merged.
 
 Commands
+  record         Run a program under a profiler, save its profile, and print its hottest lines
   top            The functions, heaviest first
   list REGEX     The source of the matching functions, with each line's cost
   disasm REGEX   The machine code of the matching functions, with each instruction's cost
@@ -32,6 +35,7 @@ Commands
   serve          Be the daemon: JSON-RPC and LSP on standard input and output (also --stdio)
 
 Examples
+  emberline record -- npm test
   emberline top cpu.pb.gz
   emberline top -lines -nodecount=10 -focus=Parse cpu.pb.gz
   emberline list 'index\.distance' cpu.pb.gz
@@ -88,6 +92,14 @@ Writing
   --width PIXELS         For svg
   --compact-labels       Print a shorter heading
   --color WHEN           auto (default: on a terminal, unless NO_COLOR is set), always or never
+
+Recording
+  --output FILE, -o FILE Where to save the profile (default: among the newest 30, in --recordings)
+  --pid PID              Attach to a running process, for --seconds N or until Ctrl+C
+{}  --name NAME            Without --output, the start of the file's name
+  --recordings FOLDER    Without --output, where to keep it (default: in the user's cache)
+  --result FILE          Also write what --json prints to FILE
+  record exits with the program's status, or with 1 if nothing was recorded.
 
 pprof's way to name a report works too: --top, --text, --tree, --tags, --traces, --raw, --comments,
 --peek REGEX, --list REGEX, --disasm REGEX, --weblist REGEX,
@@ -162,7 +174,9 @@ std::string help_text() {
     });
     text += "\n";
   }
-  return text.append(kOtherOptions);
+  const std::string profilers =
+      "Do not work it out, but use one of " + join(record::profiler_choices(), ", ");
+  return text + fmt::format(kOtherOptions, option_lines("--profiler NAME", profilers));
 }
 
 }  // namespace emberline

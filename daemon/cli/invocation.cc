@@ -44,6 +44,17 @@ std::vector<std::string> without_client_process(std::vector<std::string> argumen
   return arguments;
 }
 
+void check_recording(const Invocation& to) {
+  if (to.profiled_command.empty() == (to.record.pid <= 0)) {
+    throw bad_usage(
+        "record needs either a command, as in `emberline record -- npm test`, or --pid");
+  }
+  if (to.open.seconds < 0 || (to.open.seconds > 0 && to.record.pid == 0))
+    throw bad_usage("--seconds says how long to stay attached to --pid");
+  if (to.output == "-") throw bad_usage("a recording cannot go to standard output");
+  if (!to.open.run_tools) throw bad_usage("record runs programs, which --run-tools=false forbids");
+}
+
 }  // namespace
 
 Invocation parse_invocation(const std::vector<std::string>& arguments) {
@@ -56,6 +67,13 @@ Invocation parse_invocation(const std::vector<std::string>& arguments) {
   if (options.wants_help) return {};
   to.command = is_stdio && words.empty() ? Command::serve : take_command(words, options.command);
   if (to.command == Command::help || to.command == Command::version) return to;
+  if (to.command == Command::record) {
+    to.profiled_command = std::move(words);
+    check_recording(to);
+    return to;
+  }
+  if (to.record != RecordOptions())
+    throw bad_usage("--profiler, --pid, --name, --recordings and --result belong to record");
   if (to.command == Command::serve) {
     if (!words.empty()) throw bad_usage("serve takes no files: its client opens them");
     return to;

@@ -7,6 +7,7 @@
 #include "core/locate/path_settings.h"
 #include "protocol/export_methods.h"
 #include "protocol/profile_methods.h"
+#include "protocol/record_methods.h"
 
 namespace emberline {
 
@@ -24,10 +25,11 @@ enum class Command {
   tags,
   traces,
   raw,
-  export_
+  export_,
+  record
 };
 EMBERLINE_ENUM(Command, help, version, serve, info, top, tree, peek, list, disasm, graph, tags,
-               traces, raw, export_)
+               traces, raw, export_, record)
 
 enum class Color { auto_, always, never };
 EMBERLINE_ENUM(Color, auto_, always, never)
@@ -40,6 +42,8 @@ struct Invocation {
   /// Its options for trimming and its pattern serve the reports too.
   ExportOptions options;
   std::optional<ExportFormat> format;
+  RecordOptions record;
+  std::vector<std::string> profiled_command;
   PathSettings paths;
   std::string output;
   bool json = false;

@@ -43,6 +43,7 @@ class OptionTable {
     add_fields(to.view);
     add_fields(static_cast<OpenOptions&>(to.open));
     add_fields(to.options);
+    add_fields(to.record);
     add_field("json", to.json);
     add_field("intel-syntax", to.intel_syntax);
     add_field("color", to.color);
@@ -229,8 +230,10 @@ ParsedOptions apply_options(const std::vector<std::string>& arguments, Invocatio
   OptionTable table(to);
   std::vector<std::string> words;
   for (auto at = arguments.begin(); at != arguments.end(); ++at) {
-    if (*at == "--") {
-      words.insert(words.end(), at + 1, arguments.end());
+    // From the profiled program on, all options are its own.
+    const bool is_program = words.size() == 1 && words[0] == "record" && !at->starts_with('-');
+    if (*at == "--" || is_program) {
+      words.insert(words.end(), is_program ? at : at + 1, arguments.end());
       break;
     }
     if (at->size() < 2 || !at->starts_with('-')) {

@@ -11,6 +11,7 @@
 #include "daemon/cli/help.h"
 #include "daemon/cli/option_values.h"
 #include "daemon/cli/options.h"
+#include "daemon/cli/record_command.h"
 #include "daemon/cli/report.h"
 #include "daemon/cli/serve.h"
 #include "daemon/cli/terminal.h"
@@ -19,6 +20,7 @@
 #include "daemon/operations/open.h"
 #include "daemon/operations/output.h"
 #include "daemon/operations/source_code.h"
+#include "daemon/record/part_runner.h"
 
 namespace emberline {
 namespace {
@@ -99,17 +101,22 @@ void run_report(const Invocation& invocation) {
   });
 }
 
-void run_invocation(const Invocation& invocation) {
-  if (invocation.command == Command::help) return fmt::print("{}", help_text());
-  if (invocation.command == Command::version) {
-    return fmt::print("emberline {}\n", EMBERLINE_VERSION);
+/// Returns the exit status.
+int run_invocation(const Invocation& invocation) {
+  if (invocation.command == Command::help || invocation.command == Command::version) {
+    fmt::print("{}", invocation.command == Command::help ? help_text()
+                                                         : "emberline " EMBERLINE_VERSION "\n");
+    return 0;
   }
   if (invocation.command == Command::serve) serve(invocation);
   platform::on_termination_request([](int signal) {
     PendingFile::abandon_all();
+    record::ScratchFolder::abandon_all();
     platform::end_by_signal(signal);
   });
+  if (invocation.command == Command::record) return run_record(invocation);
   run_report(invocation);
+  return 0;
 }
 
 /// Prints the error after the option that it is about, and returns the exit status.
@@ -128,8 +135,9 @@ int report_error(const Error& error) {
 int run_command_line(const std::vector<std::string>& arguments) {
   platform::prepare_process();
   try {
-    run_invocation(parse_invocation(arguments));
-    return 0;
+    if (!arguments.empty() && arguments.front() == record::kPartRunner)
+      return record::run_part({arguments.begin() + 1, arguments.end()});
+    return run_invocation(parse_invocation(arguments));
   } catch (const Error& error) {
     return report_error(error);
   } catch (const std::bad_alloc&) {

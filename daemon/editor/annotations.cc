@@ -68,15 +68,12 @@ FileAnnotations file_annotations(const ShownProfile& from, const FileParams& par
   return result;
 }
 
-HotLines hot_lines(const ShownProfile& from, const HotLinesParams& params,
-                   const std::stop_token& stop) {
+HotLines hottest_lines(const LineView& view, CurrentCode& code, std::size_t limit) {
   constexpr std::size_t kLongestCode = 200;
-  const LineView view = from.lines_in_context(from.view, stop);
-  const CostText text(summarize(view.analysis), from.view);
+  const CostText text(summarize(view.analysis), view.analysis.view());
   const bool whole_function = view.quality() == LineQuality::function_start;
-  CurrentCode code = from.code(stop, {.scans_again = true});
   HotLines hot;
-  for (const RankedLine& ranked : rank_lines(view, code, params.limit)) {
+  for (const RankedLine& ranked : rank_lines(view, code, limit)) {
     const std::string_view line = split_lines(*ranked.file->text).at(ranked.line - 1);
     hot.lines.push_back({ranked, path_to_uri(ranked.file->path), ranked.function,
                          std::string(trim(line).substr(0, kLongestCode)),
@@ -85,6 +82,13 @@ HotLines hot_lines(const ShownProfile& from, const HotLinesParams& params,
                              text.self_and_total(ranked)});
   }
   return hot;
+}
+
+HotLines hot_lines(const ShownProfile& from, const HotLinesParams& params,
+                   const std::stop_token& stop) {
+  const LineView view = from.lines_in_context(from.view, stop);
+  CurrentCode code = from.code(stop, {.scans_again = true});
+  return hottest_lines(view, code, params.limit);
 }
 
 CallPath call_path(const ShownProfile& from, const LineParams& params,

@@ -12,6 +12,9 @@ namespace emberline {
 /// The cost column of one file, with warnings about how far its lines can be trusted.
 FileAnnotations annotate(const ShownProfile& from, const LineView& view, const PlacedFile& file);
 
+/// The first `limit` of the lines that `rank_lines` gives, with their text.
+HotLines hottest_lines(const LineView& view, CurrentCode& code, std::size_t limit);
+
 // The answers to the `annotations/` methods.
 FileAnnotations file_annotations(const ShownProfile& from, const FileParams& params,
                                  const std::stop_token& stop);

@@ -13,6 +13,7 @@ void bind_methods(State& state) {
   bind_annotation_methods(state);
   bind_native_methods(state);
   bind_export_methods(state);
+  bind_record_methods(state);
 }
 
 }  // namespace emberline

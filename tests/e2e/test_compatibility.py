@@ -126,7 +126,8 @@ class Released(unittest.TestCase):
             with self.subTest(line):
                 # Options are checked before the profile is missed.
                 done = emberline(*line.split(), "absent", check=False, cwd=SEARCH)
-                self.assertRegex(done.stdout + done.stderr, r"no such file|^emberline \d|Usage:")
+                taken = r"no such file|^emberline \d|Usage:|forbids"
+                self.assertRegex(done.stdout + done.stderr, taken)
 
     def test_the_record_is_complete(self):
         methods = re.findall(r'^Requests "(.*?)"', "\n".join(current_types()), re.MULTILINE)

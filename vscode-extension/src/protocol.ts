@@ -92,6 +92,18 @@ export interface MappingInfo {
 
 export type LineQuality = "exact" | "selfOnly" | "functionStart";
 
+export interface Recording {
+  command: string[];
+  profiler: string;
+  status: number;
+  signal: string;
+  interrupted: boolean;
+  failed: boolean;
+  wallNanos: number;
+  lastOutput: string;
+  notes: string[];
+}
+
 export interface Info {
   format: string;
   metrics: MetricInfo[];
@@ -112,6 +124,7 @@ export interface Info {
   lineQuality: LineQuality;
   hasLines: boolean;
   writer: string;
+  recording?: Recording;
 }
 
 export interface Revised {
@@ -794,6 +807,28 @@ export interface AnnotatedDisassembly extends Disassembly {
   cells: Cell[];
 }
 
+export interface RunningProcess {
+  pid: number;
+  program: string;
+  command: string[];
+  runtime: string;
+}
+
+export interface RunningProcesses {
+  processes: RunningProcess[];
+}
+
+export interface Recorded {
+  file: string;
+  folder: string;
+  recording?: Recording;
+  warnings: string[];
+  lines: HotLine[];
+  functions?: Top;
+  error?: string;
+  lacksTool: boolean;
+}
+
 export const VIEW_FIELDS: readonly {
   name: keyof View;
   option: string;
@@ -881,6 +916,7 @@ export interface Requests {
   "view/export": { params: ExportParams; result: null };
   "daemon/memory": { params: null; result: MemoryUse };
   "view/disassembly": { params: DisassemblyParams; result: AnnotatedDisassembly & Revised };
+  "record/processes": { params: null; result: RunningProcesses };
 }
 
 export interface Notifications {

@@ -132,8 +132,8 @@ void warn_of_compiled(const std::vector<const Script*>& scripts, const Loader* l
                         : "the code was compiled in memory, or has changed since it was recorded";
   warnings.note(fmt::format(
       "the functions of {} have costs but their lines do not, because {}, and the profile's "
-      "positions are not those of the source; for lines, build with `tsc --sourceMap` and profile "
-      "the output",
+      "positions are not those of the source; for lines, record with `emberline record`, or build "
+      "with `tsc --sourceMap` and profile the output",
       files, cause));
 }
 

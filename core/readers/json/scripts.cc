@@ -237,7 +237,8 @@ bool Script::is_minified(std::int32_t line) const {
     last = &segment;
     ++lines;
   }
-  return lines > kMostJoinedLines;
+  // A file that is all on one line is minified, however short it is.
+  return lines > (segments.size() == map_->segment_count() ? 1 : kMostJoinedLines);
 }
 
 std::optional<Script::Line> Script::map_line(std::int32_t line, std::int32_t column) const {

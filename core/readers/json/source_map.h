@@ -43,6 +43,7 @@ class SourceMap {
   std::vector<std::string> sources;
   std::vector<std::string> names;
 
+  std::size_t segment_count() const { return segments_.size(); }
   std::size_t bytes() const { return bytes_; }
 
  private:

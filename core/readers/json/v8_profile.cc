@@ -161,6 +161,11 @@ class V8Format : public JsonFormat {
   explicit V8Format(JsonContext& context) : context_(context), functions_(context) {}
 
   bool take(std::string_view key) override {
+    // `emberline record` adds the maps of code that was compiled in memory.
+    if (key == "sourceMaps") {
+      context_.json.items([&] { functions_.read_source_map(); });
+      return true;
+    }
     has_nodes_key_ = has_nodes_key_ || key == "nodes";
     has_deltas_key_ = has_deltas_key_ || key == "timeDeltas";
     return profile_.take(key, context_, functions_);

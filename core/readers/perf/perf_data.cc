@@ -5,6 +5,7 @@
 
 #include "core/base/text.h"
 #include "core/native/binaries.h"
+#include "core/platform/system.h"
 #include "core/readers/common/frames.h"
 #include "core/readers/common/text_table.h"
 #include "core/readers/perf/events.h"
@@ -61,6 +62,8 @@ class PerfDataReader {
         add_frame(line);
       } else if (const std::size_t mark = line.find("PERF_RECORD_MMAP"); mark != npos) {
         add_region(line.substr(mark));
+      } else if (const std::size_t task = line.find(": PERF_RECORD_"); task != npos) {
+        note_task_event(line.substr(0, task), line.substr(task));
       } else if (const std::optional<perf::Header> header = perf::parse_header(line)) {
         end_sample();
         if (header->is_certain()) start_sample(*header);
@@ -115,6 +118,16 @@ class PerfDataReader {
     regions_[{mapping, std::string(ids.substr(0, ids.find('/'))), start}] = region;
     regions_[{mapping, "", start}] = region;
     held_.add(256);
+  }
+
+  /// The recording lasts from the start of its first program to the end of its last thread. `head`
+  /// ends with the event's time in seconds.
+  void note_task_event(std::string_view head, std::string_view event) {
+    const std::optional<Decimal> seconds = Decimal::parse(head.substr(head.rfind(' ') + 1));
+    const std::optional<std::int64_t> time = seconds ? seconds->scaled(9) : std::nullopt;
+    if (!first_start_ && event.starts_with(": PERF_RECORD_COMM exec")) first_start_ = time;
+    if (first_start_ && time && event.starts_with(": PERF_RECORD_EXIT"))
+      out_.metadata().duration_nanos = elapsed(*first_start_, std::max(*time, time_.value_or(0)));
   }
 
   /// Converts a virtual address to an offset in its binary, or returns it unchanged if no region
@@ -203,6 +216,7 @@ class PerfDataReader {
   std::map<std::tuple<MappingId, std::string, std::uint64_t>, Region> regions_;
   perf::Events events_{samples_, held_};
   Namesakes namesakes_;
+  std::optional<std::int64_t> first_start_;
 
   // These describe the sample that is being read.
   bool in_sample_ = false;
@@ -229,7 +243,9 @@ Profile read_perf_data(const std::filesystem::path& path, const ToolOptions& opt
   const std::optional<Tool> perf = find_tool({"perf"}, options);
   if (!perf) {
     throw bad_input("perf's data needs perf to be read, but " +
-                    why_no_tool("linux-perf or linux-tools", options) +
+                    (platform::kSystem == platform::System::linux_
+                         ? why_no_tool("linux-perf or linux-tools", options)
+                         : "perf runs only on Linux") +
                     ". The text of `perf script -F +srcline --full-source-path` opens anywhere");
   }
   const std::string input = "--input=" + std::filesystem::absolute(path).string();
@@ -240,8 +256,14 @@ Profile read_perf_data(const std::filesystem::path& path, const ToolOptions& opt
   // Unless asked, perf prints no period and no frames for a tracepoint. A plain list of fields
   // would fail on a recording that lacks one of them, as `perf record --per-thread` lacks times.
   const std::string fields = "--fields=+pid,+period,+ip,+sym,+dso";
-  const std::vector<std::string> arguments{
-      "script", input, fields, "--ns", "--no-inline", "--no-demangle", "--show-mmap-events"};
+  const std::vector<std::string> arguments{"script",
+                                           input,
+                                           fields,
+                                           "--ns",
+                                           "--no-inline",
+                                           "--no-demangle",
+                                           "--show-mmap-events",
+                                           "--show-task-events"};
   auto run = std::make_unique<ToolRun>(*perf, arguments, "", stop);
   const ToolRun& script = *run;
   Input in(std::move(run), stop);

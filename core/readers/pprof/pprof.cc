@@ -7,6 +7,7 @@
 #include <profile.pb.h>
 
 #include "core/base/error.h"
+#include "core/readers/pprof/recording.h"
 #include "core/readers/pprof/records.h"
 
 // pprof's format is one protobuf message, `Profile` in core/profile.proto, and is usually gzipped.
@@ -154,6 +155,7 @@ class Resolver {
     // The format has no field for its writer, and few writers name themselves in a comment.
     if (std::ranges::count(metadata.comments, "Produced by async-profiler") > 0)
       metadata.writer = "async-profiler";
+    if (header.recording().version() > 0) pprof::read_recording(header.recording(), context_);
   }
 
   void read_mappings() {
@@ -168,9 +170,12 @@ class Resolver {
   void read_functions() {
     parse_each<pb::Function>(
         records_.functions, "function", [&](const pb::Function& f, std::size_t) {
-          const Function function{string(f.name()), string(f.filename()),
-                                  line_number(f.start_line()), string(f.system_name())};
-          require_unique(functions_.add(f.id(), out_.symbols().function(function)), f.id(),
+          const bool is_away = f.has_home_filename();
+          const FunctionId function = out_.symbols().function(
+              {string(f.name()), string(is_away ? f.home_filename() : f.filename()),
+               line_number(is_away ? f.home_start_line() : f.start_line()),
+               string(f.system_name())});
+          require_unique(functions_.add(f.id(), {function, string(f.filename())}), f.id(),
                          "function");
         });
   }
@@ -183,11 +188,12 @@ class Resolver {
         records_.locations, "location", [&](const pb::Location& l, std::size_t i) {
           frames.clear();
           for (const pb::Line& line : l.line()) {
-            const std::optional<FunctionId> function = functions_.find(line.function_id());
-            if (!function) skip("a line names an unknown function", "location", i);
-            frames.push_back({.function = function.value_or(FunctionId::unknown),
-                              .line = line_number(line.line()),
-                              .column = line_number(line.column())});
+            const std::optional<Frame> known = functions_.find(line.function_id());
+            if (!known) skip("a line names an unknown function", "location", i);
+            Frame& frame = frames.emplace_back(known.value_or(Frame{}));
+            frame.line = line_number(line.line());
+            frame.column = line_number(line.column());
+            frame.flags = static_cast<std::uint8_t>(line.flags());
           }
           std::ranges::reverse(frames);
           const MappingId binary = mappings_.find(l.mapping_id()).value_or(MappingId::none);
@@ -291,7 +297,8 @@ class Resolver {
   pprof::Records records_;
   std::vector<StringId> strings_;
   IdMap<MappingId> mappings_;
-  IdMap<FunctionId> functions_;
+  /// For each function of the file, a frame in it without a line.
+  IdMap<Frame> functions_;
   bool all_locations_known_ = true;
   // These are indexed like `Records::label_lists`.
   std::vector<LabelSetId> label_sets_;

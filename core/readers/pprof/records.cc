@@ -24,6 +24,7 @@ enum ProfileField : std::uint8_t {
   kComment = 13,
   kLastKnown = 15,
 };
+constexpr int kRecordingField = 1000;
 enum SampleField : std::uint8_t { kLocationId = 1, kValue = 2, kLabel = 3 };
 
 /// Whether a field of `Profile` has the wire type that its number calls for. Unknown fields pass.
@@ -143,7 +144,7 @@ class Decoder {
         }
         [[fallthrough]];
       default:
-        if (field.number <= kLastKnown) records_.header += whole;
+        if (field.number <= kLastKnown || field.number == kRecordingField) records_.header += whole;
     }
   }
 

@@ -1,16 +1,15 @@
 // Real profilers, run on real programs. Tests ask which line is hottest, never how hot it is.
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import path from "node:path";
 import { describe, expect, inject, onTestFinished, test } from "vitest";
-import { reportSkipped } from "../support/chromium";
-import { CACHE, TESTDATA, TOOLS } from "../support/paths";
+import { CACHE, TESTDATA } from "../support/paths";
 import { write } from "../support/write";
+import { expectHotLine, has, record, recorded } from "./recording";
 import { expectText, SourceEditor } from "./source-editor";
 import { noVsCode, Workbench } from "./workbench";
 
 const FOLDER = `it's a "folder"`;
-const SLOW = 150_000;
 
 const WITHOUT_PERF = {
   program: "program",
@@ -72,31 +71,6 @@ async function open(): Promise<Workbench> {
   return Workbench.open(FOLDER);
 }
 
-function has(tool: string, ...args: string[]): boolean {
-  const env = { ...process.env, PATH: [...TOOLS, process.env.PATH].join(":") };
-  if (spawnSync(tool, args, { env }).status === 0) return true;
-  reportSkipped(`recording with ${tool}`, tool);
-  return false;
-}
-
-async function record(workbench: Workbench, item: string, typed?: string): Promise<void> {
-  await workbench.command("Emberline: Profile…");
-  await workbench.pick(item);
-  if (typed !== undefined) await workbench.answer(typed);
-}
-
-/** Waits for the recording's tab, and gives its title. */
-async function recorded(workbench: Workbench, title: RegExp): Promise<string> {
-  const tab = workbench.page.locator(".tabs-container .tab .label-name", { hasText: title });
-  await tab.first().waitFor({ timeout: SLOW });
-  return tab.first().innerText();
-}
-
-async function expectHotLine(workbench: Workbench, file: string, line: number): Promise<void> {
-  await new SourceEditor(workbench, file).expectCursor(line);
-  await expect.poll(() => workbench.costAt(file, line)).toMatch(/^[\d.]+%$/);
-}
-
 describe.skipIf(noVsCode)("recording", () => {
   test("a Go benchmark from its lens, and a test's memory", async ({ skip }) => {
     skip(!has("go", "version"));
@@ -127,7 +101,7 @@ describe.skipIf(noVsCode)("recording", () => {
     const workbench = await open();
     await workbench.openFile("mix.py");
     await record(workbench, "mix.py", "");
-    await recorded(workbench, /speedscope\.json$/);
+    await recorded(workbench, /^mix\.py /);
     await expectHotLine(workbench, "mix.py", 7);
   });
 
@@ -139,22 +113,19 @@ describe.skipIf(noVsCode)("recording", () => {
     await workbench.screenshot("record-picker");
     await workbench.pick("mix.js");
     await workbench.answer("");
-    const first = await recorded(workbench, /^mix\.js .*cpuprofile$/);
+    const first = await recorded(workbench, /^mix\.js /);
     await expectHotLine(workbench, "mix.js", 4);
 
     await workbench.command("Emberline: Profile Again and Compare");
     const [before = "", after = ""] = (await recorded(workbench, /↔/)).split(" ↔ ");
-    expect(`${before}.cpuprofile`).toBe(first);
-    await workbench.openProfile(`mix.js ${after}.cpuprofile`);
+    expect(`${before}.pb.gz`).toBe(first);
+    await workbench.openProfile(`mix.js ${after}.pb.gz`);
   });
 
   test("an executable, down to its hot instruction in either syntax", async () => {
     const workbench = await open();
     await record(workbench, "program", "40000000");
     const title = await recorded(workbench, /^program /);
-    if (!title.endsWith("perf.data")) {
-      process.stderr.write("\n*** SKIPPED recording with perf, which does not work here ***\n");
-    }
     const profile = await workbench.profile(title);
     await expectHotLine(workbench, "mix.h", 4);
 
@@ -181,7 +152,8 @@ describe.skipIf(noVsCode)("recording", () => {
   test("with callgrind where the kernel refuses perf", async () => {
     const workbench = await open();
     await record(workbench, "any profiler");
-    await recorded(workbench, /callgrind$/);
+    const profile = await workbench.profile(await recorded(workbench, /^program /));
+    expect(await profile.text(".caution-bar")).toContain("recorded with callgrind");
     await expectHotLine(workbench, "mix.h", 4);
     await record(workbench, "only perf");
     await expectText(workbench.page.locator(".notification-toast"), "perf_event_paranoid=2");
@@ -190,9 +162,9 @@ describe.skipIf(noVsCode)("recording", () => {
   test("tasks of tasks.json", async () => {
     const workbench = await open();
     await record(workbench, "plain Python");
-    await recorded(workbench, /pstats$/);
+    await recorded(workbench, /^mix\.py /);
     await record(workbench, "gperftools");
-    await recorded(workbench, /^sh .*prof$/);
+    await recorded(workbench, /^sh /);
     await expectHotLine(workbench, "mix.h", 4);
     await record(workbench, "no program");
     await expectText(workbench.page.locator(".notification-toast"), "absent was not found");
@@ -208,7 +180,7 @@ describe.skipIf(noVsCode)("recording", () => {
     await workbench.searchPalette("Emberline");
 
     await fs.promises.writeFile(cue, "mix (mix.py:7) 4\n");
-    await (await workbench.profile(await recorded(workbench, /^sh .*prof$/))).settled();
+    await (await workbench.profile(await recorded(workbench, /^sh /))).settled();
     await expectHotLine(workbench, "mix.py", 7);
     await workbench.page.keyboard.type(": Open");
     expect(await workbench.quickInput.inputValue()).toBe(">Emberline: Open");

@@ -1,5 +1,6 @@
 // The packaged daemon, driven as the extension drives it, on whichever system this runs on.
 // EMBERLINE_EXTENSION names the folder `extension` of an unpacked .vsix.
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, cpSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import os from "node:os";
@@ -9,7 +10,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { createMessageConnection } from "vscode-jsonrpc/node";
 import { bundledDaemon } from "../../src/host/daemon/bundled";
 import { DaemonProcess } from "../../src/host/daemon/process";
-import type { Opened, Requests } from "../../src/protocol";
+import type { Opened, Recorded, Requests } from "../../src/protocol";
+import { TESTDATA } from "../support/paths";
 import { write } from "../support/write";
 
 const IS_WINDOWS = process.platform === "win32";
@@ -106,6 +108,23 @@ test("an export replaces a file, but never its own input", async () => {
   await expect(ask("view/export", { profile, format: "folded", output: input })).rejects.toThrow(
     "would overwrite the input",
   );
+});
+
+test("a launcher's arguments arrive as they were given, and its Node.js is recorded", async () => {
+  const { daemon, at } = await start();
+  cpSync(path.join(TESTDATA, "record/mix.js"), at("mix.js"));
+  const main = 'require("./mix.js"); console.error(JSON.stringify(process.argv.slice(2)));';
+  write(at("main.js"), `${main} process.exitCode = 3;`);
+  const launcher = IS_WINDOWS
+    ? write(at("start.cmd"), `@"${process.execPath}" main.js %*\r\n`)
+    : write(at("start"), `#!/bin/sh\nexec "${process.execPath}" main.js "$@"\n`, 0o755);
+  const words = ["a b", "^x$", "a&b|c", "C:\\my dir\\"];
+  const args = ["record", "--json", "--output=out.pb.gz", "--", launcher, ...words];
+  const done = spawnSync(daemon.child.spawnfile, args, { cwd: at(""), encoding: "utf8" });
+  const { recording, lines } = JSON.parse(done.stdout) as Recorded;
+  expect([done.status, recording?.profiler], done.stderr).toEqual([3, "node"]);
+  expect(recording?.lastOutput.split("\n")).toContain(JSON.stringify(words));
+  expect(lines[0]).toMatchObject({ function: "churn", line: 4 });
 });
 
 test("the daemon ends when it is killed, and at the end of its input", async () => {

@@ -1,138 +1,104 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { listingOf } from "../../src/host/disassembly/listing";
-import { iterationsFlag, needsIterations } from "../../src/host/record/benchmarks";
+import { splitArguments } from "../../src/host/record/arguments";
 import { scriptCompiledFrom } from "../../src/host/record/compiled";
-import { Machine } from "../../src/host/record/machine";
-import { checkedTarget, whyNoProfile } from "../../src/host/record/profilers";
-import * as recordings from "../../src/host/record/recordings";
-import { goTests, splitArguments } from "../../src/host/record/targets";
+import { afterRun, type LastRun } from "../../src/host/record/last-run";
+import { type LaunchConfiguration, runOfLaunch } from "../../src/host/record/launch";
+import { packageManagerOf, readPackage } from "../../src/host/record/project";
+import { recordArguments } from "../../src/host/record/run";
+import { checkedTarget, runOfTarget } from "../../src/host/record/task-definition";
+import type { Recorded } from "../../src/protocol";
 import { scratchFolder } from "../support/scratch";
 import { write } from "../support/write";
-import type { AnnotatedDisassembly } from "../../src/protocol";
-
-/** A folder with these shell scripts in it. */
-function folderWith(scripts: Record<string, string> = {}): string {
-  const folder = scratchFolder();
-  for (const [name, script] of Object.entries(scripts)) {
-    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    writeFileSync(path.join(folder, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-  }
-  return folder;
-}
 
 test.for([
-  ["", []],
-  [`-n  3 "a b" 'c "d"' e\\ f`, ["-n", "3", "a b", 'c "d"', "e f"]],
-  [`--x="1 \\"2\\"" "" $HOME it's`, ['--x=1 "2"', "", "$HOME", "it's"]],
-] as const)("splits the arguments %j", ([text, words]) => {
-  expect(splitArguments(text)).toEqual(words);
+  ["linux", "", []],
+  ["linux", `-n  3 "a b" 'c "d"' e\\ f`, ["-n", "3", "a b", 'c "d"', "e f"]],
+  ["linux", `--x="1 \\"2\\"" "" $HOME it's`, ['--x=1 "2"', "", "$HOME", "it's"]],
+  ["win32", `C:\\in\\a.txt --to="D:\\my out"`, ["C:\\in\\a.txt", "--to=D:\\my out"]],
+] as const)("on %s, splits the arguments %j", ([system, text, words]) => {
+  expect(splitArguments(text, system)).toEqual(words);
 });
 
-test("finds only what go test would run", () => {
-  const text = [
-    'func TestA(t *testing.T) { get("/*") }',
-    "func Testing(t *testing.T) {}",
-    "func TestMain(m *testing.M) {}",
-    "/*\nfunc TestOld(t *testing.T) {}\n*/",
-    "func Benchmark_é(b *testing.B) {\r",
-  ].join("\n");
-  expect(goTests("a_test.go", text)).toEqual([
-    { name: "TestA", line: 0 },
-    { name: "Benchmark_é", line: 6 },
-  ]);
-  expect(goTests("a.go", text)).toEqual([]);
-});
-
-const REFUSED = "echo perf_event_paranoid >&2; exit 1";
-
-test.for<[Record<string, string>, "python" | "native", RegExp]>([
-  [{ "py-spy": "" }, "python", /^py-spy$/],
-  [{ ".venv/bin/py-spy": "" }, "python", /^py-spy$/],
-  [{}, "python", /^cProfile,.*pip install py-spy/],
-  [{ perf: "", valgrind: "" }, "native", /^perf$/],
-  [{ perf: REFUSED, valgrind: "" }, "native", /^callgrind,.*perf_event_paranoid=2/],
-  [{ perf: REFUSED }, "native", /^Error.*perf_event_paranoid=2.*install valgrind/],
-  [{}, "native", /^Error: perf was not found.*linux-perf/],
-])("with %j, chooses for %s", async ([scripts, wanted, expected]) => {
-  const folder = folderWith(scripts);
-  const machine = new Machine(folder, { PATH: folder }, []);
-  expect(await machine.choose(wanted, folder).then(String, String)).toMatch(expected);
-});
-
-test("never takes a tool from the working folder", async () => {
-  const machine = new Machine(folderWith({ go: "" }), { PATH: ".::bin" }, []);
-  expect(await machine.find("go")).toBeUndefined();
-});
-
-test("says what is wrong with a task or a run", () => {
+test("says what is wrong with a task", () => {
   expect(() => checkedTarget({ profiler: "gprof", program: "a" })).toThrow('"profiler"');
   expect(() => checkedTarget({ profiler: "go", program: ".", args: "-v" })).toThrow('"args"');
-  expect(whyNoProfile("py-spy", "Error: Permission Denied")).toContain("ptrace_scope");
 });
 
-test("keeps the newest 30 recordings, and lists nothing else", async () => {
-  recordings.keepRecordingsIn(folderWith());
-  const files = [];
-  for (let day = 1; day <= 31; day++) {
-    const run = await recordings.newRun(new Date(2026, 0, day));
-    files.push(recordings.recordingIn(run, "../a b", "pb.gz"));
-    for (const file of [...files.slice(-1), `${run}/a.test`]) writeFileSync(file, "");
-  }
-  expect(await recordings.listRecordings()).toEqual(files.slice(1));
-  expect(existsSync(path.dirname(files[0] ?? ""))).toBe(false);
+test("a task's program is the one in its folder, before any on the path", () => {
+  const root = scratchFolder();
+  write(path.join(root, "build/test"), "");
+  const commandIn = (cwd: string) =>
+    runOfTarget({ profiler: "native", program: "test", cwd }, root).command;
+  expect(commandIn("${workspaceFolder}/build")).toEqual([`.${path.sep}test`]);
+  expect(commandIn("")).toEqual(["test"]);
 });
 
-test("puts each figure on its instruction, whatever the names hold", () => {
-  const instructions = [
-    { address: "0x10", text: "call    g", self: 0, total: 9 },
-    { address: "0x15", text: "ret", self: 2, total: 2 },
-  ];
-  const run = { file: "/a/b.c", line: 7, inlined: ["h"], localFile: "/w/b.c", source: "\tg();\r" };
-  const listing = listingOf({
-    warnings: ["old"],
-    routines: [{ name: "f\ng", binary: "/bin/x", runs: [{ ...run, instructions }] }],
-    cells: [{ line: 2, text: "2%", heat: 1, stale: false }],
-  } as AnnotatedDisassembly);
-  expect(listing.text.split("\n")).toEqual([
-    "; Note: old",
-    "",
-    "f g:  ; x",
-    "; b.c:7 (in h)  g();",
-    "    10  call    g",
-    "    15  ret",
-  ]);
-  expect([listing.hottest, listing.cells[0]?.line]).toEqual([6, 6]);
-  expect(listing.links).toEqual([{ listingLine: 3, columns: [2, 7], file: "/w/b.c", line: 7 }]);
+test("the program's own options cannot be taken for the daemon's", () => {
+  const places = { recordings: "r", result: "f", tools: ["t"] };
+  expect(recordArguments({ command: ["-m", "--pid=1"], cwd: "", name: "" }, places).join(" ")).toBe(
+    "record --recordings=r --result=f --tools=t -- -m --pid=1",
+  );
 });
 
-test.for([
-  ["go", ["-run=^$", "-bench=^BenchmarkMix$"], true],
-  ["go-memory", ["-bench", "."], true],
-  ["go", ["-bench=.", "-benchtime=5s"], false],
-  ["go", ["-run=^TestMix$", "-benchmem"], false],
-  ["node", ["-bench"], false],
-] as const)("%s %s needs its iterations fixed: %s", ([profiler, args, expected]) => {
-  expect(needsIterations({ profiler, program: ".", args: [...args] })).toBe(expected);
+test.for<[Partial<LaunchConfiguration>, string | undefined]>([
+  [
+    { type: "node", program: "a.js", args: "-n 'x'", runtimeArgs: ["--inspect-brk"] },
+    "node a.js -n x",
+  ],
+  [{ type: "node", runtimeExecutable: "npm", runtimeArgs: ["run", "go"] }, "npm run go"],
+  [{ type: "node", request: "attach" }, undefined],
+  [{ type: "debugpy", module: "pytest", args: ["-q"] }, "-m pytest -q"],
+  [{ type: "debugpy", python: "/my env/python", program: "a.py" }, "/my env/python a.py"],
+  [{ type: "go", mode: "auto", program: "./cmd", buildFlags: "-tags x" }, "go run -tags x ./cmd"],
+  [{ type: "go", mode: "test", program: "./a", args: ["-test.run=A"] }, "go test ./a -test.run=A"],
+  [{ type: "cppdbg", program: "a.out", windows: { program: "a.exe" } }, "a.exe"],
+  [{ type: "lldb", cargo: { args: ["build", "--bin=a"] }, args: ["1"] }, "cargo run --bin=a -- 1"],
+  [{ type: "lldb", cargo: { args: ["test", "--no-run"] } }, "cargo test --"],
+  [{ type: "java", mainClass: "app/a.Main", classPaths: ["out"] }, "java -cp out a.Main"],
+  [{ type: "chrome" }, undefined],
+  [{ type: "constructor" }, undefined],
+])("the launch configuration %j runs %j", ([fields, command]) => {
+  const run = runOfLaunch({ name: "n", type: "", ...fields }, "/w", "win32");
+  expect(run?.command.join(" ")).toBe(command);
 });
 
-test("the slowest benchmark of a trial sets the iterations", () => {
-  const printed = [
-    "BenchmarkSort/10-2  \t 9125114\t       131.2 ns/op\t      80 B/op\t       1 allocs/op",
-    "BenchmarkSort/1000-2\tit logs 7 things",
-    "     646\t   1784985 ns/op",
-    "ok  \texample.com/sort\t2.322s",
-  ];
-  expect(iterationsFlag(printed.join("\n"))).toEqual(["-benchtime=646x"]);
-  expect(iterationsFlag("PASS\n")).toEqual([]);
+test("a launch configuration brings its variables and its build", () => {
+  const root = scratchFolder();
+  write(path.join(root, ".env"), '\ufeffA="from file"\r\n# note\r\nB=2\r\n');
+  const launch = { name: "n", type: "node", program: "a.js", preLaunchTask: "npm: build" };
+  const run = runOfLaunch({ ...launch, envFile: "${workspaceFolder}/.env", env: { B: "3" } }, root);
+  expect(run).toMatchObject({ env: { A: "from file", B: "3" }, build: ["npm: build"], cwd: root });
+});
+
+test("a package's scripts are run by the manager of its workspace", () => {
+  const root = scratchFolder();
+  write(path.join(root, "pnpm-lock.yaml"), "");
+  write(path.join(root, "app/package.json"), '\ufeff{ "scripts": { "test": "vitest" } }');
+  const app = readPackage(path.join(root, "app"));
+  expect([packageManagerOf(app), app.scripts]).toEqual(["pnpm", { test: "vitest" }]);
+});
+
+test("a failed run never becomes the baseline", () => {
+  const after = (last: LastRun | undefined, program: string, file: string, failed: boolean) => {
+    const result = { file, folder: "/w", recording: { command: [program], failed } } as Recorded;
+    return afterRun(last, { command: ["${file}"], cwd: "" }, result);
+  };
+  const good = after(undefined, "a", "good", false);
+  expect(good).toEqual({ run: { command: ["a"], cwd: "/w" }, file: "good" });
+  expect(after(good, "a", "broken", true)?.file).toBe("good");
+  expect(after(good, "a", "", false)?.file).toBe("good");
+  expect(after(good, "a", "mended", false)?.file).toBe("mended");
+  expect(after(good, "other", "broken", true)?.file).toBeUndefined();
 });
 
 test("a compiled script is found by its source map", async () => {
   const folder = scratchFolder();
-  const script = write(`${folder}/out/main.js`, "");
+  const script = write(path.join(folder, "out/main.js"), "");
   const map = write(`${script}.map`, '{ "sourceRoot": "", "sources": ["../src/main.ts"] }');
-  expect(await scriptCompiledFrom(`${folder}/src/main.ts`, map)).toBe(script);
-  expect(await scriptCompiledFrom(`${folder}/test/main.ts`, map)).toBeUndefined();
-  expect(await scriptCompiledFrom(`${folder}/src/main.ts`, write(map, "{"))).toBeUndefined();
+  expect(await scriptCompiledFrom(path.join(folder, "src/main.ts"), map)).toBe(script);
+  expect(await scriptCompiledFrom(path.join(folder, "test/main.ts"), map)).toBeUndefined();
+  expect(
+    await scriptCompiledFrom(path.join(folder, "src/main.ts"), write(map, "{")),
+  ).toBeUndefined();
 });

@@ -10,6 +10,6 @@ export function bundledDaemon(extensionFolder: string): string | undefined {
 }
 
 export const NOT_BUNDLED =
-  `This package of Emberline has none for ${process.platform}-${process.arch}. ` +
+  `This package of Emberline has no daemon for ${process.platform}-${process.arch}. ` +
   "To build one, run `cmake --preset release` and `cmake --build build --target emberline` in " +
   "Emberline's source, and set emberline.daemon.path to the full path of build/bin/emberline.";

@@ -20,7 +20,7 @@ const CONNECTION_LOST: unknown[] = [
   ErrorCodes.MessageWriteError,
 ];
 
-/** The client of this window's `emberline serve`, which starts when the first profile is opened. */
+/** The client of this window's `emberline serve`, which starts when it is first needed. */
 export class Daemon implements Connection, vscode.Disposable {
   readonly log = vscode.window.createOutputChannel("Emberline", { log: true });
 
@@ -45,13 +45,24 @@ export class Daemon implements Connection, vscode.Disposable {
   /** `bundled` is the path of the program to run unless the user has set another, if there is one. */
   constructor(private readonly bundled: string | undefined) {}
 
+  /** The daemon's executable, which is also the command line. Throws if there is none. */
+  program(): string {
+    const program = userSetting<string>("daemon.path") || this.bundled;
+    if (!program) throw new NoDaemon(NOT_BUNDLED);
+    return program;
+  }
+
+  async ensureStarted(): Promise<LanguageClient> {
+    return (this.starting ??= this.start(this.program()));
+  }
+
   async open(
     params: OpenParams,
     onProgress: (progress: WorkDone) => void,
     signal: AbortSignal,
   ): Promise<Opened> {
     const workDoneToken = `open-${this.nextToken++}`;
-    const client = await (this.starting ??= this.start());
+    const client = await this.ensureStarted();
     const listener = client.onProgress(new ProgressType<WorkDone>(), workDoneToken, onProgress);
     try {
       const timeout = Math.max(configuration().get("downloadTimeout", 0), 0) || undefined;
@@ -117,18 +128,16 @@ export class Daemon implements Connection, vscode.Disposable {
     vscode.Disposable.from(started, crashed, notified, settingsListener, log).dispose();
   }
 
-  private async start(): Promise<LanguageClient> {
-    const program = userSetting<string>("daemon.path") || this.bundled;
+  private async start(program: string): Promise<LanguageClient> {
     const megabytes = Math.floor(configuration().get("memoryLimit", 0));
     const args = ["serve", ...(megabytes > 0 ? [`--memory-limit=${megabytes}MB`] : [])];
     try {
-      if (!program) throw new Error(NOT_BUNDLED);
       this.process = await DaemonProcess.start(program, args, (line) => this.log.info(line));
       this.client = await connect(this.process, this.log);
     } catch (error) {
       this.starting = undefined;
       const origin = program === this.bundled ? "" : " (from the setting emberline.daemon.path)";
-      const message = `Could not start ${program ?? "the daemon"}${origin}. ${toFailure(error).message}`;
+      const message = `Could not start ${program}${origin}. ${toFailure(error).message}`;
       this.log.error(message);
       throw new NoDaemon(message);
     }

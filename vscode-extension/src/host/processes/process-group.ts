@@ -1,10 +1,9 @@
 // Starts and ends a program together with all the processes that the program starts.
-import spawn from "cross-spawn";
 import {
   type ChildProcess,
   type ChildProcessWithoutNullStreams,
   execFile,
-  type SpawnOptions,
+  spawn,
 } from "node:child_process";
 import path from "node:path";
 
@@ -17,13 +16,8 @@ const IS_WINDOWS = process.platform === "win32";
  * Starts a program, with no shell, as the leader of a new process group. Its streams are pipes.
  * Windows has no such groups; there, a group is the program and its descendants.
  */
-export function spawnGroup(
-  program: string,
-  args: string[],
-  options: Pick<SpawnOptions, "cwd" | "env"> = {},
-): ChildProcessWithoutNullStreams {
-  const child = spawn(program, args, { ...options, detached: !IS_WINDOWS, windowsHide: true });
-  return child as ChildProcessWithoutNullStreams;
+export function spawnGroup(program: string, args: string[]): ChildProcessWithoutNullStreams {
+  return spawn(program, args, { detached: !IS_WINDOWS, windowsHide: true });
 }
 
 function killTree(root: ChildProcess): void {
@@ -47,15 +41,4 @@ export function signalGroup(leader: ChildProcess | undefined, signal: NodeJS.Sig
   } catch {
     // The whole group has already ended.
   }
-}
-
-/** Makes sure that the group of `leader` is killed when this process ends, even by SIGKILL. */
-export function killGroupOnExit(leader: ChildProcess): void {
-  // On Windows, Node.js itself ends the children that are not detached.
-  if (!leader.pid || IS_WINDOWS) return;
-  // A shell waits on a pipe from this process. The system closes the pipe when this process ends.
-  const script = 'read -r _; kill -s KILL -- "-$0"';
-  const guard = spawnGroup("/bin/sh", ["-c", script, String(leader.pid)]);
-  guard.on("error", () => signalGroup(leader, "SIGKILL"));
-  leader.on("exit", () => guard.kill());
 }

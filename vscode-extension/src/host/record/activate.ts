@@ -1,32 +1,36 @@
 import * as vscode from "vscode";
-import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Services } from "../profile-editor/webview-tab";
 import { configuration, onDidChangeSettings } from "../workbench/configuration";
-import { pickTarget } from "./pick-target";
-import type { Target } from "./profilers";
-import { Recorder, TASK_TYPE } from "./recorder";
+import { rootOf } from "./file-choices";
+import { showError } from "./outcome";
+import { pickRun } from "./pick-run";
+import { withSelectedPython } from "./python-interpreter";
+import { Recorder } from "./recorder";
 import { keepRecordingsIn } from "./recordings";
-import { goTarget, goTests } from "./targets";
+import type { Run } from "./run";
+import { runOfTarget, type Target, TASK_TYPE } from "./task-definition";
+import { TEST_FILES, testsIn } from "./tests";
 
 const RUN_TARGET = "emberline.recordTarget";
 
-function goLenses(document: vscode.TextDocument): vscode.CodeLens[] {
+function testLenses(document: vscode.TextDocument): vscode.CodeLens[] {
   const enabled = configuration().get<boolean>("record.codeLens");
   if (!enabled || !vscode.workspace.isTrusted) return [];
-  return goTests(document.fileName, document.getText()).flatMap(({ name, line }) =>
-    (["go", "go-memory"] as const).map(
-      (profiler) =>
+  const { cases } = testsIn(document.fileName, document.getText(), rootOf(document.uri));
+  return cases.flatMap(({ line, runs }) =>
+    Object.entries(runs).map(
+      ([what, run]) =>
         new vscode.CodeLens(document.lineAt(line).range, {
-          title: profiler === "go" ? "profile CPU" : "profile memory",
+          title: `profile ${what}`,
           command: RUN_TARGET,
-          arguments: [goTarget(document.fileName, name, profiler)],
+          arguments: [run],
         }),
     ),
   );
 }
 
-/** Registers the commands, the task type and the Go code lenses that record a profile. */
+/** Registers the commands, the task type and the code lenses that record a profile. */
 export function activateRecording(
   services: Services,
   context: vscode.ExtensionContext,
@@ -35,29 +39,36 @@ export function activateRecording(
   keepRecordingsIn(path.join(storage.fsPath, "recordings"));
   const recorder = new Recorder(services, context.workspaceState);
 
+  async function start(what: Run | Target | vscode.Task): Promise<void> {
+    if (what instanceof vscode.Task) return void (await vscode.tasks.executeTask(what));
+    const root = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? "";
+    await recorder.start(withSelectedPython("program" in what ? runOfTarget(what, root) : what));
+  }
+
   async function record(file?: unknown): Promise<void> {
     const given = file instanceof vscode.Uri ? file : undefined;
-    const choice = await pickTarget(context.workspaceState, recorder.last?.target, given);
-    if (choice)
-      await ("profiler" in choice ? recorder.start(choice) : vscode.tasks.executeTask(choice));
+    const what = await pickRun(services.daemon, context.workspaceState, recorder.last?.run, given);
+    if (what) await start(what);
   }
 
-  async function recordAgain(): Promise<void> {
+  function recordAgain(): Promise<void> {
     const { last } = recorder;
-    if (!last) return record();
-    await recorder.start(last.target, existsSync(last.file) ? last.file : undefined);
+    return last ? recorder.start(last.run, true) : record();
   }
 
+  const register = <T>(name: string, action: (argument: T) => Promise<void>) =>
+    vscode.commands.registerCommand(name, (argument: T) => action(argument).catch(showError));
   const lensesChanged = new vscode.EventEmitter<void>();
   return vscode.Disposable.from(
+    recorder,
     lensesChanged,
     vscode.tasks.registerTaskProvider(TASK_TYPE, recorder),
-    vscode.commands.registerCommand("emberline.record", record),
-    vscode.commands.registerCommand("emberline.recordAgain", recordAgain),
-    vscode.commands.registerCommand(RUN_TARGET, (target: Target) => recorder.start(target)),
+    register("emberline.record", record),
+    register("emberline.recordAgain", recordAgain),
+    register(RUN_TARGET, start),
     vscode.languages.registerCodeLensProvider(
-      { scheme: "file", pattern: "**/*_test.go" },
-      { provideCodeLenses: goLenses, onDidChangeCodeLenses: lensesChanged.event },
+      { scheme: "file", pattern: TEST_FILES },
+      { provideCodeLenses: testLenses, onDidChangeCodeLenses: lensesChanged.event },
     ),
     vscode.workspace.onDidGrantWorkspaceTrust(() => lensesChanged.fire()),
     onDidChangeSettings(() => lensesChanged.fire()),

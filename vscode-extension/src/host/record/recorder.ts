@@ -1,114 +1,144 @@
 import * as vscode from "vscode";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync } from "node:fs";
+import { readFile, rm } from "node:fs/promises";
 import os from "node:os";
-import { isCancelled, toFailure } from "../../shared/failure";
-import { openCombined } from "../profile-editor/editors";
+import path from "node:path";
+import type { Recorded } from "../../protocol";
+import { toolPath } from "../daemon/native-options";
 import type { Services } from "../profile-editor/webview-tab";
-import { showLine } from "../source/jump";
-import type { ProfileTab } from "../tabs/tabs";
-import { plainText } from "../workbench/plain-text";
 import { startWait, type Wait } from "../workbench/user-waits";
-import { checkedTarget, type Target } from "./profilers";
-import { record, type Recording } from "./run";
-import { nameOf } from "./targets";
-import { TaskTerminal } from "./terminal";
+import { dependenciesOf, runBuildTask } from "./build-tasks";
+import { afterRun, type LastRun, readLastRun } from "./last-run";
+import { showError, showRecording } from "./outcome";
+import { recordingsFolder } from "./recordings";
+import { nameOfRun, recordArguments, type Run } from "./run";
+import { checkedTarget, runOfTarget, TASK_TYPE } from "./task-definition";
 
-export const TASK_TYPE = "emberline";
 const LAST_RUN = "lastRecording";
 
-/** Runs profilers as tasks, and opens what they record. */
-export class Recorder implements vscode.TaskProvider {
+interface Expected {
+  run: Run;
+  /** The file that the daemon reports in. */
+  result: string;
+  /** The recording is to be compared with the last good one. */
+  compares?: boolean;
+  wait?: Wait;
+}
+
+function folderOf(scope: vscode.Task["scope"]): vscode.WorkspaceFolder | undefined {
+  return typeof scope === "object" ? scope : vscode.workspace.workspaceFolders?.[0];
+}
+
+/** Runs `emberline record` as a task, which gives the program a terminal, and opens the result. */
+export class Recorder implements vscode.TaskProvider, vscode.Disposable {
+  /** By the `--result` argument of each task that has been made. */
+  private readonly expected = new Map<string, Expected>();
+  private readonly listeners = vscode.Disposable.from(
+    vscode.tasks.onDidStartTask(({ execution }) => {
+      const expected = this.expectedOf(execution.task);
+      if (expected) expected.wait = startWait();
+    }),
+    vscode.tasks.onDidEndTaskProcess(({ execution, exitCode }) => {
+      const expected = this.expectedOf(execution.task);
+      if (expected) this.finish(expected, exitCode).catch(showError);
+    }),
+  );
+
   constructor(
     private readonly services: Services,
     private readonly memory: vscode.Memento,
   ) {}
 
-  get last(): Recording | undefined {
-    return this.memory.get(LAST_RUN);
+  dispose(): void {
+    this.listeners.dispose();
+  }
+
+  get last(): LastRun | undefined {
+    return readLastRun(this.memory.get(LAST_RUN));
   }
 
   provideTasks(): vscode.Task[] {
     return [];
   }
 
-  /** Completes a task from tasks.json. VS Code substitutes its variables only when the task runs. */
+  /** Completes a task from tasks.json. VS Code itself runs the tasks that it depends on. */
   resolveTask({ definition, scope, name }: vscode.Task): vscode.Task {
-    return this.task(definition, scope, name, (resolved) => checkedTarget(resolved));
+    const folder = folderOf(scope);
+    try {
+      const run = runOfTarget(checkedTarget(definition), folder?.uri.fsPath ?? os.homedir());
+      const build = dependenciesOf(name, folder);
+      return this.task(definition, scope, name, {
+        run: { ...run, build, folder: folder?.uri.fsPath },
+      });
+    } catch (error) {
+      // VS Code resolves every task to list them, so the mistake is shown only if this one is run.
+      const refusal = new vscode.CustomExecution(() => {
+        showError(error);
+        return Promise.reject(error as Error);
+      });
+      const where = scope ?? vscode.TaskScope.Workspace;
+      return new vscode.Task(definition, where, name, "Emberline", refusal, []);
+    }
   }
 
-  /** Starts a recording. If the file `base` is given, it becomes the baseline of a comparison. */
-  async start(target: Target, base?: string): Promise<void> {
-    const scope = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(target.cwd ?? ""));
-    // The definition only serves to tell tasks apart. It must hold no `$`, since VS Code would
-    // treat a `${` in a path as a variable.
-    const program = [target.program, ...(target.args ?? [])].join(" ").replaceAll("$", "");
-    const definition = { type: TASK_TYPE, profiler: target.profiler, program };
-    const task = this.task(definition, scope, `Profile ${nameOf(target)}`, () => target, base);
-    await vscode.tasks.executeTask(task);
+  /** Builds and records. With `compares`, the last good recording becomes the baseline. */
+  async start(run: Run, compares = false): Promise<void> {
+    if (!vscode.workspace.isTrusted) {
+      throw new Error("Recording runs programs, so trust this workspace first.");
+    }
+    const scope = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(run.folder ?? run.cwd));
+    for (const label of run.build ?? []) await runBuildTask(label, folderOf(scope));
+    // The definition only serves to tell tasks apart.
+    const program = [run.cwd, run.pid, ...run.command].join(" ").replaceAll("$", "");
+    const definition = { type: TASK_TYPE, profiler: run.profiler ?? "auto", program };
+    const name = `Profile ${nameOfRun(run)}`;
+    await vscode.tasks.executeTask(this.task(definition, scope, name, { run, compares }));
   }
 
   private task(
     definition: vscode.TaskDefinition,
     scope: vscode.Task["scope"],
     name: string,
-    targetOf: (resolved: vscode.TaskDefinition) => Target,
-    base?: string,
+    plan: Omit<Expected, "result">,
   ): vscode.Task {
-    const folder = typeof scope === "object" ? scope : vscode.workspace.workspaceFolders?.[0];
-    const work = async (resolved: vscode.TaskDefinition, terminal: TaskTerminal) => {
-      try {
-        const root = folder?.uri.fsPath ?? os.homedir();
-        const wait = startWait();
-        const recording = await record(targetOf(resolved), root, terminal);
-        await this.memory.update(LAST_RUN, recording);
-        this.show(recording.file, base, wait).catch(this.services.daemon.report);
-        return 0;
-      } catch (error) {
-        if (isCancelled(error)) return 1;
-        const { message } = toFailure(error);
-        terminal.say(message, "warning");
-        void vscode.window.showErrorMessage(plainText(message));
-        return 1;
-      }
-    };
-    const execution = new vscode.CustomExecution((resolved) =>
-      Promise.resolve(new TaskTerminal((terminal) => work(resolved, terminal))),
-    );
+    const { run } = plan;
+    const recordings = recordingsFolder();
+    mkdirSync(recordings, { recursive: true });
+    const id = createHash("sha256").update(JSON.stringify([process.pid, plan]));
+    const result = path.join(recordings, `result-${id.digest("hex").slice(0, 16)}.json`);
+    if (!this.expected.has(`--result=${result}`)) {
+      this.expected.set(`--result=${result}`, { ...plan, result });
+    }
+
+    const root = folderOf(scope)?.uri.fsPath ?? os.homedir();
+    const cwd = run.cwd.startsWith("${") ? run.cwd : path.resolve(root, run.cwd);
+    const args = recordArguments(run, { recordings, result, tools: toolPath() });
+    const program = this.services.daemon.program();
+    const execution = new vscode.ProcessExecution(program, args, { cwd, env: run.env });
     const where = scope ?? vscode.TaskScope.Workspace;
     const task = new vscode.Task(definition, where, name, "Emberline", execution, []);
-    task.presentationOptions = { clear: true, showReuseMessage: false };
+    task.presentationOptions = { clear: true, echo: false, showReuseMessage: false };
     return task;
   }
 
-  /**
-   * Opens the profile, and beside it the hottest line of the workspace's code. A run can end at any
-   * moment, so neither takes the focus.
-   */
-  private async show(file: string, base: string | undefined, wait: Wait): Promise<void> {
-    const { daemon, tabs } = this.services;
-    const inputs = { sources: [file], justRecorded: true, ...(base ? { base: [base] } : {}) };
-    const code = vscode.window.activeTextEditor?.viewColumn;
-    const beside = code === vscode.ViewColumn.Two ? vscode.ViewColumn.One : vscode.ViewColumn.Two;
-    const viewColumn = code ? beside : undefined;
-    const tab = openCombined(this.services, inputs, { viewColumn, preserveFocus: true });
-    tabs.setActive(tab);
-    await this.loaded(tab);
-    if (tabs.active !== tab) return;
-    const { lines } = await daemon.request("annotations/hotLines", {});
-    const hottest = lines.find(({ uri }) =>
-      vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(uri)),
-    );
-    if (hottest && tabs.active === tab) await showLine(tab, hottest, wait, false);
+  private expectedOf({ execution }: vscode.Task): Expected | undefined {
+    const args = execution instanceof vscode.ProcessExecution ? execution.args : [];
+    return this.expected.get(args.find((word) => word.startsWith("--result=")) ?? "");
   }
 
-  /** Waits until the tab has its profile or is closed. */
-  private loaded(tab: ProfileTab): Promise<void> {
-    const { tabs } = this.services;
-    return new Promise((resolve) => {
-      const listener = tabs.onDidChange(() => {
-        if (!tab.opened && tabs.all.includes(tab)) return;
-        listener.dispose();
-        resolve();
-      });
-    });
+  private async finish(expected: Expected, status: number | undefined): Promise<void> {
+    if (!existsSync(expected.result)) {
+      // A run whose terminal was closed has no status, and needs no message.
+      if (status) throw new Error("Nothing was recorded. The task's terminal says why.");
+      return;
+    }
+    const result = JSON.parse(await readFile(expected.result, "utf8")) as Recorded;
+    await rm(expected.result);
+    const { last } = this;
+    await this.memory.update(LAST_RUN, afterRun(last, expected.run, result));
+    const baseline = last?.file && existsSync(last.file) ? last.file : undefined;
+    const comparison = expected.compares ? { baseline } : undefined;
+    await showRecording(this.services, result, expected.wait ?? startWait(), comparison);
   }
 }

@@ -9,6 +9,12 @@ export function userSetting<T>(name: string): T | undefined {
   return configuration().inspect<T>(name)?.globalValue;
 }
 
+/** Opens a setting of the machine. A remote window ignores its value in the user's own settings. */
+export async function openMachineSetting(name: string): Promise<void> {
+  const page = vscode.env.remoteName ? "openRemoteSettings" : "openGlobalSettings";
+  await vscode.commands.executeCommand(`workbench.action.${page}`, { query: `emberline.${name}` });
+}
+
 /**
  * Changes the workspace's value of a setting if there is one, since that value would hide any other.
  * Otherwise changes the user's value, and removes it when it equals the default.

@@ -46,15 +46,22 @@ export function CautionBar({ opened }: { opened: Opened }) {
   // A warning may start with the file's name. The tab's title shows that, and the bar has little
   // room.
   const ownName = `${state.title.value}: `;
+  // A recording's first warning says how its run failed.
+  const isFailure = opened.recording?.failed && first === opened.warnings[0];
   return (
     <div class="bar caution-bar" role="status">
-      <Icon name={warnings.includes(first) ? "warning" : "info"} />
+      <Icon name={isFailure ? "error" : warnings.includes(first) ? "warning" : "info"} />
       <span class="caution" title={first}>
         {first.startsWith(ownName) ? first.slice(ownName.length) : first}
       </span>
       {opened.missingBinaries.length > 0 && opened.warnings.includes(first) && (
         <button class="link" onClick={() => void locateBinary().catch(state.showError)}>
           Locate binary…
+        </button>
+      )}
+      {isFailure && opened.recording?.lastOutput && (
+        <button class="link" onClick={() => (state.panel.value = "info")}>
+          Show output
         </button>
       )}
       {first === nativeNote && (

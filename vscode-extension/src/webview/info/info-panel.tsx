@@ -1,6 +1,6 @@
 // The Info panel: a profile's warnings, metadata, metrics and binaries.
 import type { ComponentChildren } from "preact";
-import type { LineQuality, MetricInfo, Opened } from "../../protocol";
+import type { LineQuality, MetricInfo, Opened, Recording } from "../../protocol";
 import { formatValue } from "../../shared/format";
 import { isUrl } from "../../shared/inputs";
 import { Icon } from "../components/controls";
@@ -76,6 +76,25 @@ function factsOf(profile: Opened): [string, ComponentChildren][] {
   ];
 }
 
+function endingOf({ command, status, signal, interrupted }: Recording): string {
+  if (interrupted) return "Stopped with Ctrl+C";
+  if (!command.length) return "";
+  return signal ? `Ended by ${signal}` : `Exited with status ${status}`;
+}
+
+function runFactsOf(run: Recording): [string, ComponentChildren][] {
+  return [
+    ["Command", run.command.length > 0 && <code>{run.command.join(" ")}</code>],
+    ["Profiler", run.profiler],
+    ["Ending", endingOf(run)],
+    ["Last output", run.lastOutput && <code>{run.lastOutput}</code>],
+  ];
+}
+
+function factRows(facts: [string, ComponentChildren][]): ComponentChildren[] {
+  return facts.flatMap(([name, value]) => (value ? [<Fact name={name}>{value}</Fact>] : []));
+}
+
 function Metric({ metric, profile }: { metric: MetricInfo; profile: Opened }) {
   const isShown = metric === shownMetric.value;
   const side = profile.labelKeys.includes(BASE_LABEL) ? "in the baseline" : "in all differences";
@@ -112,11 +131,10 @@ export function InfoPanel() {
           </p>
         ))}
       </Section>
-      <Section title="Profile">
-        {factsOf(profile).flatMap(([name, value]) =>
-          value ? [<Fact name={name}>{value}</Fact>] : [],
-        )}
+      <Section title={profile.comparison ? "The later run" : "Run"}>
+        {factRows(profile.recording ? runFactsOf(profile.recording) : [])}
       </Section>
+      <Section title="Profile">{factRows(factsOf(profile))}</Section>
       <Section title="Metrics">
         {profile.metrics.map((metric) => (
           <Metric metric={metric} profile={profile} />

@@ -1,0 +1,53 @@
+#include "core/readers/pprof/recording.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/io/decimal.h"
+
+namespace emberline::pprof {
+namespace {
+
+/// The writer puts a metric's scale into its unit, as in `seconds/1000`.
+void split_scale(Metric& metric) {
+  const std::size_t slash = metric.unit.rfind('/');
+  if (slash == npos) return;
+  const std::optional<std::int64_t> scale = parse_integer(metric.unit.substr(slash + 1));
+  if (!scale || *scale <= 0) return;
+  metric.scale = *scale;
+  metric.unit.resize(slash);
+}
+
+std::string failure_warning(const Recording& run) {
+  std::string text = how_it_failed(run) + ", so this may be only a part of its work";
+  const std::string_view last_line = trim(split(run.last_output, '\n').back());
+  return last_line.empty() ? text : text + "; its last output was " + quoted_excerpt(last_line);
+}
+
+}  // namespace
+
+void read_recording(const pb::Recording& recorded, ReadContext& context) {
+  Metadata& metadata = context.out.metadata();
+  metadata.format = repair_utf8(recorded.format());
+  metadata.writer = repair_utf8(recorded.writer());
+  metadata.line_quality = static_cast<LineQuality>(
+      std::clamp(recorded.line_quality(), 0, static_cast<int>(LineQuality::function_start)));
+  metadata.estimated_stacks = recorded.estimated_stacks();
+  std::ranges::for_each(context.out.metrics(), split_scale);
+  context.out.samples().time.assign(recorded.sample_time().begin(), recorded.sample_time().end());
+
+  Recording& run = metadata.recording.emplace(
+      Recording{.command = {recorded.command().begin(), recorded.command().end()},
+                .profiler = recorded.profiler(),
+                .status = recorded.status(),
+                .signal = printable(recorded.signal()),
+                .interrupted = recorded.interrupted(),
+                .failed = recorded.failed(),
+                .wall_nanos = recorded.wall_nanos(),
+                .last_output = recorded.last_output(),
+                .notes = {recorded.note().begin(), recorded.note().end()}});
+  if (run.failed) context.warnings.note(failure_warning(run));
+  for (const std::string& note : run.notes) context.warnings.note(printable(repair_utf8(note)));
+}
+
+}  // namespace emberline::pprof

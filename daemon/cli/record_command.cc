@@ -1,0 +1,102 @@
+#include "daemon/cli/record_command.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include <fmt/format.h>
+
+#include "core/base/text.h"
+#include "core/io/uri.h"
+#include "daemon/cli/terminal.h"
+#include "daemon/record/record.h"
+
+namespace emberline {
+namespace {
+
+/// A path within the current folder is shown without it.
+std::string short_path(const std::filesystem::path& file) {
+  const std::filesystem::path relative = file.lexically_relative(std::filesystem::current_path());
+  return printable((relative.empty() || *relative.begin() == ".." ? file : relative).string());
+}
+
+/// Prints the hottest lines, or the functions if no source was found.
+void print_hottest(const Recorded& result) {
+  constexpr std::size_t kLongestCode = 60;
+  const CostText text(*result.functions, {});
+  std::vector<std::tuple<SelfTotal, std::string, std::string>> rows;
+  for (const HotLine& line : result.lines) {
+    const std::string code = repair_utf8(line.code.substr(0, kLongestCode));
+    rows.emplace_back(line, fmt::format("{}:{}", short_path(uri_to_path(line.uri)), line.line),
+                      printable(code) + (line.code.size() > kLongestCode ? "…" : ""));
+  }
+  for (const Row& row : result.functions->rows) {
+    if (result.lines.empty()) rows.emplace_back(row, printable(row.name), printable(row.file));
+  }
+  const bool has_lines = !result.lines.empty() && !result.lines[0].label.starts_with("whole");
+  fmt::print("\nThe hottest {}, of {} {} in all:\n    self   total\n",
+             has_lines ? "lines" : "functions", text.value(result.functions->total),
+             printable(result.functions->metric));
+  std::size_t width = 0;
+  for (const auto& [costs, place, code] : rows) width = std::max(width, place.size());
+  for (const auto& [costs, place, code] : rows) {
+    fmt::print("{:>8}{:>8}  {:{}}  {}\n", costs.self == 0 ? "" : text.percent(costs.self, true),
+               text.percent(costs.total, true), place, std::min(width, kLongestCode), code);
+  }
+}
+
+void tell_problems(const Recorded& result) {
+  for (const std::string& warning : result.warnings) tell_user("warning: ", warning);
+  if (!result.error) return;
+  tell_user("", *result.error);
+  if (result.lacks_tool) tell_user("", "if it is installed, name its folder with --tools");
+  if (!result.recording || result.recording->last_output.empty()) return;
+  for (const std::string_view line : split(result.recording->last_output, '\n'))
+    fmt::print(stderr, "  {}\n", line);
+}
+
+}  // namespace
+
+int run_record(const Invocation& invocation) {
+  using Streams = platform::ForegroundProgram::Streams;
+  const RecordOptions& options = invocation.record;
+  const auto say = [](const std::string& message) { tell_user("", message); };
+  record::RecordRequest request{
+      .subject = {.command = invocation.profiled_command,
+                  .pid = options.pid,
+                  .seconds = invocation.open.seconds,
+                  .tools = invocation.open.tools,
+                  .streams = invocation.json ? Streams::watched_as_errors : Streams::watched,
+                  .say = say},
+      .options = options,
+      .output = invocation.output,
+      .load = {.options = invocation.open, .limits = invocation.limits, .paths = invocation.paths}};
+  if (const std::uint32_t rows = invocation.options.node_count; rows != ExportOptions::kByFormat)
+    request.rows = rows == 0 ? UINT32_MAX : rows;
+  const auto save = [&](const Recorded& result) {
+    if (!options.result.empty())
+      record::write_file(options.result, serialize_json(to_json(result)));
+  };
+  say(fmt::format("recording {}; Ctrl+C stops it", options.pid == 0
+                                                       ? join(invocation.profiled_command, " ")
+                                                       : fmt::format("process {}", options.pid)));
+  Recorded result;
+  try {
+    result = record::record(std::move(request));
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::cancelled) save({.error = error.what()});
+    throw;
+  }
+  save(result);
+  if (invocation.json) {
+    fmt::print("{}\n", serialize_json(to_json(result)));
+  } else if (result.functions) {
+    print_hottest(result);
+  }
+  std::fflush(stdout);
+  tell_problems(result);
+  if (!result.file.empty()) tell_user("saved ", short_path(result.file));
+  const int status = result.recording ? result.recording->status : 0;
+  return status == 0 && result.error ? 1 : status;
+}
+
+}  // namespace emberline

@@ -1,0 +1,43 @@
+#include <fmt/format.h>
+
+#include "daemon/record/part_runner.h"
+#include "daemon/record/profilers.h"
+
+namespace emberline::record {
+namespace {
+
+/// Returns the start of perf's command, after a trial of it with the options `target`. A sysctl, a
+/// container or a package for another kernel can each stop perf, and nothing else shows them all.
+Words working_perf(const Session& session, const Words& target) {
+  const std::string perf = session.require("perf");
+  // DWARF unwinding needs no frame pointers.
+  const Words record =
+      Words{perf, "record", "--call-graph=dwarf", "--freq=499", "--no-bpf-event"} + target;
+  const std::string output = "--output=" + (session.work() / "trial").string();
+  const Session::Answer trial =
+      session.ask(record + Words{"--no-buildid", output, "--", perf, "--version"});
+  if (is_refusal(trial.complaints) && !trial.succeeded) {
+    throw Unavailable("the kernel does not allow perf; " + how_to_allow_perf_events(2) +
+                      (target.empty() ? "" : ". Another user's process needs `sudo`"));
+  }
+  if (!trial.succeeded) throw Unavailable("perf does not work here: " + gist_of(trial.complaints));
+  // With `--buildid-all` perf keeps a copy of each binary, which can be disassembled after a
+  // rebuild.
+  return record + Words{"--quiet", "--buildid-all"};
+}
+
+}  // namespace
+
+void start_perf(Session& session) {
+  run_wrapped(session, {.before = working_perf(session, {}) + Words{"--output={part}.data", "--"}});
+}
+
+void attach_perf(Session& session) {
+  const std::string pid = std::to_string(session.pid);
+  const Words timer =
+      session.seconds > 0 ? Words{"--", "sleep", fmt::format("{}", session.seconds)} : Words{};
+  session.run(working_perf(session, {"--pid=" + pid}) +
+              Words{"--output=" + session.part(pid + ".data")} + timer);
+}
+
+}  // namespace emberline::record

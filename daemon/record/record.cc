@@ -1,0 +1,165 @@
+#include "daemon/record/record.h"
+
+#include <fmt/format.h>
+
+#include "core/base/regex.h"
+#include "core/base/text.h"
+#include "core/history/git.h"
+#include "core/io/pending_file.h"
+#include "core/reports/top.h"
+#include "core/writers/writers.h"
+#include "daemon/editor/annotations.h"
+#include "daemon/operations/source_code.h"
+#include "daemon/record/outcome.h"
+#include "daemon/record/parts.h"
+#include "daemon/record/runtime.h"
+#include "daemon/record/store.h"
+
+namespace emberline::record {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Leaves out what is not the program's work: our hooks, and V8's samples of an idle thread.
+View without_own_samples(const ProfiledRun& run) {
+  // A filter would also drop the samples that have no stack, which other runtimes have.
+  const std::string_view runtime = run.profiler->runtime;
+  if (runtime != "node" && runtime != "python" && runtime != "julia")
+    return {.native_frames = true};
+  const std::string hooks =
+      Regex::escape(run.session->work().filename().string()) + R"([/\\]hooks)";
+  return {.ignore = fmt::format(R"({}.*\.(py|jl)$|^emberlineOwn|^\(idle\)$)", hooks),
+          .hide = hooks,
+          .native_frames = true};
+}
+
+class Recorder {
+ public:
+  explicit Recorder(RecordRequest request) : request_(std::move(request)) {
+    result_.folder = fs::current_path().string();
+    request_.load.folders = {fs::current_path()};
+    if (const auto repository = Repository::around(fs::current_path(), request_.load.options)) {
+      request_.load.folders = {repository->root()};
+      try {
+        commit_ = ObjectReader(*repository, {}).commit("HEAD");
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+        // Git refuses another user's repository, and the recording then has no commit.
+      }
+    }
+  }
+
+  Recorded run() && {
+    try {
+      prepare_output();
+      // This fails at once if the file cannot be written, and not after a long run.
+      PendingFile(request_.output).write("");
+      record_and_save();
+      describe_saved();
+    } catch (const Unavailable& obstacle) {
+      result_.error = obstacle.what();
+      result_.lacks_tool = obstacle.lacks_tool();
+    } catch (const Error& error) {
+      if (error.kind() == ErrorKind::bad_argument || error.kind() == ErrorKind::cancelled) throw;
+      result_.error = error.what();
+    }
+    return std::move(result_);
+  }
+
+ private:
+  void prepare_output() {
+    if (!request_.output.empty()) {
+      if (fs::is_directory(request_.output)) throw bad_field("output", "name a file, not a folder");
+      return;
+    }
+    const RecordOptions& options = request_.options;
+    const Words& command = request_.subject.command;
+    run_folder_.emplace(
+        make_run_folder(options.recordings.empty() ? usual_store() : fs::path(options.recordings)));
+    request_.subject.keep_programs_in = run_folder_->path();
+    request_.output = run_folder_->path() /
+                      recording_file_name(!options.name.empty() ? options.name
+                                          : command.empty() ? fmt::format("process {}", options.pid)
+                                                            : name_of_command(command));
+  }
+
+  void record_and_save() {
+    const auto started = std::chrono::system_clock::now();
+    const ProfiledRun run = run_profiler(request_.subject, request_.options.profiler);
+    Session& session = *run.session;
+    Recording& outcome = result_.recording.emplace(outcome_of(run));
+    std::optional<Profile> profile;
+    std::string fault;
+    try {
+      request_.load.options.tools = request_.subject.tools;
+      profile = gather_parts(session, run.profiler->runtime, request_.load);
+    } catch (const Error& error) {
+      fault = error.what();
+    }
+    outcome.notes = session.notes;
+    if (!profile) throw bad_input(why_no_samples(outcome, fault));
+
+    Metadata& metadata = profile->metadata;
+    metadata.time_nanos = std::chrono::nanoseconds(started.time_since_epoch()).count();
+    // perf takes a good while to start and to finish, but knows when its program did.
+    if (metadata.format == "perf.data" && metadata.duration_nanos > 0 && session.pid == 0)
+      outcome.wall_nanos = metadata.duration_nanos;
+    metadata.duration_nanos = outcome.wall_nanos;
+    if (commit_) metadata.comments.push_back("Git commit: " + commit_->id);
+    const Analyzer analyzer(std::make_shared<const Profile>(std::move(*profile)));
+    const Analysis analysis(analyzer, without_own_samples(run));
+    if (top(analysis, {.limit = 1}).rows.empty()) throw bad_input(why_no_samples(outcome, ""));
+    outcome.notes = coverage_notes(run, outcome, analysis) + outcome.notes;
+
+    PendingFile file(request_.output);
+    write_recording(analysis, outcome, [&](std::string_view bytes) { file.write(bytes); });
+    file.commit();
+    result_.file = fs::absolute(request_.output).string();
+    if (!run_folder_) return;
+    run_folder_->keep();
+    prune_store(run_folder_->path().parent_path());
+  }
+
+  /// Opens the recording as any client would. That also keeps the texts of its source files.
+  void describe_saved() {
+    LoadRequest load = request_.load;
+    load.sources = {result_.file};
+    LoadedInputs opened = load_inputs(load, {});
+    opened.versions.just_recorded = true;
+    const std::string prefix = request_.output.filename().string() + ": ";
+    for (const std::string& text : texts_of(opened.warnings))
+      result_.warnings.push_back(text.substr(text.starts_with(prefix) ? prefix.size() : 0));
+
+    const RecordedCode recorded(source_request(opened, load.folders, load.paths),
+                                find_sources(opened.profile->symbols, load.folders, load.paths));
+    recorded.keep_own_texts();
+    const Analyzer analyzer(opened.profile);
+    const Analysis analysis(analyzer, {});
+    CurrentCode code(recorded, {}, {});
+    result_.lines = hottest_lines(LineView(analysis, {}), code, request_.rows).lines;
+    result_.functions = top(analysis, {.limit = request_.rows});
+  }
+
+  RecordRequest request_;
+  std::optional<Commit> commit_;
+  std::optional<ScratchFolder> run_folder_;
+  Recorded result_;
+};
+
+}  // namespace
+
+Recorded record(RecordRequest request) { return Recorder(std::move(request)).run(); }
+
+RunningProcesses running_processes() {
+  RunningProcesses running;
+  for (const std::int32_t id : platform::process_ids()) {
+    const auto facts = platform::process_facts(id);
+    if (!facts || facts->program.empty() || id == platform::own_process_id()) continue;
+    const std::string_view runtime = runtime_of_process(*facts);
+    if (!can_attach_to(runtime)) continue;
+    running.processes.push_back(
+        {id, facts->program.string(), facts->command, std::string(runtime)});
+  }
+  return running;
+}
+
+}  // namespace emberline::record

@@ -1,0 +1,3 @@
+const fs = require("node:fs");
+
+fs.writeFileSync("built.js", fs.readFileSync("entry.txt"));

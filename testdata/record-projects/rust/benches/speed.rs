@@ -1,0 +1,3 @@
+fn main() {
+    println!("{}", churn::churn(30_000_000, std::hint::black_box(3)));
+}

@@ -1,0 +1,1 @@
+target_sources(emberline_tests PRIVATE record_test.cc)
