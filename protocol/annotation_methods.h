@@ -68,8 +68,10 @@ struct HotLine : LineCost {
   std::string code;
   /// The self and total cost, formatted for display.
   std::string label;
+  /// What the list is ordered by: the self cost, plus that of the libraries which the line calls.
+  std::int64_t with_libraries = 0;
 };
-EMBERLINE_STRUCT(HotLine, (LineCost), (uri, function, code, label))
+EMBERLINE_STRUCT(HotLine, (LineCost), (uri, function, code, label, with_libraries))
 struct HotLines {
   std::vector<HotLine> lines;
 };

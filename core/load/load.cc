@@ -5,6 +5,7 @@
 #include <mutex>
 #include <numeric>
 #include <optional>
+#include <set>
 #include <thread>
 
 #include <fmt/format.h>
@@ -250,26 +251,34 @@ Profile load_parts(LoadRequest request, const std::function<void(std::size_t, Pr
                    Warnings& warnings, const std::stop_token& stop) {
   request.limits.memory_in_use = std::make_shared<std::atomic<std::uint64_t>>();
   std::vector<InputState> inputs = read_all(request, stop);
-  std::vector<NamedProfile> parts;
+  std::vector<InputState*> usable;
   std::vector<std::string> faults;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    InputState& input = inputs[i];
-    if (input.failure) {
-      faults.push_back(std::string(input.failure->what()).substr(input.name().size() + 2));
-      continue;
+    if (inputs[i].failure) {
+      faults.push_back(std::string(inputs[i].failure->what()).substr(inputs[i].name().size() + 2));
+    } else {
+      prepare(i, *usable.emplace_back(&inputs[i])->profile);
     }
-    prepare(i, *input.profile);
-    for (const Warning& warning : input.warnings.list()) warnings.note(warning.text);
-    parts.push_back({input.name(), std::move(*input.profile), std::move(input.memory)});
+  }
+  // The largest part is the program's, and should give the default metric and the first mapping.
+  std::ranges::stable_sort(usable, std::greater(),
+                           [](const InputState* input) { return input->profile->samples.size(); });
+  std::vector<NamedProfile> parts;
+  // Warnings that end in the same advice differ only in their figures, and one stands for all.
+  constexpr std::size_t kAdviceSize = 40;
+  std::set<std::string> endings;
+  for (InputState* input : usable) {
+    for (const auto& [kind, text] : input->warnings.list()) {
+      if (endings.insert(text.substr(text.size() - std::min(text.size(), kAdviceSize))).second)
+        warnings.note(usable.size() == 1 ? text : "in one process, " + text);
+    }
+    parts.push_back({input->name(), std::move(*input->profile), std::move(input->memory)});
   }
   if (parts.empty()) throw bad_input("the profiler's file cannot be used: " + faults.at(0));
   if (!faults.empty()) {
     warnings.note(fmt::format("{} of the profiler's {} files {} left out: {}", faults.size(),
                               inputs.size(), faults.size() == 1 ? "is" : "are", faults[0]));
   }
-  // The largest part is the program's, and should give the default metric and the first mapping.
-  std::ranges::stable_sort(parts, std::greater(),
-                           [](const NamedProfile& part) { return part.profile.samples.size(); });
   Profile profile = join_parts(std::move(parts), request.limits, warnings, stop);
   Warnings repeated_later;
   native::symbolize(profile, request.binary_search(), repeated_later, stop);

@@ -26,16 +26,20 @@ void print_hottest(const Recorded& result) {
   std::vector<std::tuple<SelfTotal, std::string, std::string>> rows;
   for (const HotLine& line : result.lines) {
     const std::string code = repair_utf8(line.code.substr(0, kLongestCode));
-    rows.emplace_back(line, fmt::format("{}:{}", short_path(uri_to_path(line.uri)), line.line),
+    rows.emplace_back(SelfTotal{line.with_libraries, line.total},
+                      fmt::format("{}:{}", short_path(uri_to_path(line.uri)), line.line),
                       printable(code) + (line.code.size() > kLongestCode ? "…" : ""));
   }
   for (const Row& row : result.functions->rows) {
     if (result.lines.empty()) rows.emplace_back(row, printable(row.name), printable(row.file));
   }
-  const bool has_lines = !result.lines.empty() && !result.lines[0].label.starts_with("whole");
-  fmt::print("\nThe hottest {}, of {} {} in all:\n    self   total\n",
-             has_lines ? "lines" : "functions", text.value(result.functions->total),
-             printable(result.functions->metric));
+  const bool has_lines =
+      !result.lines.empty() && result.line_quality != LineQuality::function_start;
+  fmt::print("\nThe hottest {} ({} is {} in all{}):\n{:>8}   total\n",
+             has_lines ? "lines" : "functions", printable(result.functions->metric),
+             text.value(result.functions->total),
+             result.lines.empty() ? "" : "; \"own\" includes calls into libraries",
+             result.lines.empty() ? "self" : "own");
   std::size_t width = 0;
   for (const auto& [costs, place, code] : rows) width = std::max(width, place.size());
   for (const auto& [costs, place, code] : rows) {

@@ -79,7 +79,8 @@ HotLines hottest_lines(const LineView& view, CurrentCode& code, std::size_t limi
                          std::string(trim(line).substr(0, kLongestCode)),
                          (whole_function ? "whole function: " : "") +
                              std::string(ranked.uncertain ? "≈ " : "") +
-                             text.self_and_total(ranked)});
+                             text.self_and_total(ranked),
+                         ranked.with_libraries});
   }
   return hot;
 }

@@ -136,6 +136,7 @@ class Recorder {
     const Analysis analysis(analyzer, {});
     CurrentCode code(recorded, {}, {});
     result_.lines = hottest_lines(LineView(analysis, {}), code, request_.rows).lines;
+    result_.line_quality = opened.profile->metadata.line_quality;
     result_.functions = top(analysis, {.limit = request_.rows});
   }
 

@@ -118,9 +118,9 @@ function mapsFor(/** @type {Profiler.Profile} */ profile) {
       const data = (inlineMaps.get(script) ?? inlineMaps.get(file))?.split("base64,")[1];
       if (data === undefined) return [];
       const map = JSON.parse(Buffer.from(data, "base64").toString());
-      // tsx names a module's source by its URL's path, in which a space is `%20`.
+      // tsx calls a .mts file .ts, and fails to undo that in a path with letters outside ASCII.
       const sources = map.sources.map((/** @type {string} */ source) =>
-        `file://${source}` === script ? script : source,
+        source === file.replace(/\.[cm]ts$/, ".ts") ? script : source,
       );
       return [{ url: script, sourceMap: { ...map, sources, sourcesContent: undefined } }];
     } catch {
