@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <list>
 #include <mutex>
 #include <numeric>
 #include <optional>
@@ -20,6 +21,7 @@
 #include "core/locate/source_files.h"
 #include "core/model/metrics.h"
 #include "core/native/symbolize.h"
+#include "core/platform/thread.h"
 #include "core/readers/formats.h"
 #include "core/readers/near_misses.h"
 #include "core/readers/perf/perf_data.h"
@@ -119,7 +121,7 @@ std::vector<InputState> read_all(const LoadRequest& request, const std::stop_tok
   };
   {
     const auto threads = std::min<std::size_t>(inputs.size(), std::thread::hardware_concurrency());
-    std::vector<std::jthread> helpers;
+    std::list<platform::Thread> helpers;
     while (helpers.size() + 1 < threads) helpers.emplace_back(work);
     work();
   }

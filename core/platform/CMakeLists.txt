@@ -18,6 +18,7 @@ target_sources(emberline_core PRIVATE
   process_${system}.cc
   process_list_${system}.cc
   signals_${system}.cc
+  thread_${system}.cc
 )
 
 if(TARGET mimalloc)

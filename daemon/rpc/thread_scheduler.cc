@@ -12,6 +12,8 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 
+#include "core/platform/thread.h"
+
 namespace emberline {
 namespace {
 
@@ -54,7 +56,7 @@ class WorkerPool {
 
  private:
   void start_thread() {
-    std::thread([this] { work(); }).detach();
+    platform::Thread([this] { work(); }).detach();
     ++threads_;
   }
 

@@ -105,6 +105,11 @@ DEEP = {
 }
 
 
+def shrink_stacks() -> None:
+    """A thread that asks for no size of stack then gets as little as on macOS."""
+    resource.setrlimit(resource.RLIMIT_STACK, (MB // 2, MB // 2))
+
+
 class CappedTest(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
@@ -114,7 +119,8 @@ class CappedTest(unittest.TestCase):
             "XDG_CACHE_HOME": str(self.folder),
             "GLIBC_TUNABLES": "glibc.malloc.arena_max=4",
         }
-        self.daemon = self.enterContext(Daemon(self.folder, *flags, env=env))
+        shrink = None if IS_SANITIZED else shrink_stacks
+        self.daemon = self.enterContext(Daemon(self.folder, *flags, env=env, preexec_fn=shrink))
         self.cap(resource.RLIMIT_CPU, CPU_SECONDS)
         if not IS_SANITIZED:
             self.cap(resource.RLIMIT_AS, ADDRESS_SPACE)
@@ -210,7 +216,8 @@ class Files(CappedTest):
                 self.assert_refused(self.write(head + unit * 1_000_000), "10,000 levels")
         node = b'{"functionName":"f","selfSize":1,"children":['
         deepest = self.write(b'{"head":' + node * 4999 + b"]}" * 4999 + b"}")
-        self.assertEqual(self.open(deepest)["metrics"][0]["total"], 4999)
+        merged = self.daemon.call("profile/open", sources=[str(deepest)] * 4)
+        self.assertEqual(merged["metrics"][0]["total"], 4 * 4999)
 
     def test_xml_entities_are_neither_expanded_nor_fetched(self) -> None:
         self.start()
