@@ -740,6 +740,7 @@ export interface HotLine extends LineCost {
   function: string;
   code: string;
   label: string;
+  withLibraries: number;
 }
 
 export interface HotLines {
@@ -824,6 +825,7 @@ export interface Recorded {
   recording?: Recording;
   warnings: string[];
   lines: HotLine[];
+  lineQuality: LineQuality;
   functions?: Top;
   error?: string;
   lacksTool: boolean;
