@@ -133,4 +133,24 @@ describe.skipIf(noVsCode)("a profile's tab", () => {
     ]);
     await workbench.endQuickInput("Escape");
   });
+
+  test("downloads through the proxy in VS Code's settings", async () => {
+    const workbench = await Workbench.open("go-search");
+    const asked: unknown[] = [];
+    const proxy = await serve((request, response) => {
+      asked.push(request.url);
+      response.end(readFileSync(path.join(workbench.folder, CPU)));
+    });
+    onTestFinished(async () => {
+      workbench.configure({ "http.proxy": undefined });
+      await workbench.close();
+    });
+    workbench.configure({ "http.proxy": proxy });
+    await workbench.reload();
+    await workbench.command("Emberline: Open from URL…");
+    await workbench.answer("http://profiles.invalid/debug/pprof/heap");
+    const fetched = await workbench.profile("profiles.invalid/heap");
+    expect(await fetched.text(".details-line")).toMatch(/^cpu 5\.42 s/);
+    expect(asked).toContain("http://profiles.invalid/debug/pprof/heap");
+  });
 });

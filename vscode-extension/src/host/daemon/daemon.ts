@@ -10,6 +10,7 @@ import { connect } from "./client";
 import { type Connection, type Crash, NoDaemon } from "./connection";
 import { withNativeOptions } from "./native-options";
 import { DaemonProcess } from "./process";
+import { proxyVariables } from "./proxy";
 import { RestartPolicy } from "./restart-policy";
 
 /** How long the daemon gets to shut down. VS Code gives extensions only a few seconds to end. */
@@ -132,7 +133,8 @@ export class Daemon implements Connection, vscode.Disposable {
     const megabytes = Math.floor(configuration().get("memoryLimit", 0));
     const args = ["serve", ...(megabytes > 0 ? [`--memory-limit=${megabytes}MB`] : [])];
     try {
-      this.process = await DaemonProcess.start(program, args, (line) => this.log.info(line));
+      const log = (line: string) => this.log.info(line);
+      this.process = await DaemonProcess.start(program, args, log, proxyVariables());
       this.client = await connect(this.process, this.log);
     } catch (error) {
       this.starting = undefined;

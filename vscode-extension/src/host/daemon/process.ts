@@ -31,10 +31,18 @@ export class DaemonProcess {
   private lastLogLine = "";
   private hasExited = false;
 
-  /** Throws an error for the user if the program cannot run. `log` gets each line of its stderr. */
-  static async start(program: string, args: string[], log: (line: string) => void) {
+  /**
+   * Throws an error for the user if the program cannot run. `log` gets each line of its stderr, and
+   * `variables` are added to its environment.
+   */
+  static async start(
+    program: string,
+    args: string[],
+    log: (line: string) => void,
+    variables: NodeJS.ProcessEnv = {},
+  ) {
     try {
-      const child = spawnGroup(program, args);
+      const child = spawnGroup(program, args, { ...process.env, ...variables });
       await once(child, "spawn");
       return new DaemonProcess(child, log);
     } catch (error) {

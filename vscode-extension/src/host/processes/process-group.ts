@@ -16,8 +16,12 @@ const IS_WINDOWS = process.platform === "win32";
  * Starts a program, with no shell, as the leader of a new process group. Its streams are pipes.
  * Windows has no such groups; there, a group is the program and its descendants.
  */
-export function spawnGroup(program: string, args: string[]): ChildProcessWithoutNullStreams {
-  return spawn(program, args, { detached: !IS_WINDOWS, windowsHide: true });
+export function spawnGroup(
+  program: string,
+  args: string[],
+  env = process.env,
+): ChildProcessWithoutNullStreams {
+  return spawn(program, args, { env, detached: !IS_WINDOWS, windowsHide: true });
 }
 
 function killTree(root: ChildProcess): void {
