@@ -80,9 +80,11 @@ int run_record(const Invocation& invocation) {
     if (!options.result.empty())
       record::write_file(options.result, serialize_json(to_json(result)));
   };
-  say(fmt::format("recording {}; Ctrl+C stops it", options.pid == 0
-                                                       ? join(invocation.profiled_command, " ")
-                                                       : fmt::format("process {}", options.pid)));
+  std::string subject = options.pid == 0 ? join(invocation.profiled_command, " ")
+                                         : fmt::format("process {}", options.pid);
+  // As in `-m pytest`, for which the profiler finds the interpreter.
+  if (subject.starts_with('-')) subject = options.profiler + " " + subject;
+  say(fmt::format("recording {}; Ctrl+C stops it", subject));
   Recorded result;
   try {
     result = record::record(std::move(request));

@@ -192,7 +192,7 @@ describe.skipIf(noVsCode)("recording", () => {
     write(`${workbench.folder}/endless.js`, `${script} require("fs").writeFileSync("ready", "");`);
     await record(workbench, "endless");
     await expect.poll(() => fs.existsSync(`${workbench.folder}/ready`)).toBe(true);
-    await workbench.page.locator(".terminal-wrapper.active .xterm").click();
+    await workbench.page.locator(".terminal-wrapper.active").click();
     await workbench.page.keyboard.press("Control+c");
     await recorded(workbench, /^endless\.js /);
     await expectHotLine(workbench, "mix.js", 4);
