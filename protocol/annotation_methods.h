@@ -70,8 +70,10 @@ struct HotLine : LineCost {
   std::string label;
   /// What the list is ordered by: the self cost, plus that of the libraries which the line calls.
   std::int64_t with_libraries = 0;
+  /// The profile does not say which of the function's lines have this cost, so `line` is its first.
+  bool whole_function = false;
 };
-EMBERLINE_STRUCT(HotLine, (LineCost), (uri, function, code, label, with_libraries))
+EMBERLINE_STRUCT(HotLine, (LineCost), (uri, function, code, label, with_libraries, whole_function))
 struct HotLines {
   std::vector<HotLine> lines;
 };

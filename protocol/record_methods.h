@@ -37,15 +37,13 @@ struct Recorded {
   std::optional<Recording> recording;
   std::vector<std::string> warnings;
   std::vector<HotLine> lines;
-  LineQuality line_quality = LineQuality::exact;
   std::optional<Top> functions;
   /// What went wrong, and whether that is a tool which was not found.
   std::optional<std::string> error;
   bool lacks_tool = false;
 };
 EMBERLINE_STRUCT(Recorded, (),
-                 (file, folder, recording, warnings, lines, line_quality, functions, error,
-                  lacks_tool))
+                 (file, folder, recording, warnings, lines, functions, error, lacks_tool))
 
 struct RunningProcess {
   std::int32_t pid = 0;

@@ -25,16 +25,16 @@ void print_hottest(const Recorded& result) {
   const CostText text(*result.functions, {});
   std::vector<std::tuple<SelfTotal, std::string, std::string>> rows;
   for (const HotLine& line : result.lines) {
-    const std::string code = repair_utf8(line.code.substr(0, kLongestCode));
+    const std::string what = line.whole_function ? "somewhere in " + line.function : line.code;
     rows.emplace_back(SelfTotal{line.with_libraries, line.total},
                       fmt::format("{}:{}", short_path(uri_to_path(line.uri)), line.line),
-                      printable(code) + (line.code.size() > kLongestCode ? "…" : ""));
+                      printable(repair_utf8(what.substr(0, kLongestCode))) +
+                          (what.size() > kLongestCode ? "…" : ""));
   }
   for (const Row& row : result.functions->rows) {
     if (result.lines.empty()) rows.emplace_back(row, printable(row.name), printable(row.file));
   }
-  const bool has_lines =
-      !result.lines.empty() && result.line_quality != LineQuality::function_start;
+  const bool has_lines = !std::ranges::all_of(result.lines, &HotLine::whole_function);
   fmt::print("\nThe hottest {} ({} is {} in all{}):\n{:>8}   total\n",
              has_lines ? "lines" : "functions", printable(result.functions->metric),
              text.value(result.functions->total),
@@ -84,7 +84,7 @@ int run_record(const Invocation& invocation) {
                                          : fmt::format("process {}", options.pid);
   // As in `-m pytest`, for which the profiler finds the interpreter.
   if (subject.starts_with('-')) subject = options.profiler + " " + subject;
-  say(fmt::format("recording {}; Ctrl+C stops it", subject));
+  say(fmt::format("recording {}; Ctrl+C stops it, and a second one ends it by force", subject));
   Recorded result;
   try {
     result = record::record(std::move(request));

@@ -71,16 +71,18 @@ FileAnnotations file_annotations(const ShownProfile& from, const FileParams& par
 HotLines hottest_lines(const LineView& view, CurrentCode& code, std::size_t limit) {
   constexpr std::size_t kLongestCode = 200;
   const CostText text(summarize(view.analysis), view.analysis.view());
-  const bool whole_function = view.quality() == LineQuality::function_start;
+  const std::string on_no_line = view.quality() == LineQuality::function_start
+                                     ? "whole function: "
+                                     : "this function's calls into libraries: ";
   HotLines hot;
   for (const RankedLine& ranked : rank_lines(view, code, limit)) {
     const std::string_view line = split_lines(*ranked.file->text).at(ranked.line - 1);
     hot.lines.push_back({ranked, path_to_uri(ranked.file->path), ranked.function,
                          std::string(trim(line).substr(0, kLongestCode)),
-                         (whole_function ? "whole function: " : "") +
+                         (ranked.whole_function ? on_no_line : "") +
                              std::string(ranked.uncertain ? "≈ " : "") +
                              text.self_and_total(ranked),
-                         ranked.with_libraries});
+                         ranked.with_libraries, ranked.whole_function});
   }
   return hot;
 }

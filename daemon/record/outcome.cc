@@ -75,6 +75,8 @@ Words coverage_notes(const ProfiledRun& run, const Recording& outcome, const Ana
   // Every program spends a moment starting, which its profiler may not see.
   constexpr double kHarmlessNanos = 0.5e9;
   constexpr double kEnough = 0.6;
+  // Ten samples of the slowest samplers.
+  constexpr double kLeastNanos = 0.1e9;
   Words notes;
   const std::string_view runtime =
       run.profiler->runtime == "native" ? dominant_runtime(analysis.profile()) : "";
@@ -96,6 +98,10 @@ Words coverage_notes(const ProfiledRun& run, const Recording& outcome, const Ana
         "the profile covers {} of a run of {} ({:.0f}%); for the rest the program was waiting, or "
         "ran code that {} does not sample",
         time_text(covered), time_text(wall), 100 * covered / wall, outcome.profiler));
+  } else if (step > 0 && covered < kLeastNanos) {
+    notes.push_back(fmt::format(
+        "the profile holds only {}, which is too little to rank lines; give the program more work",
+        time_text(covered)));
   }
   return notes;
 }

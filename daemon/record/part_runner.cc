@@ -42,6 +42,9 @@ Words cargo_options(Session& session, const Words& runner, std::size_t subcomman
     session.set_variable(profile + "_STRIP", "none");
   }
   const auto end = std::ranges::find(session.command, "--");
+  if (std::find(session.command.begin(), end, "--doc") != end)
+    throw bad_input(
+        "documentation tests cannot be recorded: each is a program too brief to sample");
   const bool is_optimized =
       session.command[subcommand] == "bench" ||
       std::any_of(session.command.begin(), end, [](std::string_view word) {

@@ -136,8 +136,21 @@ class Recorder {
     const Analysis analysis(analyzer, {});
     CurrentCode code(recorded, {}, {});
     result_.lines = hottest_lines(LineView(analysis, {}), code, request_.rows).lines;
-    result_.line_quality = opened.profile->metadata.line_quality;
+    if (result_.lines.empty()) warn_of_namesakes(recorded);
     result_.functions = top(analysis, {.limit = request_.rows});
+  }
+
+  void warn_of_namesakes(const RecordedCode& recorded) {
+    const Symbols& symbols = recorded.profile().symbols;
+    for (const Frame& frame : symbols.frames) {
+      const Resolution& found = recorded.files().resolution(frame.file);
+      if (!found.may_be_own || found.candidates.size() < 2) continue;
+      result_.warnings.push_back(
+          fmt::format("{} could be any of {} files here, so it has no lines; name its folder with "
+                      "`--source-path`",
+                      quoted_excerpt(symbols.strings[frame.file]), found.candidates.size()));
+      return;
+    }
   }
 
   RecordRequest request_;

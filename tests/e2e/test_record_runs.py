@@ -48,7 +48,30 @@ class Endings(RecordTest):
     def test_a_run_that_mostly_sleeps(self):
         self.use("python", "pytest", "py-spy")
         (note,) = self.record("python", "work.py", "sleep")["warnings"]
-        self.assertRegex(note, r"covers [\d.]+m?s of a run of [\d.]+s")
+        self.assertRegex(note, r"covers [\d.]+ m?s of a run of [\d.]+ s")
+
+    def test_an_uncaught_error_is_quoted_and_a_brief_run_is_called_so(self):
+        self.use("javascript", "node")
+        script = "for (const end = Date.now() + 20; Date.now() < end; ); throw Error('no luck')"
+        self.assertIn(
+            '"Error: no luck"', self.record("node", "-e", script, status=1)["warnings"][0]
+        )
+        file = self.folder / "brief.cpuprofile"
+        brief = {"nodes": [{"id": 1, "callFrame": {"functionName": "f"}}], "startTime": 0}
+        file.write_text(json.dumps({**brief, "endTime": 900, "samples": [1], "timeDeltas": [0]}))
+        warnings = self.record(*COPY, file, options=["--profiler=custom"])["warnings"]
+        self.assertIn("too little to rank lines", " ".join(warnings))
+
+    def test_a_library_call_of_node_is_charged_to_its_function(self):
+        self.use("javascript", "node")
+        (self.folder / "hash.js").write_text(
+            "const { pbkdf2Sync } = require('crypto');\n"
+            "function derive() {\n  pbkdf2Sync('a', 'b', 1e6, 64, 'sha512');\n}\nderive();\n"
+        )
+        hottest = self.record("node", "hash.js")["lines"][0]
+        self.assertEqual(
+            [hottest[key] for key in ("function", "line", "wholeFunction")], ["derive", 2, True]
+        )
 
     def test_a_missing_program_or_tool(self):
         self.use("julia")

@@ -741,6 +741,7 @@ export interface HotLine extends LineCost {
   code: string;
   label: string;
   withLibraries: number;
+  wholeFunction: boolean;
 }
 
 export interface HotLines {
@@ -825,7 +826,6 @@ export interface Recorded {
   recording?: Recording;
   warnings: string[];
   lines: HotLine[];
-  lineQuality: LineQuality;
   functions?: Top;
   error?: string;
   lacksTool: boolean;

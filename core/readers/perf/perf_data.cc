@@ -271,9 +271,11 @@ Profile read_perf_data(const std::filesystem::path& path, const ToolOptions& opt
 
   const std::string failure = in.damage();
   if (out.samples().size() == 0) {
-    throw bad_input(failure.empty() ? "it has no samples; the run may have been too short, or perf "
-                                      "may not have finished writing it"
-                                    : failure);
+    throw bad_input(
+        failure.empty()
+            ? "it has no samples; the program may have been too brief or only waited, or perf "
+              "may not have finished writing it"
+            : failure);
   }
   if (!failure.empty()) warnings.incomplete(failure + "; samples may be missing");
   const std::string complaints = script.complaints();

@@ -1,7 +1,9 @@
 #include "core/readers/pprof/recording.h"
 
 #include <algorithm>
+#include <ranges>
 
+#include "core/base/regex.h"
 #include "core/base/text.h"
 #include "core/io/decimal.h"
 
@@ -20,8 +22,13 @@ void split_scale(Metric& metric) {
 
 std::string failure_warning(const Recording& run) {
   std::string text = how_it_failed(run) + ", so this may be only a part of its work";
-  const std::string_view last_line = trim(split(run.last_output, '\n').back());
-  return last_line.empty() ? text : text + "; its last output was " + quoted_excerpt(last_line);
+  // A runtime or a test runner often ends with its version or a time, which explains nothing.
+  static const Regex kComplaint(R"((?i)error\b|exception\b|panic|\bfail)", "");
+  const std::vector<std::string_view> lines = split(run.last_output, '\n');
+  const auto complaint = std::ranges::find_if(
+      lines | std::views::reverse, [](std::string_view line) { return kComplaint.found_in(line); });
+  const std::string_view telling = trim(complaint == lines.rend() ? lines.back() : *complaint);
+  return telling.empty() ? text : text + "; it printed " + quoted_excerpt(telling);
 }
 
 }  // namespace

@@ -85,7 +85,8 @@ std::shared_ptr<const LineView::Charges> LineView::charge_to_innermost(
     const FrameTree& tree = analysis.tree();
     std::vector<bool> counts;
     for (const Frame& frame : analysis.symbols().frames) {
-      counts.push_back(frame.line > 0 && std::ranges::binary_search(paths, frame.file));
+      counts.push_back((frame.line > 0 || quality() == LineQuality::self_only) &&
+                       std::ranges::binary_search(paths, frame.file));
     }
     Charges charges{Column<FrameId, Weight>(counts.size())};
     std::vector<NodeId> ancestors;

@@ -50,7 +50,8 @@ class LineView {
   std::shared_ptr<const GroupCosts> by_function() const;
 
   /// Charges each sample to the innermost of its frames that lies in one of the recorded `paths`,
-  /// and returns what each frame is charged. It takes one pass, and is cached.
+  /// and returns what each frame is charged. A frame without a line is passed over, unless no
+  /// caller in the profile has one. It takes one pass, and is cached.
   struct Charges {
     Column<FrameId, Weight> frames;
     std::size_t bytes() const { return bytes_of(frames); }

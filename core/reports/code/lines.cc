@@ -63,18 +63,36 @@ std::vector<std::pair<std::int64_t, StringId>> by_charge(const Symbols& symbols,
 
 void add_ranked_lines(const LineView& view, const PlacedFile& file,
                       const LineView::Charges& charges, std::vector<RankedLine>& lines) {
-  std::map<std::int32_t, std::pair<Cost, FrameId>> charged;
+  using ChargedLines = std::map<std::int32_t, std::pair<Weight, FrameId>>;
+  ChargedLines charged;
+  // By the line of the function's declaration.
+  ChargedLines lineless;
   for (const Run run : runs_of(view.analysis)) {
     for (const auto& [id, place] : file.frames[run]) {
-      if (!place.is_on_line()) continue;
       Weight part = part_of(view.analysis, run, charges.frames[id]);
       if (run == Run::baseline) part.count = 0;
-      charged.try_emplace(place.line, Cost{}, id).first->second.first.self += part;
+      const auto add = [&, frame = id](ChargedLines& to, std::int32_t line) {
+        to.try_emplace(line, Weight{}, frame).first->second.first += part;
+      };
+      const auto declared =
+          file.declarations[run].find(view.analysis.symbols().frames[id].function);
+      if (place.is_on_line()) {
+        add(charged, place.line);
+      } else if (place.fate == FramePlace::Fate::no_line && part.width() > 0 &&
+                 declared != file.declarations[run].end()) {
+        add(lineless, declared->second.first);
+      }
     }
   }
   for (const CurrentLineCost& line : line_costs(view, file).lines) {
-    const auto& [cost, frame] = charged.at(line.line);
-    lines.push_back({line, &file, function_name(view.analysis, frame), figure_of(cost.self)});
+    const auto& [weight, frame] = charged.at(line.line);
+    lines.push_back({line, &file, function_name(view.analysis, frame), figure_of(weight),
+                     view.quality() == LineQuality::function_start});
+  }
+  for (const auto& [line, charge] : lineless) {
+    const auto& [weight, frame] = charge;
+    const CurrentLineCost cost{{costs_of(view.analysis, {.total = weight}), line}};
+    lines.push_back({cost, &file, function_name(view.analysis, frame), figure_of(weight), true});
   }
 }
 

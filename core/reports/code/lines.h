@@ -46,12 +46,14 @@ struct RankedLine : CurrentLineCost {
   std::string function;
   /// The line's self cost, plus the cost of the code that it calls outside the ranked files.
   std::int64_t with_libraries = 0;
+  /// The profile does not say which of the function's lines have this cost, so `line` is its first.
+  bool whole_function = false;
 };
 
 /// The first `limit` lines of the user's own files by `with_libraries`, and then by total cost. If
 /// no file is the user's own, all local files are ranked. By this measure a line that spends all
 /// its time in `malloc` is hot, while a line of `main` that only calls the user's other functions
-/// is not.
+/// is not. Where callers have no lines, a function's calls into libraries are one entry.
 std::vector<RankedLine> rank_lines(const LineView& view, CurrentCode& code, std::size_t limit);
 
 }  // namespace emberline

@@ -84,6 +84,7 @@ class VersionDescriber {
       const std::string_view name = symbols.strings[symbols.function_of(id).name];
       if (function_ && name != *function_) continue;
       has_frames_ = true;
+      if (place.fate == no_line) continue;
       const std::string word = SpelledName(name).word;
       if (place.fate == unknown)
         (place.recorded_line > 0 ? past_end_ : hidden_)

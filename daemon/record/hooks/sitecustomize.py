@@ -72,11 +72,12 @@ def run_cprofile() -> None:
         start_thread()
 
     def save() -> None:
-        while profiles and os.path.isdir(WORK):
-            part, profile = profiles.popitem()
+        # A profile is forgotten only once it is saved, since SIGTERM may start this over.
+        for part, profile in list(profiles.items()) if os.path.isdir(WORK) else []:
             profile.create_stats()
             with open(os.path.join(WORK, "parts", part + ".pstats"), "wb") as file:
                 marshal.dump(profile.stats, file)
+            profiles.pop(part, None)
 
     # multiprocessing ends its workers in these two ways, and neither runs the `atexit` functions.
     def exit_at_once(status: int, real_exit: "typing.Callable[[int], None]" = os._exit) -> None:

@@ -1,5 +1,8 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
+#include "core/platform/process_list.h"
 #include "daemon/record/part_runner.h"
 #include "daemon/record/profilers.h"
 
@@ -34,6 +37,12 @@ void start_perf(Session& session) {
 
 void attach_perf(Session& session) {
   const std::string pid = std::to_string(session.pid);
+  const auto process = platform::process_facts(session.pid).value_or(platform::ProcessFacts{});
+  if (std::ranges::any_of(process.program.string(), [](unsigned char c) { return c >= 0x80; })) {
+    session.notes.emplace_back(
+        "the program's path is not ASCII, so perf 6.1 cannot name its functions when it attaches; "
+        "if they are unknown, move the program or let `emberline record` start it");
+  }
   const Words timer =
       session.seconds > 0 ? Words{"--", "sleep", fmt::format("{}", session.seconds)} : Words{};
   session.run(working_perf(session, {"--pid=" + pid}) +

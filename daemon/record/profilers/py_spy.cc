@@ -15,7 +15,7 @@ Unavailable py_spy_failure(const std::string& complaint, const std::string& pyth
   return Unavailable(fmt::format(
       "py-spy cannot read {} and may be too old for it ({}); update it with `pip install --upgrade "
       "py-spy`",
-      python, gist_of(complaint)));
+      python, gist_of(complaint.substr(0, complaint.find("Stack backtrace:")))));
 }
 
 }  // namespace

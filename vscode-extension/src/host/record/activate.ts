@@ -40,7 +40,10 @@ export function activateRecording(
   const recorder = new Recorder(services, context.workspaceState);
 
   async function start(what: Run | Target | vscode.Task): Promise<void> {
-    if (what instanceof vscode.Task) return void (await vscode.tasks.executeTask(what));
+    if (what instanceof vscode.Task) {
+      await vscode.tasks.executeTask(what);
+      return;
+    }
     const root = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? "";
     await recorder.start(withSelectedPython("program" in what ? runOfTarget(what, root) : what));
   }
@@ -56,8 +59,8 @@ export function activateRecording(
     return last ? recorder.start(last.run, true) : record();
   }
 
-  const register = <T>(name: string, action: (argument: T) => Promise<void>) =>
-    vscode.commands.registerCommand(name, (argument: T) => action(argument).catch(showError));
+  const register = (name: string, action: (argument: never) => Promise<void>) =>
+    vscode.commands.registerCommand(name, (argument: never) => action(argument).catch(showError));
   const lensesChanged = new vscode.EventEmitter<void>();
   return vscode.Disposable.from(
     recorder,
