@@ -5,6 +5,10 @@ target_compile_definitions(emberline_test_support
   PUBLIC EMBERLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Optimizing tests takes longer than running them.
 target_compile_options(emberline_test_support PUBLIC -O0)
+if(EMBERLINE_SOURCES)
+  # zig would otherwise turn UBSan on for unoptimized code.
+  target_compile_options(emberline_test_support PUBLIC -fno-sanitize=undefined)
+endif()
 
 add_executable(emberline_tests
   support/main.cc

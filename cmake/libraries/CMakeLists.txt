@@ -90,7 +90,7 @@ endif()
 
 library(rapidcheck rapidcheck/src *.cpp detail/*.cpp gen/*.cpp gen/detail/*.cpp)
 target_include_directories(rapidcheck SYSTEM PUBLIC "${sources}/rapidcheck/include")
-target_compile_options(rapidcheck PRIVATE -O0)
+target_compile_options(rapidcheck PRIVATE -O0 -fno-sanitize=undefined)
 add_library(rapidcheck_catch INTERFACE)
 target_include_directories(rapidcheck_catch SYSTEM INTERFACE "${sources}/rapidcheck/extras/catch/include")
 

@@ -34,6 +34,10 @@ std::string uri_to_path_text(std::string_view uri) {
   return has_drive(1) ? path.substr(1) : path;
 }
 
+std::filesystem::path uri_to_path(std::string_view uri) {
+  return std::filesystem::path(uri_to_path_text(uri)).make_preferred();
+}
+
 std::string escape_stray_percents(std::string_view text) {
   std::string escaped;
   for (std::size_t at = 0; at < text.size(); ++at) {

@@ -13,7 +13,8 @@ std::string path_to_uri(const std::filesystem::path& path);
 /// Returns the path that a `file:` URI names, without any query. Other text is returned unchanged.
 /// `file:///C:/a` gives `C:/a`, and `file://host/a` gives `//host/a`.
 std::string uri_to_path_text(std::string_view uri);
-inline std::filesystem::path uri_to_path(std::string_view uri) { return uri_to_path_text(uri); }
+/// The same, with this system's separators.
+std::filesystem::path uri_to_path(std::string_view uri);
 
 /// Writes each `%` that does not start an escape as `%25`. People and profilers do leave these in
 /// URLs, and a strict parser refuses them.

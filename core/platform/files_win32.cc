@@ -61,10 +61,8 @@ File File::standard_error() { return File(copy_of_stream(STD_ERROR_HANDLE)); }
 std::size_t File::read(std::span<char> into) const {
   const auto size = static_cast<DWORD>(std::min(into.size(), kLargestTransfer));
   DWORD count = 0;
-  while (ReadFile(handle_, into.data(), size, &count, nullptr) != FALSE) {
-    // A pipe gives 0 bytes for an empty write, and an error at its end.
-    if (count > 0 || size == 0 || GetFileType(handle_) != FILE_TYPE_PIPE) return count;
-  }
+  if (ReadFile(handle_, into.data(), size, &count, nullptr) != FALSE) return count;
+  // A pipe gives this error at its end.
   if (GetLastError() != ERROR_BROKEN_PIPE) win32::throw_last_error();
   return 0;
 }

@@ -1,9 +1,9 @@
 #include "core/symbols/names.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <initializer_list>
 
+#include "core/base/path_text.h"
 #include "core/base/text.h"
 #include "core/io/decimal.h"
 #include "core/model/profile.h"
@@ -229,11 +229,9 @@ std::string package_by_name(string_view name, string_view file) {
 }
 
 /// Normalizes `./csu/../csu` to `csu`, so that a folder is one package however a build spelled it.
-std::string without_dots(string_view folder) {
-  if (folder.find("./") == npos && !folder.ends_with('.')) return std::string(folder);
-  std::string plain = (std::filesystem::path(folder) / "").lexically_normal().generic_string();
-  if (plain.size() > 1 && plain.ends_with('/')) plain.pop_back();
-  return plain;
+std::string plain_folder_name(string_view folder) {
+  return folder.find("./") == npos && !folder.ends_with('.') ? std::string(folder)
+                                                             : without_dots(folder);
 }
 
 /// Returns the name of the installed package that holds `file`, if there is one. Otherwise it
@@ -254,7 +252,7 @@ std::string package_by_file(string_view file) {
   }
   const std::size_t slash = path.rfind('/');
   const string_view folder = string_view(path).substr(0, slash == npos ? 0 : slash);
-  if (!is_script(path)) return without_dots(folder);
+  if (!is_script(path)) return plain_folder_name(folder);
   const string_view base = base_name(path);
   const string_view stem = base.substr(0, base.rfind('.'));
   const bool names_folder = !folder.empty() && is_one_of(stem, {"__init__", "index"});

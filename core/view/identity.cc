@@ -1,12 +1,12 @@
 #include "core/view/identity.h"
 
-#include <filesystem>
 #include <map>
 
 #include <fmt/format.h>
 
 #include "core/base/hash.h"
 #include "core/base/intern_table.h"
+#include "core/base/path_text.h"
 #include "core/base/text.h"
 #include "core/view/stacks.h"
 
@@ -67,7 +67,7 @@ std::string cleaned_path(std::string_view path) {
   const bool plain =
       path.find("./") == std::string_view::npos && path.find("//") == std::string_view::npos;
   if (plain || path.find("://") != std::string_view::npos) return std::string(path);
-  return std::filesystem::path(path).lexically_normal().string();
+  return without_dots(path);
 }
 
 Rows::Rows(std::shared_ptr<const Symbols> symbols, Granularity granularity, bool columns)

@@ -9,7 +9,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from support import BINARY, PATIENCE, ROOT, TESTDATA, Daemon, RpcError, posix_only, run
+from support import BINARY, IS_WINDOWS, PATIENCE, ROOT, TESTDATA, Daemon, RpcError, posix_only, run
 
 SEARCH = TESTDATA / "go-search"
 CPU = SEARCH / "before.cpu.pb.gz"
@@ -187,13 +187,16 @@ class Errors(unittest.TestCase):
             (folder / "empty").touch()
             (folder / "cut").write_bytes(CPU.read_bytes()[:5000])
             (folder / "noise").write_bytes(bytes(range(200, 256)) * 9)
-            os.mkfifo(folder / "pipe")
-            causes = {"empty": "empty", "cut": "cut short", "noise": "format", "pipe": "pipe"}
+            causes = {"empty": "empty", "cut": "cut short", "noise": "format"}
+            if not IS_WINDOWS:
+                os.mkfifo(folder / "pipe")
+                causes["pipe"] = "pipe"
             for file, cause in {**causes, "absent": "no such file", ".": "folder"}.items():
                 with self.subTest(file=file):
                     path = str(folder / file)
                     code, _, message = error_of(daemon, "profile/open", sources=[path])
                     self.assertEqual(code, 1001)
+                    message = message.replace("\\", "/") if IS_WINDOWS else message
                     self.assertIn(cause, message.removeprefix(path + ": "))
                     self.assertTrue(message.startswith(path))
 

@@ -77,7 +77,7 @@ std::string top_as_text(const Analysis& analysis) {
 }
 
 std::filesystem::path testdata(const std::string& name) {
-  return std::filesystem::path(EMBERLINE_SOURCE_DIR) / "testdata" / name;
+  return (std::filesystem::absolute(EMBERLINE_SOURCE_DIR) / "testdata" / name).make_preferred();
 }
 
 TempFolder::TempFolder() {

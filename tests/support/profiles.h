@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/platform/system.h"
 #include "core/view/analysis.h"
 
 // Profiles as text, in and out, so that a new case is one row of a table.
@@ -21,6 +22,9 @@ std::string stacks_as_text(const Analysis& analysis);
 
 /// The table in its order: `parse=5/5 main=2/7`, as name=self/total.
 std::string top_as_text(const Analysis& analysis);
+
+/// On Windows, making a symbolic link takes a privilege that few users have.
+inline constexpr bool kCanMakeLinks = !platform::kIsWindows;
 
 /// A file under testdata/.
 std::filesystem::path testdata(const std::string& name);

@@ -24,7 +24,10 @@ TEST_CASE("a kept text is read back byte for byte, and only by its user") {
   CHECK(*kept->version.text == text);
   CHECK(kept->version.subject == "A \"subject\"");
   CHECK_FALSE(KeptTexts(cache.path() / "texts", "other run").find("a.c"));
-  CHECK(fs::status(cache.path() / "texts").permissions() == fs::perms::owner_all);
+  // Windows has no modes, and keeps a user's cache folder private by itself.
+  if (!platform::kIsWindows) {
+    CHECK(fs::status(cache.path() / "texts").permissions() == fs::perms::owner_all);
+  }
 }
 
 TEST_CASE("version 1 of the format is read, unless it is damaged") {

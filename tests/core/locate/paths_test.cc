@@ -59,7 +59,9 @@ std::string resolve(const Case& one) {
   std::vector<std::string> answers;
   for (const StringId id : recorded) {
     const Resolution& found = files.resolution(id);
-    const std::string name = found.shown.lexically_relative(top).string();
+    // Windows finds a file by a name in any case, and only `file` has the true one.
+    const fs::path& local = platform::kIsWindows ? found.file : found.shown;
+    const std::string name = local.lexically_relative(top).generic_string();
     if (!found.file.empty()) {
       CHECK(std::ranges::count(files.recorded_paths(found.shown), id) == 1);
       answers.push_back(found.own ? name : "[" + name + "]");
@@ -73,6 +75,7 @@ std::string resolve(const Case& one) {
 
 void check_all(const std::vector<Case>& cases) {
   for (const Case& one : cases) {
+    if (one.files.find("->") != std::string::npos && !test::kCanMakeLinks) continue;
     CAPTURE(one.why, one.files, one.recorded);
     CHECK(resolve(one) == one.answers);
   }
@@ -178,8 +181,9 @@ TEST_CASE("locating one file teaches the prefix of all") {
           {"src/a.c", "/ws/svc/src/a.c", "", "svc"},
           {"/build/old.c", "/ws/new.c", "/build/old.c", "new.c"},
       }));
-  const PathMapping mapping = infer_mapping(recorded, local, {"/ws"});
-  CHECK(std::pair(mapping.from, mapping.to) == std::pair(from, to));
+  const PathMapping mapping = infer_mapping(recorded, fs::absolute(local), {fs::absolute("/ws")});
+  CHECK(mapping.from == from);
+  CHECK(mapping.to == (to.starts_with('/') ? fs::absolute(to).generic_string() : to));
 }
 
 }  // namespace

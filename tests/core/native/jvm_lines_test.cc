@@ -30,11 +30,14 @@ Read corrected(const std::vector<int>& lines, const BinarySearch& search) {
 TEST_CASE("a line of a Kotlin inline function becomes the call and the line that ran") {
   const TempFolder folder;
   const std::string jar =
-      folder.write("app.jar", zipped({{"META-INF/MANIFEST.MF", "a"},
-                                      {"BOOT-INF/classes/pantry/PantryKt.class", pantry_class()}}));
-  const std::vector<BinarySearch> searches{{.options = {.binaries = {testdata("kotlin-jfr/out")}}},
-                                           {.options = {.binaries = {jar}}},
-                                           {.folders = {testdata("kotlin-jfr")}}};
+      folder
+          .write("app.jar", zipped({{"META-INF/MANIFEST.MF", "a"},
+                                    {"BOOT-INF/classes/pantry/PantryKt.class", pantry_class()}}))
+          .string();
+  const std::vector<BinarySearch> searches{
+      {.options = {.binaries = {testdata("kotlin-jfr/out").string()}}},
+      {.options = {.binaries = {jar}}},
+      {.folders = {testdata("kotlin-jfr")}}};
   for (const BinarySearch& search : searches) {
     const Read read = corrected({4, 15, 19}, search);
     CHECK(stacks_of(read.profile) ==
@@ -56,7 +59,8 @@ TEST_CASE("a class file from another build, or a damaged jar, is reported and no
 
   const TempFolder folder;
   const std::string jar =
-      folder.write("a.jar", zipped({{"pantry/PantryKt.class", pantry_class()}}).substr(0, 300));
+      folder.write("a.jar", zipped({{"pantry/PantryKt.class", pantry_class()}}).substr(0, 300))
+          .string();
   const Read cut = corrected({19}, {.options = {.binaries = {jar}}});
   CHECK(stacks_of(cut.profile) == unchanged);
   CHECK_THAT(cut.warnings, Catch::Contains("cut short"));

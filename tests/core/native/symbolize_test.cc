@@ -20,9 +20,10 @@ std::string warnings_of_symbolizing(Profile& profile, const BinarySearch& search
 TEST_CASE("a build id that cannot be compared is reported") {
   Profile profile = read_bytes(read_whole(testdata("cpp-gperftools/cpu.prof"))).profile;
   profile.symbols.mappings[MappingId{1}].build_id = profile.symbols.strings.intern("go/build-id");
-  CHECK_THAT(warnings_of_symbolizing(
-                 profile, {.options = {.binaries = {testdata("cpp-gperftools/heatflow")}}}),
-             Catch::Contains("\"go/build-id\", is not a hexadecimal id"));
+  CHECK_THAT(
+      warnings_of_symbolizing(
+          profile, {.options = {.binaries = {testdata("cpp-gperftools/heatflow").string()}}}),
+      Catch::Contains("\"go/build-id\", is not a hexadecimal id"));
   CHECK_THAT(stacks_of(profile), Catch::Contains("smooth"));
 }
 
@@ -50,7 +51,7 @@ TEST_CASE("only mappings that need a binary count towards the limit, which is re
   out.add_metric({"samples", "count"});
   constexpr int kMappings = 5002;
   for (int i = 1; i <= kMappings; ++i) {
-    const std::string file = folder.path() / ("absent" + std::to_string(i));
+    const std::string file = (folder.path() / ("absent" + std::to_string(i))).string();
     const MappingId mapping = out.symbols().mapping({.file = out.symbols().string(file)});
     if (are_used || i == kMappings) out.symbols().location({}, mapping, 0x1000);
   }

@@ -25,7 +25,7 @@ string text_of(const std::optional<Url>& url) {
 
 TEST_CASE("URLs are told from paths") {
   for (const char* url :
-       {"http://h/x", "HTTPS://h", "https+insecure://h", "h:6060/heap", ":6060", "[::1]:80"}) {
+       {"http://h/x", "HTTPS://h", "https+insecure://h", "host:6060/heap", ":6060", "[::1]:80"}) {
     CHECK(is_url(url));
   }
   for (const char* path :

@@ -40,8 +40,9 @@ TEST_CASE("a file that is open under two names has each document's own lines") {
   const TempFolder folder;
   const std::string text = "def f():\n  spin()\n";
   const fs::path file = folder.write("a.py", text);
-  const fs::path link = folder.path() / "link.py";
-  fs::create_symlink(file, link);
+  // On Windows a name in another case is the same file.
+  const fs::path link = folder.path() / (platform::kIsWindows ? "A.py" : "link.py");
+  if (!platform::kIsWindows) fs::create_symlink(file, link);
   LocalDaemon daemon(folder.path());
   const std::int64_t profile = daemon.open(folder.write("p.folded", "f (a.py:2) 1\n"));
   const auto line_in = [&](const fs::path& path) {

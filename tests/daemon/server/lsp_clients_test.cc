@@ -13,7 +13,8 @@ namespace {
 struct SmallProject {
   TempFolder folder;
   Json document{{"uri", path_to_uri(folder.write("a.py", "def f_x():\n  g()\ndef g():\n  h()\n"))}};
-  std::string profile = folder.write("p.folded", "f_x (a.py:2);g (a.py:4) 3\nf_x (a.py:2) 1\n");
+  std::string profile =
+      folder.write("p.folded", "f_x (a.py:2);g (a.py:4) 3\nf_x (a.py:2) 1\n").string();
 
   Json hints_from(Position start = {0, 0}, Position end = {9, 0}) const {
     return {{"textDocument", document}, {"range", to_json(Range{start, end})}};

@@ -2,7 +2,8 @@
 // EMBERLINE_EXTENSION names the folder `extension` of an unpacked .vsix.
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, cpSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { cp, rm } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -26,8 +27,9 @@ function uriOf(file: string): string {
 /** A daemon whose workspace is a copy of the sample, in a folder with a name outside ASCII. */
 async function start() {
   const folder = path.join(IS_WINDOWS ? "C:\\" : os.tmpdir(), "prøf 日本");
-  cpSync(path.join(UNPACKED, "sample"), folder, { recursive: true });
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  // On Windows, `cpSync` of Node.js 22 garbles such a name.
+  await cp(path.join(UNPACKED, "sample"), folder, { recursive: true });
+  onTestFinished(() => rm(folder, { recursive: true }));
   const program = bundledDaemon(UNPACKED) ?? "";
   chmodSync(program, 0o755);
   const daemon = await DaemonProcess.start(program, ["serve"], () => undefined);
@@ -78,13 +80,15 @@ test("a profile that was recorded on Linux has line costs, before and after an e
 test("paths of Windows match in any case, on a share and past 260 characters", async () => {
   const { at, open, totals } = await start();
   const deep = Array<string>(30).fill("a_long_name").join("\\");
-  const names = ["App\\Main.py", "lib\\shared.py", `${deep}\\deep.py`];
-  const files = names.map((name) => write(at(name.replaceAll("\\", "/")), "def f():\n  g()\n"));
-  const recorded = ["d:\\WORK\\app\\main.py", "\\\\build.invalid\\x\\lib\\shared.py"];
-  const stacks = [...recorded, `\\\\?\\D:\\${deep}\\deep.py`].map((file) => `f (${file}:2) 3\r\n`);
-  write(at("windows.folded"), stacks.join(""));
-  const profile = await open("windows.folded");
-  for (const file of files) expect(await totals(profile, uriOf(file)), file).toEqual({ 2: 3 });
+  for (const [local, recorded] of Object.entries({
+    "App\\Main.py": "d:\\WORK\\app\\main.py",
+    "lib\\shared.py": "\\\\build.invalid\\x\\lib\\shared.py",
+    [`${deep}\\deep.py`]: `\\\\?\\D:\\${deep}\\deep.py`,
+  })) {
+    const file = write(at(local.replaceAll("\\", "/")), "def f():\n  g()\n");
+    write(at("windows.folded"), `f (${recorded}:2) 3\r\n`);
+    expect(await totals(await open("windows.folded"), uriOf(file)), file).toEqual({ 2: 3 });
+  }
 });
 
 test("an open profile can be replaced, and is then read again", async () => {
@@ -112,7 +116,7 @@ test("an export replaces a file, but never its own input", async () => {
 
 test("a launcher's arguments arrive as they were given, and its Node.js is recorded", async () => {
   const { daemon, at } = await start();
-  cpSync(path.join(TESTDATA, "record/mix.js"), at("mix.js"));
+  await cp(path.join(TESTDATA, "record/mix.js"), at("mix.js"));
   const main = 'require("./mix.js"); console.error(JSON.stringify(process.argv.slice(2)));';
   write(at("main.js"), `${main} process.exitCode = 3;`);
   const launcher = IS_WINDOWS

@@ -43,7 +43,7 @@ test("the program's own options cannot be taken for the daemon's", () => {
 
 test.for<[Partial<LaunchConfiguration>, string | undefined]>([
   [
-    { type: "node", program: "a.js", args: "-n 'x'", runtimeArgs: ["--inspect-brk"] },
+    { type: "node", program: "a.js", args: '-n "x"', runtimeArgs: ["--inspect-brk"] },
     "node a.js -n x",
   ],
   [{ type: "node", runtimeExecutable: "npm", runtimeArgs: ["run", "go"] }, "npm run go"],

@@ -6,17 +6,10 @@ export async function executableAt(file: string): Promise<string | undefined> {
   return (await which(file, { nothrow: true })) ?? undefined;
 }
 
-/**
- * Returns the absolute path of the program that a shell would run in the folder `cwd`. A name that
- * includes a folder is a path from `cwd`, and any other name is looked up in `searchPath`.
- * Relative entries of `searchPath` are ignored, so that a workspace cannot supply its own `go`.
- */
-export async function findProgram(
-  name: string,
-  cwd: string,
-  searchPath: string,
-): Promise<string | undefined> {
-  if (path.basename(name) !== name) return executableAt(path.resolve(cwd, name));
-  const matches = await which(name, { path: searchPath, all: true, nothrow: true });
-  return matches?.find((file) => path.isAbsolute(file));
+/** Relative entries of `searchPath` are ignored, so that a workspace cannot supply its own `cargo`. */
+export async function findProgram(name: string, searchPath: string): Promise<string | undefined> {
+  // Given a bare name, `which` on Windows would also look in the working folder.
+  const folders = searchPath.split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  const matches = await Promise.all(folders.map((folder) => executableAt(path.join(folder, name))));
+  return matches.find(Boolean);
 }

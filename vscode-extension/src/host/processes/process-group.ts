@@ -39,9 +39,9 @@ function killTree(root: ChildProcess): void {
  */
 export function signalGroup(leader: ChildProcess | undefined, signal: NodeJS.Signals): void {
   if (!leader?.pid) return;
-  if (IS_WINDOWS) return killTree(leader);
   try {
-    process.kill(-leader.pid, signal);
+    if (IS_WINDOWS) killTree(leader);
+    else process.kill(-leader.pid, signal);
   } catch {
     // The whole group has already ended.
   }

@@ -84,11 +84,7 @@ interface CargoPackage {
 }
 
 async function cargoPackages(cwd: string): Promise<CargoPackage[]> {
-  const cargo = await findProgram(
-    "cargo",
-    cwd,
-    [...toolPath(), process.env.PATH].join(path.delimiter),
-  );
+  const cargo = await findProgram("cargo", [...toolPath(), process.env.PATH].join(path.delimiter));
   if (!cargo) return [];
   const args = ["metadata", "--no-deps", "--offline", "--format-version=1"];
   const options = { cwd, timeout: CARGO_MS, maxBuffer: Infinity };
