@@ -11,8 +11,6 @@
 namespace emberline {
 namespace {
 
-using Run = Track::Run;
-
 constexpr std::size_t kMostMatches = 500;
 
 /// Where a search matches on a track.
@@ -58,11 +56,11 @@ class ChartLayout {
     // A box that reaches into the viewport keeps its full extent, but its children are looked for
     // only among the samples in the viewport.
     in_sight_ = {first, std::max(first, std::min(track_.after(out_.right()) + 1, track_.size()))};
-    std::vector<Run> parents{in_sight_};
+    std::vector<Track::Run> parents{in_sight_};
     for (depth_ = 1; !parents.empty(); ++depth_) {
       throw_if_stopped(stop);
       drawn_.clear();
-      for (const Run& parent : parents) add_children(parent);
+      for (const Track::Run& parent : parents) add_children(parent);
       parents.swap(drawn_);
     }
     return std::move(costs_);
@@ -71,13 +69,13 @@ class ChartLayout {
  private:
   /// Adds the boxes at `depth_` that lie within `parent`. A hole is a sample whose stack is too
   /// short to reach this level.
-  void add_children(const Run& parent) {
+  void add_children(const Track::Run& parent) {
     const std::uint32_t last = std::min(parent.last, in_sight_.last);
     // The narrow runs since the last wide box, hole or visible pause. They are drawn as one box.
-    Run rest;
+    Track::Run rest;
     for (std::uint32_t at = std::max(parent.first, in_sight_.first); at < last;) {
       const bool is_hole = track_.paths()[track_.path_of(at)].depth < depth_;
-      const Run run = is_hole ? Run{at, at + 1} : track_.run(at, depth_);
+      const Track::Run run = is_hole ? Track::Run{at, at + 1} : track_.run(at, depth_);
       const Span span = track_.span(run);
       const bool is_wide = span.width >= out_.narrowest();
       const bool after_pause = rest.last > 0 && span.start - end_of(rest) > 2 * out_.narrowest();
@@ -92,12 +90,12 @@ class ChartLayout {
     add_rest(rest);
   }
 
-  std::int64_t end_of(const Run& run) const {
+  std::int64_t end_of(const Track::Run& run) const {
     const Span span = track_.span(run);
     return span.start + span.width;
   }
 
-  void add_box(const Run& run, const Span& span) {
+  void add_box(const Track::Run& run, const Span& span) {
     drawn_.push_back(run);
     if (!out_.wants(depth_)) return;
     const Track::Path& path = track_.paths()[track_.ancestor(track_.path_of(run.first), depth_)];
@@ -107,7 +105,7 @@ class ChartLayout {
   }
 
   /// Adds one box for a stretch of narrow runs, unless it is empty.
-  void add_rest(const Run& run) {
+  void add_rest(const Track::Run& run) {
     if (run.last <= run.first || !out_.wants(depth_)) return;
     bool hides_match = false;
     for (auto at = run.first; matches_ != nullptr && at < run.last && !hides_match; ++at) {
@@ -121,10 +119,10 @@ class ChartLayout {
   const Track& track_;
   const TrackMatches* matches_;
   FlameWriter& out_;
-  Run in_sight_;
+  Track::Run in_sight_;
   std::uint32_t depth_ = 0;
   /// The wide boxes of the current level, which are the parents of the next.
-  std::vector<Run> drawn_;
+  std::vector<Track::Run> drawn_;
   std::vector<std::int64_t> costs_;
 };
 
@@ -150,7 +148,7 @@ ChartBox chart_box(const Analysis& analysis, const ChartThread& thread, const Bo
       track->paths()[track->path_of(sample)].depth < at.depth) {
     throw bad_field("at", "there is no box at that depth and time");
   }
-  const Run run = track->run(sample, at.depth);
+  const Track::Run run = track->run(sample, at.depth);
   ChartBox box{track->span(run), track->thread(), {}, track->cost(run)};
   for (auto path = track->ancestor(track->path_of(sample), at.depth); path != 0;
        path = track->paths()[path].caller) {
@@ -181,7 +179,7 @@ ChartMatches chart_matches(const Analysis& analysis, const ChartThread& thread,
       ++at;
       continue;
     }
-    const Run run = track->run(at, depth);
+    const Track::Run run = track->run(at, depth);
     result.boxes.push_back({track->span(run), depth});
     result.matched += overlap(result.boxes.back(), within);
     if (result.boxes.size() > 16 * kMostMatches) keep_longest();
