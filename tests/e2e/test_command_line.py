@@ -56,6 +56,7 @@ class Options(unittest.TestCase):
             names = {"cpu": "before.cpu", "before": "before.cpu", "after": "after.cpu"}
             for name, source in {**names, "heap": "before.heap"}.items():
                 shutil.copy(SEARCH / f"{source}.pb.gz", Path(folder) / f"{name}.pb.gz")
+            Path(folder, "package.json").write_text('{"scripts": {"test": "node --version"}}')
             for example in examples:
                 emberline(*shlex.split(example), cwd=folder)
 

@@ -177,13 +177,17 @@ class Kept(RecordTest):
             *(p.relative_to(TESTDATA) for p in TESTDATA.glob("cpp-callgrind/callgrind*")),
         ]:
             with self.subTest(file):
-                self.record(*COPY, TESTDATA / file, options=["--profiler=custom"])
+                # Kotlin's lines come from the classes.
+                classes = f"--binaries={TESTDATA / 'kotlin-jfr/out'}"
+                self.record(*COPY, TESTDATA / file, options=["--profiler=custom", classes])
                 for words, fields in [
                     (["info"], ["metrics", "timelineNanos", "lineQuality", "hasNativeFrames"]),
                     (["top", "--lines"], ["rows"]),
                     (["top", "--filefunctions", "--native-frames"], ["rows"]),
                 ]:
-                    theirs = json.loads(emberline(*words, "--json", TESTDATA / file).stdout)
+                    theirs = json.loads(
+                        emberline(*words, "--json", classes, TESTDATA / file).stdout
+                    )
                     ours = self.report(*words)
                     for field in fields:
                         self.assertEqual(plain(ours.get(field)), plain(theirs.get(field)))

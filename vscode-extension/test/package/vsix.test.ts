@@ -74,7 +74,7 @@ test("each thing that is bundled has the text of its licence", () => {
     "vscode-languageclient",
     "which",
     "isexe",
-    "cross-spawn",
+    "dotenv",
   ];
   const linked = ["Boost", "Expat", "fmt", "LLVM's demangler", "Protocol Buffers", "RE2", "zlib"];
   for (const name of [...npm, "Graphviz", ...linked]) {
