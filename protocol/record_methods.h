@@ -22,10 +22,12 @@ struct RecordOptions {
   std::string recordings;
   /// A file that gets the `Recorded` result as JSON.
   std::string result;
+  /// A process, such as the editor, whose end has the effect of closing the terminal.
+  std::int32_t end_with = 0;
 
   bool operator==(const RecordOptions&) const = default;
 };
-EMBERLINE_OPTIONS(RecordOptions, (), (profiler, pid, name, recordings, result))
+EMBERLINE_OPTIONS(RecordOptions, (), (profiler, pid, name, recordings, result, end_with))
 
 /// The result of `emberline record`.
 struct Recorded {

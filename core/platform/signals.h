@@ -27,6 +27,9 @@ class Interruptions {
   bool has_hung_up() const;
 };
 
+/// Has the effect of closing this process's terminal. Any thread may call it.
+void hang_up();
+
 /// Ends the process as `signal` would have, so that a shell sees that it was interrupted.
 [[noreturn]] void end_by_signal(int signal);
 

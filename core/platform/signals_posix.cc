@@ -79,6 +79,8 @@ Interruptions::~Interruptions() {
 int Interruptions::count() const { return interruption_count; }
 bool Interruptions::has_hung_up() const { return terminal_is_closed; }
 
+void hang_up() { kill(getpid(), SIGHUP); }
+
 void end_by_signal(int signal) {
   std::signal(signal, SIG_DFL);
   std::raise(signal);

@@ -81,6 +81,8 @@ Interruptions::~Interruptions() { SetConsoleCtrlHandler(note_console_event, FALS
 int Interruptions::count() const { return interruption_count; }
 bool Interruptions::has_hung_up() const { return terminal_is_closed; }
 
+void hang_up() { terminal_is_closed = true; }
+
 void end_by_signal(int /*signal*/) {
   restore_console();
   std::_Exit(static_cast<int>(STATUS_CONTROL_C_EXIT));

@@ -99,6 +99,7 @@ Recording
 {}  --name NAME            Without --output, the start of the file's name
   --recordings FOLDER    Without --output, where to keep it (default: in the user's cache)
   --result FILE          Also write what --json prints to FILE
+  --end-with PID         End the run, and keep nothing, if this process ends first
   record exits with the program's status, or with 1 if nothing was recorded.
 
 pprof's way to name a report works too: --top, --text, --tree, --tags, --traces, --raw, --comments,

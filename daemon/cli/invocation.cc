@@ -73,7 +73,8 @@ Invocation parse_invocation(const std::vector<std::string>& arguments) {
     return to;
   }
   if (to.record != RecordOptions())
-    throw bad_usage("--profiler, --pid, --name, --recordings and --result belong to record");
+    throw bad_usage(
+        "--profiler, --pid, --name, --recordings, --result and --end-with belong to record");
   if (to.command == Command::serve) {
     if (!words.empty()) throw bad_usage("serve takes no files: its client opens them");
     return to;

@@ -1,12 +1,17 @@
 #include "daemon/cli/record_command.h"
 
 #include <algorithm>
+#include <condition_variable>
 #include <cstdio>
+#include <mutex>
+#include <thread>
 
 #include <fmt/format.h>
 
 #include "core/base/text.h"
 #include "core/io/uri.h"
+#include "core/platform/process_list.h"
+#include "core/platform/signals.h"
 #include "daemon/cli/terminal.h"
 #include "daemon/record/record.h"
 
@@ -58,6 +63,22 @@ void tell_problems(const Recorded& result) {
     fmt::print(stderr, "  {}\n", line);
 }
 
+/// An editor in a browser leaves its terminals running when its window is closed. A process that
+/// cannot be seen from here, as from outside its container, is not watched.
+std::jthread hang_up_after(std::int32_t process) {
+  if (process <= 0 || !platform::process_facts(process)) return {};
+  return std::jthread([process](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any pause;
+    while (platform::process_facts(process)) {
+      pause.wait_for(lock, stop, std::chrono::milliseconds(250), [] { return false; });
+      if (stop.stop_requested()) return;
+    }
+    platform::hang_up();
+  });
+}
+
 }  // namespace
 
 int run_record(const Invocation& invocation) {
@@ -87,6 +108,7 @@ int run_record(const Invocation& invocation) {
   say(fmt::format("recording {}; Ctrl+C stops it, and a second one ends it by force", subject));
   Recorded result;
   try {
+    const std::jthread watch = hang_up_after(options.end_with);
     result = record::record(std::move(request));
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::cancelled) save({.error = error.what()});

@@ -147,6 +147,16 @@ class Stopping(RecordTest):
         self.assertEqual(process.wait(PATIENCE), 0)
         self.assertTrue(self.report("info")["recording"]["interrupted"])
 
+    def test_the_end_of_the_editor_ends_the_program_and_keeps_nothing(self):
+        self.use("python")
+        editor = self.start("sh", "-c", "echo working; exec sleep 100")
+        options = ["--profiler=custom", f"--end-with={editor.pid}", "-o", self.output]
+        process = self.start(BINARY, "record", *options, "sh", "-c", "echo working; sleep 100")
+        editor.kill()
+        self.assertEqual(process.wait(PATIENCE), 141)
+        self.assertFalse(self.output.exists())
+        self.assertEqual(list(Path(self.env["TMPDIR"]).iterdir()), [])
+
     def test_closing_the_terminal_ends_the_program_and_keeps_nothing(self):
         self.use("python")
         script = "trap '' HUP; setsid sleep 100 & echo child $! is up; wait"

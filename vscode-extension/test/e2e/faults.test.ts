@@ -216,9 +216,7 @@ describe.skipIf(noVsCode)("faults", () => {
     await workbench.answer("");
     const daemon = await daemonOf(workbench.server);
     const ours = () =>
-      processesOf(workbench.server).filter((p) =>
-        /emberline serve|endless\.js|read -r/.test(p.command),
-      );
+      processesOf(workbench.server).filter((p) => /emberline serve|endless\.js/.test(p.command));
     await expect.poll(ours).toHaveLength(3);
 
     if (how === "is closed") {

@@ -37,7 +37,7 @@ test("a task's program is the one in its folder, before any on the path", () => 
 test("the program's own options cannot be taken for the daemon's", () => {
   const places = { recordings: "r", result: "f", tools: ["t"] };
   expect(recordArguments({ command: ["-m", "--pid=1"], cwd: "", name: "" }, places).join(" ")).toBe(
-    "record --recordings=r --result=f --tools=t -- -m --pid=1",
+    `record --recordings=r --result=f --end-with=${process.pid} --tools=t -- -m --pid=1`,
   );
 });
 

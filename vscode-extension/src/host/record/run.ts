@@ -35,6 +35,7 @@ export function recordArguments(
   return [
     "record",
     ...options.flatMap(([option, value]) => (value ? [`--${option}=${value}`] : [])),
+    `--end-with=${process.pid}`,
     ...tools.map((folder) => `--tools=${folder}`),
     "--",
     ...command,
