@@ -69,10 +69,9 @@ CurrentCode::Text* CurrentCode::text_at(const fs::path& path) {
   if (!is_new) return entry->second.get();
   const auto document = options_.documents.find(as_opened(path));
   SharedText text = document != options_.documents.end() ? document->second : nullptr;
-  if (std::optional<std::string> read; !text && (read = read_source(path))) {
+  if (std::optional<std::string> read = text ? std::nullopt : read_source(path))
     text = std::make_shared<const std::string>(std::move(*read));
-  }
-  if (text) entry->second.reset(new Text{path, std::move(text)});
+  if (text) entry->second = std::make_unique<Text>(path, std::move(text));
   return entry->second.get();
 }
 

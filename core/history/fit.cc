@@ -274,6 +274,7 @@ class TextJudge {
   /// choice, it is taken to have moved as far as the one above it.
   std::map<FunctionId, FunctionFit> place_functions() const {
     std::vector<std::pair<std::int32_t, FunctionId>> in_order;
+    in_order.reserve(evidence_.functions.size());
     for (const auto& [id, function] : evidence_.functions) {
       in_order.emplace_back(first_line_of(function), id);
     }

@@ -144,13 +144,13 @@ bool Outline::declares_at(std::int32_t line, std::size_t at, std::size_t length)
   if ((after.front() == '=' || after.front() == ':') && !after.starts_with("::")) {
     const std::string_view value = trim(after.substr(1));
     return is_among(first_word(value), {"function", "lambda", "async"}) ||
-           (value.find("=>") != npos && value.find_first_of(".") > value.find("=>") &&
+           (value.find("=>") != npos && value.find('.') > value.find("=>") &&
             value.find('(', 1) > value.find("=>"));
   }
   // `static int parse(const char* text) {`, which must be told from a call.
   const bool is_operator = word == "operator";
   if (!is_operator && after.front() != '(' && !after.starts_with("!(") &&
-      !(after.front() == '<' && after.find(">(") != npos)) {
+      (after.front() != '<' || after.find(">(") == npos)) {
     return false;
   }
   if (before.ends_with('.') || before.ends_with("->") ||
@@ -161,12 +161,12 @@ bool Outline::declares_at(std::int32_t line, std::size_t at, std::size_t length)
   int depth = 0;
   for (std::int32_t next = line; next <= lines_[line].end; ++next) {
     const std::string_view part = next == line ? after : code(next);
-    for (std::size_t i = 0; i < part.size(); ++i) {
-      depth += part[i] == '(' ? 1 : part[i] == ')' ? -1 : 0;
+    for (const char c : part) {
+      depth += c == '(' ? 1 : c == ')' ? -1 : 0;
       if (depth != 0) continue;
-      if (part[i] == ';' || part[i] == '.') return part[i] == '.' && text.ends_with('{');
+      if (c == ';' || c == '.') return c == '.' && text.ends_with('{');
       // The `=` is that of Julia's `f(x) = …` or of C#'s `=>`.
-      if (part[i] == '{' || (part[i] == '=' && !is_operator)) return true;
+      if (c == '{' || (c == '=' && !is_operator)) return true;
     }
   }
   return false;

@@ -72,8 +72,7 @@ SpelledName::SpelledName(std::string_view name) {
     is_nested |= names_closure(words.back());
   }
   // Go's `init` also runs the initializers of variables, wherever those are.
-  if (!words.empty() && !(words.back() == "init" && name.find(".init") != npos))
-    word = words.back();
+  if (!words.empty() && (words.back() != "init" || name.find(".init") == npos)) word = words.back();
   if (words.size() > 1 && !name.starts_with("(anonymous namespace)::" + word))
     owner = words[words.size() - 2];
   // Go numbers a closure inside another, or one that was inlined, as in `Walk.5`.

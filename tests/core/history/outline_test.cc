@@ -120,7 +120,8 @@ TEST_CASE("functions that were joined into one line both lead to it") {
   for (const auto& [first, second] : {std::pair("f", "g"), {"g", "f"}}) {
     const std::string one = std::string("int ") + first + "() { return 1; }";
     const std::string other = std::string("int ") + second + "() { return 2; }";
-    const Route route(as_lines(one + "||||" + other), as_lines(one + " " + other), "a.c");
+    const Route route(as_lines(join({one, other}, "||||")), as_lines(join({one, other}, " ")),
+                      "a.c");
     CHECK(route.to(1).line == 1);
     CHECK(route.to(5).line == 1);
   }
