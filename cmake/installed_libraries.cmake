@@ -20,6 +20,10 @@ target_link_libraries(re2 INTERFACE "${RE2_ARCHIVE}" ${re2_needs})
 
 find_package(fmt REQUIRED)
 
+find_library(ZSTD_ARCHIVE zstd REQUIRED)
+add_library(zstd INTERFACE)
+target_link_libraries(zstd INTERFACE "${ZSTD_ARCHIVE}")
+
 file(GLOB llvm_folders /usr/lib/llvm-19 /usr/lib/llvm-2?)
 find_library(LLVM_DEMANGLE_ARCHIVE LLVMDemangle HINTS ${llvm_folders} PATH_SUFFIXES lib REQUIRED)
 find_path(LLVM_INCLUDE_DIR llvm/Demangle/Demangle.h HINTS ${llvm_folders} PATH_SUFFIXES include
@@ -46,6 +50,7 @@ credit_installed("LLVM's demangler" "${LLVM_DEMANGLE_ARCHIVE}")
 credit_installed("Protocol Buffers" "${Protobuf_LITE_LIBRARY}")
 credit_installed(RE2 "${RE2_ARCHIVE}")
 credit_installed(zlib "${ZLIB_LIBRARY}")
+credit_installed(Zstandard "${ZSTD_ARCHIVE}")
 execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libstdc++.a
   OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
 credit_installed("libstdc++ and libgcc" "${runtime}")

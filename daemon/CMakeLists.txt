@@ -1,6 +1,7 @@
 add_library(emberline_daemon STATIC
   cli/help.cc
   cli/invocation.cc
+  cli/leaks_text.cc
   cli/options.cc
   cli/page.cc
   cli/record_command.cc

@@ -16,7 +16,7 @@ EMBERLINE_ENUM(BaseMode, diff, subtract)
 EMBERLINE_ENUM(DemangleMode, simple, templates, full, none)
 EMBERLINE_OPTIONS(NativeOptions, (), (binaries, run_tools, tools, tool_timeout))
 EMBERLINE_OPTIONS(LoadOptions, (NativeOptions),
-                  (base_mode, normalize, demangle, symbolize, add_comment, all_frames))
+                  (base_mode, normalize, demangle, symbolize, add_comment, all_frames, series))
 
 EMBERLINE_OPTIONS(VersionOptions, (), (revision, base_revision, just_recorded))
 
@@ -27,8 +27,12 @@ struct OpenOptions : LoadOptions, VersionOptions {
   /// chooses the default.
   double seconds = 0;
   double timeout = 0;
+  /// For a series from a URL: how often to fetch it, and how many seconds apart.
+  std::uint32_t snapshots = 6;
+  double interval = 10;
 };
-EMBERLINE_OPTIONS(OpenOptions, (LoadOptions, VersionOptions), (base, seconds, timeout))
+EMBERLINE_OPTIONS(OpenOptions, (LoadOptions, VersionOptions),
+                  (base, seconds, timeout, snapshots, interval))
 
 struct OpenParams : OpenOptions {
   /// The inputs to merge, as paths, file URIs or URLs.
@@ -39,7 +43,8 @@ struct OpenParams : OpenOptions {
 EMBERLINE_STRUCT(OpenParams, (OpenOptions), (sources, work_done_token))
 
 EMBERLINE_STRUCT(Metric, (), (name, unit, scale))
-EMBERLINE_STRUCT(MetricInfo, (Metric), (total))
+EMBERLINE_STRUCT(MetricInfo, (Metric), (total, has_times, title, description))
+EMBERLINE_STRUCT(HeapSnapshot, (), (name, time))
 EMBERLINE_STRUCT(MappingInfo, (), (file, build_id, start, limit, offset, has_functions))
 EMBERLINE_ENUM(LineQuality, exact, self_only, function_start)
 EMBERLINE_STRUCT(Recording, (),
@@ -48,7 +53,8 @@ EMBERLINE_STRUCT(Recording, (),
 EMBERLINE_STRUCT(Info, (),
                  (format, metrics, default_metric, time, duration_nanos, period, period_type,
                   comments, doc_url, mappings, label_keys, sample_count, timeline_nanos, comparison,
-                  has_native_frames, estimated_stacks, line_quality, has_lines, writer, recording))
+                  has_native_frames, estimated_stacks, line_quality, has_lines, writer, recording,
+                  held_metric, snapshots))
 
 /// Describes one revision of an open profile.
 struct Opened : Info, Revised {

@@ -58,6 +58,7 @@ EMBERLINE_STRUCT(Place, (), (key, name, file, line, column, address))
 EMBERLINE_STRUCT(SelfTotal, (), (self, total))
 EMBERLINE_STRUCT(Costs, (SelfTotal), (before, after))
 EMBERLINE_ENUM(Inlining, never, sometimes, always)
-EMBERLINE_STRUCT(Row, (Place, Costs), (inlined))
+EMBERLINE_STRUCT(TimeSplit, (), (running, waiting))
+EMBERLINE_STRUCT(Row, (Place, Costs), (inlined, time))
 
 }  // namespace emberline

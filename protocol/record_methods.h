@@ -11,6 +11,10 @@
 // `emberline record` in one of its own. docs/recording.md describes that.
 namespace emberline {
 
+/// What a recording is to show. `waiting` is wall time where a profiler can give that.
+enum class Measure { cpu, waiting, memory };
+EMBERLINE_ENUM(Measure, cpu, waiting, memory)
+
 /// The options that only `emberline record` has.
 struct RecordOptions {
   /// A profiler or a runtime. If it is empty, it is worked out.
@@ -24,10 +28,12 @@ struct RecordOptions {
   std::string result;
   /// A process, such as the editor, whose end has the effect of closing the terminal.
   std::int32_t end_with = 0;
+  /// It chooses among the runtime's profilers.
+  Measure measure = Measure::cpu;
 
   bool operator==(const RecordOptions&) const = default;
 };
-EMBERLINE_OPTIONS(RecordOptions, (), (profiler, pid, name, recordings, result, end_with))
+EMBERLINE_OPTIONS(RecordOptions, (), (profiler, pid, name, recordings, result, end_with, measure))
 
 /// The result of `emberline record`.
 struct Recorded {

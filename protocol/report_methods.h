@@ -1,8 +1,10 @@
 #pragma once
 #include <string>
 
+#include "core/reports/code/leaks.h"
 #include "core/reports/code/listing.h"
 #include "core/reports/graph.h"
+#include "core/reports/idle_time.h"
 #include "core/reports/samples.h"
 #include "core/reports/tags.h"
 #include "protocol/query.h"
@@ -63,7 +65,21 @@ EMBERLINE_STRUCT(RawSample, (), (values, locations, labels))
 EMBERLINE_STRUCT(Raw, (), (next, samples, locations))
 EMBERLINE_REQUEST(RawMethod, "view/raw", PageParams, Reply<Raw>);
 
+EMBERLINE_STRUCT(IdlePlace, (), (name, cost, thread_count))
+EMBERLINE_STRUCT(IdleTime, (Summary), (cost, share, thread_count, places))
+EMBERLINE_REQUEST(IdleMethod, "view/idle", Query, Reply<IdleTime>);
+
+EMBERLINE_OPTIONS(LeakOptions, (), (limit))
+struct LeakParams : Query, LeakOptions {};
+EMBERLINE_STRUCT(LeakParams, (Query, LeakOptions), ())
+EMBERLINE_ENUM(Trend, growing, grew_once, churns, steady)
+EMBERLINE_STRUCT(LeakLine, (),
+                 (trend, function, file, uri, line, code, uncertain, whole_function, held, growth,
+                  allocated))
+EMBERLINE_STRUCT(Leaks, (Summary), (moments, held, lines, more))
+EMBERLINE_REQUEST(LeaksMethod, "view/leaks", LeakParams, Reply<Leaks>);
+
 using ReportMethods = MethodList<GraphMethod, TreeMethod, PeekMethod, TagsMethod, ListMethod,
-                                 TracesMethod, RawMethod>;
+                                 TracesMethod, RawMethod, IdleMethod, LeaksMethod>;
 
 }  // namespace emberline

@@ -69,9 +69,10 @@ void for_each_field(T& object, Visit&& visit) {
 template <class Enum>
 const std::vector<std::string>& enum_names() {
   static const std::vector<std::string> names = [] {
-    std::vector<std::string> all;
-    boost::mp11::mp_for_each<boost::describe::describe_enumerators<Enum>>(
-        [&](auto value) { all.push_back(wire_name(value.name)); });
+    using Values = boost::describe::describe_enumerators<Enum>;
+    std::vector<std::string> all(boost::mp11::mp_size<Values>::value);
+    boost::mp11::mp_for_each<Values>(
+        [&](auto value) { all.at(static_cast<std::size_t>(value.value)) = wire_name(value.name); });
     return all;
   }();
   return names;

@@ -11,8 +11,10 @@ EMBERLINE_OPTIONS(TimelineOptions, (), (width, first_row, row_count, range))
 struct TimelineParams : Query, TimelineOptions {};
 EMBERLINE_STRUCT(TimelineParams, (Query, TimelineOptions), ())
 EMBERLINE_STRUCT(Thread, (), (id, name, process, tid))
-EMBERLINE_STRUCT(ThreadActivity, (Thread), (total, activity))
-EMBERLINE_STRUCT(Timeline, (Summary), (duration, activity, thread_count, peak, threads))
+EMBERLINE_STRUCT(ThreadActivity, (Thread), (total, activity, running))
+EMBERLINE_STRUCT(HeldTimeline, (), (amounts, moments, peak, peak_time))
+EMBERLINE_STRUCT(Timeline, (Summary),
+                 (duration, activity, thread_count, peak, threads, running, held))
 EMBERLINE_REQUEST(TimelineMethod, "view/timeline", TimelineParams, Reply<Timeline>);
 
 EMBERLINE_OPTIONS(ChartThread, (), (thread))

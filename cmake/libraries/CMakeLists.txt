@@ -41,6 +41,11 @@ target_include_directories(zlib SYSTEM PUBLIC "${sources}/zlib")
 add_library(ZLIB::ZLIB ALIAS zlib)
 credit(zlib "${sources}/zlib/LICENSE")
 
+library(zstd libzstd/lib common/*.c decompress/*.c)
+target_include_directories(zstd SYSTEM PUBLIC "${sources}/libzstd/lib")
+target_compile_definitions(zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_NO_TRACE)
+credit(Zstandard "${sources}/libzstd/LICENSE")
+
 library(expat expat/expat/lib xmlparse.c xmlrole.c xmltok.c)
 target_include_directories(expat SYSTEM PUBLIC "${sources}/expat/expat/lib" PRIVATE expat)
 target_compile_definitions(expat PUBLIC XML_STATIC)

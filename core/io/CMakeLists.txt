@@ -12,4 +12,5 @@ target_sources(emberline_core PRIVATE
   unwrap.cc
   uri.cc
   zip.cc
+  zstd.cc
 )

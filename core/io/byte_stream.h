@@ -38,6 +38,10 @@ StreamPtr open_bytes(std::string bytes);
 /// Decompresses gzip data, including several gzip files joined end to end. Reading throws once the
 /// output exceeds `limit` bytes.
 StreamPtr gunzip(StreamPtr compressed, std::uint64_t limit);
+/// Does the same for Zstandard.
+StreamPtr unzstd(StreamPtr compressed, std::uint64_t limit);
+/// Throws the error with which they refuse an output of `size` bytes, if that exceeds `limit`.
+void check_inflated_size(std::uint64_t size, std::uint64_t limit);
 
 /// Reads `stream` on a thread of its own, a few chunks ahead, so that decompressing and parsing run
 /// in parallel.

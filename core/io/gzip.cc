@@ -27,12 +27,7 @@ class GzipStream : public ByteStream {
     stream_.avail_out = room;
     while (stream_.avail_out > 0 && !ended_) step();
     const std::size_t count = room - stream_.avail_out;
-    inflated_ += count;
-    if (inflated_ > limit_) {
-      throw Error(ErrorKind::over_limit, "it inflates to more than the limit of " +
-                                             format_value(static_cast<double>(limit_), "bytes") +
-                                             "; --inflate-limit raises it");
-    }
+    check_inflated_size(inflated_ += count, limit_);
     return count;
   }
 
@@ -82,6 +77,13 @@ class GzipStream : public ByteStream {
 };
 
 }  // namespace
+
+void check_inflated_size(std::uint64_t size, std::uint64_t limit) {
+  if (size <= limit) return;
+  throw Error(ErrorKind::over_limit, "it inflates to more than the limit of " +
+                                         format_value(static_cast<double>(limit), "bytes") +
+                                         "; --inflate-limit raises it");
+}
 
 StreamPtr gunzip(StreamPtr compressed, std::uint64_t limit) {
   return std::make_unique<GzipStream>(std::move(compressed), limit);

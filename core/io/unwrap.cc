@@ -56,11 +56,13 @@ std::unique_ptr<Input> unwrap(StreamPtr stream, std::uint64_t limit, const std::
       continue;
     }
     const bool is_gzip = magic.starts_with("\x1f\x8b");
-    if (!is_gzip && !is_zip(magic)) return in;
+    const bool is_zstd = magic.starts_with("\x28\xb5\x2f\xfd");
+    if (!is_gzip && !is_zstd && !is_zip(magic)) return in;
     stream = std::make_unique<MeteredStream>(
         std::move(in), [file](std::uint64_t read) { refuse_nested_bomb(read, *file); });
-    stream = read_ahead(is_gzip ? gunzip(std::move(stream), limit)
-                                : unzip(std::make_unique<Input>(std::move(stream), stop), limit));
+    stream = read_ahead(is_gzip   ? gunzip(std::move(stream), limit)
+                        : is_zstd ? unzstd(std::move(stream), limit)
+                                  : unzip(std::make_unique<Input>(std::move(stream), stop), limit));
   }
   throw bad_input("it is an archive within an archive, many times over; unpack it first");
 }

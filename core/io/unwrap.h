@@ -6,7 +6,7 @@
 
 #include "core/io/input.h"
 
-// Removes the layers around a profile's own bytes: gzip, zip and Unicode encodings.
+// Removes the layers around a profile's own bytes: gzip, zstd, zip and Unicode encodings.
 namespace emberline {
 
 /// Returns the content of `stream` with up to four layers removed, each recognized by its first

@@ -4,4 +4,5 @@ target_sources(emberline_core PRIVATE
   drop_frames.cc
   load.cc
   reconcile.cc
+  series.cc
 )

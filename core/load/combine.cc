@@ -37,6 +37,7 @@ void merge_metadata(Metadata& into, const Metadata& from) {
     }
   }
   if (into.default_metric.empty()) into.default_metric = from.default_metric;
+  if (into.held_metric.empty()) into.held_metric = from.held_metric;
   if (into.doc_url.empty()) into.doc_url = from.doc_url;
   into.line_quality = std::max(into.line_quality, from.line_quality);
   into.estimated_stacks |= from.estimated_stacks;
@@ -214,6 +215,8 @@ class Merger {
                       const Column<LabelSetId, LabelSetId>& label_sets) {
     const SampleTable& from = part.samples;
     SampleTable& to = out_.samples();
+    for (std::size_t s = 0; s < from.held.size(); ++s)
+      out_.hold(to.size() + s, from.held[s], from.lifetime[s]);
     for (const StackId stack : from.stack) to.stack.push_back(stacks[stack]);
     for (const LabelSetId set : from.labels) to.labels.push_back(label_sets[set]);
     for (std::size_t m = 0; m < from.values.size(); ++m) {

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "core/base/text.h"
+#include "core/model/metric_names.h"
 #include "core/model/times.h"
 #include "core/model/units.h"
 
@@ -19,12 +20,7 @@ constexpr double kMostCores = 512;
 constexpr double kSlackFactor = 1.25;
 constexpr double kSlackNanos = 50e6;
 
-bool is_cpu_time(const Metric& metric) {
-  const std::string& name = metric.name;
-  return step_nanos(metric) > 0 &&
-         (name == "cpu" || name == "cpu_time" || name.starts_with("cpu-clock") ||
-          name.starts_with("task-clock"));
-}
+bool is_cpu_time(const Metric& metric) { return time_kind(metric) == TimeKind::running; }
 
 /// A metric's CPU time in some of the samples, in nanoseconds.
 struct CpuUse {

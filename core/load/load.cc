@@ -18,6 +18,7 @@
 #include "core/load/combine.h"
 #include "core/load/doubts.h"
 #include "core/load/drop_frames.h"
+#include "core/load/series.h"
 #include "core/locate/source_files.h"
 #include "core/model/metrics.h"
 #include "core/native/symbolize.h"
@@ -174,6 +175,18 @@ std::vector<NamedProfile> usable_profiles(std::span<InputState> side,
   return profiles;
 }
 
+/// `profiles` are those of the `inputs` that could be read.
+std::vector<SnapshotInput> as_snapshots(std::vector<NamedProfile> profiles,
+                                        const std::vector<InputState>& inputs) {
+  std::vector<SnapshotInput> snapshots;
+  for (const InputState& input : inputs) {
+    if (input.failure) continue;
+    snapshots.push_back({std::move(profiles[snapshots.size()]),
+                         stamp_of(input.path).value_or(FileStamp{}).modified});
+  }
+  return snapshots;
+}
+
 /// Picks another default metric if the default is 0 in every sample. For example, a benchmark's
 /// heap profile defaults to `inuse_space` but has freed everything. The last nonzero metric with
 /// the same unit is chosen, or else the last nonzero metric.
@@ -217,6 +230,8 @@ Loaded load(LoadRequest request, const std::stop_token& stop) {
   if (request.options.normalize && request.base.empty()) {
     throw bad_field("normalize", "normalizing needs a baseline profile to scale to");
   }
+  if (request.options.series && !request.base.empty())
+    throw bad_field("series", "a series of snapshots cannot be compared with a baseline");
   if (!(request.options.tool_timeout > 0))
     throw bad_field("toolTimeout", "the timeout for tools must be above 0 seconds");
   std::vector<InputState> inputs = read_all(request, stop);
@@ -233,7 +248,10 @@ Loaded load(LoadRequest request, const std::stop_token& stop) {
   auto base = usable_profiles(std::span(inputs).subspan(request.sources.size()), loaded.warnings);
 
   Warnings warnings;
-  Profile profile = combine(std::move(sources), std::move(base), request, warnings, stop);
+  Profile profile =
+      request.options.series
+          ? join_snapshots(as_snapshots(std::move(sources), inputs), request.limits, warnings, stop)
+          : combine(std::move(sources), std::move(base), request, warnings, stop);
   if (request.options.symbolize) {
     loaded.missing_binaries = native::symbolize(profile, request.binary_search(), warnings, stop);
     demangle_functions(profile.symbols, request.options.demangle);

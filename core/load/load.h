@@ -36,6 +36,8 @@ struct LoadOptions : NativeOptions {
   std::string add_comment;
   /// Keeps the frames that the profile's own `drop_frames` pattern would remove.
   bool all_frames = false;
+  /// The inputs are snapshots of one heap, which are not merged; see `join_snapshots`.
+  bool series = false;
 };
 
 struct LoadRequest {

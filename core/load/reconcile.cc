@@ -142,6 +142,8 @@ void reconcile(std::vector<NamedProfile>& inputs, Warnings& warnings) {
   for (std::size_t m = 0; m < names.size(); ++m) {
     metrics.push_back(
         finest(inputs, "units", [m](const Profile& p) -> const Metric& { return p.metrics[m]; }));
+    for (const NamedProfile& input : inputs)
+      metrics[m].has_times &= input.profile.metrics[m].has_times;
   }
 
   for (NamedProfile& input : inputs) {

@@ -1,5 +1,7 @@
 target_sources(emberline_core PRIVATE
+  held.cc
   memory_claim.cc
+  metric_names.cc
   metrics.cc
   profile_builder.cc
   stack_builder.cc

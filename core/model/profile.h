@@ -149,7 +149,12 @@ struct Metric {
   /// Stored values are integers, and are divided by this power of ten to give `unit`s. It is above
   /// 1 only if the input has fractions: 2.5 is stored as 25 with a scale of 10.
   std::int64_t scale = 1;
+  /// False if its samples are sums over the whole run, so that their times mean nothing.
+  bool has_times = true;
 };
+
+/// The lifetime of memory that the profile never sees freed.
+inline constexpr std::int64_t kNeverFreed = INT64_MAX;
 
 /// The samples, as parallel vectors with one element for each. The absolute values of a metric are
 /// guaranteed to sum to at most INT64_MAX, so no sum over samples can overflow.
@@ -165,7 +170,15 @@ struct SampleTable {
   /// empty if the format has none. A reader may count from any moment, since the builder shifts
   /// them.
   std::vector<std::int64_t> time;
+  /// If the profile follows memory over time, a sample holds the amount `held` of
+  /// `Metadata::held_metric` from its `time` on, for `lifetime` nanoseconds. Neither is negative.
+  /// In any other profile both are empty.
+  std::vector<std::int64_t> held;
+  std::vector<std::int64_t> lifetime;
 
+  bool is_held_at(std::size_t sample, std::int64_t moment) const {
+    return time[sample] <= moment && moment - time[sample] < lifetime[sample];
+  }
   std::size_t size() const { return stack.size(); }
   std::size_t bytes() const;
 };
@@ -175,6 +188,14 @@ enum class LineQuality {
   exact,
   self_only,       ///< Only the innermost frame of a stack has a line (V8's ticks).
   function_start,  ///< A line is only where its function starts (pstats, V8 heaps).
+};
+
+/// One of the heap profiles that a series was made from.
+struct HeapSnapshot {
+  /// The input's file name.
+  std::string name;
+  /// Where it is on the timeline, in nanoseconds.
+  std::int64_t time = 0;
 };
 
 /// Facts about the profile as a whole. Most are the fields of the same name in pprof's format.
@@ -203,6 +224,11 @@ struct Metadata {
   /// When the earliest sample started, on the profiler's own clock. It lines up the profiles of one
   /// run's processes.
   std::int64_t first_sample_nanos = 0;
+  /// The metric of what is in use at the end, if the profile also knows that for any other moment
+  /// (see `SampleTable::held`). Otherwise it is empty.
+  std::string held_metric;
+  /// In order of time. Empty unless the profile was opened as a series.
+  std::vector<HeapSnapshot> snapshots;
   /// Set if `emberline record` made the profile. In a comparison it is that of the later run.
   std::optional<Recording> recording;
 };

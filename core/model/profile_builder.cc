@@ -41,6 +41,26 @@ void check_sums(const Profile& profile) {
   }
 }
 
+/// Gives every sample a lifetime if the profile follows memory over time, and otherwise none.
+void settle_lifetimes(Profile& profile) {
+  SampleTable& samples = profile.samples;
+  std::string& metric = profile.metadata.held_metric;
+  if (samples.time.empty() || std::ranges::count(profile.metrics, metric, &Metric::name) == 0)
+    metric.clear();
+  for (std::vector<std::int64_t>* column : {&samples.held, &samples.lifetime}) {
+    column->resize(metric.empty() ? 0 : samples.size());
+    if (metric.empty()) column->shrink_to_fit();
+  }
+  std::int64_t sum = 0;
+  for (std::size_t s = 0; s < samples.held.size(); ++s) {
+    std::int64_t& lifetime = samples.lifetime[s];
+    if (samples.held[s] < 0 || __builtin_add_overflow(sum, samples.held[s], &sum))
+      throw bad_input("its sizes are negative, or add up to more than a 64-bit number holds");
+    lifetime = static_cast<double>(lifetime) > kLongestTime ? kNeverFreed
+                                                            : std::max<std::int64_t>(lifetime, 0);
+  }
+}
+
 }  // namespace
 
 std::size_t Symbols::bytes() const {
@@ -49,7 +69,7 @@ std::size_t Symbols::bytes() const {
 }
 
 std::size_t SampleTable::bytes() const {
-  return bytes_of(stack) + bytes_of(labels) + bytes_of(time) +
+  return bytes_of(stack) + bytes_of(labels) + bytes_of(time) + bytes_of(held) + bytes_of(lifetime) +
          (values.size() + before.size()) * size() * sizeof(std::int64_t);
 }
 
@@ -96,6 +116,13 @@ LabelSetId ProfileBuilder::label_set(std::span<const Label> labels) {
   return id;
 }
 
+LabelSetId ProfileBuilder::with_label(LabelSetId set, const Label& label) {
+  const std::span<const Label> old = profile_.label_sets[set];
+  std::vector<Label> labels(old.begin(), old.end());
+  labels.push_back(label);
+  return label_set(labels);
+}
+
 void ProfileBuilder::add_sample(StackId stack, std::span<const std::int64_t> values,
                                 LabelSetId labels) {
   SampleTable& samples = profile_.samples;
@@ -112,6 +139,16 @@ void ProfileBuilder::add_timed_sample(StackId stack, std::span<const std::int64_
                                       LabelSetId labels, std::int64_t time_nanos) {
   add_sample(stack, values, labels);
   append(profile_.samples.time, time_nanos);
+}
+
+void ProfileBuilder::hold(std::size_t sample, std::int64_t amount, std::int64_t lifetime) {
+  SampleTable& samples = profile_.samples;
+  while (samples.held.size() <= sample) {
+    append(samples.held, std::int64_t{0});
+    append(samples.lifetime, std::int64_t{0});
+  }
+  samples.held[sample] = amount;
+  samples.lifetime[sample] = lifetime;
 }
 
 void ProfileBuilder::check_memory(std::size_t reader_bytes) const {
@@ -135,6 +172,7 @@ Profile ProfileBuilder::finish() && {
       !start_at_zero(samples.time, profile_.metadata.first_sample_nanos)) {
     samples.time = std::vector<std::int64_t>();
   }
+  settle_lifetimes(profile_);
   if (profile_.is_comparison()) {
     samples.before.resize(samples.values.size());
     for (auto& column : samples.before) column.resize(samples.size());

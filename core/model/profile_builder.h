@@ -37,6 +37,8 @@ class ProfileBuilder {
 
   /// Returns the id of this set of labels. Equal sets get one id, whatever the order of their keys.
   LabelSetId label_set(std::span<const Label> labels);
+  /// Returns the id of the set that has `label` besides those of `set`.
+  LabelSetId with_label(LabelSetId set, const Label& label);
   Label text_label(std::string_view key, std::string_view text);
 
   /// `values` must have one element for each metric. Samples with equal stacks are not merged.
@@ -45,6 +47,9 @@ class ProfileBuilder {
   /// Adds a sample with its start time. `finish` drops all times unless every sample has one.
   void add_timed_sample(StackId stack, std::span<const std::int64_t> values, LabelSetId labels,
                         std::int64_t time_nanos);
+  /// Says how much memory a sample holds, and for how long; see `SampleTable::held`. It counts
+  /// only if `Metadata::held_metric` is set too.
+  void hold(std::size_t sample, std::int64_t amount, std::int64_t lifetime);
   /// Direct access for a reader that must revise the samples it has added, such as to rescale a
   /// metric or to fill in `before`.
   SampleTable& samples() { return profile_.samples; }

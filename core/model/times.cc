@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/model/units.h"
 
 namespace emberline {
@@ -14,17 +15,21 @@ double step_nanos(const Metric& metric) {
   return unit->size / static_cast<double>(metric.scale);
 }
 
-void require_times(const Profile& profile, const std::string& field) {
+void require_times(const Profile& profile, std::size_t metric, const std::string& field) {
   if (profile.samples.time.empty())
     throw bad_field(field,
                     "this profile's samples have no times, so it has no timeline or time ranges");
+  if (!profile.metrics[metric].has_times) {
+    throw bad_field(field, "the profiler summed " + printable(profile.metrics[metric].name) +
+                               " over the whole run, so it has no timeline or time ranges");
+  }
 }
 
 std::int64_t end_time(const Profile& profile) {
   const SampleTable& samples = profile.samples;
   std::int64_t end = samples.time.empty() ? 0 : std::ranges::max(samples.time) + 1;
   for (std::size_t m = 0; m < profile.metrics.size(); ++m) {
-    const double step = step_nanos(profile.metrics[m]);
+    const double step = profile.metrics[m].has_times ? step_nanos(profile.metrics[m]) : 0;
     for (std::size_t s = 0; step > 0 && s < samples.time.size(); ++s) {
       const double length =
           std::clamp(static_cast<double>(samples.values[m][s]) * step, 0.0, kLongestTime);
@@ -32,6 +37,10 @@ std::int64_t end_time(const Profile& profile) {
       const auto whole = static_cast<std::int64_t>(length);
       end = std::max(end, samples.time[s] + whole + (static_cast<double>(whole) < length ? 1 : 0));
     }
+  }
+  for (std::size_t s = 0; s < samples.lifetime.size(); ++s) {
+    if (samples.lifetime[s] != kNeverFreed)
+      end = std::max(end, samples.time[s] + samples.lifetime[s] + 1);
   }
   return end;
 }

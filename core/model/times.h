@@ -14,11 +14,12 @@ inline constexpr double kLongestTime = 0x1p61;
 /// Returns how many nanoseconds a stored value of 1 stands for, or 0 if the metric is not a time.
 double step_nanos(const Metric& metric);
 
-/// Throws a `bad_field` error for the request's `field` if the samples have no times.
-void require_times(const Profile& profile, const std::string& field);
+/// Throws a `bad_field` error for the request's `field` if the metric's samples have no times.
+void require_times(const Profile& profile, std::size_t metric, const std::string& field);
 
 /// Returns when the last sample ends, in nanoseconds after the first starts, or 0 if the samples
-/// have no times. A sample lasts for its greatest value in any metric of time, and at least 1 ns.
+/// have no times. A sample lasts for its greatest value in any metric of time, or until its memory
+/// is freed, and at least 1 ns.
 std::int64_t end_time(const Profile& profile);
 
 struct Thread {

@@ -17,8 +17,12 @@ target_sources(emberline_core PRIVATE
   graph/pstats.cc
   jfr/chunk.cc
   jfr/doubts.cc
+  jfr/heap.cc
   jfr/jfr.cc
   jfr/settings.cc
+  jfr/stacks.cc
+  jfr/waits.cc
+  json/dhat.cc
   json/document.cc
   json/firefox.cc
   json/firefox_tables.cc
@@ -40,12 +44,22 @@ target_sources(emberline_core PRIVATE
   legacy/go_comments.cc
   legacy/memory_map.cc
   legacy/text.cc
+  memory/allocators.cc
+  memory/heap_replay.cc
+  memory/heaptrack.cc
+  memory/jemalloc.cc
+  memory/lifetimes.cc
+  memory/massif.cc
+  memory/pickle.cc
+  memory/tracemalloc.cc
+  memory/valgrind.cc
   near_misses.cc
   perf/events.cc
   perf/perf.cc
   perf/perf_data.cc
   perf/places.cc
   perf/syntax.cc
+  perf/waits.cc
   perfview.cc
   pprof/pprof.cc
   pprof/recording.cc

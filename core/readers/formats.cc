@@ -15,6 +15,7 @@
 #include "core/readers/json/document.h"
 #include "core/readers/julia/julia.h"
 #include "core/readers/legacy/legacy.h"
+#include "core/readers/memory/memory.h"
 #include "core/readers/near_misses.h"
 #include "core/readers/perf/perf.h"
 #include "core/readers/perfview.h"
@@ -36,6 +37,10 @@ constexpr std::array kFormats{
     Format{"JFR", is_jfr, read_jfr},
     Format{"Julia .jlprof", is_jlprof, read_jlprof},
     Format{"pstats", is_pstats, read_pstats},
+    Format{"tracemalloc", is_tracemalloc, read_tracemalloc},
+    Format{"heaptrack", is_heaptrack, read_heaptrack},
+    Format{"jemalloc", is_jemalloc, read_jemalloc},
+    Format{"massif", is_massif, read_massif},
     Format{"gperftools CPU", is_gperftools_cpu, read_gperftools_cpu},
     Format{"pprof text", is_legacy_text, read_legacy_text},
     Format{"pprof", is_pprof, read_pprof},

@@ -223,14 +223,6 @@ constexpr std::array kNearMisses{
     NearMiss{"", "\nFull thread dump ",
              "it is a Java thread dump; fold it with FlameGraph's `stackcollapse-jstack.pl FILE > "
              "out.folded`"},
-    NearMiss{"v ", "\nX ",
-             "it is heaptrack's data; fold it with `heaptrack_print -f FILE -F out.folded`"},
-    NearMiss{"desc:", "\ntime_unit: ",
-             "it is massif's data; run Valgrind with `--xtree-memory=full`, and open "
-             "xtmemory.kcg.PID"},
-    NearMiss{"heap_v2/", "",
-             "it is jemalloc's heap profile; fold it with `jeprof --collapsed PROGRAM FILE > "
-             "out.folded`"},
     NearMiss{"MOJ", "\0"sv, "it is Austin's binary format; convert it with `mojo2austin FILE OUT`"},
     NearMiss{"\4\b{", "",
              "it is a Ruby object, as stackprof saves one; fold it with `stackprof --stackcollapse "
@@ -259,7 +251,6 @@ constexpr std::array kNearMisses{
         "it is an HTTP response with its headers; save only the body, as curl does without -i"},
     NearMiss{"\x89PNG", "", "it is a picture; open the profile that it was drawn from"},
     NearMiss{"%PDF-", "", "it is a PDF; open the profile that it was drawn from"},
-    NearMiss{"\x28\xb5\x2f\xfd", "", "it is compressed with zstd; unpack it with `zstd -d`"},
     NearMiss{"\3757zXZ", "", "it is compressed with xz; unpack it with `xz -d`"},
     NearMiss{"BZh", "1AY&SY", "it is compressed with bzip2; unpack it with `bzip2 -d`"},
     NearMiss{"7z\xbc\xaf", "", "it is a 7-Zip archive; unpack it first"},
@@ -273,9 +264,6 @@ constexpr std::array kNearMisses{
     json_with("root_frame", kPyinstrument),
     json_with("frame_records", kPyinstrument),
     json_with("mappings", "it is a source map; open the .cpuprofile, which is mapped through it"),
-    json_with("dhatFileVersion",
-              "it is DHAT's data; run Valgrind's Memcheck or Massif with `--xtree-memory=full`, "
-              "and open xtmemory.kcg.PID"),
     json_with("gc_samples", "it is stackprof's JSON; open it in speedscope, and export it"),
     json_with("cost_centres", "it is GHC's JSON; open it in speedscope, and export it"),
     folder_with("form.template",

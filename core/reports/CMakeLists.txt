@@ -7,14 +7,18 @@ target_sources(emberline_core PRIVATE
   code/disassembly.cc
   code/disassembly_text.cc
   code/file_report.cc
+  code/leaks.cc
   code/line_view.cc
   code/lines.cc
   code/listing.cc
   code/suspect_moves.cc
+  code/trend.cc
   code/version_notes.cc
   flame.cc
   flame_writer.cc
   graph.cc
+  heap_timeline.cc
+  idle_time.cc
   info.cc
   match_index.cc
   printed.cc
@@ -23,6 +27,7 @@ target_sources(emberline_core PRIVATE
   selected.cc
   tags.cc
   thread_samples.cc
+  time_split.cc
   timeline.cc
   top.cc
   track.cc

@@ -6,6 +6,7 @@
 #include <fmt/chrono.h>
 
 #include "core/base/text.h"
+#include "core/model/metric_names.h"
 #include "core/model/metrics.h"
 #include "core/model/times.h"
 
@@ -31,14 +32,17 @@ Info info(const Profile& profile) {
       .has_lines =
           std::ranges::any_of(symbols.frames, [](const Frame& frame) { return frame.line != 0; }),
       .line_quality = metadata.line_quality,
-      .recording = metadata.recording};
+      .recording = metadata.recording,
+      .held_metric = metadata.held_metric,
+      .snapshots = metadata.snapshots};
   if (!profile.samples.time.empty()) result.timeline_nanos = end_time(profile);
   if (metadata.time_nanos != 0) {
     const std::time_t seconds = metadata.time_nanos / 1'000'000'000;
     result.time = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(seconds));
   }
   for (std::size_t m = 0; m < profile.metrics.size(); ++m) {
-    result.metrics.push_back({profile.metrics[m], metric_total(profile, m)});
+    const auto [title, description] = meaning_of(profile.metrics[m], metadata.format);
+    result.metrics.push_back({profile.metrics[m], metric_total(profile, m), title, description});
   }
   for (const MappingId id : ids(symbols.mappings, 1)) {
     const Mapping& mapping = symbols.mappings[id];

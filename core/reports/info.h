@@ -11,6 +11,9 @@ namespace emberline {
 struct MetricInfo : Metric {
   /// The value that counts as 100% when no filter is on.
   std::int64_t total = 0;
+  /// See `MetricMeaning`.
+  std::string title;
+  std::string description;
 };
 
 /// A binary that was mapped into the process. Addresses are hexadecimal text, since they may not
@@ -51,6 +54,9 @@ struct Info {
   bool has_lines = false;
   LineQuality line_quality = LineQuality::exact;
   std::optional<Recording> recording;
+  /// The metric that `View::held_at` can show for any moment. It is empty if there is none.
+  std::string held_metric;
+  std::vector<HeapSnapshot> snapshots;
 };
 
 Info info(const Profile& profile);

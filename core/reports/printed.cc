@@ -35,6 +35,8 @@ std::string option_text(const T& value) {
       return format_value(static_cast<double>(nanos), "ns");
     };
     return at(value->start) + ":" + (value->end == INT64_MAX ? "" : at(value->end));
+  } else if constexpr (std::is_same_v<T, std::optional<std::int64_t>>) {
+    return format_value(static_cast<double>(value.value_or(0)), "ns");
   } else {
     return fmt::format("{}", value);
   }

@@ -39,8 +39,16 @@ struct Costs : SelfTotal {
 /// Whether none, some or all of the frames of a row or box were inlined into their callers.
 enum class Inlining { never, sometimes, always };
 
+/// How much of a total cost was running and how much waiting, in nanoseconds.
+struct TimeSplit {
+  std::int64_t running = 0;
+  std::int64_t waiting = 0;
+};
+
 struct Row : Place, Costs {
   Inlining inlined = Inlining::never;
+  /// Only the table of functions has it, and only for a profile that tells the two apart.
+  std::optional<TimeSplit> time;
 };
 
 }  // namespace emberline

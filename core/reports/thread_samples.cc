@@ -8,7 +8,7 @@ namespace emberline {
 
 std::shared_ptr<const ThreadSamples> ThreadSamples::of(const Analysis& analysis) {
   const Profile& profile = analysis.profile();
-  require_times(profile, "profile");
+  require_times(profile, analysis.metric_index(), "profile");
   return analysis.cached<ThreadSamples>("threads", [&] {
     const SampleTable& samples = profile.samples;
     const MetricValues values = analysis.values(analysis.metric_index());

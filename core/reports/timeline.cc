@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/base/error.h"
+#include "core/model/metric_names.h"
 #include "core/reports/thread_samples.h"
+#include "core/reports/time_split.h"
 #include "core/view/metric_values.h"
 
 namespace emberline {
@@ -55,12 +58,55 @@ std::vector<std::int64_t> activity_of(const Analysis& analysis, const ThreadSamp
   return activity;
 }
 
+/// Finds the part of a thread's wall time that was running.
+class RunningPart {
+ public:
+  RunningPart(const Analysis& wall, const Span& range) : range_(range) {
+    if (time_kind(wall.metric()) == TimeKind::wall) splitter_ = TimeSplitter::of(wall);
+    if (splitter_ && !splitter_->second.metric().has_times) splitter_.reset();
+    if (!splitter_) return;
+    samples_ = ThreadSamples::of(splitter_->second);
+    for (const ThreadSamples::Entry& entry : samples_->threads) by_id_[entry.thread.id] = &entry;
+  }
+
+  std::optional<std::vector<std::int64_t>> of(const Thread& thread,
+                                              std::vector<std::int64_t> wall) const {
+    if (!splitter_) return std::nullopt;
+    const auto slices = static_cast<std::uint32_t>(wall.size());
+    const auto entry = by_id_.find(thread.id);
+    const std::vector<std::int64_t> other =
+        entry == by_id_.end() ? std::vector<std::int64_t>(slices)
+                              : activity_of(splitter_->second, *entry->second, range_, slices);
+    const double step = step_nanos(splitter_->first.metric());
+    for (std::uint32_t i = 0; i < slices; ++i) {
+      const double running =
+          static_cast<double>(splitter_->split(wall[i], other[i]).running) / step;
+      if (running < static_cast<double>(wall[i])) wall[i] = std::llround(running);
+    }
+    return wall;
+  }
+
+ private:
+  Span range_;
+  std::optional<TimeSplitter> splitter_;
+  std::shared_ptr<const ThreadSamples> samples_;
+  std::map<std::string_view, const ThreadSamples::Entry*> by_id_;
+};
+
+/// Whether the metric is what was held at some moment, as opposed to what was ever allocated.
+bool shows_held_memory(const Analysis& analysis) {
+  const std::string& held = analysis.profile().metadata.held_metric;
+  const std::string& name = analysis.metric().name;
+  return !held.empty() && (name == held || name == "peak_space" || name == "leaked_space");
+}
+
 /// The part of a timeline that is the same on every page, and so is cached.
 struct Overview {
   std::vector<std::int64_t> activity;
   std::int64_t peak = 0;
+  std::optional<std::vector<std::int64_t>> running;
 
-  std::size_t bytes() const { return bytes_of(activity); }
+  std::size_t bytes() const { return 2 * bytes_of(activity); }
 };
 
 }  // namespace
@@ -78,6 +124,7 @@ Timeline timeline(const Analysis& analysis, const TimelineOptions& options) {
     throw_if_stopped(analysis.stop());
     return activity_of(analysis, thread, range, options.width);
   };
+  const RunningPart running(analysis, range);
   const std::string name = "timeline" + std::to_string(options.width) + "," +
                            std::to_string(range.start) + "," + std::to_string(range.width);
   const auto overview = analysis.cached<Overview>(name, [&] {
@@ -86,6 +133,10 @@ Timeline timeline(const Analysis& analysis, const TimelineOptions& options) {
       const std::vector<std::int64_t> own = activity(thread);
       std::ranges::transform(own, all.activity, all.activity.begin(), std::plus());
       all.peak = std::max(all.peak, std::ranges::max(own));
+      if (const auto part = running.of(thread.thread, own)) {
+        if (!all.running) all.running.emplace(options.width);
+        std::ranges::transform(*part, *all.running, all.running->begin(), std::plus());
+      }
     }
     return all;
   });
@@ -96,8 +147,11 @@ Timeline timeline(const Analysis& analysis, const TimelineOptions& options) {
   const std::size_t last = std::min(samples->threads.size(), options.first_row + rows);
   for (std::size_t i = options.first_row; i < last; ++i) {
     const ThreadSamples::Entry& thread = samples->threads[i];
-    result.threads.push_back({thread.thread, thread.total, activity(thread)});
+    const std::vector<std::int64_t> own = activity(thread);
+    result.threads.push_back({thread.thread, thread.total, own, running.of(thread.thread, own)});
   }
+  result.running = overview->running;
+  if (shows_held_memory(analysis)) result.held = held_timeline(analysis, range, options.width);
   return result;
 }
 

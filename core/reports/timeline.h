@@ -6,6 +6,7 @@
 
 #include "core/model/times.h"
 #include "core/reports/flame.h"
+#include "core/reports/heap_timeline.h"
 #include "core/reports/summary.h"
 
 namespace emberline {
@@ -24,6 +25,8 @@ struct ThreadActivity : Thread {
   std::int64_t total = 0;
   /// The metric's sum in each slice.
   std::vector<std::int64_t> activity;
+  /// See `Timeline::running`.
+  std::optional<std::vector<std::int64_t>> running;
 };
 
 struct Timeline : Summary {
@@ -37,6 +40,11 @@ struct Timeline : Summary {
   std::int64_t peak = 0;
   /// Busiest first.
   std::vector<ThreadActivity> threads;
+  /// The part of `activity` that was running and not waiting. It is set if the metric is wall time,
+  /// and the profile tells the two apart.
+  std::optional<std::vector<std::int64_t>> running;
+  /// It is set if the metric is one of memory that is held, and the profile knows of frees.
+  std::optional<HeldTimeline> held;
 };
 
 /// Returns the activity over time under the view's metric and filters. The user picks time ranges

@@ -5,6 +5,7 @@
 
 #include "core/base/limits.h"
 #include "core/reports/rows.h"
+#include "core/reports/time_split.h"
 
 namespace emberline {
 namespace {
@@ -77,6 +78,17 @@ Order order_of(const Analysis& analysis, const RowCosts& costs, const TopOptions
   return order;
 }
 
+void add_time_splits(const Analysis& analysis, std::vector<Row>& rows) {
+  const std::optional<TimeSplitter> splitter = TimeSplitter::of(analysis);
+  if (!splitter) return;
+  const auto first = row_costs(splitter->first);
+  const auto second = row_costs(splitter->second);
+  for (Row& row : rows) {
+    const RowId id{row.row_id};
+    row.time = splitter->split((*first)[id].total.value(), (*second)[id].total.value());
+  }
+}
+
 }  // namespace
 
 Top top(const Analysis& analysis, const TopOptions& options) {
@@ -99,6 +111,7 @@ Top top(const Analysis& analysis, const TopOptions& options) {
     result.rows.push_back(
         row_of(analysis, *costs, order->ids[options.reverse ? count - 1 - i : i]));
   }
+  add_time_splits(analysis, result.rows);
   return result;
 }
 

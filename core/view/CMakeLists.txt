@@ -4,6 +4,7 @@ target_sources(emberline_core PRIVATE
   draft.cc
   frame_filters.cc
   identity.cc
+  idle.cc
   label_filter.cc
   metric_values.cc
   row_filter.cc

@@ -38,6 +38,8 @@ void append_key(std::string& key, const T& value) {
     key += fmt::format("{},", value);
   } else if constexpr (std::is_same_v<T, std::optional<TimeRange>>) {
     key += value ? fmt::format("{}:{};", value->start, value->end) : ";";
+  } else if constexpr (std::is_same_v<T, std::optional<std::int64_t>>) {
+    key += value ? fmt::format("{};", *value) : ";";
   } else if constexpr (std::is_same_v<T, RowFilter>) {
     append_key(key, row_filter_text(value));
   } else {
@@ -71,9 +73,15 @@ void check(const View& view) {
   check_row_filters(view.row_filters);
 }
 
+/// What `View::only_my_code` needs to know.
+struct OwnCode {
+  OwnFiles files;
+  std::vector<bool> idle_samples;
+};
+
 /// Applies the frame filters and then the transforms, in the order that docs/filters.md gives.
 Draft shape_draft(const Stacks& stacks, const View& view, const std::vector<RowFilter>& early,
-                  const OwnFiles& own_files, std::uint64_t memory_limit,
+                  const OwnCode& own_code, std::uint64_t memory_limit,
                   const std::stop_token& stop) {
   Draft draft = filter_frames(stacks, view, memory_limit);
   for (const RowFilter& filter : early) {
@@ -82,7 +90,7 @@ Draft shape_draft(const Stacks& stacks, const View& view, const std::vector<RowF
   }
   throw_if_stopped(stop);
   if (!view.collapse.empty()) collapse_callees(draft, view.collapse);
-  if (view.only_my_code) keep_own_code(draft, own_files);
+  if (view.only_my_code) keep_own_code(draft, own_code.files, own_code.idle_samples);
   if (!view.groups.empty() || view.group_by != GroupBy::none) group_frames(draft, view);
   if (view.collapse_recursion != Recursion::none)
     collapse_recursion(draft, view.collapse_recursion);
@@ -91,14 +99,14 @@ Draft shape_draft(const Stacks& stacks, const View& view, const std::vector<RowF
 }
 
 /// Like `shape_draft`, with the row filters (see row_steps.h).
-FrameTree shape_tree(const Stacks& stacks, const View& view, const OwnFiles& own_files,
+FrameTree shape_tree(const Stacks& stacks, const View& view, const OwnCode& own_code,
                      std::uint64_t memory_limit, const std::stop_token& stop) {
-  Draft draft = shape_draft(stacks, view, {}, own_files, memory_limit, stop);
+  Draft draft = shape_draft(stacks, view, {}, own_code, memory_limit, stop);
   const RowSteps steps = plan_row_steps(draft, view.row_filters, stop);
   if (!steps.early.empty()) {
     // The first draft is freed before the second is made.
     draft = {};
-    draft = shape_draft(stacks, view, steps.early, own_files, memory_limit, stop);
+    draft = shape_draft(stacks, view, steps.early, own_code, memory_limit, stop);
   }
   for (const RowFilter& filter : steps.late) {
     throw_if_stopped(stop);
@@ -122,10 +130,16 @@ struct UnfilteredSums {
   static std::size_t bytes() { return sizeof(UnfilteredSums); }
 };
 
-UnfilteredSums unfiltered_sums(const Profile& profile, std::size_t metric, bool mean) {
-  UnfilteredSums whole{metric_total(profile, metric, {.mean = mean})};
-  const MetricValues values(profile, {}, metric);
+/// A moment is no filter here: what was held then is the whole.
+UnfilteredSums unfiltered_sums(const Profile& profile, std::size_t metric, const View& view) {
+  UnfilteredSums whole{metric_total(profile, metric, {.mean = view.mean})};
+  const MetricValues values(profile, {.held_at = view.held_at}, metric);
   for (std::size_t s = 0; s < profile.samples.size(); ++s) whole.width += values.weight(s).width();
+  if (!view.held_at) return whole;
+  const MetricValues counts(profile, {.held_at = view.held_at}, 0);
+  std::int64_t count = 0;
+  for (std::size_t s = 0; view.mean && s < profile.samples.size(); ++s) count += counts.value(s);
+  whole.total = count == 0 ? whole.width : whole.width / count;
   return whole;
 }
 
@@ -144,8 +158,9 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
     : analyzer_(&analyzer), view_(std::move(view)), stop_(std::move(stop)) {
   const View& v = view_;
   check(v);
+  if (v.held_at && v.metric.empty()) view_.metric = profile().metadata.held_metric;
   metric_ = find_metric(profile(), v.metric);
-  if (v.time_range || v.base_range) ranged_ = all_values();
+  if (v.time_range || v.base_range || v.held_at) ranged_ = all_values();
   Cache& cache = *analyzer.cache_;
 
   // Views that differ in no way that matters must have the same keys.
@@ -164,14 +179,20 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
     // This estimates the tree's size. It has three columns of the stack table's length, and further
     // nodes for inlined frames.
     cache.make_room(4 * bytes_of(stacks->table->caller));
-    return shape_tree(*stacks, v, own_files, profile().memory_limit, stop_);
+    OwnCode own_code{own_files};
+    if (v.only_my_code && may_have_idle_time(profile()))
+      own_code.idle_samples = idle_stacks()->of_samples(profile().samples);
+    return shape_tree(*stacks, v, own_code, profile().memory_limit, stop_);
   });
 
   // Samples are chosen after the tree is fetched. The tree is then held, so caching the choice
   // cannot evict it.
   const std::string choice_key = key_of_step(ViewStep::samples, keyed);
-  choice_ = cache.get<SampleChoice>(stacks_key + choice_key, stop_,
-                                    [&] { return choose_samples(profile(), *stacks, v, stop_); });
+  choice_ = cache.get<SampleChoice>(stacks_key + choice_key, stop_, [&] {
+    SampleChoice choice = choose_samples(profile(), *stacks, v, stop_);
+    if (v.drop_idle) drop_samples(idle_stacks()->of_samples(profile().samples), choice);
+    return choice;
+  });
 
   weights_key_ = tree_key + choice_key + key_of_step(ViewStep::weights, keyed);
   weighed_ = cache.get<Weighed>(weights_key_, stop_, [&] { return weigh(shaped); });
@@ -193,8 +214,8 @@ Weighed Analysis::weigh(const std::shared_ptr<const FrameTree>& tree) const {
   const MetricValues counts = values(0);
   Weighed weighed{Weights(tree, choice_->kept, values(metric_), view_.mean ? &counts : nullptr)};
   const auto whole = analyzer_->cache_->get<UnfilteredSums>(
-      analyzer_->key_ + key_of("whole", metric_, view_.mean), stop_,
-      [&] { return unfiltered_sums(profile(), metric_, view_.mean); });
+      analyzer_->key_ + key_of("whole", metric_, view_.mean, view_.held_at), stop_,
+      [&] { return unfiltered_sums(profile(), metric_, view_); });
   const bool has_own_total = view_.relative_percentages || view_.base_range;
   weighed.total = has_own_total ? total_of(weighed.weights) : whole->total;
   if (whole->width > 0) {
@@ -217,7 +238,8 @@ std::int64_t Analysis::total_of(const Weights& weights) const {
     }
     return before > 0 ? before : root.width();
   }
-  if (view_.time_range) return root.count == 0 ? root.width() : root.width() / root.count;
+  if (view_.time_range || view_.held_at)
+    return root.count == 0 ? root.width() : root.width() / root.count;
 
   std::vector<bool> kept = choice_->kept;
   for (std::size_t s = 0; s < kept.size(); ++s) {
@@ -250,6 +272,22 @@ Analysis Analysis::at(Granularity granularity) const {
   other.view_.granularity = granularity;
   other.find_rows();
   return other;
+}
+
+Analysis Analysis::in_metric(std::size_t metric) const {
+  Analysis other = *this;
+  if (metric == metric_) return other;
+  other.metric_ = metric;
+  other.view_.metric = profile().metrics[metric].name;
+  other.weights_key_ += key_of("in metric", metric);
+  other.weighed_ = analyzer_->cache_->get<Weighed>(
+      other.weights_key_, stop_, [&] { return other.weigh(weights().shared_tree()); });
+  return other;
+}
+
+std::shared_ptr<const IdleStacks> Analysis::idle_stacks() const {
+  return analyzer_->cache_->get<IdleStacks>(analyzer_->key_ + "idle", stop_,
+                                            [&] { return IdleStacks(profile()); });
 }
 
 std::int64_t Analysis::total() const { return weighed_->total; }

@@ -8,6 +8,7 @@
 #include "core/model/profile.h"
 #include "core/view/frame_tree.h"
 #include "core/view/identity.h"
+#include "core/view/idle.h"
 #include "core/view/metric_values.h"
 #include "core/view/view.h"
 #include "core/view/weights.h"
@@ -82,6 +83,10 @@ class Analysis {
 
   /// Returns an analysis with the same tree and weights, but with rows of another granularity.
   Analysis at(Granularity granularity) const;
+  /// Returns an analysis with the same tree and rows, but with the weights of another metric.
+  Analysis in_metric(std::size_t metric) const;
+  /// It is the same for every view of the profile, and is cached.
+  std::shared_ptr<const IdleStacks> idle_stacks() const;
 
   /// Returns a report's cached result, calling `make()` if there is none. The key already covers
   /// the weights and the rows, so `name` must encode everything else that `make` reads. See
@@ -110,7 +115,7 @@ class Analysis {
   /// Cache keys. Analyses with the same `symbols_key_` number their frames alike.
   std::string symbols_key_;
   std::string weights_key_;
-  /// The values of every metric if the view has a time range, and otherwise empty.
+  /// The values of every metric if the view has a time range or a moment, and otherwise empty.
   std::vector<MetricValues> ranged_;
   std::shared_ptr<const SampleChoice> choice_;
   std::shared_ptr<const Weighed> weighed_;

@@ -15,9 +15,13 @@ namespace emberline {
 /// In a metric of time, a sample lasts as long as its value, and a range takes the part that lies
 /// inside it: a sample of 10 ms at 95 ms gives 5 ms to the range from 0 to 100 ms. In any other
 /// metric, a sample counts wholly where it starts. Either way, adjacent ranges add up exactly.
+///
+/// With `View::held_at`, a sample counts only if its memory is held at that moment. The metric of
+/// what is in use at the end then gives what is in use at that moment instead.
 class MetricValues {
  public:
-  /// Throws if the view's ranges are invalid, or if it has any and the profile has no times.
+  /// Throws if the view's ranges are invalid, or if the profile has no times or lifetimes for them.
+  /// If only this metric has no times, it is 0 in any range.
   MetricValues(const Profile& profile, const View& view, std::size_t metric);
 
   /// A sample's value on each side of a comparison. Unlike in a `Weight`, they can be negative.
@@ -27,6 +31,7 @@ class MetricValues {
   };
 
   Sides sides(std::size_t sample) const {
+    if (held_in_ != nullptr && !held_in_->is_held_at(sample, held_at_)) return {};
     const std::int64_t value = values_[sample];
     if (times_ != nullptr) {
       return {part(value, times_[sample], range_),
@@ -48,6 +53,7 @@ class MetricValues {
   bool is_comparison() const { return before_ != nullptr || base_range_.has_value(); }
 
  private:
+  void hold_at(const Profile& profile, std::size_t metric, std::int64_t moment);
   std::int64_t part(std::int64_t value, std::int64_t time, const TimeRange& range) const {
     return until(value, time, range.end) - until(value, time, range.start);
   }
@@ -65,6 +71,9 @@ class MetricValues {
   const std::int64_t* before_;
   /// Null when the view has no range.
   const std::int64_t* times_ = nullptr;
+  /// Null when the view has no moment.
+  const SampleTable* held_in_ = nullptr;
+  std::int64_t held_at_ = 0;
   TimeRange range_{0, INT64_MAX};
   std::optional<TimeRange> base_range_;
   /// The nanoseconds that a value of 1 stands for, or 0 if the metric does not measure time.

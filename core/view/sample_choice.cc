@@ -128,4 +128,10 @@ SampleChoice choose_samples(const Profile& profile, const Stacks& stacks, const 
   return choice;
 }
 
+void drop_samples(const std::vector<bool>& dropped, SampleChoice& choice) {
+  for (std::size_t s = 0; s < dropped.size(); ++s) {
+    if (dropped[s]) choice.kept[s] = false;
+  }
+}
+
 }  // namespace emberline

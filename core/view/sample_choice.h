@@ -8,7 +8,8 @@ namespace emberline {
 
 /// The result of the filters that keep or drop whole samples or labels.
 struct SampleChoice {
-  /// Whether each sample passes `focus`, `also_focus`, `ignore`, `threads` and the label filters.
+  /// Whether each sample passes `focus`, `also_focus`, `ignore`, `threads`, `drop_idle` and the
+  /// label filters.
   std::vector<bool> kept;
   /// Whether `tag_show` or `tag_hide` removes the labels with a key, indexed by the key's
   /// `StringId`.
@@ -22,5 +23,8 @@ struct SampleChoice {
 /// that `hide` removes. Throws if a pattern is invalid.
 SampleChoice choose_samples(const Profile& profile, const Stacks& stacks, const View& view,
                             const std::stop_token& stop);
+
+/// Drops the samples for which `dropped` is true.
+void drop_samples(const std::vector<bool>& dropped, SampleChoice& choice);
 
 }  // namespace emberline

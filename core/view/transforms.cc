@@ -1,6 +1,7 @@
 #include "core/view/transforms.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "core/base/error.h"
@@ -10,6 +11,7 @@
 #include "core/symbols/names.h"
 #include "core/view/costs.h"
 #include "core/view/frame_matcher.h"
+#include "core/view/idle.h"
 
 namespace emberline {
 namespace {
@@ -96,8 +98,11 @@ void restore_preorder(Draft& draft) {
 
 }  // namespace
 
-void keep_own_code(Draft& draft, std::span<const StringId> own_files) {
-  const FrameId external = SyntheticFrames(draft).named(kExternalCode);
+void keep_own_code(Draft& draft, std::span<const StringId> own_files,
+                   const std::vector<bool>& idle_samples) {
+  SyntheticFrames synthetic(draft);
+  const FrameId external = synthetic.named(kExternalCode);
+  const FrameId idle = synthetic.named(kIdle);
   const Symbols& symbols = *draft.symbols;
   std::vector<bool> own(symbols.strings.size());
   for (const StringId file : own_files) own[index_of(file)] = true;
@@ -115,9 +120,19 @@ void keep_own_code(Draft& draft, std::span<const StringId> own_files) {
     return is_own ? frame : FrameId::none;
   });
   const NodeId external_node = draft.add(NodeId::root, external);
+  std::map<NodeId, NodeId> idle_nodes;
   for (std::size_t s = 0; s < had_frames.size(); ++s) {
-    if (had_frames[s] && draft.sample_node[s] == NodeId::root) draft.sample_node[s] = external_node;
+    NodeId& node = draft.sample_node[s];
+    if (!had_frames[s] || node == Draft::kDropped) continue;
+    if (s < idle_samples.size() && idle_samples[s]) {
+      const auto [entry, is_new] = idle_nodes.try_emplace(node);
+      if (is_new) entry->second = draft.add(node, idle);
+      node = entry->second;
+    } else if (node == NodeId::root) {
+      node = external_node;
+    }
   }
+  if (!idle_nodes.empty()) restore_preorder(draft);
 }
 
 void collapse_callees(Draft& draft, const std::string& pattern) {

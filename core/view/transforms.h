@@ -12,8 +12,10 @@ namespace emberline {
 inline constexpr std::string_view kExternalCode = "[external code]";
 
 /// Removes the frames that are not in `own_files`, and charges their cost to the nearest remaining
-/// caller. A stack that loses all its frames becomes `kExternalCode`.
-void keep_own_code(Draft& draft, std::span<const StringId> own_files);
+/// caller. A stack that loses all its frames becomes `kExternalCode`. Idle time is charged to
+/// neither: the samples marked in `idle_samples`, which may be empty, end in a frame `kIdle`.
+void keep_own_code(Draft& draft, std::span<const StringId> own_files,
+                   const std::vector<bool>& idle_samples);
 /// Ends each stack at its outermost frame that matches `pattern`, which takes its callees' cost as
 /// self cost.
 void collapse_callees(Draft& draft, const std::string& pattern);

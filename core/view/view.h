@@ -47,10 +47,11 @@ void for_each_view_field(Visit visit) {
 
 // NOLINTEND(bugprone-macro-parentheses)
 
-/// Returns the view without its time ranges, thread filter and inversion. The timeline and the
-/// flame chart use it, since they show time and threads themselves.
+/// Returns the view without its time ranges, moment, thread filter and inversion. The timeline and
+/// the flame chart use it, since they show time and threads themselves.
 inline View untimed(View view) {
   view.time_range = view.base_range = std::nullopt;
+  view.held_at.reset();
   view.threads.clear();
   view.invert = false;
   return view;

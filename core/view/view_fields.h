@@ -46,12 +46,14 @@ enum class FieldKind {
   /// A list of `RowFilter`.
   row_filters,
   time_range,
+  /// One point in time.
+  moment,
   threads,
   metric,
   unit,
 };
 BOOST_DESCRIBE_ENUM(FieldKind, flag, number, choice, pattern, patterns, label_filter, label_filters,
-                    label_keys, group_rules, row_filters, time_range, threads, metric, unit)
+                    label_keys, group_rules, row_filters, time_range, moment, threads, metric, unit)
 
 /// The headings under which people find the fields, in order.
 inline constexpr std::string_view kDropSamples = "Drop samples";
@@ -188,10 +190,19 @@ struct FieldInfo {
   FIELD(std::optional<TimeRange>, base_range, {}, ViewStep::weights, FieldKind::time_range, \
     kTimeAndThreads, "Compare it with the time", \
     .chip = "Compared with", .help = "Show the change from this time to --time-range") \
+  FIELD(std::optional<std::int64_t>, held_at, {}, ViewStep::weights, FieldKind::moment, \
+    kTimeAndThreads, "Keep only the memory held at", \
+    .chip = "Held at", \
+    .help = "Keep only the memory that was held at this time, if the profile knows of frees", \
+    .example = "1.5s") \
   FIELD(std::vector<std::string>, threads, {}, ViewStep::samples, FieldKind::threads, \
     kTimeAndThreads, "Keep only these threads, one a line", \
     .chip = "Thread", .help = "Keep only this thread, by name or id; may be repeated", \
     .example = "A name, or NAME#TID") \
+  FIELD(bool, drop_idle, false, ViewStep::samples, FieldKind::flag, kTimeAndThreads, \
+    "Leave out idle threads", \
+    .chip = "No idle threads", \
+    .help = "Drop the samples in which a pool, an event loop or the runtime waits for work") \
   \
   FIELD(std::string, collapse, {}, ViewStep::tree, FieldKind::pattern, kHideFrames, \
     "Hide all that is called by", \

@@ -75,6 +75,7 @@ class Weights {
   Weights within(std::span<const SlotRange> ranges) const;
 
   const FrameTree& tree() const { return *tree_; }
+  const std::shared_ptr<const FrameTree>& shared_tree() const { return tree_; }
   /// Whether the view is a comparison, or the metric has a negative sample, kept or not.
   bool has_before() const { return !before_.empty(); }
   std::size_t bytes() const;

@@ -217,6 +217,19 @@ class PprofWriter {
     to.set_wall_nanos(recording_->wall_nanos);
     to.set_last_output(recording_->last_output);
     for (const std::string& note : recording_->notes) to.add_note(note);
+    to.set_held_metric(metadata.held_metric);
+    for (const Metric& metric : analysis_.profile().metrics) {
+      if (!metric.has_times) to.add_metric_without_times(metric.name);
+    }
+  }
+
+  void write_times_of(std::uint32_t sample) {
+    const SampleTable& samples = analysis_.profile().samples;
+    pb::Recording& to = *out_.part().mutable_recording();
+    to.add_sample_time(samples.time[sample]);
+    if (samples.held.empty()) return;
+    to.add_sample_held(samples.held[sample]);
+    to.add_sample_lifetime(samples.lifetime[sample]);
   }
 
   void write_samples() {
@@ -238,8 +251,7 @@ class PprofWriter {
         std::ranges::transform(metrics, values.begin(),
                                [s = s](const auto& m) { return m.value(s); });
         write_sample(node, values, labels, false);
-        if (recording_ != nullptr && !samples.time.empty())
-          out_.part().mutable_recording()->add_sample_time(samples.time[s]);
+        if (recording_ != nullptr && !samples.time.empty()) write_times_of(s);
         continue;
       }
       // Two time ranges are written as pprof writes a diff of two files: the baseline's samples are

@@ -27,6 +27,8 @@ Commands
   peek REGEX     The callers and callees of the matching functions
   tree           The callers and callees of the heaviest functions
   graph          The nodes and edges of the trimmed call graph
+  leaks          The lines whose memory keeps growing, over three or more heap profiles of one
+                 process, a URL that is fetched at intervals, or one file of heaptrack
   tags           The cost of each label's values
   traces         Each sample's stack
   raw            The samples, locations and mappings
@@ -41,6 +43,7 @@ Examples
   emberline list 'index\.distance' cpu.pb.gz
   emberline top -diff_base=before.pb.gz after.pb.gz
   emberline top -seconds=10 http://localhost:6060/debug/pprof/profile
+  emberline leaks -interval=60 http://localhost:6060/debug/pprof/heap
   emberline export -o flame.svg -alloc_space heap.pb.gz
 
 Options are pprof's, in its spelling or this one: -show_from=x, --show-from x.
@@ -64,6 +67,9 @@ Trimming
 Reading
   --seconds N            How long a server should profile
   --timeout N            How many seconds to wait for it
+  --series               The profiles are snapshots of one heap, in time; do not merge them
+  --snapshots N          For a series from a URL: how often to fetch it (default 6)
+  --interval N           And how many seconds apart (default 10)
   --demangle MODE        simple (default), templates, full or none
   --symbolize MODE       none for names as they are stored; or demangle=MODE
   --all-frames           Ignore the profile's own drop_frames
@@ -96,6 +102,7 @@ Writing
 Recording
   --output FILE, -o FILE Where to save the profile (default: among the newest 30, in --recordings)
   --pid PID              Attach to a running process, for --seconds N or until Ctrl+C
+  --measure WHAT         cpu (default), waiting or memory
 {}  --name NAME            Without --output, the start of the file's name
   --recordings FOLDER    Without --output, where to keep it (default: in the user's cache)
   --result FILE          Also write what --json prints to FILE
@@ -137,6 +144,8 @@ std::string_view value_name(FieldKind kind) {
       return "'ACTION PART=VALUE...'";
     case FieldKind::time_range:
       return "START:END";
+    case FieldKind::moment:
+      return "TIME";
     case FieldKind::threads:
       return "THREAD";
     case FieldKind::metric:

@@ -7,6 +7,7 @@
 #include "core/native/object_file.h"
 #include "daemon/cli/option_values.h"
 #include "daemon/cli/options.h"
+#include "daemon/fetch/fetch.h"
 
 namespace emberline {
 namespace {
@@ -74,7 +75,8 @@ Invocation parse_invocation(const std::vector<std::string>& arguments) {
   }
   if (to.record != RecordOptions())
     throw bad_usage(
-        "--profiler, --pid, --name, --recordings, --result and --end-with belong to record");
+        "--profiler, --measure, --pid, --name, --recordings, --result and --end-with belong to "
+        "record");
   if (to.command == Command::serve) {
     if (!words.empty()) throw bad_usage("serve takes no files: its client opens them");
     return to;
@@ -96,6 +98,8 @@ Invocation parse_invocation(const std::vector<std::string>& arguments) {
     words.erase(words.begin());
   }
   to.open.sources = std::move(words);
+  if (to.command == Command::leaks)
+    to.open.series = to.open.sources.size() > 1 || is_url(to.open.sources.front());
   if (std::ranges::count(to.open.sources, "-") + std::ranges::count(to.open.base, "-") > 1) {
     throw bad_usage("standard input can be read only once");
   }

@@ -26,10 +26,11 @@ enum class Command {
   traces,
   raw,
   export_,
-  record
+  record,
+  leaks
 };
 EMBERLINE_ENUM(Command, help, version, serve, info, top, tree, peek, list, disasm, graph, tags,
-               traces, raw, export_, record)
+               traces, raw, export_, record, leaks)
 
 enum class Color { auto_, always, never };
 EMBERLINE_ENUM(Color, auto_, always, never)

@@ -55,6 +55,8 @@ void parse_value(const std::string& text, T& out) {
       return end.empty() ? otherwise : parse_amount(std::string(end), "s", "a time such as 1.5s");
     };
     out = TimeRange{moment(ends[0], 0), moment(ends[1], INT64_MAX)};
+  } else if constexpr (std::is_same_v<T, std::optional<std::int64_t>>) {
+    out = parse_amount(text, "s", "a time such as 1.5s");
   } else if constexpr (std::is_same_v<T, RowFilter>) {
     out = parse_row_filter(text);
   } else if constexpr (kIs<T, std::vector>) {

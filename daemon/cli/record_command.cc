@@ -18,12 +18,6 @@
 namespace emberline {
 namespace {
 
-/// A path within the current folder is shown without it.
-std::string short_path(const std::filesystem::path& file) {
-  const std::filesystem::path relative = file.lexically_relative(std::filesystem::current_path());
-  return printable((relative.empty() || *relative.begin() == ".." ? file : relative).string());
-}
-
 /// Prints the hottest lines, or the functions if no source was found.
 void print_hottest(const Recorded& result) {
   constexpr std::size_t kLongestCode = 60;
@@ -89,6 +83,7 @@ int run_record(const Invocation& invocation) {
       .subject = {.command = invocation.profiled_command,
                   .pid = options.pid,
                   .seconds = invocation.open.seconds,
+                  .measure = options.measure,
                   .tools = invocation.open.tools,
                   .streams = invocation.json ? Streams::watched_as_errors : Streams::watched,
                   .say = say},

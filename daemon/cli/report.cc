@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "daemon/cli/leaks_text.h"
 #include "daemon/cli/text_reports.h"
 #include "protocol/codec.h"
 #include "protocol/native_methods.h"
@@ -130,6 +131,14 @@ void write_report(const ReportJob& job, Output& out) {
       return write(*job.disassembly, print_disassembly);
     case Command::tags:
       return write(tags(analysis, {UINT32_MAX}), print_tags);
+    case Command::leaks: {
+      const std::uint32_t count = invocation.options.node_count;
+      constexpr std::uint32_t kUsualLines = 10;
+      const std::uint32_t limit = count == ExportOptions::kByFormat ? kUsualLines
+                                  : count == 0                      ? UINT32_MAX
+                                                                    : count;
+      return write(find_leaks(analysis, *job.code, {limit}), print_leaks);
+    }
     case Command::traces:
       return invocation.json ? write_traces(analysis, json) : print_traces(page);
     case Command::raw:

@@ -7,7 +7,9 @@
 #include "core/io/pending_file.h"
 #include "core/locate/source_files.h"
 #include "core/platform/signals.h"
+#include "core/reports/code/leaks.h"
 #include "core/reports/code/version_notes.h"
+#include "core/reports/idle_time.h"
 #include "daemon/cli/help.h"
 #include "daemon/cli/option_values.h"
 #include "daemon/cli/options.h"
@@ -57,7 +59,7 @@ void run_report(const Invocation& invocation) {
   std::optional<RecordedCode> recorded;
   std::optional<CurrentCode> code;
   if (invocation.view.only_my_code || invocation.command == Command::list ||
-      format == ExportFormat::weblist || compares_lines) {
+      invocation.command == Command::leaks || format == ExportFormat::weblist || compares_lines) {
     recorded.emplace(source_request(opened, folders, invocation.paths),
                      find_sources(opened.profile->symbols, folders, invocation.paths));
     // A revision that is mistyped must be an error, and not a note in the listing.
@@ -66,10 +68,13 @@ void run_report(const Invocation& invocation) {
   }
   const Analyzer analyzer(opened.profile);
   std::optional<Analysis> analysis;
-  if (invocation.command != Command::info) {
-    analysis.emplace(analyzer, invocation.view, std::stop_token(),
-                     invocation.view.only_my_code ? recorded->own_files({}) : OwnFiles{});
-  }
+  const View view =
+      invocation.command == Command::leaks ? over_whole_run(invocation.view) : invocation.view;
+  const OwnFiles own_files = view.only_my_code ? recorded->own_files({}) : OwnFiles{};
+  if (invocation.command != Command::info)
+    analysis.emplace(analyzer, view, std::stop_token(), own_files);
+  if (analysis && view.drop_idle)
+    tell_user("", describe_idle_time(idle_time({analyzer, with_idle_time(view), {}, own_files})));
 
   ReportJob job{invocation,
                 analyzer.profile(),

@@ -43,4 +43,9 @@ void ProgressBar::show(const std::string& message, double share) {
   if (bar != shown_) std::fputs((shown_ = bar).c_str(), stderr);
 }
 
+std::string short_path(const std::filesystem::path& file) {
+  const std::filesystem::path relative = file.lexically_relative(std::filesystem::current_path());
+  return printable((relative.empty() || *relative.begin() == ".." ? file : relative).string());
+}
+
 }  // namespace emberline

@@ -1,5 +1,6 @@
 #pragma once
 #include <chrono>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -31,5 +32,8 @@ class ProgressBar {
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   std::string shown_;
 };
+
+/// A path within the current folder is shown without it.
+std::string short_path(const std::filesystem::path& file);
 
 }  // namespace emberline

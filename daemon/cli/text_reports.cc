@@ -254,7 +254,10 @@ void print_info(Printer& page, const Info& info) {
     item("Metric",
          fmt::format("{} ({}): {}{}", metric.name, metric.unit, amount(metric.total, metric),
                      metric.name == info.default_metric ? ", the default" : ""));
+    if (!metric.description.empty()) item("", "  " + metric.title + ": " + metric.description);
   }
+  for (const HeapSnapshot& snapshot : info.snapshots)
+    item("Snapshot", snapshot.name + " at " + amount(snapshot.time, {"", "ns"}));
   item("Labels", join(info.label_keys, ", "));
   for (const std::string& comment : info.comments) item("Comment", comment);
   item("Doc", info.doc_url);

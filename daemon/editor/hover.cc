@@ -6,10 +6,13 @@
 #include <fmt/format.h>
 
 #include "core/base/text.h"
+#include "core/io/decimal.h"
 #include "core/io/uri.h"
+#include "core/model/metric_names.h"
 #include "core/reports/code/file_report.h"
 #include "core/reports/code/lines.h"
 #include "core/reports/rows.h"
+#include "core/reports/time_split.h"
 #include "daemon/editor/annotations.h"
 #include "daemon/editor/display_text.h"
 
@@ -47,6 +50,7 @@ class HoverText {
     if (cost->stale) paragraph(markup_.italic("This line was edited after it was measured."));
     const FileAnnotations annotations = annotate(from_, view, file_);
     for (const std::string& warning : annotations.warnings) paragraph("⚠ " + markup_.text(warning));
+    running_and_waiting(view);
     metrics(view);
     if (cost->before && cost->after) {
       paragraph(fmt::format("Total before: {}, after: {}",
@@ -90,16 +94,42 @@ class HoverText {
     return markup_.text(text.both(cost));
   }
 
+  CurrentLineCost cost_in(const LineView& view) const {
+    return cost_at(line_costs(view, file_).lines, line_).value_or(CurrentLineCost{});
+  }
+
+  void running_and_waiting(const LineView& view) {
+    const std::optional<TimeSplitter> splitter = TimeSplitter::of(view.analysis);
+    if (!splitter) return;
+    const auto total_in = [&](const Analysis& analysis) {
+      View other = from_.view;
+      other.metric = analysis.metric().name;
+      return cost_in(from_.lines_in_context(other, stop_)).total;
+    };
+    const auto [running, waiting] =
+        splitter->split(total_in(splitter->first), total_in(splitter->second));
+    const CostText text({.unit = "nanoseconds", .total = saturating_add(running, waiting)}, {});
+    paragraph(markup_.text(
+        fmt::format("Running {}, waiting {}", text.both(running), text.both(waiting))));
+  }
+
   void metrics(const LineView& shown) {
+    // Beyond this many, those in which the line has no cost would push the calls out of sight.
+    constexpr std::size_t kAlwaysListed = 4;
+    const Profile& profile = shown.analysis.profile();
     std::vector<HoverMarkup::TableRow> table{{"", "Self", "Total"}};
     View view = from_.view;
-    for (const Metric& metric : shown.analysis.profile().metrics) {
+    for (const Metric& metric : profile.metrics) {
+      if (!metric.has_times && (view.time_range || view.base_range)) continue;
       view.metric = metric.name;
       const LineView other = from_.lines_in_context(view, stop_);
       const CostText text(summarize(other.analysis), view);
-      const CurrentLineCost cost =
-          cost_at(line_costs(other, file_).lines, line_).value_or(CurrentLineCost{});
-      const std::string name = markup_.text(metric.name);
+      const CurrentLineCost cost = cost_in(other);
+      if (cost.line == 0 && profile.metrics.size() > kAlwaysListed) continue;
+      const std::string title = meaning_of(metric, profile.metadata.format).title;
+      const std::string name =
+          markup_.text(to_lower(title) == to_lower(metric.name) ? metric.name
+                                                                : title + " (" + metric.name + ")");
       table.push_back({metric.name == shown.analysis.metric().name ? markup_.bold(name) : name,
                        cell(text, cost.self), cell(text, cost.total)});
     }

@@ -1,11 +1,16 @@
 #include "daemon/operations/open.h"
 
 #include <algorithm>
+#include <cmath>
+#include <condition_variable>
 #include <future>
 #include <mutex>
 
+#include <fmt/format.h>
+
 #include "core/base/error.h"
 #include "core/io/uri.h"
+#include "core/load/series.h"
 #include "daemon/fetch/downloads.h"
 #include "daemon/fetch/fetch.h"
 
@@ -30,6 +35,50 @@ std::vector<std::filesystem::path> collect(std::vector<Pending> side,
   }
   if (paths.empty() && failure) std::rethrow_exception(failure);
   return paths;
+}
+
+/// Fetches one URL at intervals. If the server stops answering, as when its leak has killed it, the
+/// snapshots so far are used.
+std::vector<std::filesystem::path> download_series(const OpenParams& params,
+                                                   const OpenProgress& report,
+                                                   std::vector<Warning>& warnings,
+                                                   const std::stop_token& stop) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::uint32_t kMostSnapshots = 50;
+  constexpr double kLongestInterval = 86'400;
+  if (params.snapshots < kFewestSnapshots || params.snapshots > kMostSnapshots)
+    throw bad_field("snapshots", "a series from a URL needs from 3 to 50 snapshots");
+  if (!(params.interval > 0) || params.interval > kLongestInterval)
+    throw bad_field("interval", "the interval must be above 0 seconds, and at most a day");
+  if (params.seconds != 0)
+    throw bad_field("seconds",
+                    "a snapshot is of one moment; `interval` says how far apart they are");
+  const auto started = Clock::now();
+  const auto elapsed = [&] {
+    return std::chrono::duration<double>(Clock::now() - started).count();
+  };
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any pause;
+  std::vector<std::filesystem::path> files;
+  for (std::uint32_t i = 0; i < params.snapshots; ++i) {
+    for (double left = 0; (left = i * params.interval - elapsed()) > 0;) {
+      report(fmt::format("snapshot {} of {} in {:.0f} s", i + 1, params.snapshots, std::ceil(left)),
+             elapsed() / ((params.snapshots - 1) * params.interval));
+      pause.wait_for(lock, stop, std::chrono::duration<double>(std::min(left, 0.5)),
+                     [] { return false; });
+      throw_if_stopped(stop);
+    }
+    try {
+      files.push_back(download(params.sources.front(), {.timeout = params.timeout}, {}, stop));
+    } catch (const Error& error) {
+      if (error.kind() == ErrorKind::cancelled || i < kFewestSnapshots) throw;
+      warnings.push_back({Warning::Kind::note,
+                          fmt::format("the series ends after {} snapshots: {}", i, error.what())});
+      break;
+    }
+  }
+  return files;
 }
 
 }  // namespace
@@ -78,18 +127,22 @@ LoadedInputs open_inputs(const OpenParams& params, const Limits& limits,
     }
     return side;
   };
-  std::vector<Pending> sources = start(params.sources);
+  const bool repeats_url = params.series && params.base.empty() && params.sources.size() == 1 &&
+                           is_url(params.sources.front());
+  std::vector<Warning> warnings;
+  if (repeats_url) downloads = download_series(params, report, warnings, stop);
+  std::vector<Pending> sources = repeats_url ? std::vector<Pending>() : start(params.sources);
   std::vector<Pending> base = start(params.base);
 
-  std::vector<Warning> warnings;
-  LoadedInputs opened = load_inputs({.sources = collect(std::move(sources), warnings),
-                                     .base = collect(std::move(base), warnings),
-                                     .options = params,
-                                     .limits = limits,
-                                     .progress = [&](double share) { report("reading", share); },
-                                     .folders = folders,
-                                     .paths = paths},
-                                    stop);
+  LoadedInputs opened =
+      load_inputs({.sources = repeats_url ? downloads : collect(std::move(sources), warnings),
+                   .base = collect(std::move(base), warnings),
+                   .options = params,
+                   .limits = limits,
+                   .progress = [&](double share) { report("reading", share); },
+                   .folders = folders,
+                   .paths = paths},
+                  stop);
   opened.downloads = downloads;
   opened.versions = params;
   opened.warnings.insert(opened.warnings.begin(), warnings.begin(), warnings.end());

@@ -7,7 +7,9 @@ target_sources(emberline_daemon PRIVATE
   profilers/callgrind.cc
   profilers/cprofile.cc
   profilers/custom.cc
+  profilers/dhat.cc
   profilers/go.cc
+  profilers/heaptrack.cc
   profilers/jfr.cc
   profilers/julia.cc
   profilers/node.cc
@@ -16,6 +18,7 @@ target_sources(emberline_daemon PRIVATE
   profilers/python.cc
   profilers/python_sampler.cc
   profilers/samply.cc
+  profilers/tracemalloc.cc
   record.cc
   runtime.cc
   session.cc
@@ -24,7 +27,7 @@ target_sources(emberline_daemon PRIVATE
 )
 
 # Embeds the scripts of hooks/, as hooks.h declares them.
-file(GLOB scripts CONFIGURE_DEPENDS hooks/*.cjs hooks/*.jl hooks/*.py)
+file(GLOB scripts CONFIGURE_DEPENDS hooks/*.cjs hooks/*.jl hooks/*.py hooks/*.sh)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
 foreach(script IN LISTS scripts)
   cmake_path(GET script FILENAME name)

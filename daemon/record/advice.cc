@@ -30,6 +30,7 @@ constexpr Package kJdk{"java",      "default-jdk", "java-latest-openjdk-devel", 
 constexpr std::array kPackages{
     Package{"cargo", "", "", "", "", "", "Rustlang.Rustup", kRustup},
     Package{"go", "golang-go", "golang", "go", "go", "go", "GoLang.Go"},
+    Package{"heaptrack", "heaptrack", "heaptrack", "heaptrack", "heaptrack"},
     kJdk,
     Package{"julia", "", "", "julia", "", "juliaup", "Julialang.Juliaup",
             "from https://julialang.org/install"},

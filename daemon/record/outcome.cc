@@ -85,6 +85,7 @@ Words coverage_notes(const ProfiledRun& run, const Recording& outcome, const Ana
         "most samples are inside {0}, whose own code {1} cannot name; record with `--profiler={0}`",
         runtime, outcome.profiler));
   }
+  if (run.profiler->measure != Measure::cpu) return notes;
   const double step = step_nanos(analysis.metric());
   const auto wall = static_cast<double>(outcome.wall_nanos);
   // A metric such as cycles is no time, but then the CPU time is what was sampled.

@@ -14,21 +14,47 @@ namespace {
 
 constexpr bool kIsLinux = platform::kSystem == platform::System::linux_;
 
+constexpr Profiler of_waiting(Profiler profiler) {
+  profiler.measure = Measure::waiting;
+  return profiler;
+}
+
+constexpr Profiler of_memory(Profiler profiler) {
+  profiler.measure = Measure::memory;
+  return profiler;
+}
+
 constexpr std::array kProfilers{
     Profiler{"go", "go", start_go},
-    Profiler{.name = "go-memory", .runtime = "go", .start = start_go_memory, .is_automatic = false},
+    of_waiting({"go-block", "go", start_go_block}),
+    of_waiting(
+        {.name = "go-mutex", .runtime = "go", .start = start_go_mutex, .is_automatic = false}),
+    of_memory({"go-memory", "go", start_go_memory}),
     Profiler{"py-spy", "python", start_py_spy, attach_py_spy},
     Profiler{"python-sampler", "python", start_python_sampler, attach_python_sampler,
              "is Python's own `profiling.sampling`, and knows no names of threads"},
     Profiler{"cProfile", "python", start_cprofile, nullptr,
              "has no line costs, counts waiting too, and makes small functions look slower"},
+    of_waiting({"py-spy-wall", "python", start_py_spy, attach_py_spy}),
+    of_waiting({"python-sampler-wall", "python", start_python_sampler, attach_python_sampler,
+                "is Python's own `profiling.sampling`, and knows no names of threads"}),
+    of_memory({"tracemalloc", "python", start_tracemalloc}),
     Profiler{"node", "node", start_node},
+    of_waiting({"node-wall", "node", start_node}),
+    of_memory({"node-memory", "node", start_node}),
     Profiler{"julia", "julia", start_julia},
     Profiler{"jfr", "java", start_jfr, attach_jfr},
+    of_waiting({"jfr-wall", "java", start_jfr, attach_jfr}),
+    of_memory({"jfr-memory", "java", start_jfr, attach_jfr}),
     Profiler{"perf", "native", start_perf, attach_perf, "", kIsLinux},
     Profiler{"callgrind", "native", start_callgrind, nullptr,
              "counts instructions and not time, and is many times slower", kIsLinux},
     Profiler{"samply", "native", start_samply, attach_samply, "", true, !kIsLinux},
+    of_waiting({"perf-wall", "native", start_perf, attach_perf, "", kIsLinux}),
+    of_waiting({"samply-wall", "native", start_samply, attach_samply, "", !kIsLinux}),
+    of_memory({"heaptrack", "native", start_heaptrack, nullptr, "", kIsLinux}),
+    of_memory({"dhat", "native", start_dhat, nullptr, "has no timeline, and is many times slower",
+               kIsLinux}),
     Profiler{"custom", "custom", start_custom},
 };
 
@@ -84,6 +110,24 @@ std::string_view runtime_of_subject(Subject& subject, std::string_view wanted) {
   return runtime;
 }
 
+/// The profilers to try, best first. A name that is no runtime's stands for one profiler, unless
+/// that one cannot take the measure that was asked for.
+std::vector<const Profiler*> candidates(std::string_view runtime, std::string_view wanted,
+                                        Measure measure) {
+  std::vector<const Profiler*> found;
+  for (const Profiler& profiler : kProfilers) {
+    if (!profiler.exists_here || profiler.runtime != runtime) continue;
+    if (profiler.name == wanted && wanted != runtime &&
+        (measure == Measure::cpu || measure == profiler.measure))
+      return {&profiler};
+    if (profiler.is_automatic && (profiler.measure == measure || runtime == "custom"))
+      found.push_back(&profiler);
+  }
+  if (!found.empty()) return found;
+  throw bad_input(fmt::format("this system has no profiler that records {} for {} code",
+                              enum_names<Measure>()[static_cast<std::size_t>(measure)], runtime));
+}
+
 }  // namespace
 
 Words profiler_choices() {
@@ -108,12 +152,11 @@ ProfiledRun run_profiler(Subject subject, std::string_view wanted) {
   const bool attaches = subject.command.empty();
   Words obstacles;
   bool lacks_tool = false;
-  for (const Profiler& profiler : kProfilers) {
-    const bool is_choice = wanted.empty() || wanted == runtime
-                               ? profiler.runtime == runtime && profiler.is_automatic
-                               : profiler.name == wanted;
+  for (const Profiler* candidate : candidates(runtime, wanted, subject.measure)) {
+    const Profiler& profiler = *candidate;
     const auto record = attaches ? profiler.attach : profiler.start;
-    if (!is_choice || !profiler.exists_here || record == nullptr) continue;
+    if (record == nullptr) continue;
+    subject.measure = profiler.measure;
     auto session = std::make_unique<Session>(subject);
     if (!obstacles.empty()) {
       session->notes.push_back(fmt::format("recorded with {}, which {}, because {}", profiler.name,

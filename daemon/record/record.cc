@@ -1,11 +1,14 @@
 #include "daemon/record/record.h"
 
+#include <ranges>
+
 #include <fmt/format.h>
 
 #include "core/base/regex.h"
 #include "core/base/text.h"
 #include "core/history/git.h"
 #include "core/io/pending_file.h"
+#include "core/model/metric_names.h"
 #include "core/reports/top.h"
 #include "core/writers/writers.h"
 #include "daemon/editor/annotations.h"
@@ -20,7 +23,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Leaves out what is not the program's work: our hooks, and V8's samples of an idle thread.
+/// Leaves out what is not the program's work: our hooks and, in CPU time, V8's samples of an idle
+/// thread.
 View without_own_samples(const ProfiledRun& run) {
   // A filter would also drop the samples that have no stack, which other runtimes have.
   const std::string_view runtime = run.profiler->runtime;
@@ -28,9 +32,34 @@ View without_own_samples(const ProfiledRun& run) {
     return {.native_frames = true};
   const std::string hooks =
       Regex::escape(run.session->work().filename().string()) + R"([/\\]hooks)";
-  return {.ignore = fmt::format(R"({}.*\.(py|jl)$|^emberlineOwn|^\(idle\)$)", hooks),
+  const char* const idle = run.profiler->measure == Measure::waiting ? "" : R"(|^\(idle\)$)";
+  return {.ignore = fmt::format(R"({}.*\.(py|jl)$|^emberlineOwn{})", hooks, idle),
           .hide = hooks,
           .native_frames = true};
+}
+
+/// Makes the metric that was asked for the default. Wall time is called `wall`, whichever profiler
+/// recorded it and in however many parts.
+void show_measure(Profile& profile, const Profiler& profiler) {
+  const auto find = [&](std::string_view name) {
+    return std::ranges::find(profile.metrics, name, &Metric::name);
+  };
+  std::vector<std::string_view> wanted;
+  if (profiler.measure == Measure::memory && profiler.runtime == "java")
+    wanted = {"inuse_space", "inuse_objects"};
+  if (profiler.measure == Measure::waiting) {
+    wanted = {"wall"};
+    if (find("time") != profile.metrics.end()) find("time")->name = "wall";
+    std::vector<std::size_t> parts;
+    for (const TimeKind kind : {TimeKind::running, TimeKind::waiting}) {
+      if (const auto metric = find_time_metric(profile, kind)) parts.push_back(*metric);
+    }
+    if (find("wall") == profile.metrics.end() && !parts.empty())
+      add_sum_of_times(profile.metrics, profile.samples, "wall", parts);
+  }
+  for (const std::string_view name : wanted | std::views::reverse) {
+    if (find(name) != profile.metrics.end()) profile.metadata.default_metric = name;
+  }
 }
 
 class Recorder {
@@ -98,6 +127,7 @@ class Recorder {
     outcome.notes = session.notes;
     if (!profile) throw bad_input(why_no_samples(outcome, fault));
 
+    show_measure(*profile, *run.profiler);
     Metadata& metadata = profile->metadata;
     metadata.time_nanos = std::chrono::nanoseconds(started.time_since_epoch()).count();
     // perf takes a good while to start and to finish, but knows when its program did.

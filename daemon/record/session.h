@@ -10,6 +10,7 @@
 #include "core/platform/foreground.h"
 #include "daemon/record/advice.h"
 #include "daemon/record/work_folder.h"
+#include "protocol/record_methods.h"
 
 namespace emberline::record {
 
@@ -22,6 +23,7 @@ struct Subject {
   std::int32_t pid = 0;
   /// How long to stay attached. With 0, it is until Ctrl+C or the end of the process.
   double seconds = 0;
+  Measure measure = Measure::cpu;
   /// Folders that are searched for programs before PATH.
   Words tools;
   /// A folder in which programs that would be deleted are kept for disassembly, or empty.

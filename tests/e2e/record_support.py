@@ -11,9 +11,9 @@ from pathlib import Path
 from support import BINARY, PATIENCE, TESTDATA, TOOLS, emberline, find_tool, run
 
 
-def hot_line(file):
+def hot_line(file, mark="hot"):
     lines = file.read_text().splitlines()
-    return file.name, next(n for n, line in enumerate(lines, 1) if line.endswith(" hot"))
+    return file.name, next(n for n, line in enumerate(lines, 1) if line.endswith(" " + mark))
 
 
 def folder_of(tool):
@@ -47,9 +47,9 @@ class RecordTest(unittest.TestCase):
         self.assertEqual(list(Path(self.env["TMPDIR"]).glob("emberline-*")), [])
         return json.loads(done.stdout)
 
-    def assert_hot(self, result, file):
+    def assert_hot(self, result, file, mark="hot"):
         found = [(line["uri"].rpartition("/")[2], line["line"]) for line in result["lines"]]
-        self.assertEqual(found[:1], [hot_line(self.folder / file)], result["warnings"])
+        self.assertEqual(found[:1], [hot_line(self.folder / file, mark)], result["warnings"])
 
     def report(self, *words):
         return json.loads(emberline(*words, "--json", self.output, cwd=self.folder).stdout)

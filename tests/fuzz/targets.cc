@@ -15,6 +15,7 @@
 #include "core/readers/json/document.h"
 #include "core/readers/julia/julia.h"
 #include "core/readers/legacy/legacy.h"
+#include "core/readers/memory/memory.h"
 #include "core/readers/perf/perf.h"
 #include "core/readers/perfview.h"
 #include "core/readers/pprof/pprof.h"
@@ -56,6 +57,7 @@ bool is_json_with(string_view text, std::initializer_list<string_view> keys) {
   return std::ranges::any_of(keys, [&](string_view key) { return text.find(key) != npos; }) &&
          is_json(text);
 }
+bool is_dhat(string_view text) { return is_json_with(text, {"\"dhatFileVersion\""}); }
 bool is_firefox(string_view text) { return is_json_with(text, {"\"threads\"", "\"libs\""}); }
 bool is_perfview_json(string_view text) { return is_json_with(text, {"\"StackSource\""}); }
 bool is_speedscope(string_view text) { return is_json_with(text, {"\"profiles\""}); }
@@ -63,7 +65,8 @@ bool is_trace(string_view text) { return is_json_with(text, {"\"ph\"", "\"sf\""}
 bool is_v8(string_view text) { return is_json_with(text, {"\"nodes\"", "\"head\""}); }
 bool is_any_folded(string_view text) { return is_austin(text) || is_folded(text); }
 bool is_wrapped(string_view bytes) {
-  return bytes.starts_with("\x1f\x8b") || is_zip(bytes) || has_byte_order_mark(bytes);
+  return bytes.starts_with("\x1f\x8b") || bytes.starts_with("\x28\xb5") || is_zip(bytes) ||
+         has_byte_order_mark(bytes);
 }
 
 /// The input is the map of a script, or a script with its map inside.
@@ -157,12 +160,16 @@ bool source_text(string_view input, Effort /*effort*/) {
 
 constexpr std::array kTargets{
     Target{"callgrind", reader<is_callgrind>},
+    Target{"dhat", reader<is_dhat>},
     Target{"firefox", reader<is_firefox>},
     Target{"folded", reader<is_any_folded>},
     Target{"gperftools", reader<is_gperftools_cpu>},
+    Target{"heaptrack", reader<is_heaptrack>},
+    Target{"jemalloc", reader<is_jemalloc>},
     Target{"jfr", reader<is_jfr>},
     Target{"jlprof", reader<is_jlprof>},
     Target{"julia-tree", reader<is_julia_tree>},
+    Target{"massif", reader<is_massif>},
     Target{"perf", reader<is_perf_script>},
     Target{"perfview-json", reader<is_perfview_json>},
     Target{"perfview-xml", reader<is_perfview_xml>},
@@ -171,6 +178,7 @@ constexpr std::array kTargets{
     Target{"pstats", reader<is_pstats>},
     Target{"speedscope", reader<is_speedscope>},
     Target{"trace", reader<is_trace>},
+    Target{"tracemalloc", reader<is_tracemalloc>},
     Target{"v8", reader<is_v8>},
     Target{"wrappers", reader<is_wrapped>},
     Target{"source-map", source_map},

@@ -52,6 +52,7 @@ export interface LoadOptions extends NativeOptions {
   symbolize?: boolean;
   addComment?: string;
   allFrames?: boolean;
+  series?: boolean;
 }
 
 export interface VersionOptions {
@@ -64,6 +65,8 @@ export interface OpenOptions extends LoadOptions, VersionOptions {
   base?: string[];
   seconds?: number;
   timeout?: number;
+  snapshots?: number;
+  interval?: number;
 }
 
 export interface OpenParams extends OpenOptions {
@@ -79,6 +82,9 @@ export interface Metric {
 
 export interface MetricInfo extends Metric {
   total: number;
+  hasTimes: boolean;
+  title: string;
+  description: string;
 }
 
 export interface MappingInfo {
@@ -104,6 +110,11 @@ export interface Recording {
   notes: string[];
 }
 
+export interface HeapSnapshot {
+  name: string;
+  time: number;
+}
+
 export interface Info {
   format: string;
   metrics: MetricInfo[];
@@ -125,6 +136,8 @@ export interface Info {
   hasLines: boolean;
   writer: string;
   recording?: Recording;
+  heldMetric: string;
+  snapshots: HeapSnapshot[];
 }
 
 export interface Revised {
@@ -197,7 +210,9 @@ export interface View {
   invert?: boolean;
   timeRange?: TimeRange;
   baseRange?: TimeRange;
+  heldAt?: number;
   threads?: string[];
+  dropIdle?: boolean;
   collapse?: string;
   pruneFrom?: string;
   foldPercent?: number;
@@ -267,8 +282,14 @@ export interface Costs extends SelfTotal {
 
 export type Inlining = "never" | "sometimes" | "always";
 
+export interface TimeSplit {
+  running: number;
+  waiting: number;
+}
+
 export interface Row extends Place, Costs {
   inlined: Inlining;
+  time?: TimeSplit;
 }
 
 export interface Top extends Summary {
@@ -541,6 +562,48 @@ export interface Raw {
   locations: RawLocation[];
 }
 
+export interface IdlePlace {
+  name: string;
+  cost: number;
+  threadCount: number;
+}
+
+export interface IdleTime extends Summary {
+  cost: number;
+  share: number;
+  threadCount: number;
+  places: IdlePlace[];
+}
+
+export interface LeakOptions {
+  limit?: number;
+}
+
+export type LeakParams = Query & LeakOptions;
+
+export type Trend = "growing" | "grewOnce" | "churns" | "steady";
+
+export interface LeakLine {
+  trend: Trend;
+  function: string;
+  file: string;
+  uri: string;
+  line: number;
+  code: string;
+  uncertain: boolean;
+  wholeFunction: boolean;
+  held: number[];
+  growth: number;
+  allocated: number;
+}
+
+export interface Leaks extends Summary {
+  moments: number[];
+  held: number[];
+  lines: LeakLine[];
+  more: number;
+}
+
 export interface TimelineOptions {
   width?: number;
   firstRow?: number;
@@ -560,6 +623,14 @@ export interface Thread {
 export interface ThreadActivity extends Thread {
   total: number;
   activity: number[];
+  running?: number[];
+}
+
+export interface HeldTimeline {
+  amounts: number[];
+  moments: number[];
+  peak: number;
+  peakTime: number;
 }
 
 export interface Timeline extends Summary {
@@ -568,6 +639,8 @@ export interface Timeline extends Summary {
   threadCount: number;
   peak: number;
   threads: ThreadActivity[];
+  running?: number[];
+  held?: HeldTimeline;
 }
 
 export interface ChartThread {
@@ -834,7 +907,7 @@ export interface Recorded {
 export const VIEW_FIELDS: readonly {
   name: keyof View;
   option: string;
-  kind: "flag" | "number" | "choice" | "pattern" | "patterns" | "labelFilter" | "labelFilters" | "labelKeys" | "groupRules" | "rowFilters" | "timeRange" | "threads" | "metric" | "unit";
+  kind: "flag" | "number" | "choice" | "pattern" | "patterns" | "labelFilter" | "labelFilters" | "labelKeys" | "groupRules" | "rowFilters" | "timeRange" | "moment" | "threads" | "metric" | "unit";
   section: string;
   label: string;
   chip: string | null;
@@ -853,7 +926,9 @@ export const VIEW_FIELDS: readonly {
   { name: "rowFilters", option: "--row-filters", kind: "rowFilters", section: "Drop samples", label: "Filters on one row", chip: "Filters on one row", initial: [] },
   { name: "timeRange", option: "--time-range", kind: "timeRange", section: "Time and threads", label: "Keep only the time", chip: "Time", initial: null, example: "250ms - 1.5s" },
   { name: "baseRange", option: "--base-range", kind: "timeRange", section: "Time and threads", label: "Compare it with the time", chip: "Compared with", initial: null },
+  { name: "heldAt", option: "--held-at", kind: "moment", section: "Time and threads", label: "Keep only the memory held at", chip: "Held at", initial: null, example: "1.5s" },
   { name: "threads", option: "--threads", kind: "threads", section: "Time and threads", label: "Keep only these threads, one a line", chip: "Thread", initial: [], example: "A name, or NAME#TID" },
+  { name: "dropIdle", option: "--drop-idle", kind: "flag", section: "Time and threads", label: "Leave out idle threads", chip: "No idle threads", initial: false },
   { name: "hide", option: "--hide", kind: "pattern", section: "Hide frames", label: "Hide frames, charging their callers", chip: "Hidden", initial: "" },
   { name: "show", option: "--show", kind: "pattern", section: "Hide frames", label: "Hide all frames but", chip: "Only frames", initial: "" },
   { name: "collapse", option: "--collapse", kind: "pattern", section: "Hide frames", label: "Hide all that is called by", chip: "Callees hidden of", initial: "" },
@@ -900,6 +975,8 @@ export interface Requests {
   "view/list": { params: PatternParams; result: Listing & Revised };
   "view/traces": { params: PageParams; result: Traces & Revised };
   "view/raw": { params: PageParams; result: Raw & Revised };
+  "view/idle": { params: Query; result: IdleTime & Revised };
+  "view/leaks": { params: LeakParams; result: Leaks & Revised };
   "view/timeline": { params: TimelineParams; result: Timeline & Revised };
   "view/chart": { params: ChartParams; result: Flame & Revised };
   "view/chartBox": { params: ChartBoxParams; result: ChartBox & Revised };

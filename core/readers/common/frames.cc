@@ -9,6 +9,7 @@
 
 #include "core/base/text.h"
 #include "core/io/decimal.h"
+#include "core/symbols/names.h"
 
 namespace emberline {
 namespace {
@@ -39,6 +40,14 @@ Frame intern_frame(SymbolBuilder& symbols, const FrameText& text) {
                               .start_line = text.start_line,
                               .system_name = is_mangled(text.name) ? name : StringId::empty});
   return {function, file, text.line, text.column, text.flags};
+}
+
+Frame intern_demangled_frame(SymbolBuilder& symbols, const FrameText& text) {
+  const std::string simple = without_signature(text.name);
+  if (simple == text.name) return intern_frame(symbols, text);
+  const StringId file = symbols.string(text.file);
+  return {symbols.function({symbols.string(simple), file, 0, symbols.string(text.name)}), file,
+          text.line, text.column, text.flags};
 }
 
 LocationId intern_location(SymbolBuilder& symbols, const FrameText& text, MappingId mapping,

@@ -30,6 +30,10 @@ struct FrameText {
 /// Adds the frame's strings and function to `symbols`. An empty name gives `FunctionId::unknown`. A
 /// mangled name is also stored as the `system_name`, so that the load demangles it.
 Frame intern_frame(SymbolBuilder& symbols, const FrameText& text);
+/// Like `intern_frame`, for a profiler that writes C++ names demangled, with their parameters. The
+/// function gets the short name, and keeps the full text as its `system_name` so that other modes
+/// of demangling can restore it.
+Frame intern_demangled_frame(SymbolBuilder& symbols, const FrameText& text);
 /// Returns the location that consists of this one frame.
 LocationId intern_location(SymbolBuilder& symbols, const FrameText& text,
                            MappingId mapping = MappingId::none, std::uint64_t address = 0);

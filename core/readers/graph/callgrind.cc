@@ -10,7 +10,6 @@
 #include "core/readers/graph/call_graph.h"
 #include "core/readers/graph/callgrind_events.h"
 #include "core/readers/graph/graph_formats.h"
-#include "core/symbols/names.h"
 
 // The callgrind format is text. A header of `key: value` lines names the columns. In the body,
 // `key=value` lines set the current object, file and function, and each line of numbers gives a
@@ -342,13 +341,9 @@ class CallgrindReader {
     return text;
   }
 
-  /// Valgrind writes C++ names demangled, with their parameters. The function gets the short name,
-  /// and keeps the full text as its `system_name` so that other modes of demangling can restore it.
   FunctionId function_of(const FrameText& text) {
-    const std::string simple = dialect_->has_signatures ? without_signature(text.name) : text.name;
-    if (simple == text.name) return intern_frame(symbols_, text).function;
-    return symbols_.function(
-        {symbols_.string(simple), symbols_.string(text.file), 0, symbols_.string(text.name)});
+    return (dialect_->has_signatures ? intern_demangled_frame : intern_frame)(symbols_, text)
+        .function;
   }
 
   /// Adds the functions that have costs to the profile, and gives each cost its location. This

@@ -11,7 +11,6 @@ namespace emberline::jfr {
 
 void Doubts::read(const Value& event, std::string_view weight_metric,
                   std::optional<std::int64_t> weight, std::int64_t time_nanos) {
-  ++samples_;
   Counts& counts = counts_[weight_metric];
   ++(weight ? counts.weighed : counts.unweighed);
   if (!weight || event.type().name != "jdk.ObjectAllocationSample") return;
@@ -31,23 +30,18 @@ void Doubts::ignored(const Value& event, bool from_async_profiler) {
   }
   // Every recording of the JDK has stacks for incidents that are no costs, such as a thread's
   // start or a deoptimization. async-profiler writes only what it was asked to profile.
-  const bool is_routine = type.starts_with("jdk.") && !from_async_profiler;
-  if (is_routine && type != "jdk.JavaMonitorEnter" && type != "jdk.ThreadPark") return;
-  if (!event["stackTrace"]) return;
+  if ((type.starts_with("jdk.") && !from_async_profiler) || !event["stackTrace"]) return;
   const auto [entry, is_new] = ignored_.try_emplace(type);
   if (is_new) held_.add(64 + type.size());
-  ++entry->second.count;
-  entry->second.is_routine &= is_routine;
+  ++entry->second;
 }
 
 std::string Doubts::ignored_events() const {
   constexpr std::size_t kMostListed = 5;
   constexpr std::size_t kLongestName = 80;
   std::vector<std::pair<std::uint64_t, std::string_view>> listed;
-  for (const auto& [type, events] : ignored_) {
-    // Nearly every program waits now and then, which matters only if it does little else.
-    if (!events.is_routine || events.count > samples_) listed.emplace_back(events.count, type);
-  }
+  listed.reserve(ignored_.size());
+  for (const auto& [type, count] : ignored_) listed.emplace_back(count, type);
   std::ranges::sort(listed, std::greater{});
   std::vector<std::string> texts;
   for (const auto& [count, type] : listed) {

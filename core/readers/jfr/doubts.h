@@ -22,17 +22,12 @@ class Doubts {
   /// Takes any other event.
   void ignored(const Value& event, bool from_async_profiler);
 
-  /// Lists the ignored events that the user would expect to see, as in `12 profiler.Malloc`. It is
-  /// empty if there are none.
+  /// Lists the ignored events that the user would expect to see, as in `12 datadog.HeapLiveObject`.
+  /// It is empty if there are none.
   std::string ignored_events() const;
   void report(Warnings& warnings) const;
 
  private:
-  struct Ignored {
-    std::uint64_t count = 0;
-    /// Whether the JDK records the event without being asked to.
-    bool is_routine = true;
-  };
   struct Counts {
     std::uint64_t weighed = 0;
     std::uint64_t unweighed = 0;
@@ -45,9 +40,8 @@ class Doubts {
   void report_first_allocations(Warnings& warnings) const;
 
   Holdings& held_;
-  std::map<std::string, Ignored, std::less<>> ignored_;
+  std::map<std::string, std::uint64_t, std::less<>> ignored_;
   std::map<std::string_view, Counts> counts_;
-  std::uint64_t samples_ = 0;
   std::int64_t lost_cpu_samples_ = 0;
   // These describe the `jdk.ObjectAllocationSample` events.
   std::uint64_t allocations_ = 0;

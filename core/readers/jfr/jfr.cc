@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "core/base/text.h"
-#include "core/readers/common/frames.h"
 #include "core/readers/jfr/chunk.h"
 #include "core/readers/jfr/doubts.h"
+#include "core/readers/jfr/heap.h"
 #include "core/readers/jfr/settings.h"
+#include "core/readers/jfr/stacks.h"
+#include "core/readers/jfr/waits.h"
 
 // Turns the events of a Java Flight Recorder file into samples; chunk.h describes the container.
 // The JDK's `jfr print` shows a typical event like this:
@@ -18,7 +19,8 @@
 //       stackTrace = [ market.Book.match(Order) line: 42 ... ]
 //     }
 //
-// Such an event has no weight. The sampling period comes from the recording's settings.
+// Such an event has no weight. The sampling period comes from the recording's settings. waits.h and
+// heap.h read the events that are not samples of running code.
 namespace emberline {
 namespace {
 
@@ -61,74 +63,46 @@ constexpr std::array kJfrWriters{
     JfrWriter{"jdk.GarbageCollection", "JDK Flight Recorder"},
 };
 
-/// Returns `java.util.Map` for `java/util/Map`.
-std::string dotted(std::string_view class_name) {
-  // A hidden class, such as a lambda's, has an address in its name that differs from run to run.
-  std::string name(class_name.substr(
-      0, std::min({class_name.find("+0x"), class_name.find("/0x"), class_name.find(".0x")})));
-  std::ranges::replace(name, '/', '.');
-  return name;
-}
-
-/// Removes the first type from a JVM type descriptor, and returns it in Java's syntax: `int[]` for
-/// `[I`, and `java.lang.String` for `Ljava/lang/String;`.
-std::string take_type(std::string_view& descriptor) {
-  constexpr std::string_view kLetters = "ZBCSIJFD";
-  constexpr std::array kPrimitives{"boolean", "byte", "char",  "short",
-                                   "int",     "long", "float", "double"};
-  std::string brackets;
-  for (; descriptor.starts_with('['); descriptor.remove_prefix(1)) brackets += "[]";
-  if (descriptor.empty()) return brackets;
-  const std::size_t primitive = kLetters.find(descriptor[0]);
-  const std::string_view type = descriptor.substr(0, primitive == npos ? descriptor.find(';') : 0);
-  descriptor.remove_prefix(std::min(type.size() + 1, descriptor.size()));
-  if (primitive != npos) return kPrimitives[primitive] + brackets;
-  return dotted(type.substr(type.empty() ? 0 : 1)) + brackets;
-}
-
-/// Returns `(int, String)` for the method descriptor `(ILjava/lang/String;)V`. This goes into the
-/// function's name to tell overloads apart.
-std::string parameters(std::string_view descriptor) {
-  descriptor = descriptor.substr(1, descriptor.find(')') - 1);
-  std::vector<std::string> types;
-  while (!descriptor.empty()) {
-    const std::string type = take_type(descriptor);
-    types.push_back(type.substr(type.rfind('.') + 1));
-  }
-  return "(" + join(types, ", ") + ")";
-}
-
 class JfrReader {
  public:
   explicit JfrReader(ReadContext& context) : context_(context), samples_(context.out) {}
 
   void read() {
+    std::optional<Damaged> damage;
     try {
       while (!context_.in.at_end()) read_chunk();
-    } catch (const Damaged& damage) {
-      if (context_.out.samples().size() == 0) throw;
-      context_.warnings.incomplete(std::string(damage.what()) +
-                                   "; the rest of the file is missing");
+    } catch (const Damaged& found) {
+      damage = found;
     }
+    for (const EventKind& kind : kEventKinds) prefer({kind.weight, kind.count});
+    waits_.finish(context_.warnings);
+    heap_.finish();
+    prefer({"lock_time", "off_cpu", "inuse_space", "inuse_objects"});
     if (context_.out.samples().size() == 0) {
+      if (damage) throw Damaged(*damage);
       const std::string others = doubts_.ignored_events();
-      throw bad_input("the recording has no samples of CPU time, wall time or allocations" +
+      throw bad_input("the recording has no samples of CPU time, waiting or memory" +
                       (others.empty() ? "" : ", only events that are not read (" + others + ")") +
                       "; record with -XX:StartFlightRecording=settings=profile, or with "
                       "async-profiler's event=cpu");
     }
+    if (damage)
+      context_.warnings.incomplete(std::string(damage->what()) +
+                                   "; the rest of the file is missing");
     doubts_.report(context_.warnings);
     if (writer_ != kJfrWriters.end()) context_.out.metadata().writer = writer_->name;
-    for (const EventKind& kind : kEventKinds) {
-      for (const std::string_view name : {kind.weight, kind.count}) {
-        const std::vector<Metric>& metrics = context_.out.metrics();
-        const auto metric = std::ranges::find(metrics, name, &Metric::name);
-        if (metric != metrics.end()) samples_.prefer(metric - metrics.begin());
-      }
-    }
   }
 
  private:
+  /// Makes the first of these metrics that exists the default, unless there is one already.
+  void prefer(std::initializer_list<std::string_view> names) {
+    const std::vector<Metric>& metrics = context_.out.metrics();
+    for (const std::string_view name : names) {
+      const auto metric = std::ranges::find(metrics, name, &Metric::name);
+      if (metric != metrics.end()) samples_.prefer(metric - metrics.begin());
+    }
+  }
+
   void read_chunk() {
     Input& in = context_.in;
     const std::uint64_t offset = in.offset();
@@ -163,9 +137,7 @@ class JfrReader {
   }
 
   void read_events(jfr::Chunk& chunk) {
-    stacks_.clear();
-    locations_.clear();
-    labels_.clear();
+    stacks_.start_chunk();
     Metadata& metadata = context_.out.metadata();
     if (metadata.time_nanos == 0) metadata.time_nanos = chunk.start_nanos();
     metadata.duration_nanos = checked_add(metadata.duration_nanos, chunk.duration_nanos());
@@ -175,7 +147,11 @@ class JfrReader {
     settings_.read(chunk, held_);
     chunk.for_each_event([&](const Value& event) {
       const auto kind = std::ranges::find(kEventKinds, event.type().name, &EventKind::type);
-      if (kind == kEventKinds.end()) return doubts_.ignored(event, settings_.is_async_profiler());
+      if (kind == kEventKinds.end()) {
+        if (!waits_.read(event, chunk) && !heap_.read(event, chunk))
+          doubts_.ignored(event, settings_.is_async_profiler());
+        return;
+      }
       const bool is_wall = kind->type == "jdk.ExecutionSample" && settings_.is_wall_clock(event);
       add_sample(is_wall ? kWallClock : *kind, event, chunk);
     });
@@ -202,10 +178,8 @@ class JfrReader {
   }
 
   void add_sample(const EventKind& kind, const Value& event, const jfr::Chunk& chunk) {
-    const Value sampled = event["sampledThread"];
-    const LabelSetId labels =
-        labels_of(sampled ? sampled : event["eventThread"], event["objectClass"]);
-    const StackId stack = stack_of(event["stackTrace"]);
+    LabelSetId labels = stacks_.labels_of(event, event["objectClass"]);
+    const StackId stack = stacks_.stack_of(event["stackTrace"]);
     const std::int64_t time = chunk.nanos_at(event["startTime"].integer());
     const std::int64_t count = std::max<std::int64_t>(event["samples"].integer(), 1);
     const std::optional<std::int64_t> weight = weight_of(kind, event, chunk, count);
@@ -215,61 +189,8 @@ class JfrReader {
       samples_.set(samples_.metric(kind.weight, kind.is_allocation ? "bytes" : "nanoseconds"),
                    *weight);
     }
+    if (kind.type == kWallClock.type) labels = waits_.note_state(event, labels);
     samples_.add(stack, labels, time);
-  }
-
-  /// `type` is the class of an allocated object, and null for other events.
-  LabelSetId labels_of(const Value& thread, const Value& type) {
-    const std::pair key(thread.identity(), type.identity());
-    if (const auto known = labels_.find(key); known != labels_.end()) return known->second;
-    const std::string name = thread["javaName"].text();
-    const std::int64_t id = thread["osThreadId"].integer();
-    std::vector<Label> labels = samples_.thread_labels(
-        name.empty() ? thread["osName"].text() : name, {}, id == 0 ? "" : std::to_string(id));
-    if (const std::string text = type["name"].text(); !text.empty()) {
-      std::string_view descriptor = text;
-      labels.push_back(context_.out.text_label(
-          "class", text.starts_with('[') ? take_type(descriptor) : dotted(text)));
-    }
-    return labels_[key] = context_.out.label_set(labels);
-  }
-
-  StackId stack_of(const Value& trace) {
-    if (const auto known = stacks_.find(trace.identity()); known != stacks_.end()) {
-      return known->second;
-    }
-    std::vector<LocationId> locations;
-    for (const Value& frame : trace.items("frames")) locations.push_back(location_of(frame));
-    if (trace["truncated"].integer() != 0) {
-      locations.push_back(context_.out.symbols().location("[truncated]"));
-      context_.warnings.note(
-          "some stacks lost their outer frames, and are under [truncated]; "
-          "record with -XX:FlightRecorderOptions=stackdepth=2048");
-    }
-    return stacks_[trace.identity()] = context_.out.stacks().from_leaf(locations);
-  }
-
-  LocationId location_of(const Value& frame) {
-    const Value method = frame["method"];
-    const Value kind = frame["type"];
-    const std::int32_t line = line_number(frame["lineNumber"].integer());
-    LocationId& location = locations_[{method.identity(), kind.identity(), line}];
-    if (location != LocationId::none) return location;
-
-    SymbolBuilder& symbols = context_.out.symbols();
-    const std::string owner = method["type"]["name"].text();
-    const std::string descriptor = method["descriptor"].text();
-    FrameText text{.name = method["name"].text(), .line = line};
-    if (kind.text() == "Inlined") text.flags = kInlinedFrame;
-    // This is native code. async-profiler gives it the descriptor `()L;`, and its library's name in
-    // place of a class.
-    if (descriptor == "()L;" || !descriptor.starts_with('(') || owner.empty()) {
-      return location = intern_location(symbols, text,
-                                        owner.empty() ? MappingId::none : symbols.module(owner));
-    }
-    text.name = dotted(owner) + "." + text.name + parameters(descriptor);
-    text.file = java_source_path(dotted(owner));
-    return location = intern_location(symbols, text);
   }
 
   ReadContext& context_;
@@ -278,11 +199,9 @@ class JfrReader {
   jfr::Settings settings_;
   jfr::Doubts doubts_{held_};
   decltype(kJfrWriters)::const_iterator writer_ = kJfrWriters.end();
-  // These caches are keyed by `Value::identity`, so they are cleared for each chunk.
-  boost::unordered_flat_map<std::size_t, StackId> stacks_;
-  boost::unordered_flat_map<std::tuple<std::size_t, std::size_t, std::int32_t>, LocationId>
-      locations_;
-  boost::unordered_flat_map<std::pair<std::size_t, std::size_t>, LabelSetId> labels_;
+  jfr::Stacks stacks_{context_, samples_};
+  jfr::Waits waits_{context_.out, samples_, stacks_, held_};
+  jfr::Heap heap_{context_.out, samples_, stacks_, held_};
 };
 
 }  // namespace

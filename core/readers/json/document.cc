@@ -27,10 +27,10 @@ bool starts_document(std::string_view text) {
 
 /// Whether `text` contains a key that is typical of a profile.
 bool names_profile_key(std::string_view text) {
-  constexpr std::array kKeys{"\"nodes\"",      "\"head\"",     "\"samples\"",    "\"ph\"",
-                             "\"meta\"",       "\"libs\"",     "\"threads\"",    "\"shared\"",
-                             "\"profiles\"",   "\"snapshot\"", "\"timeDeltas\"", "\"StackSource\"",
-                             "\"traceEvents\""};
+  constexpr std::array kKeys{"\"nodes\"",       "\"head\"",     "\"samples\"",    "\"ph\"",
+                             "\"meta\"",        "\"libs\"",     "\"threads\"",    "\"shared\"",
+                             "\"profiles\"",    "\"snapshot\"", "\"timeDeltas\"", "\"StackSource\"",
+                             "\"traceEvents\"", "\"pps\""};
   return std::ranges::any_of(kKeys, [&](const char* key) { return text.find(key) != npos; });
 }
 
@@ -164,9 +164,12 @@ class DocumentReader {
   Holdings held_;
   SampleWriter samples_;
   JsonContext context_;
-  std::array<std::unique_ptr<JsonFormat>, 5> formats_{
-      std::make_unique<PerfViewJson>(context_), speedscope_format(context_),
-      firefox_format(context_), trace_format(context_), v8_format(context_)};
+  std::array<std::unique_ptr<JsonFormat>, 6> formats_{std::make_unique<PerfViewJson>(context_),
+                                                      speedscope_format(context_),
+                                                      firefox_format(context_),
+                                                      trace_format(context_),
+                                                      v8_format(context_),
+                                                      dhat_format(context_)};
   /// The first few top-level keys, for the error about an unknown format.
   std::vector<std::string> keys_;
 };

@@ -8,6 +8,8 @@
 #include "core/base/text.h"
 #include "core/readers/common/trees.h"
 #include "core/readers/json/firefox_tables.h"
+#include "core/readers/memory/allocators.h"
+#include "core/readers/memory/lifetimes.h"
 
 // The Firefox Profiler has two JSON formats. Firefox itself writes the "Gecko" format. The
 // profiler's web app and samply write the "processed" format. In both, each thread has tables that
@@ -86,26 +88,27 @@ double size_of_cpu_unit(std::string_view unit) {
   return unit == "µs" || unit == "us" ? 1000 : 0;
 }
 
-/// Returns for each entry of `nativeAllocations` whether it is an allocation that no later entry
-/// frees. The result is empty if the table has no addresses to tell by.
-std::vector<bool> never_freed(const Table& table) {
+/// Returns for each allocation in `nativeAllocations` the nanoseconds until a later entry frees it,
+/// and 0 for other entries. The result is empty if the table has no addresses to tell by.
+std::vector<std::int64_t> lifetimes_of(const Table& table) {
   const Numbers& addresses = table["memoryAddress"];
   const Numbers& weights = table["weight"];
-  std::vector<bool> retained(addresses.size());
+  const auto time_of = [&](std::size_t at) { return table["time"].number(at).value_or(0); };
+  std::vector<std::int64_t> lifetimes(addresses.size());
   // The allocation that each address holds. Addresses are used again, and a free may have none.
   boost::unordered_flat_map<std::size_t, std::size_t> live;
   for (std::size_t entry = 0; entry < addresses.size(); ++entry) {
     const Index address = addresses.index(entry);
     if (!address) continue;
     if (weights.number(entry) > 0.0) {
-      retained[entry] = true;
+      lifetimes[entry] = kNeverFreed;
       live[*address] = entry;
     } else if (const auto freed = live.find(*address); freed != live.end()) {
-      retained[freed->second] = false;
+      lifetimes[freed->second] = nanos_of(std::max(time_of(entry) - time_of(freed->second), 0.0));
       live.erase(freed);
     }
   }
-  return retained;
+  return lifetimes;
 }
 
 /// Returns the milliseconds from an entry of `samples` to the next, or nothing for the last entry.
@@ -336,6 +339,7 @@ class FirefoxFormat : public JsonFormat {
       add_process(process);
       for (const Process& child : process.children) left.push_back(&child);
     }
+    add_metrics_of_lifetimes();
   }
 
  private:
@@ -379,8 +383,9 @@ class FirefoxFormat : public JsonFormat {
     const double cpu_nanos = size_of_cpu_unit(process.cpu_unit);
     // Times are relative to the start of their own process.
     const double shift = process.start_time - root_.start_time;
-    const std::vector<bool> retained =
-        name == "nativeAllocations" ? never_freed(table) : std::vector<bool>();
+    const bool is_native = name == "nativeAllocations";
+    const std::vector<std::int64_t> lifetimes =
+        is_native ? lifetimes_of(table) : std::vector<std::int64_t>();
     double now = 0;
     for (std::size_t entry = 0; entry < stack_column.size(); ++entry) {
       now = times.number(entry).value_or(now + deltas.number(entry).value_or(0));
@@ -395,13 +400,11 @@ class FirefoxFormat : public JsonFormat {
                                        entry + 1);
         continue;
       }
-      if (name == "nativeAllocations") {
-        // A free has a negative weight, and the stack that freed. Only `native_space` counts it.
-        const std::int64_t bytes = checked_round(*weight);
-        if (bytes > 0) writer_.set(writer_.metric("alloc_space", "bytes"), bytes);
-        if (entry < retained.size() && retained[entry])
-          writer_.set(writer_.metric("inuse_space", "bytes"), bytes);
-        writer_.set(writer_.metric("native_space", "bytes"), bytes);
+      StackId own_stack = stack ? stacks[*stack] : StackId::empty;
+      if (is_native) {
+        own_stack = allocators_.strip(own_stack);
+        set_native_bytes(checked_round(*weight),
+                         entry < lifetimes.size() ? std::optional(lifetimes[entry]) : std::nullopt);
       } else {
         // Without a true interval, an entry lasts until the next.
         const double gap = has_true_interval_ ? 0 : time_to_next(table, entry).value_or(0);
@@ -414,9 +417,27 @@ class FirefoxFormat : public JsonFormat {
         writer_.set(writer_.metric("cpu", "nanoseconds"), checked_round(*used * cpu_nanos));
       }
       const bool timed = times.size() + deltas.size() > 0;
-      writer_.add(stack ? stacks[*stack] : StackId::empty, labels,
-                  timed ? std::optional(nanos_of(now + shift)) : std::nullopt);
+      writer_.add(own_stack, labels, timed ? std::optional(nanos_of(now + shift)) : std::nullopt);
     }
+  }
+
+  /// A free has a negative weight, and the stack that freed. Only `native_space` counts it.
+  void set_native_bytes(std::int64_t bytes, std::optional<std::int64_t> lifetime) {
+    ProfileBuilder& out = context_.read.out;
+    if (bytes > 0) writer_.set(writer_.metric("alloc_space", "bytes"), bytes);
+    if (bytes > 0 && lifetime) out.hold(out.samples().size(), bytes, *lifetime);
+    if (lifetime == kNeverFreed) writer_.set(writer_.metric("inuse_space", "bytes"), bytes);
+    writer_.set(writer_.metric("native_space", "bytes"), bytes);
+  }
+
+  void add_metrics_of_lifetimes() {
+    ProfileBuilder& out = context_.read.out;
+    SampleTable& samples = out.samples();
+    if (samples.held.empty() || samples.time.size() != samples.size()) return;
+    // Without a default, the last metric would be it.
+    writer_.prefer(out.metrics().size() - 1);
+    out.metadata().held_metric = out.metrics()[writer_.metric("inuse_space", "bytes")].name;
+    fill_peak(samples, writer_.metric("peak_space", "bytes"));
   }
 
   /// Sets the current sample's metrics. A weight is bytes, milliseconds or a number of samples,
@@ -445,6 +466,7 @@ class FirefoxFormat : public JsonFormat {
 
   JsonContext& context_;
   SampleWriter& writer_;
+  AllocatorFrames allocators_{context_.read.out};
   Process root_;
   SymbolFile symbol_file_;
   bool has_true_interval_ = true;

@@ -34,6 +34,7 @@ class JsonFormat {
   virtual void build() = 0;
 };
 
+std::unique_ptr<JsonFormat> dhat_format(JsonContext& context);
 std::unique_ptr<JsonFormat> firefox_format(JsonContext& context);
 std::unique_ptr<JsonFormat> speedscope_format(JsonContext& context);
 std::unique_ptr<JsonFormat> trace_format(JsonContext& context);

@@ -4,12 +4,13 @@
 #include <array>
 
 #include "core/base/text.h"
+#include "core/readers/perf/waits.h"
 
 namespace emberline::perf {
 namespace {
 
 /// The events whose period is in nanoseconds. That of any other event is a count.
-constexpr std::array kClockEvents{"cpu-clock", "task-clock", "sched:sched_stat_"};
+constexpr std::array kClockEvents{"cpu-clock", "task-clock", "sched:sched_stat_", "offcpu-time"};
 
 /// How the names of the counters for one kind of core start: on Intel, Arm and Apple CPUs.
 constexpr std::array kCoreKinds{"cpu_core/", "cpu_atom/", "cpu_lowpower/", "armv7_",
@@ -41,7 +42,9 @@ Events::Event Events::add(std::string_view name, bool has_period) {
   count_ = samples_.count_metric();
   Event event{count_, count_};
   if (!name.empty() || has_period) {
-    const std::string_view metric = name.empty() ? "period" : name;
+    const std::string_view metric = name.empty()                         ? "period"
+                                    : name == kOffCpuEvent && has_period ? kOffCpuMetric
+                                                                         : name;
     const char* unit = has_period && starts_with_any(name, kClockEvents) ? "nanoseconds" : "count";
     event.sum = samples_.metric(on_all_cores(metric), unit);
     event.metric = samples_.metric(metric, unit);

@@ -8,6 +8,7 @@
 #include "core/readers/perf/events.h"
 #include "core/readers/perf/places.h"
 #include "core/readers/perf/syntax.h"
+#include "core/readers/perf/waits.h"
 
 // `perf script` prints each sample as a header, then its frames from the leaf outwards, each after
 // a tab, and then a blank line. With `-F +srcline`, a source line follows each frame:
@@ -155,6 +156,7 @@ class PerfReader {
                              frames_printed_ + context_.out.samples().size(), skipped_,
                              context_.warnings);
     events_.report(context_.warnings);
+    waits_.finish(context_.warnings);
     context_.out.stacks().rename_locations(places_.locations());
   }
 
@@ -280,6 +282,7 @@ class PerfReader {
   void start_sample(const Header& header) {
     end_sample();
     after_blank_ = false;
+    waits_.read(header);
     // Options like `--show-mmap-events` print records that have a header but are not samples.
     if (header.rest.starts_with("PERF_RECORD_") || header.event.starts_with("PERF_RECORD_")) return;
     const bool certain = bare_ || header.is_certain();
@@ -335,7 +338,7 @@ class PerfReader {
     previous_had_chain_ = !frames_.empty() && !sample_.has_header_frame;
     stack_.clear();
     places_.add_stack(frames_, stack_);
-    samples_.add(context_.out.stacks().from_leaf(stack_), sample_.labels, sample_.time);
+    waits_.add_sample(context_.out.stacks().from_leaf(stack_), sample_.labels);
   }
 
   void skip_incomplete_sample() {
@@ -354,6 +357,7 @@ class PerfReader {
   Holdings held_;
   perf::Places places_;
   perf::Events events_;
+  perf::Waits waits_{context_.out, samples_, held_};
   TextTable<LabelSetId> threads_{held_};
   std::uint64_t skipped_ = 0;
   // What the samples so far looked like, for recognising damaged lines and a cut.

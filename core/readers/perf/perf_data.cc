@@ -10,6 +10,7 @@
 #include "core/readers/common/text_table.h"
 #include "core/readers/perf/events.h"
 #include "core/readers/perf/syntax.h"
+#include "core/readers/perf/waits.h"
 #include "core/tools/tool.h"
 
 // perf.data is never parsed here. This reads the text that `perf script` prints for it (see
@@ -62,6 +63,9 @@ class PerfDataReader {
         add_frame(line);
       } else if (const std::size_t mark = line.find("PERF_RECORD_MMAP"); mark != npos) {
         add_region(line.substr(mark));
+      } else if (line.find(": PERF_RECORD_SWITCH") != npos) {
+        end_sample();
+        waits_.read(perf::parse_header(line).value_or(perf::Header{}));
       } else if (const std::size_t task = line.find(": PERF_RECORD_"); task != npos) {
         note_task_event(line.substr(0, task), line.substr(task));
       } else if (const std::optional<perf::Header> header = perf::parse_header(line)) {
@@ -73,6 +77,7 @@ class PerfDataReader {
     }
     end_sample();
     events_.report(warnings);
+    waits_.finish(warnings);
     namesakes_.tell_apart(out_.symbols());
   }
 
@@ -186,7 +191,8 @@ class PerfDataReader {
     if (header.period.value_or(0) < 0) refuse_overflow();
     in_sample_ = true;
     process_ = header.process;
-    time_ = header.time_nanos;
+    waits_.read(header);
+    if (header.time_nanos != perf::kSummedTime) time_ = header.time_nanos;
     labels_ = threads_.get(std::string(header.command).append("/").append(header.thread), [&] {
       return samples_.thread(header.command, header.process, header.thread);
     });
@@ -200,7 +206,7 @@ class PerfDataReader {
   void end_sample() {
     if (std::exchange(in_sample_, false)) {
       events_.set_values(event_, period_, !stack_.empty());
-      samples_.add(out_.stacks().from_leaf(stack_), labels_, time_);
+      waits_.add_sample(out_.stacks().from_leaf(stack_), labels_);
     }
     stack_.clear();
   }
@@ -215,6 +221,7 @@ class PerfDataReader {
   /// Keyed by binary, process id and start address. Each region is also under an empty process id.
   std::map<std::tuple<MappingId, std::string, std::uint64_t>, Region> regions_;
   perf::Events events_{samples_, held_};
+  perf::Waits waits_{out_, samples_, held_};
   Namesakes namesakes_;
   std::optional<std::int64_t> first_start_;
 
@@ -263,6 +270,7 @@ Profile read_perf_data(const std::filesystem::path& path, const ToolOptions& opt
                                            "--no-inline",
                                            "--no-demangle",
                                            "--show-mmap-events",
+                                           "--show-switch-events",
                                            "--show-task-events"};
   auto run = std::make_unique<ToolRun>(*perf, arguments, "", stop);
   const ToolRun& script = *run;

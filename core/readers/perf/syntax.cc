@@ -42,7 +42,9 @@ bool is_cpu(std::string_view word) {
 std::optional<std::int64_t> time_of(std::string_view word) {
   if (!take_suffix(word, ":") || word.find('.') == npos || !is_digit(word[0])) return std::nullopt;
   const std::optional<Decimal> seconds = Decimal::parse(word);
-  return seconds ? seconds->scaled(9) : std::nullopt;
+  if (!seconds) return std::nullopt;
+  if (const std::optional<std::int64_t> nanos = seconds->scaled(9)) return nanos;
+  return word.starts_with("184467440") ? std::optional(kSummedTime) : std::nullopt;
 }
 
 /// Whether a timestamp has the six or nine decimals that perf prints, unlike the number in a

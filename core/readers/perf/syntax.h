@@ -11,6 +11,10 @@
 // point into the line. Each parser returns nothing for a line that cannot be of its kind.
 namespace emberline::perf {
 
+/// Stands for the time 18446744069.414584 and later, which perf gives to a sample that sums the
+/// waits of a whole run.
+inline constexpr std::int64_t kSummedTime = INT64_MAX;
+
 /// The first line of a sample: `COMMAND [PID/]TID [[CPU]] [SECONDS:] [PERIOD] [EVENT:] [rest]`.
 struct Header {
   std::string_view command;

@@ -25,8 +25,10 @@ std::string failure_warning(const Recording& run) {
   // A runtime or a test runner often ends with its version or a time, which explains nothing.
   static const Regex kComplaint(R"((?i)error\b|exception\b|panic|\bfail)", "");
   const std::vector<std::string_view> lines = split(run.last_output, '\n');
-  const auto complaint = std::ranges::find_if(
-      lines | std::views::reverse, [](std::string_view line) { return kComplaint.found_in(line); });
+  const auto complaint =
+      std::ranges::find_if(lines | std::views::reverse, [](std::string_view line) {
+        return kComplaint.found_in(line) && line.find("log of this run") == npos;
+      });
   const std::string_view telling = trim(complaint == lines.rend() ? lines.back() : *complaint);
   return telling.empty() ? text : text + "; it printed " + quoted_excerpt(telling);
 }
@@ -41,7 +43,13 @@ void read_recording(const pb::Recording& recorded, ReadContext& context) {
       std::clamp(recorded.line_quality(), 0, static_cast<int>(LineQuality::function_start)));
   metadata.estimated_stacks = recorded.estimated_stacks();
   std::ranges::for_each(context.out.metrics(), split_scale);
-  context.out.samples().time.assign(recorded.sample_time().begin(), recorded.sample_time().end());
+  for (Metric& metric : context.out.metrics())
+    metric.has_times = std::ranges::count(recorded.metric_without_times(), metric.name) == 0;
+  metadata.held_metric = recorded.held_metric();
+  SampleTable& samples = context.out.samples();
+  samples.time.assign(recorded.sample_time().begin(), recorded.sample_time().end());
+  samples.held.assign(recorded.sample_held().begin(), recorded.sample_held().end());
+  samples.lifetime.assign(recorded.sample_lifetime().begin(), recorded.sample_lifetime().end());
 
   Recording& run = metadata.recording.emplace(
       Recording{.command = {recorded.command().begin(), recorded.command().end()},

@@ -55,6 +55,8 @@ def prepare_py_spy(py_spy: str, words: List[str]) -> List[str]:
     wait_until(lambda: os.path.exists(READY) or supervisor.poll() is not None)
     output = os.path.join(WORK, "parts", "py-spy.json")
     options = ["--format=speedscope", "--full-filenames", "--subprocesses", "--output", output]
+    if os.environ.get("EMBERLINE_WALL"):
+        options.append("--idle")
     return [py_spy, "record", *options, "--pid", str(supervisor.pid)]
 
 

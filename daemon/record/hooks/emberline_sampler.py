@@ -22,14 +22,15 @@ from emberline_ending import WORK, outlive_ctrl_c, report_ending
 
 INTERVAL = 0.01
 ROUNDS_BETWEEN_SEARCHES = 5
-ONLY_RUNNING_THREADS = 1
+ALL_THREADS, ONLY_RUNNING_THREADS = 0, 1
+MODE = ALL_THREADS if os.environ.get("EMBERLINE_WALL") else ONLY_RUNNING_THREADS
 IS_MAIN_THREAD = 1 << 5
 # What reading a process raises while it starts or ends, or if its stack changes meanwhile.
 UNREADABLE = (OSError, RuntimeError, ValueError, MemoryError)
 
 
 def unwinder_of(pid: int) -> _remote_debugging.RemoteUnwinder:
-    return _remote_debugging.RemoteUnwinder(pid, all_threads=True, mode=ONLY_RUNNING_THREADS)
+    return _remote_debugging.RemoteUnwinder(pid, all_threads=True, mode=MODE)
 
 
 class Sampler:

@@ -12,13 +12,17 @@ const url = require("node:url");
 const vm = require("node:vm");
 const threads = require("node:worker_threads");
 
-/** @import { Profiler } from "node:inspector" */
+/** @import { HeapProfiler, Profiler } from "node:inspector" */
 
 const WORK = path.dirname(__dirname);
 const SAVE = "emberline.save";
 /** Node.js keeps a message whose `cmd` starts with NODE_ from the program's own listeners. */
 const SAVE_MESSAGE = "NODE_EMBERLINE_SAVE";
 const PATIENCE_MS = 5000;
+const RECORDS_MEMORY = Boolean(process.env.EMBERLINE_MEMORY);
+const BYTES_BETWEEN_SAMPLES = 8192;
+
+/** @typedef {Profiler.Profile | HeapProfiler.SamplingHeapProfile} Profile */
 
 /** @type {Map<string, string>} The inline source map of each script, as a data URL. */
 const inlineMaps = new Map();
@@ -103,8 +107,16 @@ function keepLinesOfTsx() {
   };
 }
 
+/** @param {Profile} profile */
+function scriptsOf(profile) {
+  if ("nodes" in profile) return new Set(profile.nodes.map(({ callFrame }) => callFrame.url));
+  const nodes = [profile.head];
+  for (const { children } of nodes) nodes.push(...children);
+  return new Set(nodes.map(({ callFrame }) => callFrame.url));
+}
+
 /** Returns the source maps of the scripts that have samples, in the form that DevTools saves. */
-function mapsFor(/** @type {Profiler.Profile} */ profile) {
+function mapsFor(/** @type {Profile} */ profile) {
   const session = connect();
   // The debugger reports every script that is alive. Until now it was off, as it slows a program.
   session.on("Debugger.scriptParsed", ({ params }) => {
@@ -112,7 +124,7 @@ function mapsFor(/** @type {Profiler.Profile} */ profile) {
   });
   session.post("Debugger.enable");
   session.disconnect();
-  return [...new Set(profile.nodes.map(({ callFrame }) => callFrame.url))].flatMap((script) => {
+  return [...scriptsOf(profile)].flatMap((script) => {
     try {
       const file = script.startsWith("file:") ? url.fileURLToPath(script) : script;
       const data = (inlineMaps.get(script) ?? inlineMaps.get(file))?.split("base64,")[1];
@@ -163,15 +175,21 @@ function emberlineOwnStart() {
   writeFileSync(files.about, JSON.stringify({ ...about, promisesProfile: true }));
   const session = connect();
   session.post("Profiler.enable");
-  session.post("Profiler.start");
+  if (RECORDS_MEMORY) {
+    // Coverage keeps scripts alive. V8 forgets the file and the lines of one that it has collected.
+    session.post("Profiler.startPreciseCoverage", { callCount: false, detailed: false });
+    session.post("HeapProfiler.startSampling", { samplingInterval: BYTES_BETWEEN_SAMPLES });
+  } else {
+    session.post("Profiler.start");
+  }
 
   let isSaved = false;
   return function emberlineOwnSave(/** @type {unknown} */ thread = threads.threadId) {
     if (isSaved || thread !== threads.threadId) return;
     isSaved = true;
-    session.post("Profiler.stop", (error, result) => {
+    session.post(RECORDS_MEMORY ? "HeapProfiler.stopSampling" : "Profiler.stop", (error, result) => {
       if (error || !fs.existsSync(WORK)) return;
-      const { profile } = result;
+      const { profile } = /** @type {{ profile: Profile }} */ (result);
       const unfinished = path.join(WORK, path.basename(files.profile));
       writeFileSync(unfinished, JSON.stringify({ sourceMaps: mapsFor(profile), ...profile }));
       renameSync(unfinished, files.profile);

@@ -1,7 +1,7 @@
 """Python loads this into every process of a recording, through PYTHONPATH.
 
-It says what the process is called, and runs cProfile if that is the profiler. Samples in this file
-are left out of the recording. It must work in Python 3.6.
+It says what the process is called, and runs cProfile or tracemalloc if that is the profiler.
+Samples in this file are left out of the recording. It must work in Python 3.6.
 """
 
 import os
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 HOOKS = os.path.dirname(os.path.abspath(__file__))
 WORK = os.path.dirname(HOOKS)
+DEEPEST_TRACEBACK = 32
 
 
 def describe(part: str, **more: object) -> None:
@@ -47,11 +48,28 @@ def wait_for_py_spy() -> None:
         time.sleep(0.005)
 
 
-def run_cprofile() -> None:
+def at_every_end(save: "typing.Callable[[], None]") -> None:
     import atexit
+    import signal
+
+    # multiprocessing ends its workers in these two ways, and neither runs the `atexit` functions.
+    def exit_at_once(status: int, real_exit: "typing.Callable[[int], None]" = os._exit) -> None:
+        save()
+        real_exit(status)
+
+    def terminate(*_: object) -> None:
+        save()
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    os._exit = exit_at_once
+    signal.signal(signal.SIGTERM, terminate)
+    atexit.register(save)
+
+
+def run_cprofile() -> None:
     import cProfile
     import marshal
-    import signal
     import threading
 
     profiles = {}
@@ -79,21 +97,58 @@ def run_cprofile() -> None:
                 marshal.dump(profile.stats, file)
             profiles.pop(part, None)
 
-    # multiprocessing ends its workers in these two ways, and neither runs the `atexit` functions.
-    def exit_at_once(status: int, real_exit: "typing.Callable[[int], None]" = os._exit) -> None:
-        save()
-        real_exit(status)
-
-    def terminate(*_: object) -> None:
-        save()
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        os.kill(os.getpid(), signal.SIGTERM)
-
-    os._exit = exit_at_once
-    signal.signal(signal.SIGTERM, terminate)
-    atexit.register(save)
+    at_every_end(save)
     if is_per_thread:
         threading.setprofile(start_thread)
+    in_each_process(start_process)
+
+
+def functions_by_line(file: str) -> "typing.Dict[int, str]":
+    import dis
+    import warnings
+
+    try:
+        with open(file, "rb") as source, warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            codes = [compile(source.read(), file, "exec", dont_inherit=True)]
+    except (OSError, SyntaxError, ValueError):
+        return {}
+    names = {}
+    # Inner functions come later, but the line that defines one runs in the function around it.
+    for code in codes:
+        codes += [inner for inner in code.co_consts if isinstance(inner, type(code))]
+        for _, line in dis.findlinestarts(code):
+            if line != code.co_firstlineno or line not in names:
+                names[line] = code.co_name
+    return names
+
+
+def run_tracemalloc() -> None:
+    import tracemalloc
+
+    def start_process() -> None:
+        describe(str(os.getpid()), promisesProfile=True)
+        # A forked child would count its parent's blocks again.
+        tracemalloc.stop()
+        tracemalloc.start(DEEPEST_TRACEBACK)
+
+    def save() -> None:
+        if not tracemalloc.is_tracing() or not os.path.isdir(WORK):
+            return
+        import gc
+
+        gc.collect()
+        snapshot = tracemalloc.take_snapshot()
+        tracemalloc.stop()
+        tracebacks = {trace.traceback for trace in snapshot.traces}
+        places = {(frame.filename, frame.lineno) for frames in tracebacks for frame in frames}
+        names = {file: functions_by_line(file) for file in {file for file, _ in places}}
+        snapshot.functions = [
+            (file, at, names[file][at]) for file, at in places if at in names[file]
+        ]
+        snapshot.dump(os.path.join(WORK, "parts", "%d.tracemalloc" % os.getpid()))
+
+    at_every_end(save)
     in_each_process(start_process)
 
 
@@ -110,6 +165,8 @@ def load_hidden_sitecustomize() -> None:
 load_hidden_sitecustomize()
 if os.environ.get("EMBERLINE_CPROFILE"):
     run_cprofile()
+elif os.environ.get("EMBERLINE_TRACEMALLOC"):
+    run_tracemalloc()
 else:
     in_each_process(lambda: describe(str(os.getpid())))
     if os.environ.pop("EMBERLINE_WAIT", None):

@@ -61,6 +61,10 @@ void run_go_test(Session& session, const Words& flags) {
 
 void start_go(Session& session) { run_go_test(session, {"-test.cpuprofile={part}.pb.gz"}); }
 
+void start_go_block(Session& session) { run_go_test(session, {"-test.blockprofile={part}.pb.gz"}); }
+
+void start_go_mutex(Session& session) { run_go_test(session, {"-test.mutexprofile={part}.pb.gz"}); }
+
 void start_go_memory(Session& session) {
   run_go_test(session, {"-test.memprofile={part}.pb.gz", "-test.memprofilerate=4096"});
 }

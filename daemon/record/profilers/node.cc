@@ -8,6 +8,7 @@ void start_node(Session& session) {
   session.prepend_variable("NODE_OPTIONS", "--require \"" + hook + '"', ' ');
   // What tsx has cached is without line breaks; see the hook.
   session.set_variable("TSX_DISABLE_CACHE", "1");
+  if (session.measure == Measure::memory) session.set_variable("EMBERLINE_MEMORY", "1");
   session.run(session.command);
 }
 

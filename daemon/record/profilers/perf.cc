@@ -13,14 +13,22 @@ namespace {
 /// container or a package for another kernel can each stop perf, and nothing else shows them all.
 Words working_perf(const Session& session, const Words& target) {
   const std::string perf = session.require("perf");
+  const bool records_waits = session.measure == Measure::waiting;
+  // A thread leaves the CPU within the kernel, so `:k` makes a refusal an error and not silence.
+  // Unlike the tracepoint sched:sched_switch, this event needs no access to /sys/kernel/tracing.
+  const Words events = records_waits
+                           ? Words{"--event=cpu-clock/freq=499/",
+                                   "--event=context-switches/period=1/k", "--switch-events"}
+                           : Words{"--freq=499"};
   // DWARF unwinding needs no frame pointers.
   const Words record =
-      Words{perf, "record", "--call-graph=dwarf", "--freq=499", "--no-bpf-event"} + target;
+      Words{perf, "record", "--call-graph=dwarf", "--no-bpf-event"} + events + target;
   const std::string output = "--output=" + (session.work() / "trial").string();
   const Session::Answer trial =
       session.ask(record + Words{"--no-buildid", output, "--", perf, "--version"});
   if (is_refusal(trial.complaints) && !trial.succeeded) {
-    throw Unavailable("the kernel does not allow perf; " + how_to_allow_perf_events(2) +
+    throw Unavailable("the kernel does not allow perf; " +
+                      how_to_allow_perf_events(records_waits ? 1 : 2) +
                       (target.empty() ? "" : ". Another user's process needs `sudo`"));
   }
   if (!trial.succeeded) throw Unavailable("perf does not work here: " + gist_of(trial.complaints));

@@ -42,8 +42,10 @@ void attach_py_spy(Session& session) {
     throw py_spy_failure(trial.complaints, "this Python", true);
   const std::string duration =
       session.seconds > 0 ? fmt::format("{:.0f}", std::ceil(session.seconds)) : "unlimited";
-  session.run({py_spy, "record", "--format=speedscope", "--full-filenames", "--subprocesses", pid,
-               "--duration=" + duration, "--output=" + session.part("py-spy.json")});
+  const Words idle = session.measure == Measure::waiting ? Words{"--idle"} : Words{};
+  session.run(Words{py_spy, "record", "--format=speedscope", "--full-filenames", "--subprocesses",
+                    pid, "--duration=" + duration, "--output=" + session.part("py-spy.json")} +
+              idle);
 }
 
 }  // namespace emberline::record

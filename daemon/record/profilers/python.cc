@@ -31,6 +31,8 @@ std::string likely_interpreter(const Session& session) {
 }
 
 Python ask_interpreter(Session& session, const std::string& program) {
+  // Both samplers' scripts read this.
+  if (session.measure == Measure::waiting) session.set_variable("EMBERLINE_WALL", "1");
   const Session::Answer answer =
       session.ask({program, "-S", session.hook("emberline_interpreter.py")});
   const std::vector<std::string_view> facts = split(answer.output, '\n');

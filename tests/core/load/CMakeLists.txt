@@ -1,1 +1,1 @@
-target_sources(emberline_tests PRIVATE load_test.cc)
+target_sources(emberline_tests PRIVATE load_test.cc series_test.cc)

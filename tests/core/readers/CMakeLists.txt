@@ -7,7 +7,9 @@ target_sources(emberline_tests PRIVATE
   jfr_test.cc
   json_formats_test.cc
   json_writers_test.cc
+  memory_formats_test.cc
   perf_test.cc
+  perf_waits_test.cc
   reading.cc
   recognition_test.cc
   sample_files_test.cc

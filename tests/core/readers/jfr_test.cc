@@ -19,7 +19,7 @@ class JfrChunk {
     std::uint64_t tick = 0;
     std::string state = "STATE_DEFAULT";
     std::uint64_t thread = 1;
-    /// Serves as `weight`, `samples` or `lostSamples`, whichever the type has.
+    /// Serves as `weight`, `samples`, `duration` or `lostSamples`, whichever the type has.
     std::uint64_t amount = 0;
     bool has_stack = true;
   };
@@ -103,10 +103,11 @@ class JfrChunk {
     declare(kSetting, "jdk.ActiveSetting",
             {{"startTime", kLong}, {"id", kLong}, {"name", kString}, {"value", kString}});
     for (const auto& [name, id] : types_) {
-      const char* const amount = name == "profiler.WallClockSample" ? "samples"
-                                 : name.ends_with("Lost")           ? "lostSamples"
-                                 : name == "jdk.CPUTimeSample"      ? "samplingPeriod"
-                                                                    : "weight";
+      const char* const amount = name == "profiler.WallClockSample"         ? "samples"
+                                 : name.find("Sample") == std::string::npos ? "duration"
+                                 : name.ends_with("Lost")                   ? "lostSamples"
+                                 : name == "jdk.CPUTimeSample"              ? "samplingPeriod"
+                                                                            : "weight";
       declare(id, name,
               {{"startTime", kLong},
                {"state", kString},
@@ -148,23 +149,24 @@ TEST_CASE("JFR's samples weigh the period of their own sampler") {
       {"the default for CPU", async_profiler("cpu", "0").add(kExecution, 2),
        "*cpu=20000000 samples=2"},
       {"the default for wall", async_profiler("wall", "0").add(kExecution, sleeping),
-       "*wall=50000000 wall_samples=1"},
+       "off_cpu=50000000 *wall=50000000 wall_samples=1"},
       {"a batch of wall samples",
        async_profiler("wall", "7").add("profiler.WallClockSample", {.amount = 3}),
        "*wall=21 wall_samples=3"},
       {"CPU beside wall",
        async_profiler("ctimer", "5").set("wall", "0").add(kExecution).add(kExecution, sleeping),
-       "*cpu=5 samples=1 wall=50000000 wall_samples=1"},
+       "*cpu=5 off_cpu=50000000 samples=1 wall=50000000 wall_samples=1"},
       {"wall without an event",
        JfrChunk().set("event", "").set("wall", "9").add(kExecution, sleeping),
-       "*wall=9 wall_samples=1"},
+       "off_cpu=9 *wall=9 wall_samples=1"},
       {"version 2.9 gives CPU samples a state",
        async_profiler("cpu", "5").add(kExecution, {.state = "STATE_RUNNABLE"}), "*cpu=5 samples=1"},
       {"an interval that is no time", async_profiler("cache-misses", "0").add(kExecution),
        "*samples=1"},
       {"later chunks have no settings", wall + std::string(JfrChunk().add(kExecution, sleeping)),
-       "*wall=14 wall_samples=2"},
-      {"chunks of two profilers", jdk + wall + jdk, "*cpu=40 samples=2 wall=7 wall_samples=1"},
+       "off_cpu=14 *wall=14 wall_samples=2"},
+      {"chunks of two profilers", jdk + wall + jdk,
+       "*cpu=40 off_cpu=7 samples=2 wall=7 wall_samples=1"},
       {"the period changes",
        JfrChunk()
            .set("period", "10 ns", 50)
@@ -203,9 +205,11 @@ TEST_CASE("JFR's figures come with a warning where they may mislead") {
        "no metric includes them: 2 datadog.ExecutionSample;"},
       {"events without stacks", sampled().add("profiler.Free", {.has_stack = false}), ""},
       {"the JDK's incidents", sampled().add("jdk.Deoptimization", 9).add("jdk.ThreadPark", 3), ""},
-      {"a program that mostly waits", sampled().add("jdk.ThreadPark", 4), "4 jdk.ThreadPark"},
-      {"waits that were asked for", sampled().set("event", "cpu").add("jdk.JavaMonitorEnter"),
-       "1 jdk.JavaMonitorEnter"},
+      {"a program that mostly waits for locks",
+       sampled().set("period", "20 ms").add("jdk.JavaMonitorEnter", {.amount = 23'000'000'000}),
+       "waited 23s for locks and ran for 60ms"},
+      {"events that were asked for", sampled().set("event", "cpu").add("jdk.MethodTrace"),
+       "1 jdk.MethodTrace"},
       {"a heavy first allocation", allocations(80, 1, 2), "80% of alloc_space is in the first"},
       {"several threads' first allocations", allocations(20, 3, 4), "60% of alloc_space"},
       {"a light first allocation", allocations(20, 1, 2), ""},
@@ -226,10 +230,38 @@ TEST_CASE("JFR's figures come with a warning where they may mislead") {
              Catch::Contains("no samples") && Catch::Contains("(2 datadog.ExecutionSample)"));
 }
 
+TEST_CASE("each kind of wait is a metric, and CPU time stays the default") {
+  JfrChunk chunk;
+  std::uint64_t nanos = 1;
+  for (const char* type : {"JavaMonitorEnter", "ThreadPark", "ThreadSleep", "JavaMonitorWait",
+                           "SocketRead", "SocketWrite", "FileRead", "FileForce"})
+    chunk.add(std::string("jdk.") + type, {.amount = nanos *= 2});
+  const std::string waits = "monitor_wait_time=16 off_cpu=510 park_time=4 ";
+  CHECK(totals_of(read_bytes(chunk).profile) ==
+        "file_time=384 *lock_time=2 " + waits + "sleep_time=8 socket_time=96");
+  const Profile both = read_bytes(chunk.set("period", "5 ns").add(kExecution)).profile;
+  CHECK_THAT(totals_of(both), Catch::StartsWith("*cpu=5 file_time"));
+  // pprof's `mean` and a metric's number depend on the order.
+  CHECK(both.metrics[0].name == "samples");
+}
+
+TEST_CASE("async-profiler's waits and memory") {
+  const Read locks = read_bytes(read_whole(testdata("java-jfr/async-locks.jfr")));
+  CHECK_THAT(stacks_of(locks.profile, "park_time"),
+             Catch::Contains("waits_for=java.util.concurrent.locks.ReentrantLock$NonfairSync"));
+  CHECK(totals_of(read_bytes(read_whole(testdata("java-jfr/async-live.jfr"))).profile) ==
+        "inuse_objects=24 inuse_space=28800384 tlab_samples=82 *tlab_space=81001312");
+  const Read native = read_bytes(read_whole(testdata("java-jfr/async-native-memory.jfr")));
+  CHECK_THAT(
+      totals_of(native.profile),
+      Catch::Contains("alloc_space=3214662 inuse_space=1124298 leaked_space=1124298 *peak_space"));
+  CHECK_THAT(stacks_of(native.profile), !Catch::Contains("malloc_hook"));
+}
+
 TEST_CASE("real recordings name their writer, and keep CPU and wall time apart") {
   const Read async = read_bytes(read_whole(testdata("java-jfr/async-profiler.jfr")));
   CHECK(totals_of(async.profile) ==
-        "*cpu=525000000 samples=105 wall=45575000000 wall_samples=1823");
+        "*cpu=525000000 off_cpu=42375000000 samples=105 wall=45575000000 wall_samples=1823");
   CHECK(async.profile.metadata.writer == "async-profiler");
   CHECK(async.warnings.empty());
   const Read jdk = read_bytes(read_whole(testdata("java-jfr/recording.jfr")));

@@ -37,6 +37,11 @@ struct Answer {
 };
 
 constexpr std::array kAnswers{
+    Answer{"c-heaps/dhat.out", "DHAT", "leaked_space", 376000, "load_tiles", 120000, 120000},
+    Answer{"c-heaps/heaptrack.atlas.zst", "heaptrack", "alloc_space", 8408704, "draw_labels",
+           5600000, 5600000},
+    Answer{"c-heaps/jemalloc.heap", "jemalloc", "inuse_space", 491520, "[atlas]", 409600, 409600},
+    Answer{"c-heaps/massif.out", "massif", "peak_space", 2096000, "load_tiles", 2000000, 2000000},
     Answer{"cpp-callgrind/callgrind.out", "callgrind", "Ir", 64145526, "edit_distance", 56108914,
            59659607},
     Answer{"cpp-perf/perf-inline.txt.gz", "perf script", "cpu-clock", 1190635236, "distance",
@@ -61,6 +66,8 @@ constexpr std::array kAnswers{
     Answer{"rust-perf/perf-mangled.txt.gz", "perf script", "cpu-clock", 882942984, "World::step",
            63545139, 525083517},
     Answer{"rust-perf/profile.json.gz", "Firefox", "samples", 264, "[lifegrid]", 252, 261},
+    Answer{"small/blocks.tracemalloc", "tracemalloc", "inuse_space", 5350, "cache.py:12", 5000,
+           5000},
     Answer{"small/crossed.speedscope.json", "speedscope", "time", 3000000, "A", 1000000, 3000000},
     Answer{"small/deep.folded.gz", "folded stacks", "samples", 3, "f0", 0, 3},
     Answer{"small/frame.trace.json", "Chrome trace", "wall", 25000, "Frame", 4500, 16000},
@@ -134,6 +141,8 @@ std::optional<Profile> read_without_a_word(const std::string& bytes, const Read&
 bool may_end_at(std::string_view bytes, std::size_t cut, std::string_view format) {
   const std::size_t last = bytes.find_last_not_of("\r\n", cut - 1);
   const std::string_view rest = bytes.substr(last + 1);
+  if (format == "massif") return true;
+  if (format == "jemalloc") return cut > bytes.find("MAPPED_LIBRARIES:");
   if (format == "perf script") {
     // It takes a few samples to learn how a whole one ends.
     return rest.starts_with("\n\n") || std::ranges::count(bytes.substr(0, cut), '\n') < 15;

@@ -6,4 +6,5 @@ target_sources(emberline_tests PRIVATE
   reports_test.cc
   row_filters_test.cc
   time_test.cc
+  waiting_test.cc
 )

@@ -55,6 +55,10 @@ bool is_chosen(const View& view, const Sample& sample) {
     return false;
   if (is_labelled(view.tag_ignore) || std::ranges::any_of(view.drop_labels, is_labelled))
     return false;
+  const auto is_idle = [](const Location& l) {
+    return std::ranges::count(l, "(idle)", &Frame::name) > 0;
+  };
+  if (view.drop_idle && std::ranges::any_of(sample.stack, is_idle)) return false;
   return view.threads.empty() || std::ranges::count(view.threads, sample.thread) > 0;
 }
 
@@ -204,8 +208,15 @@ void fold(const View& view, std::vector<Seen>& samples) {
   }
 }
 
+std::int64_t events_of(const View& view, const Sample& sample) {
+  const bool is_held = !view.held_at || (sample.time <= *view.held_at &&
+                                         *view.held_at < sample.time + sample.lifetime);
+  return is_held ? sample.events : 0;
+}
+
 std::int64_t value_of(const View& view, const Sample& sample) {
-  return view.metric == "events" ? sample.events : sample.cost;
+  if (view.metric == "events" || events_of(view, sample) == 0) return events_of(view, sample);
+  return view.held_at ? sample.held : sample.cost;
 }
 
 bool is_within(const Sample& sample, const std::optional<TimeRange>& range) {
@@ -217,7 +228,8 @@ Amount weigh(const View& view, const Sample& sample) {
   const std::int64_t gain = std::max<std::int64_t>(value_of(view, sample), 0);
   const std::int64_t loss = gain - value_of(view, sample);
   Amount amount;
-  if (is_within(sample, view.time_range)) amount.add({loss, gain, view.mean ? sample.events : 0});
+  if (is_within(sample, view.time_range))
+    amount.add({loss, gain, view.mean ? events_of(view, sample) : 0});
   if (view.base_range && is_within(sample, view.base_range)) amount.add({gain, loss});
   return amount;
 }
@@ -257,10 +269,12 @@ std::vector<Seen> apply(const View& view, const std::vector<Sample>& samples) {
 std::int64_t total(const View& view, const std::vector<Sample>& samples) {
   Amount kept;
   for (const Seen& sample : naive::apply(view, samples)) kept.add(sample);
+  View at_all_times = untimed(view);
+  at_all_times.held_at = view.held_at;
   Amount whole;
   std::int64_t baseline = 0;
   for (const Sample& sample : samples) {
-    whole.add(weigh(untimed(view), sample));
+    whole.add(weigh(at_all_times, sample));
     if (view.base_range && is_within(sample, view.base_range)) {
       baseline += std::abs(value_of(view, sample));
     }

@@ -33,6 +33,9 @@ struct Sample {
   std::string label;
   std::string thread;
   std::int64_t time = 0;
+  /// What it holds of `cost`, and for how long.
+  std::int64_t held = 0;
+  std::int64_t lifetime = 0;
 };
 
 /// What a sample weighs, or the sum over several.

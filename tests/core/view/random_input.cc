@@ -28,8 +28,13 @@ naive::Location random_location(std::uint64_t address) {
   naive::Location location(below(3) == 2 ? 2 + below(2) : 1);
   const std::string binary = letter_of("mn");
   for (naive::Frame& frame : location) {
-    frame = {
-        letter_of("ABCDEF"), letter_of("xxyz"), below(4), below(2), below(8) == 7, binary, address};
+    frame = {below(24) == 23 ? "(idle)" : letter_of("ABCDEF"),
+             letter_of("xxyz"),
+             below(4),
+             below(2),
+             below(8) == 7,
+             binary,
+             address};
   }
   return location;
 }
@@ -52,6 +57,8 @@ T random_value(FieldKind kind) {
   } else if constexpr (std::is_same_v<T, std::optional<TimeRange>>) {
     const int start = below(10);
     return TimeRange{start, start + below(20)};
+  } else if constexpr (std::is_same_v<T, std::optional<std::int64_t>>) {
+    return below(25);
   } else if constexpr (std::is_same_v<T, RowFilter>) {
     ExactRow row{.name = below(4) == 3 ? "[" + letter_of("gm") + "]" : letter_of("ABCDP")};
     if (below(3) == 2) row.defined_in = letter_of("xy");
@@ -112,7 +119,9 @@ std::vector<naive::Sample> random_samples() {
                          .cost = least_cost + below(50),
                          .label = below(3) == 0 ? "" : letter_of("PQ"),
                          .thread = letter_of("TU"),
-                         .time = below(20)};
+                         .time = below(20),
+                         .held = below(50),
+                         .lifetime = below(30)};
     for (const int location : stack) sample.stack.push_back(locations[location]);
     return sample;
   };
@@ -145,7 +154,9 @@ std::shared_ptr<const Profile> build_profile(const std::vector<naive::Sample>& s
     if (!sample.label.empty()) labels.push_back(out.text_label("k", sample.label));
     out.add_timed_sample(out.stacks().from_root(stack), std::array{sample.events, sample.cost},
                          out.label_set(labels), sample.time);
+    out.hold(out.samples().size() - 1, sample.held, sample.lifetime);
   }
+  out.metadata().held_metric = "cost";
   return std::make_shared<const Profile>(std::move(out).finish());
 }
 
@@ -159,8 +170,9 @@ std::string samples_as_text(const std::vector<naive::Sample>& samples) {
       }
       text += fmt::format("{}+{} ", location[0].binary, location[0].address);
     }
-    text += fmt::format("events={} cost={} k={} thread={} time={}\n", sample.events, sample.cost,
-                        sample.label, sample.thread, sample.time);
+    text += fmt::format("events={} cost={} k={} thread={} time={} held={} for {}\n", sample.events,
+                        sample.cost, sample.label, sample.thread, sample.time, sample.held,
+                        sample.lifetime);
   }
   return text;
 }

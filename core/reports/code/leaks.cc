@@ -1,0 +1,149 @@
+#include "core/reports/code/leaks.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/io/text_file.h"
+#include "core/io/uri.h"
+#include "core/model/metrics.h"
+#include "core/model/times.h"
+#include "core/reports/code/file_report.h"
+#include "core/reports/code/lines.h"
+#include "core/reports/heap_timeline.h"
+
+namespace emberline {
+namespace {
+
+std::vector<std::int64_t> leak_moments(const Analysis& analysis) {
+  constexpr std::int64_t kSteps = 24;
+  const Profile& profile = analysis.profile();
+  std::vector<std::int64_t> moments;
+  for (const HeapSnapshot& snapshot : profile.metadata.snapshots) moments.push_back(snapshot.time);
+  if (!moments.empty()) return moments;
+  // The run's start and end are left out, and so is a last stretch in which the heap only shrinks.
+  // A program that frees everything as it exits may still have grown without bound until then.
+  const auto steps = held_steps_of(analysis);
+  std::size_t last = steps->all.size();
+  while (last > 1 && steps->all[last - 1].amount <= steps->all[last - 2].amount) --last;
+  const std::int64_t duration = end_time(profile);
+  const std::int64_t end = std::max(last == 0 ? 0 : steps->all[last - 1].time, duration / 4 * 3);
+  for (std::int64_t i = 1; i <= kSteps; ++i) moments.push_back(end / (kSteps + 1) * i);
+  return moments;
+}
+
+/// Returns, for each node, the innermost frame of its stack that is on a line of the user's own, or
+/// else the node's own frame.
+Column<NodeId, FrameId> blamed_frames(const Analysis& analysis, OwnFiles own) {
+  std::ranges::sort(own);
+  const FrameTree& tree = analysis.tree();
+  Column<NodeId, FrameId> blamed(tree.size());
+  for (const NodeId node : ids(blamed, 1)) {
+    const Frame& frame = analysis.symbols().frames[tree.frame[node]];
+    const bool is_own = frame.line > 0 && std::ranges::binary_search(own, frame.file);
+    blamed[node] = is_own ? tree.frame[node] : blamed[tree.parent[node]];
+  }
+  for (const NodeId node : ids(blamed, 1)) {
+    if (blamed[node] == FrameId::none) blamed[node] = tree.frame[node];
+  }
+  return blamed;
+}
+
+struct BlamedLine {
+  FrameId frame{};
+  LeakLine line;
+};
+
+std::vector<BlamedLine> held_by_line(const Analysis& analysis, const OwnFiles& own,
+                                     const std::vector<std::int64_t>& moments) {
+  const Profile& profile = analysis.profile();
+  const SampleTable& samples = profile.samples;
+  const auto allocated = std::ranges::find(profile.metrics, "alloc_space", &Metric::name);
+  const bool knows_allocated =
+      allocated != profile.metrics.end() && allocated->unit == analysis.metric().unit;
+  const Column<NodeId, FrameId> blamed = blamed_frames(analysis, own);
+  const Analysis by_line = analysis.at(Granularity::lines);
+  Column<RowId, std::uint32_t> numbers(by_line.rows().size());
+  std::vector<BlamedLine> lines;
+  for (std::size_t s = 0; s < samples.size(); ++s) {
+    if (!analysis.keeps(s)) continue;
+    const FrameId frame = blamed[analysis.node_of(s)];
+    std::uint32_t& number = numbers[by_line.rows().of(frame)];
+    if (number == 0) {
+      lines.push_back({frame, {.held = std::vector<std::int64_t>(moments.size())}});
+      number = static_cast<std::uint32_t>(lines.size());
+    }
+    LeakLine& line = lines[number - 1].line;
+    for (std::size_t i = 0; i < moments.size(); ++i) {
+      if (samples.is_held_at(s, moments[i])) line.held[i] += samples.held[s];
+    }
+    if (knows_allocated && samples.time[s] > moments.front() && samples.time[s] <= moments.back())
+      line.allocated += samples.values[allocated - profile.metrics.begin()][s];
+  }
+  return lines;
+}
+
+void place_leak(const Analysis& analysis, CurrentCode& code, FrameId id, LeakLine& line) {
+  constexpr std::size_t kLongestCode = 200;
+  const Frame& frame = analysis.symbols().frames[id];
+  line.function = id == FrameId::none ? "(no stack)" : function_name(analysis, id);
+  line.file = analysis.symbols().strings[frame.file];
+  line.line = frame.line;
+  line.whole_function = analysis.profile().metadata.line_quality == LineQuality::function_start;
+  // A frame that the view invented, as for a group, is in no file.
+  if (frame.line == 0 || index_of(id) >= analysis.profile().symbols.frames.size()) return;
+  const CodePlace place = place_of_frame(code, Run::main, id);
+  if (place.file == nullptr || place.line == 0) return;
+  const PlacedFile* const home = code.file_of(Run::main, id);
+  const FramePlace fate = home == place.file ? home->frames[Run::main].at(id) : FramePlace{};
+  line.uri = path_to_uri(place.file->path);
+  line.line = place.line;
+  line.uncertain =
+      !fate.is_on_line() || fate.is_approximate || fate.fate == FramePlace::Fate::edited;
+  const std::vector<std::string_view> text = split_lines(*place.file->text);
+  if (std::cmp_less_equal(place.line, text.size()))
+    line.code = repair_utf8(trim(text[place.line - 1]).substr(0, kLongestCode));
+}
+
+}  // namespace
+
+Leaks find_leaks(const Analysis& in_any_metric, CurrentCode& code, const LeakOptions& options) {
+  const Profile& profile = in_any_metric.profile();
+  if (profile.metadata.held_metric.empty()) {
+    throw bad_field("profile",
+                    "finding a leak needs three or more heap profiles of one process, opened as a "
+                    "series, or a profile that says when memory was freed, such as heaptrack's");
+  }
+  const Analysis analysis =
+      in_any_metric.in_metric(find_metric(profile, profile.metadata.held_metric));
+  Leaks result{summarize(analysis), leak_moments(analysis)};
+  result.held.resize(result.moments.size());
+  std::vector<BlamedLine> lines =
+      held_by_line(analysis, code.recorded().own_files(analysis.stop()), result.moments);
+  for (auto& [frame, line] : lines) {
+    std::ranges::transform(line.held, result.held, result.held.begin(), std::plus());
+    const Growth growth = growth_of(line.held, line.allocated);
+    line.trend = growth.trend;
+    line.growth = growth.amount;
+  }
+  std::ranges::stable_sort(lines, std::greater(), [](const BlamedLine& blamed) {
+    const LeakLine& line = blamed.line;
+    return std::tuple(-static_cast<int>(line.trend), line.growth, line.allocated,
+                      std::ranges::max(line.held));
+  });
+  std::map<Trend, std::uint32_t> listed;
+  for (auto& [frame, line] : lines) {
+    if (line.trend == Trend::steady) break;
+    if (listed[line.trend]++ >= std::min(options.limit, kLongestPage)) {
+      ++result.more;
+      continue;
+    }
+    place_leak(analysis, code, frame, line);
+    result.lines.push_back(std::move(line));
+  }
+  return result;
+}
+
+}  // namespace emberline
