@@ -59,5 +59,7 @@ export function sideNames(
 export function titleOf(inputs: Inputs, others: string[] = []): string {
   const { subject, before, after } = sideNames(inputs, others);
   const comparison = `${subject ? `${subject} ` : ""}${before} ↔ ${after}`;
-  return inputs.name ?? (inputs.base?.length ? comparison : after);
+  return (
+    inputs.name ?? (inputs.base?.length ? comparison : inputs.series ? `Leaks in ${after}` : after)
+  );
 }

@@ -71,6 +71,8 @@ export const QUERIES = [
   "view/row",
   "view/graph",
   "view/tags",
+  "view/idle",
+  "view/leaks",
   "view/timeline",
   "view/chart",
   "view/chartBox",
@@ -88,6 +90,7 @@ export type QueryMethod = (typeof QUERIES)[number];
 export interface EditorCalls {
   /** Opens a frame's source. */
   jump: { params: JumpTarget; result: JumpResult };
+  showLine: { params: { uri: string; line: number }; result: undefined };
   disassemble: { params: { key: number; name: string }; result: undefined };
   /** Asks the user for a binary that the profile needs, and returns its path. */
   pickBinary: { params: object; result: string | undefined };

@@ -3,6 +3,10 @@
 import type { Span, TimeRange } from "../protocol";
 
 const UNITS = { s: 1e9, ms: 1e6, µs: 1e3, us: 1e3, ns: 1 };
+const MOMENT = String.raw`\s*(\d*\.?\d+)\s*(s|ms|µs|us|ns)?\s*`;
+
+const nanosOf = (value: string, unit: string) =>
+  Math.round(Number(value) * UNITS[unit as keyof typeof UNITS]);
 
 export const toSpan = ({ start, end }: TimeRange): Span => ({ start, width: end - start });
 
@@ -21,6 +25,20 @@ function formatMoment(moment: number, step: number, latest = moment): string {
   return `${(moment / size).toFixed(Math.max(decimals, 0))} ${symbol}`;
 }
 
+/** Formats one moment, to four digits at most: `1.25 s`. */
+export function formatPoint(moment: number): string {
+  if (moment <= 1) return "0 s";
+  const step = 10 ** (Math.floor(Math.log10(moment)) - 3);
+  return formatMoment(moment, step).replace(/(?:\.0+|(\.\d*?)0+) /, "$1 ");
+}
+
+/** Parses what `formatPoint` prints. A view cannot hold 0, so the start is its first nanosecond. */
+export function parsePoint(text: string): number {
+  const [, value, unit = "s"] = new RegExp(`^${MOMENT}$`).exec(text) ?? [];
+  if (!value) throw new Error("Enter a time, such as 1.5s.");
+  return Math.max(nanosOf(value, unit), 1);
+}
+
 /** Formats a range to about 1% of its length: `0.25 s – 1.50 s`. */
 export function formatRange({ start, end }: TimeRange): string {
   return [start, end].map((moment) => formatMoment(moment, (end - start) / 100, end)).join(" – ");
@@ -32,13 +50,10 @@ export function formatRange({ start, end }: TimeRange): string {
  * user.
  */
 export function parseRange(text: string): TimeRange {
-  const moment = String.raw`\s*(\d*\.?\d+)\s*(s|ms|µs|us|ns)?\s*`;
   const [, start, startUnit, end, endUnit = "s"] =
-    new RegExp(`^${moment}[-–:]${moment}$`).exec(text) ?? [];
+    new RegExp(`^${MOMENT}[-–:]${MOMENT}$`).exec(text) ?? [];
   if (!start || !end) throw new Error("Enter a start and an end, such as 250ms - 1.5s.");
-  const read = (value: string, unit: string) =>
-    Math.round(Number(value) * UNITS[unit as keyof typeof UNITS]);
-  return { start: read(start, startUnit ?? endUnit), end: read(end, endUnit) };
+  return { start: nanosOf(start, startUnit ?? endUnit), end: nanosOf(end, endUnit) };
 }
 
 /**

@@ -2,7 +2,7 @@
 import { type View, VIEW_FIELDS } from "../protocol";
 import { exactly, exactNames } from "./patterns";
 import { describeLabelFilter } from "./label-filters";
-import { formatRange } from "./moments";
+import { formatPoint, formatRange } from "./moments";
 import { describeRow } from "./row-filters";
 
 export type FieldName = keyof View;
@@ -69,6 +69,7 @@ export function chipsOf(view: View = {}): Chip[] {
         };
       });
     }
+    if (kind === "moment") return [make(formatPoint(Number(value)))];
     if (typeof value === "object") return [make(formatRange(value))];
     const names = kind === "pattern" ? exactNames(String(value)) : undefined;
     if (names)

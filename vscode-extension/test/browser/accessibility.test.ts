@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { applyTheme, THEME_NAMES } from "../support/themes";
 import { folded, noChromium, Tab } from "./harness";
 import { PROFILES } from "./profiles";
+import { seriesOfHeaps } from "./series";
 
 /** The only rules whose results depend on the theme. */
 const COLOR_RULES = ["color-contrast", "link-in-text-block"];
@@ -97,6 +98,11 @@ describe.skipIf(noChromium)("accessibility", () => {
     tab.post({ type: "updateView", change: { threads: [], focus: "checksum" } });
     await tab.frame.locator(".threads").waitFor({ state: "detached" });
     await check(tab, "a timeline of one thread");
+  });
+
+  test("of leaks, memory in use and idle threads", async () => {
+    await check(await open(seriesOfHeaps()), "Leaks");
+    await check(await open(folded(["(idle) 9", "main 1"])), "the switch for idle threads");
   });
 
   test("of notices", async () => {

@@ -68,6 +68,7 @@ function serveWebview(): Promise<string> {
 export class Tab extends ProfilePage {
   /** The location that each jump to source would have opened. */
   readonly jumps: Located[] = [];
+  readonly shownLines: { uri: string; line: number }[] = [];
   /** What the next jumps are answered with, in place of the daemon's reason. */
   readonly jumpResults: JumpResult[] = [];
   clipboard = "";
@@ -206,6 +207,7 @@ export class Tab extends ProfilePage {
           return this.jumpResults.shift() ?? { reason: found.reason };
         },
         copy: ({ text }) => void (this.clipboard = text),
+        showLine: (place) => void this.shownLines.push(place),
         disassemble: () => undefined,
         pickBinary: () => undefined,
         saveFile: ({ extension, content, encoding }) =>

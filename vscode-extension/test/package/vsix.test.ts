@@ -76,7 +76,16 @@ test("each thing that is bundled has the text of its licence", () => {
     "isexe",
     "dotenv",
   ];
-  const linked = ["Boost", "Expat", "fmt", "LLVM's demangler", "Protocol Buffers", "RE2", "zlib"];
+  const linked = [
+    "Boost",
+    "Expat",
+    "fmt",
+    "LLVM's demangler",
+    "Protocol Buffers",
+    "RE2",
+    "zlib",
+    "Zstandard",
+  ];
   for (const name of [...npm, "Graphviz", ...linked]) {
     const section = sections.find(
       (text) => text.startsWith(`${name} `) || text.startsWith(`${name},`),

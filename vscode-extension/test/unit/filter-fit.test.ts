@@ -3,13 +3,41 @@ import type { View } from "../../src/protocol";
 import { fitView, type Known } from "../../src/webview/state/fit";
 
 const UNTIMED: Known["profile"] = {
-  metrics: ["samples", "cpu"].map((name) => ({ name, unit: "", scale: 1, total: 1 })),
+  metrics: ["samples", "cpu"].map((name) => ({
+    name,
+    unit: "",
+    scale: 1,
+    total: 1,
+    hasTimes: true,
+    title: name,
+    description: "",
+  })),
+  heldMetric: "",
   defaultMetric: "cpu",
   labelKeys: ["user"],
 };
 const TIMED = { ...UNTIMED, timelineNanos: 2e9 };
 const EARLY = { start: 0, end: 1e9 };
 const LATE = { start: 3e9, end: 4e9 };
+
+test("a moment needs a profile that knows of frees, and shows its metric", () => {
+  const fit = (profile: Known["profile"]) =>
+    fitView({ heldAt: 5, metric: "cpu" }, { profile, lacked: [] });
+  expect(fit({ ...TIMED, heldMetric: "samples" })).toEqual({
+    view: { heldAt: 5, metric: "samples" },
+    misfits: [],
+  });
+  expect(fit(TIMED).view).toEqual({ metric: "cpu" });
+  expect(fit(TIMED).misfits[0]?.cause).toMatch(/does not say when memory was freed/);
+});
+
+test("a metric that is summed over the run takes no time range", () => {
+  const profile = {
+    ...TIMED,
+    metrics: TIMED.metrics.map((metric) => ({ ...metric, hasTimes: false })),
+  };
+  expect(fitView({ timeRange: EARLY }, { profile, lacked: [] }).view).toEqual({});
+});
 
 test("a view that fits is returned as it is", () => {
   const view = { metric: "cpu", timeRange: EARLY, tagRoot: ["user"], threads: ["main"] };

@@ -1,6 +1,12 @@
 import { expect, test } from "vitest";
 import { tidyView } from "../../src/shared/view-fields";
-import { formatRange, parseRange, ticksOf } from "../../src/shared/moments";
+import {
+  formatPoint,
+  parsePoint,
+  formatRange,
+  parseRange,
+  ticksOf,
+} from "../../src/shared/moments";
 
 test.each([
   [250e6, 1.5e9, "0.25 s – 1.50 s"],
@@ -24,4 +30,13 @@ test("ticks are round, and told apart at any zoom", () => {
 
 test("a baseline range is dropped when there is no range to compare with it", () => {
   expect(tidyView({ baseRange: { start: 0, end: 1 } })).toEqual({});
+});
+
+test.for<[number, string]>([
+  [1, "0 s"],
+  [1.5e9, "1.5 s"],
+  [100e6, "100 ms"],
+  [12_340_000, "12.34 ms"],
+])("the moment %i is %s, and back", ([moment, text]) => {
+  expect([formatPoint(moment), parsePoint(text)]).toEqual([text, moment]);
 });

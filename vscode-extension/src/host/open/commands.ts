@@ -3,12 +3,11 @@ import * as vscode from "vscode";
 import path from "node:path";
 import { openCombined, openFile } from "../profile-editor/editors";
 import type { Services } from "../profile-editor/webview-tab";
+import { askForUrl } from "./ask-for-url";
+import { askForSeries } from "./find-leak";
 import { pickProfiles } from "./pick-profiles";
 import { isCertainProfile } from "./profile-names";
 import { copyOfSample } from "./sample";
-import { completeUrl, hasPassword } from "./typed-url";
-
-const LAST_URL = "lastUrl";
 
 const pathsOf = (files: vscode.Uri[]) => files.map((file) => file.fsPath);
 
@@ -50,16 +49,13 @@ async function merge(services: Services, files: vscode.Uri[]): Promise<void> {
 }
 
 async function openUrl(services: Services, memory: vscode.Memento): Promise<void> {
-  const typed = await vscode.window.showInputBox({
+  const url = await askForUrl(memory, {
+    key: "lastUrl",
     title: "Open from URL",
     prompt: "The address of a profile, such as one that Go's net/http/pprof serves",
-    value: memory.get(LAST_URL, "http://localhost:6060/debug/pprof/profile?seconds=10"),
-    ignoreFocusOut: true,
+    example: "http://localhost:6060/debug/pprof/profile?seconds=10",
   });
-  if (!typed?.trim()) return;
-  const url = completeUrl(typed);
-  if (!hasPassword(url)) await memory.update(LAST_URL, url);
-  openCombined(services, { sources: [url] });
+  if (url) openCombined(services, { sources: [url] });
 }
 
 /**
@@ -87,6 +83,10 @@ export function registerCommands(
     openMerged: (files) => merge(services, files),
     compare: (files) => compare(services, files),
     compareSelected: (files) => compareTwo(services, files),
+    async findLeak(files) {
+      const series = await askForSeries(files, context.workspaceState);
+      if (series) openCombined(services, series);
+    },
     showLog: () => services.daemon.log.show(),
   };
   return vscode.Disposable.from(

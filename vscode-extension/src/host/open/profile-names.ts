@@ -11,6 +11,10 @@ const CERTAIN = contributes.customEditors.flatMap((editor) =>
 const LIKELY = [
   "*.pb",
   "*.heap",
+  "*.tracemalloc",
+  "*.snapshot",
+  "dhat*.json",
+  "dhat.out*",
   "*.perf",
   "*.stacks",
   "cpu.out",

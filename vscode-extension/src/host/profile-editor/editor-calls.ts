@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { Daemon } from "../daemon/daemon";
 import { SHOW_DISASSEMBLY } from "../disassembly/disassembly";
 import { exportHandlers } from "../export/export";
-import { jumpToSource } from "../source/jump";
+import { jumpToSource, showLine } from "../source/jump";
 import type { EditorHandlers } from "../tabs/session";
 import type { ProfileTab } from "../tabs/tabs";
 import { startWait } from "../workbench/user-waits";
@@ -13,6 +13,9 @@ import { deleteView, saveView } from "./settings";
 export function editorHandlers(daemon: Daemon, tab: ProfileTab, firstInput: () => vscode.Uri) {
   return {
     jump: (target) => jumpToSource(daemon, tab, target, startWait()),
+    async showLine(place) {
+      await showLine(tab, place, startWait(), false);
+    },
     async disassemble(frame) {
       await vscode.commands.executeCommand(SHOW_DISASSEMBLY, tab, frame);
     },

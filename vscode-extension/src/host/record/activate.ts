@@ -8,7 +8,7 @@ import { pickRun } from "./pick-run";
 import { withSelectedPython } from "./python-interpreter";
 import { Recorder } from "./recorder";
 import { keepRecordingsIn } from "./recordings";
-import type { Run } from "./run";
+import type { Measure, Run } from "./run";
 import { runOfTarget, type Target, TASK_TYPE } from "./task-definition";
 import { TEST_FILES, testsIn } from "./tests";
 
@@ -48,9 +48,12 @@ export function activateRecording(
     await recorder.start(withSelectedPython("program" in what ? runOfTarget(what, root) : what));
   }
 
-  async function record(file?: unknown): Promise<void> {
+  async function record(file?: unknown, measure?: Measure): Promise<void> {
     const given = file instanceof vscode.Uri ? file : undefined;
-    const what = await pickRun(services.daemon, context.workspaceState, recorder.last?.run, given);
+    const what = await pickRun(services.daemon, context.workspaceState, recorder.last?.run, {
+      file: given,
+      measure,
+    });
     if (what) await start(what);
   }
 
@@ -67,6 +70,8 @@ export function activateRecording(
     lensesChanged,
     vscode.tasks.registerTaskProvider(TASK_TYPE, recorder),
     register("emberline.record", record),
+    register("emberline.recordWaiting", (file) => record(file, "waiting")),
+    register("emberline.recordMemory", (file) => record(file, "memory")),
     register("emberline.recordAgain", recordAgain),
     register(RUN_TARGET, start),
     vscode.languages.registerCodeLensProvider(

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { open } from "node:fs/promises";
 import path from "node:path";
+import type { Measure, Run } from "./run";
 import { executableAt } from "../processes/find-program";
 import { type Choice, choice, withArguments } from "./choice";
 import { scriptCompiledFrom } from "./compiled";
@@ -49,8 +50,21 @@ async function compiledScripts(source: string): Promise<Choice[]> {
   return scripts.flatMap((script) => (script ? fileChoice(vscode.Uri.file(script)) : []));
 }
 
+/** A test's runs in a list of one measure. Go has two profiles of waiting. */
+function runsOf(measure: Measure, { CPU: run }: Record<string, Run>): Record<string, Run> {
+  if (!run) return {};
+  if (measure !== "waiting" || run.profiler !== "go") return { [measure]: run };
+  return {
+    "where it waits": run,
+    "whose locks make others wait": { ...run, profiler: "go-mutex" },
+  };
+}
+
 /** Lists what can be recorded from an editor's file. The test at the cursor comes first. */
-export async function editorChoices(editor: vscode.TextEditor | undefined): Promise<Choice[]> {
+export async function editorChoices(
+  editor: vscode.TextEditor | undefined,
+  measure?: Measure,
+): Promise<Choice[]> {
   if (editor?.document.uri.scheme !== "file") return [];
   const { document, selection } = editor;
   const { uri, fileName } = document;
@@ -61,7 +75,7 @@ export async function editorChoices(editor: vscode.TextEditor | undefined): Prom
   }
   const current = cases.findLast(({ line }) => line <= selection.active.line);
   const rows = [...new Set([...(current ? [current] : []), ...cases])].map(({ name, runs }) =>
-    Object.entries(runs).map(([what, run]) =>
+    Object.entries(measure ? runsOf(measure, runs) : runs).map(([what, run]) =>
       choice(what === "memory" ? "database" : "beaker", name, what, () => run),
     ),
   );

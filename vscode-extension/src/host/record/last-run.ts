@@ -23,7 +23,7 @@ export function afterRun(last: LastRun | undefined, started: Run, result: Record
   // The daemon's command has no variables left, and fixes the iterations of a Go benchmark.
   const run = { ...started, command: result.recording.command, cwd: result.folder };
   if (result.file && !result.recording.failed) return { run, file: result.file };
-  const identity = ({ command, cwd, profiler, pid }: Run) =>
-    JSON.stringify([command, cwd, profiler, pid]);
+  const identity = ({ command, cwd, profiler, measure, pid }: Run) =>
+    JSON.stringify([command, cwd, profiler, measure, pid]);
   return { run, file: last && identity(last.run) === identity(run) ? last.file : undefined };
 }

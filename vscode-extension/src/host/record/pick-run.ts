@@ -7,10 +7,24 @@ import { type Choice, choice } from "./choice";
 import { editorChoices, executableChoices, fileChoice } from "./file-choices";
 import { processChoices } from "./process-choices";
 import { cargoChoices, launchChoices, npmChoices } from "./project-choices";
-import { nameOfRun, type Run } from "./run";
+import { type Measure, nameOfRun, type Run } from "./run";
 import { TASK_TYPE } from "./task-definition";
 
 const TYPED_COMMAND = "typedCommand";
+
+const TITLES = { cpu: "Profile", waiting: "Profile Waiting", memory: "Profile Memory" };
+
+/** These rows open the list again, for another measure. */
+const MEASURES: (Choice & { measure: Measure })[] = [
+  {
+    ...choice("watch", "Waiting…", "wall time, locks and I/O, instead of CPU time", undefined),
+    measure: "waiting",
+  },
+  {
+    ...choice("database", "Memory…", "what is allocated, held and leaked", undefined),
+    measure: "memory",
+  },
+];
 
 async function typeCommand(memory: vscode.Memento): Promise<Run | undefined> {
   const typed = await vscode.window.showInputBox({
@@ -35,21 +49,27 @@ async function taskChoices(): Promise<Choice[]> {
   return tasks.map((task) => choice("tools", task.name, "", () => task));
 }
 
-async function allChoices(daemon: Daemon, last: Run | undefined): Promise<Choice[]> {
+async function allChoices(
+  daemon: Daemon,
+  last: Run | undefined,
+  measure?: Measure,
+): Promise<Choice[]> {
   const again = last && choice("history", nameOfRun(last), last.command.join(" "), () => last);
   const anything = [
     choice("terminal", "Type a Command…", "", typeCommand),
     choice("folder-opened", "Browse…", "an executable or a script", browse),
   ];
   const sections: Record<string, () => Choice[] | Promise<Choice[]>> = {
-    "this file": () => editorChoices(vscode.window.activeTextEditor),
+    "this file": () => editorChoices(vscode.window.activeTextEditor, measure),
     "last run": () => (again ? [again] : []),
     "launch configurations": launchChoices,
-    tasks: taskChoices,
+    // A task says for itself what it measures.
+    tasks: measure ? () => [] : taskChoices,
     "npm scripts": npmChoices,
     "Cargo targets": cargoChoices,
     executables: executableChoices,
     "running processes": () => processChoices(daemon),
+    "measure instead": () => (measure ? [] : MEASURES),
     "": () => anything.map((row) => ({ ...row, alwaysShow: true })),
   };
   const lists = Object.entries(sections).map(async ([label, find]) => {
@@ -70,14 +90,17 @@ export async function pickRun(
   daemon: Daemon,
   memory: vscode.Memento,
   last: Run | undefined,
-  file?: vscode.Uri,
+  { file, measure }: { file?: vscode.Uri; measure?: Measure } = {},
 ): Promise<Run | vscode.Task | undefined> {
   const picked = file
     ? fileChoice(file)
-    : await vscode.window.showQuickPick(allChoices(daemon, last), {
-        title: "Profile",
+    : await vscode.window.showQuickPick(allChoices(daemon, last, measure), {
+        title: TITLES[measure ?? "cpu"],
         placeHolder: "Choose what to run. The tests of an open file are listed too",
         matchOnDescription: true,
       });
-  return picked?.choose?.(memory);
+  const other = MEASURES.find((row) => row === picked);
+  if (other) return pickRun(daemon, memory, last, { measure: other.measure });
+  const run = await picked?.choose?.(memory);
+  return measure && run && !(run instanceof vscode.Task) ? { ...run, measure } : run;
 }

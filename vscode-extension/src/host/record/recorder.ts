@@ -91,7 +91,12 @@ export class Recorder implements vscode.TaskProvider, vscode.Disposable {
     for (const label of run.build ?? []) await runBuildTask(label, folderOf(scope));
     // The definition only serves to tell tasks apart.
     const program = [run.cwd, run.pid, ...run.command].join(" ").replaceAll("$", "");
-    const definition = { type: TASK_TYPE, profiler: run.profiler ?? "auto", program };
+    const definition = {
+      type: TASK_TYPE,
+      profiler: run.profiler ?? "auto",
+      program,
+      measure: run.measure,
+    };
     const name = `Profile ${nameOfRun(run)}`;
     await vscode.tasks.executeTask(this.task(definition, scope, name, { run, compares }));
   }

@@ -1,6 +1,8 @@
 // Describes what to record, and turns that into the arguments of `emberline record`.
 import path from "node:path";
 
+export type Measure = "cpu" | "waiting" | "memory";
+
 /** Its strings may hold VS Code's variables, such as `${file}`, which are filled in when it runs. */
 export interface Run {
   /** It is empty if the process `pid` is to be attached to. */
@@ -13,6 +15,8 @@ export interface Run {
   /** Without these, the daemon works them out from the command. */
   profiler?: string;
   name?: string;
+  /** The default is CPU time, or whatever `profiler` records. */
+  measure?: Measure;
   /** The labels of the tasks that build the program, which are run first. */
   build?: string[];
   pid?: number;
@@ -27,11 +31,11 @@ export function nameOfRun({ name, command }: Run): string {
 }
 
 export function recordArguments(
-  { command, profiler, name, pid, seconds }: Run,
+  { command, profiler, measure, name, pid, seconds }: Run,
   places: { recordings: string; result: string; tools: string[] },
 ): string[] {
   const { recordings, result, tools } = places;
-  const options = Object.entries({ profiler, name, pid, seconds, recordings, result });
+  const options = Object.entries({ profiler, measure, name, pid, seconds, recordings, result });
   return [
     "record",
     ...options.flatMap(([option, value]) => (value ? [`--${option}=${value}`] : [])),

@@ -2,14 +2,16 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { contributes } from "../../../package.json";
-import type { Run } from "./run";
+import type { Measure, Run } from "./run";
 
 export const TASK_TYPE = "emberline";
 const PROFILERS = contributes.taskDefinitions.flatMap(({ properties }) => properties.profiler.enum);
+const MEASURES = contributes.taskDefinitions.flatMap(({ properties }) => properties.measure.enum);
 
 /** The fields of such a task. */
 export interface Target {
   profiler: string;
+  measure?: Measure;
   /** A program or a script, or for Go's profilers a package. */
   program: string;
   args?: string[];
@@ -20,10 +22,14 @@ export interface Target {
 
 /** Validates a task and throws a message for the user. VS Code runs tasks that break the schema. */
 export function checkedTarget(definition: Record<string, unknown>): Target {
-  const { profiler, program, args = [], cwd = "", env = {}, name = "" } = definition;
+  const { profiler, measure, program, args = [], cwd = "", env = {}, name = "" } = definition;
   const isText = (value: unknown) => typeof value === "string";
   const problems = [
     [PROFILERS.includes(profiler as string), `"profiler" must be one of ${PROFILERS.join(", ")}`],
+    [
+      measure === undefined || MEASURES.includes(measure as string),
+      `"measure" must be one of ${MEASURES.join(", ")}`,
+    ],
     [isText(program) && program !== "", `"program" must name what to run`],
     [Array.isArray(args) && args.every(isText), `"args" must be a list of strings`],
     [isText(cwd) && isText(name), `"cwd" and "name" must be strings`],
@@ -31,21 +37,21 @@ export function checkedTarget(definition: Record<string, unknown>): Target {
   ] as const;
   const problem = problems.find(([isFine]) => !isFine)?.[1];
   if (problem) throw new Error(`Correct the task in tasks.json: ${problem}.`);
-  return { profiler, program, args, cwd, env, name } as Target;
+  return { profiler, measure, program, args, cwd, env, name } as Target;
 }
 
 /** `root` is the workspace's folder. */
 export function runOfTarget(target: Target, root: string): Run {
-  const { profiler, program, args = [], cwd = "", env, name } = target;
+  const { profiler, measure, program, args = [], cwd = "", env, name } = target;
   const folder = path.resolve(root, cwd.replace("${workspaceFolder}", root));
   const words = [program, ...args];
-  if (profiler === "go" || profiler === "go-memory") {
+  if (/^go(-|$)/.test(profiler)) {
     const ownName = name || path.basename(path.resolve(folder, program));
-    return { command: ["go", "test", ...words], cwd, env, profiler, name: ownName };
+    return { command: ["go", "test", ...words], cwd, env, profiler, measure, name: ownName };
   }
   // A task's program is looked for in its folder first, so `test` is not /usr/bin/test.
   if (path.basename(program) === program && existsSync(path.join(folder, program))) {
     words[0] = `.${path.sep}${program}`;
   }
-  return { command: words, cwd, env, profiler, name };
+  return { command: words, cwd, env, profiler, measure, name };
 }

@@ -12,6 +12,7 @@ import { showLine, startOfCode } from "./jump";
 import { locateAnyFile } from "./locate";
 import type { NamedRevisions } from "./named-revisions";
 import { isEnabled, toggleEnabled } from "./settings";
+import { metricLabel } from "../../shared/metrics";
 import { metricOf } from "./status";
 
 /** A message for the user, usually why the command did nothing. A thrown error is shown likewise. */
@@ -140,8 +141,10 @@ class SourceCommands {
         .filter((tab) => tab.opened)
         .map((tab) => choice(tab.title, tab === active, () => tab.activate(true))),
       heading("Metrics"),
-      ...(active.opened?.metrics ?? []).map(({ name }) =>
-        choice(name, name === metricOf(active), () => active.updateView({ metric: name })),
+      ...(active.opened?.metrics ?? []).map((metric) =>
+        choice(metricLabel(metric), metric.name === metricOf(active), () =>
+          active.updateView({ metric: metric.name }),
+        ),
       ),
       heading(""),
       ...(this.annotations.inSight?.file.versions.some(({ uri }) => uri)

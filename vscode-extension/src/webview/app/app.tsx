@@ -12,7 +12,8 @@ import { CautionBar } from "../info/caution-bar";
 import { busy } from "../requests/host";
 import * as state from "../state/state";
 import { summary, viewFailure } from "../state/summary";
-import { duration } from "../state/time";
+import { duration, mayHaveIdleTime } from "../state/time";
+import { IdleBar } from "../time/idle-bar";
 import { TimelineStrip } from "../time/timeline";
 import { CompareBar } from "./compare-bar";
 import { DetailsBar } from "./details-bar";
@@ -31,7 +32,11 @@ function Panel() {
   if (name === "info") return <Content />;
   if (viewFailure.value) return <ViewFailureNotice failure={viewFailure.value} />;
   // The flame chart is shown even without samples, because it also shows when a thread was idle.
-  if (summary.value?.rootWidth !== 0 || name === "chart") return <Content key={name} />;
+  // Leaks are found over the whole run, whatever the metric.
+  if (summary.value?.rootWidth !== 0 || name === "chart" || name === "leaks")
+    return <Content key={name} />;
+  if (state.view.value.heldAt && chipsOf(state.view.value).length === 1)
+    return <Notice icon="circle-large" title="Nothing was held at this moment" />;
   return isFiltered ? (
     <FilteredOutNotice />
   ) : (
@@ -59,6 +64,7 @@ export function App() {
           <FilterBar />
           <MisfitBar />
           <CautionBar opened={status.opened} />
+          {mayHaveIdleTime.value && <IdleBar />}
           {duration.value !== undefined && state.panel.value !== "info" && <TimelineStrip />}
           <div class="workspace">
             <Activity />

@@ -6,6 +6,7 @@ import {
   formatPercent,
   shortPath,
 } from "../../shared/format";
+import { metricLabel } from "../../shared/metrics";
 import { toSpan } from "../../shared/moments";
 import { labelKeyOf } from "../../shared/row-filters";
 import { Icon } from "../components/controls";
@@ -157,6 +158,7 @@ function screenReaderText({ box, invert }: Selected, printer: Figures): string {
  */
 export function DetailsBar() {
   const [choice, printer] = [selected.value, figures.value];
+  const metric = opened.value?.metrics.find(({ name }) => name === summary.value?.metric);
   const duration = summary.value?.comparison ? 0 : opened.value?.durationNanos;
   return (
     <footer
@@ -176,7 +178,7 @@ export function DetailsBar() {
           ) : (
             summary.value && (
               <>
-                <b>{summary.value.metric}</b>
+                <b class="ellipsis">{metric ? metricLabel(metric) : summary.value.metric}</b>
                 <span>{wholeText.value}</span>
                 {!!duration && (
                   <span class="muted ellipsis">recorded over {formatDuration(duration)}</span>
@@ -191,8 +193,9 @@ export function DetailsBar() {
           ) : choice ? (
             <Location choice={choice} />
           ) : (
-            <span class="ellipsis">
-              Select a frame to see its figures and its source. Press ? for help.
+            <span class="ellipsis" title={metric?.description}>
+              {metric?.description} Select a frame to see its figures and its source. Press ? for
+              help.
             </span>
           )}
         </div>

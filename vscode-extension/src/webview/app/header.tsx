@@ -3,6 +3,7 @@ import type { Opened } from "../../protocol";
 import { consume, focusPanel, Icon, Select, ToolButton } from "../components/controls";
 import { dropDown, type MenuEntry } from "../components/menu";
 import { exportEntries } from "../export/export-menu";
+import { metricLabel } from "../../shared/metrics";
 import { chipsOf } from "../../shared/view-fields";
 import { editing } from "../filters/filter-editor";
 import { savedViewEntries } from "../filters/saved-views";
@@ -65,7 +66,7 @@ export function Header({ opened }: { opened: Opened }) {
       <Select
         label="Metric"
         value={state.view.value.metric ?? opened.defaultMetric}
-        choices={opened.metrics.map(({ name }) => [name, name])}
+        choices={opened.metrics.map((metric) => [metric.name, metricLabel(metric)])}
         onChange={(metric) => state.changeView({ metric })}
       />
       <ToolButton

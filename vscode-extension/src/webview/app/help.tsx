@@ -34,7 +34,7 @@ const KEYS: Record<string, [string, string][]> = {
     ["F3, Shift+F3", "Next and previous match"],
     ["Ctrl+Z, Ctrl+Shift+Z", "Undo and redo a filter"],
     ["Ctrl+C", "Copy the selection"],
-    ["1 … 8", "Switch panel"],
+    ["1 … 9", "Switch panel"],
   ],
 };
 

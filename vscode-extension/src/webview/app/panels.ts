@@ -5,7 +5,8 @@ import { GraphPanel } from "../call-graph/graph-panel";
 import { CallersPanel, pivotOnSelection } from "../flame-panels/callers-panel";
 import { FlamePanel } from "../flame-panels/flame-panel";
 import { InfoPanel } from "../info/info-panel";
-import { opened, panel, type PanelName } from "../state/state";
+import { LeaksPanel } from "../memory/leaks-panel";
+import { isNewTab, opened, panel, type PanelName } from "../state/state";
 import { duration } from "../state/time";
 import { FunctionsPanel } from "../tables/functions-panel";
 import { LabelsPanel } from "../tables/labels-panel";
@@ -23,15 +24,26 @@ export const PANELS: Record<
   callers: { title: "Callers", icon: "references", content: CallersPanel },
   graph: { title: "Call Graph", icon: "type-hierarchy", content: GraphPanel },
   labels: { title: "Labels", icon: "tag", content: LabelsPanel },
+  leaks: { title: "Leaks", icon: "graph-line", content: LeaksPanel },
   info: { title: "Info", icon: "info", content: InfoPanel },
 };
 
-/** The panels that the open profile supports. The flame chart needs samples with timestamps. */
-export const panelNames = computed(() =>
-  (Object.keys(PANELS) as PanelName[]).filter(
-    (name) => name !== "chart" || duration.value !== undefined,
-  ),
-);
+function isSupported(name: PanelName): boolean {
+  if (name === "leaks") return Boolean(opened.value?.heldMetric);
+  // The samples of a series are differences between snapshots, and no calls in time.
+  return name !== "chart" || (duration.value !== undefined && !opened.value?.snapshots.length);
+}
+
+/** The panels that the open profile supports. */
+export const panelNames = computed(() => (Object.keys(PANELS) as PanelName[]).filter(isSupported));
+
+// A series is opened to find a leak, so that is what a new tab shows first.
+let isFirstLoad = isNewTab;
+effect(() => {
+  if (!opened.value || !isFirstLoad) return;
+  isFirstLoad = false;
+  if (opened.value.snapshots.length) panel.value = "leaks";
+});
 
 // The stored panel may be one that this profile does not support.
 effect(() => {

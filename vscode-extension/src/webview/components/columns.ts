@@ -9,6 +9,8 @@ export interface Column<Row> {
   /** The column's part of the spare width, as in CSS's `fr`. */
   grow?: number;
   numeric?: boolean;
+  /** In a grid that can be sorted, a column can be unless this is false. */
+  isSortable?: boolean;
   /** A narrow grid leaves out the columns with the highest rank first, but never those of rank 0. */
   rank: number;
   cell: (row: Row) => ComponentChildren;

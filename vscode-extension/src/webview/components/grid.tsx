@@ -173,13 +173,13 @@ export function Grid<Row>(props: GridProps<Row>) {
         aria-rowindex={1}
         style={{ ...tracks, height: `${HEADER_HEIGHT}px` }}
       >
-        {columns.map(({ id, title, numeric }) => (
+        {columns.map(({ id, title, numeric, isSortable = true }) => (
           <div
             role="columnheader"
             class={numeric ? "numeric" : ""}
             aria-sort={sort?.id === id ? (sort.descending ? "descending" : "ascending") : undefined}
           >
-            {props.onSort ? (
+            {props.onSort && isSortable ? (
               <button onClick={() => props.onSort?.(id)}>
                 <span class="ellipsis">{title}</span>
                 {sort?.id === id && (

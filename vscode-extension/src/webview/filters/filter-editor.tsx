@@ -5,7 +5,7 @@ import { unitChoices } from "../../shared/format";
 import { chipsOf, type Field, type FieldName } from "../../shared/view-fields";
 import { consume, focusPanel, Select, ToolButton } from "../components/controls";
 import { changeView, isComparison, labelKeys, opened, shownMetric, view } from "../state/state";
-import { duration } from "../state/time";
+import { duration, mayHaveIdleTime } from "../state/time";
 import { TextField } from "./text-field";
 
 /** The field to start in, while the editor is open. */
@@ -87,6 +87,10 @@ function isOffered({ name, kind }: Field): boolean {
     case "timeRange":
     case "baseRange":
       return duration.value !== undefined;
+    case "heldAt":
+      return Boolean(opened.value?.heldMetric);
+    case "dropIdle":
+      return mayHaveIdleTime.value;
     case "threads":
       return duration.value !== undefined || labelKeys.value.includes("thread");
     case "dropNegative":

@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { View } from "../../protocol";
 import { isCancelled, toFailure } from "../../shared/failure";
-import { formatRange, parseRange } from "../../shared/moments";
+import { formatPoint, formatRange, parsePoint, parseRange } from "../../shared/moments";
 import { type Field, tidyView } from "../../shared/view-fields";
 import { Latest, pause } from "../requests/host";
 import { fitView } from "../state/fit";
@@ -26,6 +26,7 @@ const SEPARATORS: Partial<Record<Field["kind"], string>> = {
 function format({ kind }: Field, value: View[keyof View]): string {
   if (Array.isArray(value))
     return value.filter((item) => typeof item === "string").join(SEPARATORS[kind]);
+  if (kind === "moment" && typeof value === "number") return formatPoint(value);
   return typeof value === "object" ? formatRange(value) : String(value ?? "");
 }
 
@@ -35,9 +36,10 @@ function parse({ kind, initial }: Field, text: string): unknown {
     const items = text.split(separator).map((item) => item.trim());
     return [...new Set(items.filter(Boolean))];
   }
-  if (kind !== "timeRange" && kind !== "number") return text;
+  if (kind !== "timeRange" && kind !== "moment" && kind !== "number") return text;
   if (!text.trim()) return undefined;
   if (kind === "timeRange") return parseRange(text);
+  if (kind === "moment") return parsePoint(text);
   const number = Number(text);
   if (!Number.isFinite(number) || (number <= 0 && number !== initial))
     throw new Error("Enter a positive number.");

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import type { LineQuality, MetricInfo, Opened, Recording } from "../../protocol";
 import { formatValue } from "../../shared/format";
 import { isUrl } from "../../shared/inputs";
+import { formatPoint } from "../../shared/moments";
 import { Icon } from "../components/controls";
 import { call } from "../requests/host";
 import {
@@ -55,7 +56,7 @@ function Fact({ name, children }: { name: ComponentChildren; children: Component
 function factsOf(profile: Opened): [string, ComponentChildren][] {
   const { time, period, periodType, docUrl } = profile;
   const duration = profile.durationNanos || profile.timelineNanos;
-  const files = profile.sources.length + profile.base.length;
+  const files = profile.snapshots.length ? 1 : profile.sources.length + profile.base.length;
   const [earliest, together] =
     files > 1 ? [", the earliest file", `, in the ${files} files together`] : ["", ""];
   return [
@@ -112,6 +113,11 @@ function Metric({ metric, profile }: { metric: MetricInfo; profile: Opened }) {
   return (
     <Fact name={name}>
       {formatValue(metric.total, metric)} {profile.comparison && <span class="muted">{side}</span>}
+      {metric.description && (
+        <div class="muted">
+          {metric.title}: {metric.description}
+        </div>
+      )}
     </Fact>
   );
 }
@@ -138,6 +144,11 @@ export function InfoPanel() {
       <Section title="Metrics">
         {profile.metrics.map((metric) => (
           <Metric metric={metric} profile={profile} />
+        ))}
+      </Section>
+      <Section title="Snapshots">
+        {profile.snapshots.map(({ name, time }) => (
+          <Fact name={formatPoint(time)}>{name}</Fact>
         ))}
       </Section>
       <Section title="Comments">

@@ -24,7 +24,7 @@ export interface Fitted {
 }
 
 export interface Known {
-  profile: Pick<Info, "metrics" | "defaultMetric" | "labelKeys" | "timelineNanos">;
+  profile: Pick<Info, "metrics" | "defaultMetric" | "labelKeys" | "timelineNanos" | "heldMetric">;
   lacked: Item[];
   /** Replaces a metric that the profile lacks, in place of the default. */
   spareMetric?: string;
@@ -43,6 +43,7 @@ function isRowFilter(item: unknown): boolean {
 function hasType({ kind, initial, choices }: Field, value: unknown): boolean {
   if (kind === "timeRange")
     return isObject(value) && Number.isInteger(value.start) && Number.isInteger(value.end);
+  if (kind === "moment") return Number.isInteger(value) && Number(value) >= 0;
   if (choices) return typeof value === "string" && Object.hasOwn(choices, value);
   if (!Array.isArray(initial)) return typeof value === typeof initial;
   const isItem = kind === "rowFilters" ? isRowFilter : (item: unknown) => typeof item === "string";
@@ -89,10 +90,22 @@ export function fitView(wanted: View, { profile, lacked, spareMetric }: Known): 
     else change({ metric: spare }, `This profile has no “${metric}” metric`, shown);
   }
 
+  if (fitted.view.heldAt && !profile.heldMetric) {
+    const cause = "This profile does not say when memory was freed";
+    change({ heldAt: undefined }, cause, "the moment is left out");
+  } else if (fitted.view.heldAt && fitted.view.metric !== profile.heldMetric) {
+    fitted.view = tidyView({ ...fitted.view, metric: profile.heldMetric });
+  }
+
+  const shownName = fitted.view.metric ?? profile.defaultMetric;
+  const isSummed = profile.metrics.some(({ name, hasTimes }) => name === shownName && !hasTimes);
   const end = profile.timelineNanos;
   const endsAt = `This profile ends at ${formatValue(end ?? 0, { unit: "ns", scale: 1 })}`;
   if (timeRange && end === undefined) {
     const cause = "This profile's samples have no times";
+    change({ timeRange: undefined }, cause, "the time range is left out");
+  } else if (timeRange && isSummed) {
+    const cause = `“${shownName}” is summed over the whole run`;
     change({ timeRange: undefined }, cause, "the time range is left out");
   } else if (timeRange && timeRange.start >= (end ?? 0)) {
     change({ timeRange: undefined }, `${endsAt}, before the time range`, "the range is left out");

@@ -71,7 +71,9 @@ export function setView(next: View): void {
 
 /** Like `setView`, but keeps the fields of the shown view that `change` does not mention. */
 export function changeView(change: View): void {
-  setView({ ...view.peek(), ...change });
+  // A moment has only one metric, so the choice of another ends it.
+  const ended = change.metric === undefined ? {} : { heldAt: undefined };
+  setView({ ...view.peek(), ...ended, ...change });
 }
 
 /**
@@ -93,7 +95,9 @@ export const basis = computed<Basis | undefined>(() => {
 });
 
 export type PanelName =
-  "flame" | "chart" | "functions" | "tree" | "callers" | "graph" | "labels" | "info";
+  "flame" | "chart" | "functions" | "tree" | "callers" | "graph" | "labels" | "leaks" | "info";
+/** False if the tab is being restored. */
+export const isNewTab = recall("panel") === undefined;
 export const panel = persistent<PanelName>("panel", "flame");
 
 /** The direction and the palette chosen in this tab. While undefined, the settings apply. */

@@ -1,6 +1,6 @@
 // The columns that the functions table and the call tree share.
 import type { Row, SelfTotal } from "../../protocol";
-import { baseName, formatLocation } from "../../shared/format";
+import { baseName, formatDuration, formatLocation } from "../../shared/format";
 import type { Column } from "../components/columns";
 import type { Figures } from "../format/figures";
 import { placeName, splitName } from "../format/names";
@@ -58,6 +58,27 @@ export function costColumns<Item>(
     };
     return comparison ? [...sides, cost] : [cost];
   });
+}
+
+/**
+ * Returns the columns that split a row's total into running and waiting. One that would repeat the
+ * total is left out.
+ */
+export function timeColumns({ summary }: Figures): Column<Row>[] {
+  const repeated =
+    summary.metric === "off_cpu" ? "waiting" : summary.metric.startsWith("wall") ? "" : "running";
+  return (["running", "waiting"] as const)
+    .filter((id) => id !== repeated)
+    .map((id) => ({
+      id,
+      title: id === "running" ? "Running" : "Waiting",
+      width: 76,
+      numeric: true,
+      isSortable: false,
+      rank: 2,
+      cell: ({ time }) =>
+        time && <span class={time[id] ? "" : "muted"}>{formatDuration(time[id])}</span>,
+    }));
 }
 
 export function fileColumn<Item>(rowOf: (item: Item) => Row | undefined): Column<Item> {

@@ -17,7 +17,7 @@ import { SearchInput } from "../search/search-input";
 import { functionTarget, select, selected } from "../state/selection";
 import { basis, changeView, isComparison, opened, search, showError, view } from "../state/state";
 import { persistent } from "../state/stored";
-import { costColumns, fileColumn, NameCell } from "./columns";
+import { costColumns, fileColumn, NameCell, timeColumns } from "./columns";
 import { PAGE_SIZE, Pages } from "./pages";
 import { rowsAsText } from "./rows-as-text";
 
@@ -138,6 +138,7 @@ export function FunctionsPanel() {
           columns={[
             name,
             ...costColumns(["self", "total"], figures, (row: Row) => row),
+            ...(pages.top.rows[0]?.time ? timeColumns(figures) : []),
             ...(hasFiles.value ? [fileColumn((row: Row) => row)] : []),
           ]}
           rowCount={rowCount}

@@ -22,6 +22,8 @@ export function rowsAsText(
     `${of} %`,
     ...sides.map((s) => `${of} ${s}`),
   ]);
+  const parts = rows[0]?.time ? (["running", "waiting"] as const) : [];
+  header.push(...parts.map((part) => `${part} (nanoseconds)`));
   const lines = rows.map((row, index) => [
     "  ".repeat(indent?.(index) ?? 0) + text(placeName(row)),
     text(formatLocation(row)),
@@ -30,6 +32,7 @@ export function rowsAsText(
       formatPercent(row[of], total),
       ...sides.map((side) => (row[side]?.[of] ?? 0) / scale),
     ]),
+    ...parts.map((part) => row.time?.[part] ?? 0),
   ]);
   return [["name", "file", ...header.map(text)], ...lines]
     .map((cells) => cells.join("\t"))

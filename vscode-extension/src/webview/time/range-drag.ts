@@ -1,6 +1,6 @@
 // Selects and compares time ranges by dragging over the timeline.
 import { signal } from "@preact/signals";
-import type { Span, TimeRange } from "../../protocol";
+import type { Span, TimeRange, View } from "../../protocol";
 import { changeView, view } from "../state/state";
 
 /** A press this close to a range's edge grabs the edge, and a shorter movement is a click. */
@@ -21,9 +21,14 @@ export function shownRanges(): { timeRange?: TimeRange; baseRange?: TimeRange } 
 /**
  * Follows a drag until it ends. `tracks` is the area of the window that shows `visibleSpan`, and a
  * press outside it is ignored. A drag from a range's edge moves that edge, and any other selects a
- * new range.
+ * new range. `also` is a further change to the view, which goes with the range.
  */
-export function startDrag(down: PointerEvent, tracks: DOMRect, visibleSpan: Span): void {
+export function startDrag(
+  down: PointerEvent,
+  tracks: DOMRect,
+  visibleSpan: Span,
+  also?: View,
+): void {
   if (down.button !== 0 || down.clientX < tracks.left || down.clientX > tracks.right) return;
   const momentAt = (x: number) =>
     Math.round(
@@ -68,7 +73,7 @@ export function startDrag(down: PointerEvent, tracks: DOMRect, visibleSpan: Span
   listen("pointerup", () => {
     const range = dragged.value?.range;
     if (range && range.end > range.start) {
-      changeView(shownRanges());
+      changeView({ ...also, ...shownRanges() });
       comparing.value = false;
     }
     stop();

@@ -8,6 +8,8 @@ import { ToolButton } from "../components/controls";
 import { Figures } from "../format/figures";
 import { formatRange, toRange, toSpan } from "../../shared/moments";
 import { threadName } from "../format/names";
+import { HeldMarks, HeldTrack } from "../memory/held-track";
+import { neverFreed } from "../memory/moments";
 import { query } from "../requests/host";
 import { useQuery } from "../requests/use-query";
 import { changeView, opened, view } from "../state/state";
@@ -16,6 +18,7 @@ import { duration, untimedView } from "../state/time";
 import { placeIn, TimeAxis } from "./axis";
 import { comparing, dragged, shownRanges, startDrag } from "./range-drag";
 import { isZoomed, onWheel, visibleSpan, zoomTo } from "./timeline-zoom";
+import { Activity } from "./track";
 
 const ROW_HEIGHT = 20;
 const VISIBLE_ROWS = 4;
@@ -26,33 +29,6 @@ const SLICE_PIXELS = 3;
 const LENGTH_TOLERANCE = 0.01;
 
 const showsThreads = persistent("showsThreads", true);
-
-/**
- * Draws one track as a histogram in which `peak` has the full height. The slices divide `range`
- * evenly. During a zoom, `range` lags behind the visible span, and the old slices are stretched to
- * match.
- */
-function Activity({ slices, peak, range }: { slices: number[]; peak: number; range: Span }) {
-  const perNano = slices.length / range.width;
-  const [start, width] = [
-    (visibleSpan.value.start - range.start) * perNano,
-    visibleSpan.value.width * perNano,
-  ];
-  const outline = slices
-    .map((value) => (value ? Math.max(Math.abs(value) / peak, 0.08) : 0))
-    .map((height) => `V${(1 - height).toFixed(2)}h1`)
-    .join("");
-  return (
-    <svg
-      class="track"
-      viewBox={`${start} 0 ${width} 1`}
-      preserveAspectRatio="none"
-      aria-hidden="true"
-    >
-      <path d={`M0,1${outline}V1Z`} />
-    </svg>
-  );
-}
 
 /**
  * Toggles a thread in the view's filter. Unless `adding`, the other threads are removed from it.
@@ -86,7 +62,36 @@ function ThreadRow(props: {
         <span class="ellipsis grow">{threadName(thread)}</span>{" "}
         <span class="muted thread-total">{total}</span>
       </span>
-      <Activity slices={thread.activity} peak={timeline.peak} range={timeline.range} />
+      <Activity
+        slices={thread.activity}
+        running={thread.running}
+        peak={timeline.peak}
+        range={timeline.range}
+      />
+    </button>
+  );
+}
+
+function AllThreads({ timeline }: { timeline: (Timeline & { range: Span }) | undefined }) {
+  const hasSeveral = (timeline?.threadCount ?? 0) > 1;
+  const title = opened.value?.metrics.find(({ name }) => name === timeline?.metric)?.title;
+  return (
+    <button
+      class="thread all-threads"
+      aria-label={hasSeveral ? undefined : `${title ?? ""} of all threads`}
+      onClick={() => changeView({ threads: [] })}
+    >
+      <span class="thread-name">
+        <span class="ellipsis">{hasSeveral ? "All threads" : title}</span>
+      </span>
+      {timeline && (
+        <Activity
+          slices={timeline.activity}
+          running={timeline.running}
+          range={timeline.range}
+          peak={Math.max(...timeline.activity.map(Math.abs))}
+        />
+      )}
     </button>
   );
 }
@@ -107,7 +112,11 @@ function Ranges({ span }: { span: Span }) {
   );
 }
 
-function hintFor({ timeRange, baseRange }: View): string {
+function hintFor({ timeRange, baseRange, metric }: View, showsHeld: boolean): string {
+  if (showsHeld && !timeRange)
+    return "Click for what was held at a moment. Drag for what was allocated in a range and never freed";
+  if (showsHeld && !baseRange && !comparing.value && metric === neverFreed().metric)
+    return "Allocated in this range, and never freed";
   if (!timeRange) return "Drag to select a range of time";
   if (!baseRange) return comparing.value ? "Drag over the range to compare with this one" : "";
   // A longer range has more of everything, which would otherwise be read as a change in the code.
@@ -116,10 +125,11 @@ function hintFor({ timeRange, baseRange }: View): string {
   return `Unequal ranges: ${formatDuration(before)} before, ${formatDuration(after)} after`;
 }
 
-function Heading({ threadCount }: { threadCount: number }) {
+function Heading({ timeline }: { timeline: Timeline | undefined }) {
+  const { threadCount = 0, held, running } = timeline ?? {};
   const { timeRange, baseRange } = view.value;
   const isComparing = timeRange !== undefined && (comparing.value || baseRange !== undefined);
-  const hint = dragged.value ? formatRange(dragged.value.range) : hintFor(view.value);
+  const hint = dragged.value ? formatRange(dragged.value.range) : hintFor(view.value, !!held);
   return (
     <div class="bar timeline-heading">
       {threadCount > 1 && (
@@ -134,6 +144,11 @@ function Heading({ threadCount }: { threadCount: number }) {
       <span class="muted ellipsis grow timeline-hint" role="status" title={hint}>
         {hint}
       </span>
+      {running && (
+        <span class="muted time-legend">
+          <i /> running <i class="waiting" /> waiting
+        </span>
+      )}
       {timeRange && (
         <ToolButton
           icon="zoom-in"
@@ -186,7 +201,8 @@ export function TimelineStrip() {
   // alternate between full and empty.
   const visibleSamples =
     ((opened.value?.sampleCount ?? 0) * visibleSpan.value.width) / (duration.value || 1);
-  const maxSlices = Math.max(visibleSamples / 4, 10);
+  // Memory in use is known for every moment.
+  const maxSlices = opened.value?.heldMetric ? Infinity : Math.max(visibleSamples / 4, 10);
   const width =
     Math.ceil(Math.min(Math.max(pixels.value / SLICE_PIXELS, 100), maxSlices) / 10) * 10;
   const range = toSpan(toRange(visibleSpan.value));
@@ -207,12 +223,17 @@ export function TimelineStrip() {
 
   return (
     <section class="timeline" aria-label="Timeline">
-      <Heading threadCount={threadCount} />
+      <Heading timeline={value} />
       <div
         class="timeline-rows"
         onPointerDown={(event) =>
           tracks.current &&
-          startDrag(event, tracks.current.getBoundingClientRect(), visibleSpan.value)
+          startDrag(
+            event,
+            tracks.current.getBoundingClientRect(),
+            visibleSpan.value,
+            value?.held && neverFreed(),
+          )
         }
         onWheel={(event) =>
           tracks.current && onWheel(event, tracks.current.getBoundingClientRect())
@@ -221,20 +242,11 @@ export function TimelineStrip() {
         <div class="timeline-axis">
           <TimeAxis span={visibleSpan.value} pixels={pixels.value} />
         </div>
-        <button
-          class="thread all-threads"
-          aria-label={threadCount > 1 ? undefined : `${value?.metric ?? ""} of all threads`}
-          onClick={() => changeView({ threads: [] })}
-        >
-          <span class="thread-name">{threadCount > 1 ? "All threads" : value?.metric}</span>
-          {value && (
-            <Activity
-              slices={value.activity}
-              range={value.range}
-              peak={Math.max(...value.activity.map(Math.abs))}
-            />
-          )}
-        </button>
+        {value?.held ? (
+          <HeldTrack held={value.held} range={value.range} />
+        ) : (
+          <AllThreads timeline={value} />
+        )}
         {listsThreads && (
           <div
             class="threads"
@@ -258,6 +270,11 @@ export function TimelineStrip() {
         <div class="tracks" ref={tracks}>
           <Ranges span={visibleSpan.value} />
         </div>
+        {value?.held && (
+          <div class="marks">
+            <HeldMarks held={value.held} />
+          </div>
+        )}
       </div>
     </section>
   );
