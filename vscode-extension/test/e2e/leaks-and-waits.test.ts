@@ -58,7 +58,7 @@ describe.skipIf(noVsCode)("leaks and waits", () => {
     execFileSync("./till", { cwd, env });
     const workbench = await Workbench.open(PROJECT);
     const dumps = readdirSync(cwd).filter((name) => name.endsWith(".heap"));
-    await workbench.command("File: Refresh Explorer");
+    await workbench.reload();
     await workbench.explorerMenu(dumps, "Find a Leak…");
     const profile = await workbench.profile(await recorded(workbench, /^Leaks in dump/));
     await profile.frame.locator(".leak.growing").first().click();

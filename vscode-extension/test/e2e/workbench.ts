@@ -264,7 +264,9 @@ export class Workbench {
 
   /** Waits until VS Code knows the commands and editors of all extensions. */
   private async ready(): Promise<void> {
-    const marks = ["code/didStartWorkbench", "code/didLoadExtensions"];
+    // VS Code's late contributions start when it is idle. One of them says that the workspace is
+    // trusted, and until then the palette has no command that records.
+    const marks = ["code/didCreateWorkbenchContributions/3", "code/didLoadExtensions"];
     await this.page.waitForFunction(
       (names) => names.every((name) => performance.getEntriesByName(name).length > 0),
       marks,
