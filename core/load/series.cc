@@ -48,8 +48,8 @@ std::pair<std::string, std::vector<std::uint64_t>> split_numbers(std::string_vie
   return parts;
 }
 
-/// Sorts the inputs, and returns the time of each in nanoseconds after the first.
-std::vector<std::int64_t> put_in_order(std::vector<SnapshotInput>& inputs, Warnings& warnings) {
+/// Sorts the inputs, and returns the time of each in nanoseconds after the first, if that is known.
+std::optional<std::vector<std::int64_t>> put_in_order(std::vector<SnapshotInput>& inputs) {
   const auto recorded = [](const SnapshotInput& input) {
     return input.named.profile.metadata.time_nanos;
   };
@@ -72,15 +72,19 @@ std::vector<std::int64_t> put_in_order(std::vector<SnapshotInput>& inputs, Warni
                   : std::chrono::nanoseconds(input.written - inputs[0].written).count();
     if (!times.empty() &&
         (time < times.back() + least_gap || static_cast<double>(time) > kLongestTime / 4))
-      break;
+      return std::nullopt;
     times.push_back(time);
   }
-  if (times.size() == inputs.size()) return times;
+  return times;
+}
+
+std::vector<std::int64_t> a_second_apart(const std::vector<SnapshotInput>& inputs,
+                                         Warnings& warnings) {
   warnings.note(
       fmt::format("the snapshots do not say when they were taken, so they are drawn a second "
                   "apart, from {} to {}",
                   inputs.front().named.name, inputs.back().named.name));
-  times.clear();
+  std::vector<std::int64_t> times;
   for (std::int64_t i = 0; i < std::ssize(inputs); ++i) times.push_back(i * 1'000'000'000);
   return times;
 }
@@ -221,7 +225,9 @@ Profile join_snapshots(std::vector<SnapshotInput> inputs, const Limits& limits, 
     return has_metric(input, "alloc_space") && input.named.profile.metadata.format != "JFR";
   };
   if (std::ranges::all_of(inputs, counts_from_start)) metrics.emplace_back("alloc_space");
-  const std::vector<std::int64_t> times = put_in_order(inputs, warnings);
+  const auto known_times = put_in_order(inputs);
+  const std::vector<std::int64_t> times =
+      known_times ? *known_times : a_second_apart(inputs, warnings);
   const std::int64_t started = inputs.front().named.profile.metadata.time_nanos;
   std::vector<HeapSnapshot> snapshots;
   std::vector<NamedProfile> parts;
@@ -235,7 +241,7 @@ Profile join_snapshots(std::vector<SnapshotInput> inputs, const Limits& limits, 
   profile.samples = SeriesWriter(profile.samples, times).write();
   Metadata& metadata = profile.metadata;
   metadata.time_nanos = started;
-  metadata.duration_nanos = times.back();
+  metadata.duration_nanos = known_times ? times.back() : 0;
   metadata.held_metric = metrics.front();
   metadata.snapshots = std::move(snapshots);
   return profile;

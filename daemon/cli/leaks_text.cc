@@ -40,9 +40,13 @@ std::string place_of_leak(const Page& page, const LeakLine& line) {
 void print_leaks(Page& page, const Leaks& leaks) {
   const CostText text(leaks, page.analysis().view());
   const std::size_t count = leaks.moments.size();
-  page.line("{} at {} {} over {}: {} to {}  {}", printable(leaks.metric), count,
-            page.analysis().profile().metadata.snapshots.empty() ? "moments" : "snapshots",
-            format_value(static_cast<double>(leaks.moments.back() - leaks.moments.front()), "ns"),
+  const Metadata& metadata = page.analysis().profile().metadata;
+  std::string when = metadata.snapshots.empty() ? "moments" : "snapshots";
+  // Snapshots that do not say when they were taken have no duration.
+  if (metadata.snapshots.empty() || metadata.duration_nanos > 0)
+    when += " over " +
+            format_value(static_cast<double>(leaks.moments.back() - leaks.moments.front()), "ns");
+  page.line("{} at {} {}: {} to {}  {}", printable(leaks.metric), count, when,
             text.amount(leaks.held.front()), text.amount(leaks.held.back()), bar_chart(leaks.held));
   if (std::ranges::count(leaks.lines, Trend::growing, &LeakLine::trend) == 0)
     page.line("\nNo line keeps growing.");

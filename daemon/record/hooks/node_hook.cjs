@@ -187,13 +187,16 @@ function emberlineOwnStart() {
   return function emberlineOwnSave(/** @type {unknown} */ thread = threads.threadId) {
     if (isSaved || thread !== threads.threadId) return;
     isSaved = true;
-    session.post(RECORDS_MEMORY ? "HeapProfiler.stopSampling" : "Profiler.stop", (error, result) => {
-      if (error || !fs.existsSync(WORK)) return;
-      const { profile } = /** @type {{ profile: Profile }} */ (result);
-      const unfinished = path.join(WORK, path.basename(files.profile));
-      writeFileSync(unfinished, JSON.stringify({ sourceMaps: mapsFor(profile), ...profile }));
-      renameSync(unfinished, files.profile);
-    });
+    session.post(
+      RECORDS_MEMORY ? "HeapProfiler.stopSampling" : "Profiler.stop",
+      (error, result) => {
+        if (error || !fs.existsSync(WORK)) return;
+        const { profile } = /** @type {{ profile: Profile }} */ (result);
+        const unfinished = path.join(WORK, path.basename(files.profile));
+        writeFileSync(unfinished, JSON.stringify({ sourceMaps: mapsFor(profile), ...profile }));
+        renameSync(unfinished, files.profile);
+      },
+    );
     session.disconnect();
     if (fs.existsSync(WORK)) emberlineOwnSaveWorkers(undefined);
   };

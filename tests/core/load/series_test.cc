@@ -68,6 +68,7 @@ TEST_CASE("snapshots become one profile that follows memory over time") {
   const Loaded loaded = series.open();
   CHECK_THAT(join(texts_of(loaded.warnings), "; "),
              Catch::EndsWith("a second apart, from heap.8 to heap.10"));
+  CHECK(loaded.profile.metadata.duration_nanos == 0);
   const Analyzer analyzer(loaded.profile);
   const auto table = [&](const std::string& view) {
     return stacks_as_text({analyzer, view_of(view)});

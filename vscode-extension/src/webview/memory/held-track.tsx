@@ -33,7 +33,10 @@ export function HeldTrack({ held, range }: { held: HeldTimeline; range: Span }) 
   function onClick({ currentTarget, clientX, detail }: MouseEvent): void {
     const track = (currentTarget as HTMLElement).querySelector("svg")?.getBoundingClientRect();
     // A key has no place, and neither has a click on the track's name.
-    if (!track || !detail || clientX < track.left) return showMoment(held.peakTime);
+    if (!track || !detail || clientX < track.left) {
+      showMoment(held.peakTime);
+      return;
+    }
     const { start, width } = visibleSpan.peek();
     const time = start + (width * (clientX - track.left)) / track.width;
     // A slice is drawn as high as its highest moment, so that is the one to show.

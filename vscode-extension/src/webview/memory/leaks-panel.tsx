@@ -75,10 +75,15 @@ function Line({ line, figures }: { line: LeakLine; figures: Figures }) {
 }
 
 function overview({ moments, held }: Leaks, figures: Figures): string {
-  const looks = countOf(moments.length, opened.value?.snapshots.length ? "snapshot" : "moment");
+  const { snapshots = [], durationNanos } = opened.value ?? {};
   const span = formatDuration((moments.at(-1) ?? 0) - (moments[0] ?? 0));
+  // Snapshots that do not say when they were taken have no duration.
+  const when = [
+    snapshots.length > 0 && `in ${countOf(snapshots.length, "snapshot")}`,
+    (snapshots.length === 0 || durationNanos) && `over ${span}`,
+  ];
   const [first, last] = [held[0], held.at(-1)].map((amount = 0) => figures.amount(amount));
-  return `From ${first} to ${last}, in ${looks} over ${span}. A line counts what the libraries that it calls allocate.`;
+  return `Memory went from ${first} to ${last} ${when.filter(Boolean).join(" ")}. A line includes what the libraries that it calls allocate.`;
 }
 
 export function LeaksPanel() {
@@ -102,7 +107,7 @@ export function LeaksPanel() {
               <span class="muted ellipsis">{lines.length > 0 && meaning}</span>
             </header>
             {lines.length ? (
-              <ul>
+              <ul class="leaks">
                 {lines.map((line) => (
                   <Line line={line} figures={figures} />
                 ))}

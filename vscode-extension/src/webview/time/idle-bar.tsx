@@ -18,7 +18,11 @@ export function IdleBar() {
   const { dropIdle = false } = view.value;
   if (!idle || (!dropIdle && idle.share < NOTABLE_SHARE)) return null;
   const figures = new Figures(idle, view.value);
-  const names = idle.places.map(({ name }) => splitName(name)[1] || name);
+  const names = idle.places.map(({ name }) => {
+    // A method's name, such as `get`, says little without its class.
+    const [scope, own] = splitName(name);
+    return splitName(scope)[1] + own;
+  });
   const more = names.length > NAMED_PLACES ? ` and ${names.length - NAMED_PLACES} more` : "";
   const threads = idle.threadCount ? countOf(idle.threadCount, "thread") : "threads";
   const text = names.length
