@@ -46,12 +46,15 @@ struct Recorded {
   std::vector<std::string> warnings;
   std::vector<HotLine> lines;
   std::optional<Top> functions;
+  /// What the metric of `functions` counts and what it misses, if that is known.
+  std::string description;
   /// What went wrong, and whether that is a tool which was not found.
   std::optional<std::string> error;
   bool lacks_tool = false;
 };
 EMBERLINE_STRUCT(Recorded, (),
-                 (file, folder, recording, warnings, lines, functions, error, lacks_tool))
+                 (file, folder, recording, warnings, lines, functions, error, lacks_tool,
+                  description))
 
 struct RunningProcess {
   std::int32_t pid = 0;

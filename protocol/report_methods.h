@@ -74,8 +74,8 @@ struct LeakParams : Query, LeakOptions {};
 EMBERLINE_STRUCT(LeakParams, (Query, LeakOptions), ())
 EMBERLINE_ENUM(Trend, growing, grew_once, churns, steady)
 EMBERLINE_STRUCT(LeakLine, (),
-                 (trend, function, file, uri, line, code, uncertain, whole_function, held, growth,
-                  allocated))
+                 (trend, function, file, uri, line, code, uncertain, whole_function, held, most,
+                  growth, allocated))
 EMBERLINE_STRUCT(Leaks, (Summary), (moments, held, lines, more))
 EMBERLINE_REQUEST(LeaksMethod, "view/leaks", LeakParams, Reply<Leaks>);
 

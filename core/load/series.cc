@@ -194,18 +194,26 @@ class SeriesWriter {
   std::pair<StackId, LabelSetId> owner_;
 };
 
-/// All that a process has allocated can only grow.
+/// All that a process has allocated can only grow, and grows unless it is idle.
 void doubt_order(const std::vector<NamedProfile>& snapshots, Warnings& warnings) {
+  const auto allocated_by = [](const NamedProfile& snapshot) {
+    const std::vector<std::int64_t>& values = snapshot.profile.samples.values[1];
+    return std::accumulate(values.begin(), values.end(), std::int64_t{0});
+  };
   std::int64_t before = 0;
   for (const NamedProfile& snapshot : snapshots) {
-    const std::vector<std::int64_t>& values = snapshot.profile.samples.values[1];
-    const std::int64_t allocated = std::accumulate(values.begin(), values.end(), std::int64_t{0});
+    const std::int64_t allocated = allocated_by(snapshot);
     if (allocated < std::exchange(before, allocated)) {
       return warnings.note(
           snapshot.name +
           " has allocated less than the snapshot before it, so they are out of "
           "order or of different processes, and growth between them means nothing");
     }
+  }
+  if (before == allocated_by(snapshots.front())) {
+    warnings.note(
+        "the snapshots record no allocation between them, so they cannot show a leak; Go's heap "
+        "profile changes only at a collection, which gc=1 in its URL runs");
   }
 }
 

@@ -45,7 +45,8 @@ constexpr std::array kKnownMetrics{
                 "Time that threads spent off the CPU, blocked or waiting for a core. A wait that "
                 "had not ended is missing."},
     KnownMetric{"lock_time", "Waiting for locks",
-                "Time spent waiting to enter synchronized code. Waits under the recording's "
+                "Time spent waiting to enter synchronized code, which the JVM may charge to the "
+                "first line inside it. Waits under the recording's "
                 "threshold are missing, and a ReentrantLock's count as parks."},
     KnownMetric{"park_time", "Parked",
                 "Time parked in the locks, queues and futures of java.util.concurrent, idle pools "
@@ -68,6 +69,10 @@ constexpr std::array kKnownMetrics{
     KnownMetric{"contentions", "Times blocked",
                 "How often a lock or a channel made a thread wait, however briefly."},
     KnownMetric{"goroutine", "Goroutines", "The goroutines that existed, running or blocked."},
+    KnownMetric{"alloc_space", kBytesAllocated,
+                "An estimate, from samples, of all bytes that were allocated. It is rough for a "
+                "line with few samples, and does not show what is held.",
+                "JFR"},
     KnownMetric{
         "alloc_space", kBytesAllocated,
         "All bytes that were allocated, freed or not. It shows churn, and not what is held."},
@@ -86,6 +91,10 @@ constexpr std::array kKnownMetrics{
                 "The sizes of the sampled objects that were still alive. It ranks suspects, and is "
                 "not the size of the heap.",
                 "JFR"},
+    KnownMetric{"inuse_space", kBytesInUse,
+                "What was allocated on JavaScript's heap and not yet collected. The contents of "
+                "Buffers and typed arrays are outside that heap, and missing.",
+                "V8 heap"},
     KnownMetric{"inuse_space", kBytesInUse,
                 "What was allocated and not yet freed, where it was allocated. Memory that the "
                 "allocator keeps for later, stacks and mapped files are missing."},

@@ -25,6 +25,11 @@ void require_times(const Profile& profile, std::size_t metric, const std::string
   }
 }
 
+bool has_only_order(const Metadata& metadata) {
+  return metadata.format == "speedscope" &&
+         (metadata.writer.starts_with("py-spy") || metadata.writer.starts_with("rbspy"));
+}
+
 std::int64_t end_time(const Profile& profile) {
   const SampleTable& samples = profile.samples;
   std::int64_t end = samples.time.empty() ? 0 : std::ranges::max(samples.time) + 1;

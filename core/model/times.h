@@ -22,6 +22,10 @@ void require_times(const Profile& profile, std::size_t metric, const std::string
 /// is freed, and at least 1 ns.
 std::int64_t end_time(const Profile& profile);
 
+/// Whether each thread's samples are laid end to end from 0, because the profiler wrote only their
+/// order. Time in which a thread did not exist, or was not sampled, is then missing.
+bool has_only_order(const Metadata& metadata);
+
 struct Thread {
   /// `PROCESS/NAME#TID`, without the parts that the profile lacks. It is unique within the profile.
   std::string id;

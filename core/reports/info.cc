@@ -34,7 +34,8 @@ Info info(const Profile& profile) {
       .line_quality = metadata.line_quality,
       .recording = metadata.recording,
       .held_metric = metadata.held_metric,
-      .snapshots = metadata.snapshots};
+      .snapshots = metadata.snapshots,
+      .has_only_order = has_only_order(metadata)};
   if (!profile.samples.time.empty()) result.timeline_nanos = end_time(profile);
   if (metadata.time_nanos != 0) {
     const std::time_t seconds = metadata.time_nanos / 1'000'000'000;

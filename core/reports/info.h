@@ -57,6 +57,8 @@ struct Info {
   /// The metric that `View::held_at` can show for any moment. It is empty if there is none.
   std::string held_metric;
   std::vector<HeapSnapshot> snapshots;
+  /// The timeline has each thread's samples in order, but not at their true times.
+  bool has_only_order = false;
 };
 
 Info info(const Profile& profile);

@@ -7,6 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/model/metrics.h"
+#include "core/model/times.h"
 #include "core/view/frame_filters.h"
 #include "core/view/row_steps.h"
 #include "core/view/sample_choice.h"
@@ -208,6 +209,24 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
   }
   warnings_ = choice_->warnings;
   warnings_.insert(warnings_.end(), shaped->warnings.begin(), shaped->warnings.end());
+  warn_of_times();
+}
+
+/// Says where a range or a moment does not mean what it seems to.
+void Analysis::warn_of_times() {
+  if (view_.time_range && has_only_order(profile().metadata)) {
+    warnings_.emplace_back(
+        "this profiler wrote only the order of each thread's samples, so the range counts from "
+        "that thread's first sample and skips the time in which it had none");
+  }
+  if (view_.time_range && metric().name == "peak_space") {
+    warnings_.emplace_back(
+        "peak_space has only what was allocated in the range and still held at the peak; "
+        "alloc_space has all of it, and leaked_space what was never freed");
+  }
+  if (view_.held_at && *view_.held_at > end_time(profile()))
+    warnings_.emplace_back(
+        "the moment is after the end of the recording, so this is what was held at its end");
 }
 
 Weighed Analysis::weigh(const std::shared_ptr<const FrameTree>& tree) const {

@@ -102,6 +102,7 @@ class Analysis {
  private:
   bool has_columns() const;
   void find_rows();
+  void warn_of_times();
   Weighed weigh(const std::shared_ptr<const FrameTree>& tree) const;
   std::int64_t total_of(const Weights& weights) const;
   std::string rows_step_key() const;

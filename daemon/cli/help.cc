@@ -43,7 +43,7 @@ Examples
   emberline list 'index\.distance' cpu.pb.gz
   emberline top -diff_base=before.pb.gz after.pb.gz
   emberline top -seconds=10 http://localhost:6060/debug/pprof/profile
-  emberline leaks -interval=60 http://localhost:6060/debug/pprof/heap
+  emberline leaks -interval=60 'http://localhost:6060/debug/pprof/heap?gc=1'
   emberline export -o flame.svg -alloc_space heap.pb.gz
 
 Options are pprof's, in its spelling or this one: -show_from=x, --show-from x.

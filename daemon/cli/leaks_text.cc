@@ -26,7 +26,7 @@ std::string bar_chart(const std::vector<std::int64_t>& amounts) {
 std::string place_of_leak(const Page& page, const LeakLine& line) {
   const std::string file =
       line.uri.empty() ? page.path(line.file) : short_path(uri_to_path(line.uri));
-  const std::string function = printable(line.function);
+  std::string function = printable(line.function);
   if (line.line == 0) return function;
   const std::string place = fmt::format("{}{}:{}", line.uncertain ? "≈ " : "", file, line.line);
   if (line.whole_function) return place + "  somewhere in " + function;
@@ -56,15 +56,15 @@ void print_leaks(Page& page, const Leaks& leaks) {
     if (std::exchange(trend, line.trend) != line.trend) {
       page.line("\n{}", page.bold(churns                         ? "Comes and goes"
                                   : line.trend == Trend::growing ? "Keeps growing"
-                                                                 : "Grew, and then stopped"));
-      page.line("{:>10}{:>10}", churns ? "allocated" : "growth", churns ? "at most" : "held");
+                                                                 : "Grew, but not steadily"));
+      page.line("{:>10}{:>10}", churns ? "allocated" : "growth", churns ? "most seen" : "held");
     }
     page.line("{:>10}{:>10}  {}  {}",
               !churns              ? "+" + text.amount(line.growth)
               : line.allocated > 0 ? text.amount(line.allocated)
                                    : "",
-              text.amount(churns ? std::ranges::max(line.held) : line.held.back()),
-              bar_chart(line.held), place_of_leak(page, line));
+              text.amount(churns ? line.most : line.held.back()), bar_chart(line.held),
+              place_of_leak(page, line));
   }
   if (leaks.more > 0) page.line("\n{} more are left out; --node-count=0 shows all.", leaks.more);
 }

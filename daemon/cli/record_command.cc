@@ -45,6 +45,8 @@ void print_hottest(const Recorded& result) {
     fmt::print("{:>8}{:>8}  {:{}}  {}\n", costs.self == 0 ? "" : text.percent(costs.self, true),
                text.percent(costs.total, true), place, std::min(width, kLongestCode), code);
   }
+  if (!result.description.empty())
+    fmt::print("{}: {}\n", printable(result.functions->metric), result.description);
 }
 
 void tell_problems(const Recorded& result) {

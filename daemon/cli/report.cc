@@ -137,7 +137,8 @@ void write_report(const ReportJob& job, Output& out) {
       const std::uint32_t limit = count == ExportOptions::kByFormat ? kUsualLines
                                   : count == 0                      ? UINT32_MAX
                                                                     : count;
-      return write(find_leaks(analysis, *job.code, {limit}), print_leaks);
+      return write(find_leaks(analysis, *job.code, {limit}, job.invocation.view.time_range),
+                   print_leaks);
     }
     case Command::traces:
       return invocation.json ? write_traces(analysis, json) : print_traces(page);

@@ -249,7 +249,11 @@ void print_info(Printer& page, const Info& info) {
     item("Period", amount(info.period, info.period_type) + " of " + info.period_type.name);
   }
   item("Samples", std::to_string(info.sample_count));
-  if (info.timeline_nanos) item("Timeline", amount(*info.timeline_nanos, {"", "ns"}));
+  if (info.timeline_nanos) {
+    item("Timeline",
+         amount(*info.timeline_nanos, {"", "ns"}) +
+             (info.has_only_order ? ", of samples in order and not at their times" : ""));
+  }
   for (const MetricInfo& metric : info.metrics) {
     item("Metric",
          fmt::format("{} ({}): {}{}", metric.name, metric.unit, amount(metric.total, metric),

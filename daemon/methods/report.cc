@@ -19,7 +19,8 @@ void bind_report_methods(State& state) {
   bind_source_query<LeaksMethod>(
       state, [](const Snapshot& from, const LeakParams& params, const std::stop_token& stop) {
         CurrentCode code = from.code(stop);
-        return find_leaks(from.analyze(over_whole_run(params.view), stop), code, params);
+        return find_leaks(from.analyze(over_whole_run(params.view), stop), code, params,
+                          params.view.time_range);
       });
 }
 

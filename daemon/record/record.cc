@@ -168,6 +168,8 @@ class Recorder {
     result_.lines = hottest_lines(LineView(analysis, {}), code, request_.rows).lines;
     if (result_.lines.empty()) warn_of_namesakes(recorded);
     result_.functions = top(analysis, {.limit = request_.rows});
+    result_.description =
+        meaning_of(analysis.metric(), opened.profile->metadata.format).description;
   }
 
   void warn_of_namesakes(const RecordedCode& recorded) {

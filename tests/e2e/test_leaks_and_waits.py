@@ -50,6 +50,10 @@ class Native(Planted):
             self.assertEqual(tops[0]["rows"], tops[1]["rows"])
             self.assertEqual(tops[1]["total"], held["peak"])
 
+    def test_heaptrack_says_that_it_misses_what_a_shell_runs(self):
+        result = self.measure("memory", "bash", "-c", "./till; true")
+        self.assertRegex(" ".join(result["warnings"]), "the programs that bash runs may be missing")
+
     def test_dhat_stands_in_for_heaptrack(self):
         self.stand_in("heaptrack", "exit 1")
         result = self.measure("memory", "./till")
@@ -147,6 +151,25 @@ class Python(Planted):
                 self.assertEqual(
                     self.report("top", "--drop-idle")["rows"][0]["name"], "charge_card"
                 )
+
+    def test_a_late_thread_is_at_its_time_or_the_range_is_doubted(self):
+        for python, profiler in [("python", "py-spy-wall"), ("python3.15", "python-sampler-wall")]:
+            with self.subTest(profiler):
+                self.use("planted", "pytest", "py-spy", *{python} - {"python"})
+                (self.folder / "late.py").write_text(
+                    "import threading, time\n"
+                    "def late(): time.sleep(0.5)\n"
+                    "time.sleep(1)\n"
+                    "threading.Thread(target=late).start()\n"
+                )
+                self.measure("waiting", python, "late.py", profiler=profiler)
+                self.assertIn("late", [row["name"] for row in self.report("top")["rows"]])
+                early = self.report("top", "--time-range=0:0.2s")
+                if profiler == "py-spy-wall":
+                    self.assertRegex(early["warnings"][0], "only the order")
+                else:
+                    self.assertEqual(early["warnings"], [])
+                    self.assertNotIn("late", [row["name"] for row in early["rows"]])
 
 
 class JavaScript(Planted):

@@ -138,6 +138,7 @@ export interface Info {
   recording?: Recording;
   heldMetric: string;
   snapshots: HeapSnapshot[];
+  hasOnlyOrder: boolean;
 }
 
 export interface Revised {
@@ -593,6 +594,7 @@ export interface LeakLine {
   uncertain: boolean;
   wholeFunction: boolean;
   held: number[];
+  most: number;
   growth: number;
   allocated: number;
 }
@@ -902,6 +904,7 @@ export interface Recorded {
   functions?: Top;
   error?: string;
   lacksTool: boolean;
+  description: string;
 }
 
 export const VIEW_FIELDS: readonly {

@@ -33,6 +33,8 @@ struct LeakLine {
   bool whole_function = false;
   /// What it held at each of the report's moments.
   std::vector<std::int64_t> held;
+  /// The most that it is known to have held, from the first moment to the last.
+  std::int64_t most = 0;
   /// See `Growth::amount`.
   std::int64_t growth = 0;
   /// What it allocated between the first moment and the last, if the profile has `alloc_space`.
@@ -53,8 +55,10 @@ struct Leaks : Summary {
 
 /// Finds the lines whose memory keeps growing, among the samples that the view's filters keep. The
 /// view's metric does not matter, and it must have no time range or moment (see `over_whole_run`).
-/// Throws unless the profile follows memory over time.
-Leaks find_leaks(const Analysis& in_any_metric, CurrentCode& code, const LeakOptions& options);
+/// It looks only at the moments `within` a range, if one is given. Throws unless the profile
+/// follows memory over time.
+Leaks find_leaks(const Analysis& in_any_metric, CurrentCode& code, const LeakOptions& options,
+                 const std::optional<TimeRange>& within = {});
 
 inline View over_whole_run(View view) {
   view.time_range = view.base_range = std::nullopt;

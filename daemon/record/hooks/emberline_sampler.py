@@ -15,8 +15,8 @@ import os
 import subprocess
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from emberline_ending import WORK, outlive_ctrl_c, report_ending
 
@@ -33,12 +33,24 @@ def unwinder_of(pid: int) -> _remote_debugging.RemoteUnwinder:
     return _remote_debugging.RemoteUnwinder(pid, all_threads=True, mode=MODE)
 
 
+@dataclass
+class Stretch:
+    """Samples of one thread with no gap between them, since the format has only a start time."""
+
+    thread: str
+    start: float
+    end: float
+    samples: list[list[int]] = field(default_factory=list)
+    weights: list[float] = field(default_factory=list)
+
+
 class Sampler:
     def __init__(self, root: int) -> None:
         self.root = root
         self.processes: dict[int, _remote_debugging.RemoteUnwinder | None] = {}
         self.frames: dict[tuple[str, str, int], int] = {}
-        self.threads: dict[str, list[tuple[list[int], float]]] = defaultdict(list)
+        self.stretches: list[Stretch] = []
+        self.latest: dict[str, Stretch] = {}
 
     def find_processes(self) -> None:
         with contextlib.suppress(*UNREADABLE):
@@ -48,7 +60,9 @@ class Sampler:
             with contextlib.suppress(*UNREADABLE):
                 self.processes[pid] = unwinder or unwinder_of(pid)
 
-    def sample(self, pid: int, unwinder: _remote_debugging.RemoteUnwinder, seconds: float) -> None:
+    def sample(
+        self, pid: int, unwinder: _remote_debugging.RemoteUnwinder, start: float, end: float
+    ) -> None:
         for interpreter in unwinder.get_stack_trace():
             for thread in filter(lambda thread: thread.frame_info, interpreter.threads):
                 stack = []
@@ -57,7 +71,16 @@ class Sampler:
                     stack.append(self.frames.setdefault(key, len(self.frames)))
                 name = "MainThread" if thread.status & IS_MAIN_THREAD else ""
                 track = f'Process {pid} Thread {thread.thread_id} "{name}"'
-                self.threads[track].append((stack, seconds))
+                self.add(track, stack, start, end)
+
+    def add(self, thread: str, stack: list[int], start: float, end: float) -> None:
+        stretch = self.latest.get(thread)
+        if not stretch or stretch.end != start:
+            stretch = self.latest[thread] = Stretch(thread, start, end)
+            self.stretches.append(stretch)
+        stretch.end = end
+        stretch.samples.append(stack)
+        stretch.weights.append(end - start)
 
     def run_while(self, goes_on: Callable[[], object]) -> None:
         last, rounds = time.monotonic(), 0
@@ -69,7 +92,7 @@ class Sampler:
             for pid, unwinder in self.processes.items():
                 try:
                     if unwinder:
-                        self.sample(pid, unwinder, now - last)
+                        self.sample(pid, unwinder, last, now)
                 except UNREADABLE:
                     # The process may have replaced its program.
                     self.processes[pid] = None
@@ -78,9 +101,16 @@ class Sampler:
     def save(self) -> None:
         frames = [{"name": name, "file": file, "line": line} for name, file, line in self.frames]
         profiles = [
-            {"type": "sampled", "name": name, "unit": "seconds"}
-            | dict(zip(["samples", "weights"], zip(*samples)))
-            for name, samples in self.threads.items()
+            {
+                "type": "sampled",
+                "name": stretch.thread,
+                "unit": "seconds",
+                "startValue": stretch.start,
+                "endValue": stretch.end,
+                "samples": stretch.samples,
+                "weights": stretch.weights,
+            }
+            for stretch in self.stretches
         ]
         document = {"exporter": "Emberline", "shared": {"frames": frames}, "profiles": profiles}
         with open(os.path.join(WORK, "parts", "sampler.json"), "w") as file:

@@ -18,6 +18,12 @@ void start_heaptrack(Session& session) {
       throw Unavailable(script.string() + " does not lead to " + name + "; reinstall heaptrack");
     return file.lexically_normal().string();
   };
+  const std::string program = std::filesystem::path(session.command.front()).filename().string();
+  if (Regex(R"((ba|da|z)?sh|make|ninja|ctest|.*\.sh)", "").matches_whole(program)) {
+    session.notes.push_back(
+        "heaptrack records only the process that it starts, so the programs that " + program +
+        " runs may be missing; give it your program itself");
+  }
   run_wrapped(session,
               {.before = {session.require("sh"), session.hook("heaptrack.sh"),
                           part("LIB_REL_PATH", "libheaptrack_preload.so"),

@@ -17,6 +17,8 @@ TEST_CASE("a line's trend") {
       {"a leak under garbage", {100, 260, 220, 390, 350, 500}, growing},
       {"a list that doubles", {10, 20, 20, 40, 40, 40, 40, 80}, growing},
       {"a leak that starts late", {0, 0, 0, 0, 10, 20}, growing},
+      {"a leak under a spike", {10, 20, 30, 900, 50, 60, 70}, growing},
+      {"a saw that ends high", {10, 50, 90, 10, 40, 70}, churns},
       {"one step", {10, 40, 40}, grew_once},
       {"one step at the end", {10, 10, 40}, grew_once},
       {"one step, and a trickle", {10, 1000, 1001, 1002}, grew_once},
@@ -68,7 +70,7 @@ TEST_CASE("snapshots become one profile that follows memory over time") {
   const Loaded loaded = series.open();
   CHECK_THAT(join(texts_of(loaded.warnings), "; "),
              Catch::EndsWith("a second apart, from heap.8 to heap.10"));
-  CHECK(loaded.profile.metadata.duration_nanos == 0);
+  CHECK(loaded.profile->metadata.duration_nanos == 0);
   const Analyzer analyzer(loaded.profile);
   const auto table = [&](const std::string& view) {
     return stacks_as_text({analyzer, view_of(view)});
@@ -103,6 +105,42 @@ TEST_CASE("snapshots become one profile that follows memory over time") {
                                           "2 churn:4 0,0,0 +0 of 800"});
 }
 
+TEST_CASE("a time range chooses the snapshots in which a leak is looked for") {
+  SeriesOfHeaps series;
+  for (int i = 1; i <= 5; ++i)
+    series.add(fmt::format("heap.{}", i), heap_text(100 * i, 10 * std::min(i, 3), 0));
+  const Loaded loaded = series.open();
+  const Analyzer analyzer(loaded.profile);
+  EditedCode edited(loaded.profile, "", "");
+  const auto from = [&](std::int64_t second) {
+    return find_leaks({analyzer, {}}, edited.code, {},
+                      TimeRange{second * 1'000'000'000, INT64_MAX});
+  };
+  CHECK(from(0).lines.size() == 2);
+  const Leaks warm = from(2);
+  REQUIRE(warm.lines.size() == 1);
+  CHECK(warm.lines[0].held == std::vector<std::int64_t>{300, 400, 500});
+  CHECK(warm.lines[0].most == 500);
+  CHECK_THAT(error_of([&] { from(3); }), Catch::Contains("fewer than three snapshots"));
+  CHECK_THAT(join(Analysis(analyzer, {.held_at = 99'000'000'000}).warnings(), "; "),
+             Catch::Contains("after the end"));
+}
+
+TEST_CASE("the most that a line held includes a spike between two moments") {
+  // 16 bytes stay, and 4,096 are held for one millisecond of a thousand.
+  const TempFolder folder;
+  const std::string text =
+      "v 10400 3\ns 1 f\ni 10 0 1\nt 1 0\na 10 1\na 1000 1\n"
+      "+ 0\nc 64\n+ 1\nc 65\n- 1\nc 66\nc 3e8\n+ 0\nc 3e9\n";
+  const auto profile = load({.sources = {folder.write("heaptrack", text)}}).profile;
+  const Analyzer analyzer(profile);
+  EditedCode edited(profile, "", "");
+  const Leaks leaks = find_leaks({analyzer, {}}, edited.code, {});
+  REQUIRE(leaks.lines.size() == 1);
+  CHECK(std::ranges::max(leaks.lines[0].held) == 16);
+  CHECK(leaks.lines[0].most == 16 + 4096);
+}
+
 TEST_CASE("what is no series is refused or doubted") {
   const std::string heap = heap_text(100, 10, 100);
   SeriesOfHeaps two;
@@ -116,6 +154,10 @@ TEST_CASE("what is no series is refused or doubted") {
   restarted.add("a", heap).add("b", heap_text(200, 10, 200)).add("c", heap);
   CHECK_THAT(join(texts_of(restarted.open().warnings), "; "),
              Catch::Contains("c has allocated less"));
+
+  SeriesOfHeaps stale;
+  stale.add("a", heap).add("b", heap).add("c", heap);
+  CHECK_THAT(join(texts_of(stale.open().warnings), "; "), Catch::Contains("gc=1"));
 
   const Analyzer cpu(profile_of("main 1"));
   CHECK_THAT(error_of([&] { Analysis(cpu, {.held_at = 5}); }),

@@ -22,9 +22,9 @@ describe.skipIf(noChromium)("memory", () => {
     expect(await section("Keeps growing")).toMatch(
       /^\+4.00 MB 5.00 MB held .*index.go:55 · main.remember$/,
     );
-    expect(await section("Grew, and then stopped")).toMatch(/^\+8.00 MB 8.00 MB held .*fillCache/);
+    expect(await section("Grew, but not steadily")).toMatch(/^\+8.00 MB 8.00 MB held .*fillCache/);
     expect(await section("Comes and goes")).toMatch(
-      /^400 MB allocated.*format.*20.0 MB at most.*sortAll/,
+      /^400 MB allocated.*format.*Up to 20.0 MB seen.*sortAll/,
     );
     await screenshot(tab.page, "leaks");
     await tab.frame.locator(".leak.growing").click();

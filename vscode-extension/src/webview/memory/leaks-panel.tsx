@@ -11,8 +11,8 @@ const SECTIONS: { trend: Trend; title: string; meaning: string }[] = [
   { trend: "growing", title: "Keeps growing", meaning: "A leak looks like this." },
   {
     trend: "grewOnce",
-    title: "Grew, and then stopped",
-    meaning: "A cache that has filled looks like this.",
+    title: "Grew, but not steadily",
+    meaning: "A cache that has filled, or a leak that grows in rare steps.",
   },
   { trend: "churns", title: "Comes and goes", meaning: "This memory is freed again." },
 ];
@@ -43,7 +43,7 @@ function show({ uri, line, file, function: name }: LeakLine): void {
 
 function Line({ line, figures }: { line: LeakLine; figures: Figures }) {
   const churns = line.trend === "churns";
-  const held = churns ? Math.max(...line.held) : (line.held.at(-1) ?? 0);
+  const held = churns ? line.most : (line.held.at(-1) ?? 0);
   const file = line.uri ? decodeURIComponent(line.uri) : line.file;
   const place = formatLocation({ file: shortPath(file), line: line.line });
   const what = line.wholeFunction ? `Somewhere in ${line.function}` : line.code;
@@ -59,7 +59,7 @@ function Line({ line, figures }: { line: LeakLine; figures: Figures }) {
               : line.allocated > 0 && `${figures.amount(line.allocated)} allocated`}
           </b>{" "}
           <span class="muted">
-            {figures.amount(held)} {churns ? "at most" : "held"}
+            {churns ? `Up to ${figures.amount(held)} seen` : `${figures.amount(held)} held`}
           </span>
         </span>
         <span class="leak-place">

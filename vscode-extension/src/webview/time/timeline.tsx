@@ -117,6 +117,8 @@ function hintFor({ timeRange, baseRange, metric }: View, showsHeld: boolean): st
     return "Click for what was held at a moment. Drag for what was allocated in a range and never freed";
   if (showsHeld && !baseRange && !comparing.value && metric === neverFreed().metric)
     return "Allocated in this range, and never freed";
+  if (!timeRange && opened.value?.hasOnlyOrder)
+    return "Each thread's samples are in order, but not at their times. Drag to select some";
   if (!timeRange) return "Drag to select a range of time";
   if (!baseRange) return comparing.value ? "Drag over the range to compare with this one" : "";
   // A longer range has more of everything, which would otherwise be read as a change in the code.
