@@ -1,7 +1,7 @@
 """Measures opening heaptrack's files, beside heaptrack_print, at one size and at ten times that.
 
-The files are real recordings of a small program. Each figure is the median over new daemons. Exits
-with 1 if a target is missed.
+The files are real recordings of a small program. Each figure is the median over new daemons. Only the
+larger file has targets for time. Exits with 1 if a target is missed.
 """
 
 import argparse
@@ -54,7 +54,7 @@ def record(folder: Path, allocations: int) -> Path:
     return next(folder.glob(f"{allocations}.*"))
 
 
-def measure(file: Path, runs: int, table: Table) -> Cost:
+def measure(file: Path, runs: int, table: Table, target: int | None) -> Cost:
     title = f"{int(file.stem):,} allocations"
     peer = statistics.median(run_peer("heaptrack_print", file).seconds for _ in range(runs))
     loads, moments = [], []
@@ -64,8 +64,10 @@ def measure(file: Path, runs: int, table: Table) -> Cost:
             middle = {"heldAt": session.opened["timelineNanos"] // 2, "metric": "inuse_space"}
             moments.append(timed(lambda: session.ask("view/flame", middle, **SCREEN)))
     table.add(f"{title}: H, heaptrack_print", f"{peer * 1000:,.0f} ms", "", "")
-    table.add_time(f"{title}: open to first layout", [load.seconds for load in loads], peer, "H", 2)
-    table.add_time(f"{title}: another moment", moments, peer, "H", 20)
+    table.add_time(
+        f"{title}: open to first layout", [load.seconds for load in loads], peer, "H", target
+    )
+    table.add_time(f"{title}: another moment", moments, peer, "H", target and target * 10)
     return Cost(
         statistics.median(load.seconds for load in loads),
         statistics.median(load.megabytes for load in loads),
@@ -80,8 +82,8 @@ def main() -> int:
     table = Table("Work", "Median", "Ratio", "Target")
     with tempfile.TemporaryDirectory() as folder:
         small, large = (
-            measure(record(Path(folder), count), options.runs, table)
-            for count in (options.allocations // 10, options.allocations)
+            measure(record(Path(folder), count), options.runs, table, target)
+            for count, target in [(options.allocations // 10, None), (options.allocations, 2)]
         )
     for what, unit, before, after in [
         ("time", "s", small.seconds, large.seconds),

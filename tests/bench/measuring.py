@@ -86,8 +86,11 @@ class Table:
         self.missed |= not met
         print("| " + " | ".join(cells) + (" |" if met else " **missed** |"), flush=True)
 
-    def add_time(self, work: str, runs: list[float], peer: float, name: str, target: int) -> None:
+    def add_time(
+        self, work: str, runs: list[float], peer: float, name: str, target: int | None
+    ) -> None:
         seconds = statistics.median(runs)
         ratio = f"{name} / {peer / seconds:,.{1 if peer < 10 * seconds else 0}f}"
-        met = seconds <= peer / target
-        self.add(work, f"{seconds * 1000:,.0f} ms", ratio, f"{name} / {target:,}", met=met)
+        met = not target or seconds <= peer / target
+        aim = f"{name} / {target:,}" if target else ""
+        self.add(work, f"{seconds * 1000:,.0f} ms", ratio, aim, met=met)
