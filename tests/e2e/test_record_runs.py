@@ -98,7 +98,7 @@ class Endings(RecordTest):
             ("record", "either a command"),
             ("record --pid=1 true", "either a command"),
             ("record --seconds=1 true", "--pid"),
-            ("record --profiler=gprof true", "the choices are go, go-memory, python"),
+            ("record --profiler=gprof true", "the choices are go, go-block, go-mutex"),
             ("record --run-tools=false true", "forbids"),
             ("top --pid=1 cpu.pprof", "belong to record"),
         ]:
