@@ -6,6 +6,9 @@ describe.skipIf(noVsCode)("the timeline", () => {
   test("each phase that is selected has its own hottest line in the column", async () => {
     const workbench = await openSamples();
     const profile = await workbench.openProfile("phases.perf.txt");
+    // The tab's clock stands still, so the drag follows the click as fast as a second click would.
+    // It must not be taken for one, which would zoom.
+    await profile.frame.evaluate(() => void (Date.now = () => 0));
     await profile.click("parse");
     await workbench.editor("phases.c").waitFor();
     const hottest = async () => {

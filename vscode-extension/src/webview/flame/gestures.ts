@@ -27,6 +27,10 @@ const LEVELS_AFTER_ZOOM = 12;
 /** The longest time between the clicks of a double click, by the default of most systems. */
 const DOUBLE_CLICK_MS = 500;
 
+/** How many keys and buttons were pressed in the tab. One of them may be what moved the focus. */
+let presses = 0;
+for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => presses++, true);
+
 /** The event handlers of one graph, which `FlameGraph` attaches. */
 export class Gestures {
   /**
@@ -36,7 +40,7 @@ export class Gestures {
   private firstHit: Box | undefined;
   private firstLayout: Layout | undefined;
   /** Where and when that click was, until the second one comes. */
-  private firstClick: (Point & { time: number }) | undefined;
+  private firstClick: (Point & { time: number; presses: number }) | undefined;
   private drag: { from: Point; span: Span; pan: boolean; moved: boolean } | undefined;
   /** Whether the last press was a drag. The click event that follows a drag is ignored. */
   private dragged = false;
@@ -121,7 +125,7 @@ export class Gestures {
       this.firstHit = this.renderer.boxUnder(x, y);
       if (!this.firstHit) return;
       this.renderer.selected.value = this.firstHit;
-      this.firstClick = { x: event.clientX, y: event.clientY, time: Date.now() };
+      this.firstClick = { x: event.clientX, y: event.clientY, time: Date.now(), presses };
       this.actions.open?.(this.firstHit);
     }
   };
@@ -134,6 +138,7 @@ export class Gestures {
     const { firstClick, firstHit } = this;
     this.firstClick = undefined;
     if (!firstClick || !firstHit || Date.now() - firstClick.time > DOUBLE_CLICK_MS) return;
+    if (firstClick.presses !== presses) return;
     if (firstClick.x < innerWidth && firstClick.y < innerHeight) return;
     this.zoomTo(firstHit);
     // The second click has moved the editor's cursor, and this puts it back.
