@@ -210,7 +210,7 @@ describe.skipIf(noVsCode)("faults", () => {
     const workbench = await openSamples();
     write(`${workbench.folder}/endless.js`, "setInterval(() => {}, 200);");
     await workbench.openProfile(CPU);
-    await workbench.openFile("endless.js");
+    await workbench.openFile(`${workbench.folder}/endless.js`);
     await workbench.command("Emberline: Profile…");
     await workbench.pick("endless.js");
     await workbench.answer("");

@@ -41,7 +41,10 @@ describe.skipIf(noVsCode)("costs in the source", () => {
       await index.row("func distance").hover();
       await workbench.screenshot(`column-${theme}`);
       const hover = await index.hover("smallest(prev");
-      await expectText(hover, "samples 50 (9.2%) 74 (13.7%) cpu 500 ms (9.2%) 740 ms (13.7%)");
+      await expectText(
+        hover,
+        "samples 50 (9.2%) 74 (13.7%) CPU time (cpu) 500 ms (9.2%) 740 ms (13.7%)",
+      );
       await workbench.screenshot(`hover-${theme}`);
       colors.add(await index.cellStyle("smallest(prev", "color"));
     }
@@ -68,7 +71,7 @@ describe.skipIf(noVsCode)("costs in the source", () => {
     await workbench.selectTab(BEFORE);
     await workbench.openProfile("before.heap.pb.gz");
     await statusItem(workbench).click();
-    await workbench.pick("alloc_space");
+    await workbench.pick("Bytes allocated (alloc_space)");
     await expectText(statusItem(workbench), "before.heap.pb.gz · alloc_space");
     await index.expectCosts({ 58: "" });
     await statusItem(workbench).click();

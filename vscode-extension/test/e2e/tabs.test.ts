@@ -108,7 +108,7 @@ describe.skipIf(noVsCode)("a profile's tab", () => {
       await workbench.command("Emberline: Open from URL…");
       await workbench.answer(typed);
       const fetched = await workbench.profile(title);
-      expect(await fetched.text(".details-line")).toMatch(/^cpu 5\.42 s/);
+      expect(await fetched.text(".details-line")).toMatch(/^CPU time \(cpu\) 5\.42 s/);
     }
 
     writeFileSync(temporary(workbench, "stacks.txt"), "main;work 3\n");
@@ -150,7 +150,7 @@ describe.skipIf(noVsCode)("a profile's tab", () => {
     await workbench.command("Emberline: Open from URL…");
     await workbench.answer("http://profiles.invalid/debug/pprof/heap");
     const fetched = await workbench.profile("profiles.invalid/heap");
-    expect(await fetched.text(".details-line")).toMatch(/^cpu 5\.42 s/);
+    expect(await fetched.text(".details-line")).toMatch(/^CPU time \(cpu\) 5\.42 s/);
     expect(asked).toContain("http://profiles.invalid/debug/pprof/heap");
   });
 });

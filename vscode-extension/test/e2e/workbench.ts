@@ -147,10 +147,14 @@ export class Workbench {
     return profile;
   }
 
-  /** Opens a file of the workspace by its name. */
-  async openFile(name: string): Promise<Locator> {
+  /**
+   * Opens a file of the workspace by its name. A file that was just written needs its whole path,
+   * because the search by name may use an older list of files.
+   */
+  async openFile(file: string): Promise<Locator> {
+    const name = path.basename(file);
     await this.openQuickInput("workbench.action.quickOpen");
-    await this.quickInput.fill(name);
+    await this.quickInput.fill(file);
     // Rows move as results arrive, so a click could land on another file.
     await this.page.locator(".quick-input-list .focused .label-name", { hasText: name }).waitFor();
     await this.endQuickInput("Enter");
