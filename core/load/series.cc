@@ -84,8 +84,8 @@ std::vector<std::int64_t> a_second_apart(const std::vector<SnapshotInput>& input
       fmt::format("the snapshots do not say when they were taken, so they are drawn a second "
                   "apart, from {} to {}",
                   inputs.front().named.name, inputs.back().named.name));
-  std::vector<std::int64_t> times;
-  for (std::int64_t i = 0; i < std::ssize(inputs); ++i) times.push_back(i * 1'000'000'000);
+  std::vector<std::int64_t> times(inputs.size());
+  for (std::int64_t i = 0; i < std::ssize(times); ++i) times[i] = i * 1'000'000'000;
   return times;
 }
 
