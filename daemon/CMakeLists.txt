@@ -1,4 +1,11 @@
 add_library(emberline_daemon STATIC
+  briefs/brief.cc
+  briefs/brief_writer.cc
+  briefs/findings_brief.cc
+  briefs/function_briefs.cc
+  briefs/leaks_brief.cc
+  briefs/overview_brief.cc
+  cli/brief_reports.cc
   cli/help.cc
   cli/invocation.cc
   cli/leaks_text.cc
@@ -22,6 +29,9 @@ add_library(emberline_daemon STATIC
   fetch/reply.cc
   fetch/system_proxy.cc
   fetch/url.cc
+  mcp/methods.cc
+  mcp/profile_library.cc
+  mcp/tools.cc
   methods/annotation.cc
   methods/commands.cc
   methods/document.cc
@@ -33,11 +43,13 @@ add_library(emberline_daemon STATIC
   methods/report.cc
   methods/session.cc
   methods/source.cc
+  methods/summary.cc
   methods/time.cc
   methods/view.cc
   operations/export.cc
   operations/open.cc
   operations/output.cc
+  operations/shown_files.cc
   rpc/log.cc
   rpc/server.cc
   rpc/thread_scheduler.cc

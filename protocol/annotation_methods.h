@@ -33,7 +33,7 @@ struct FileParams {
   std::string uri;
 };
 EMBERLINE_STRUCT(FileParams, (), (uri))
-EMBERLINE_STRUCT(Cell, (), (line, text, heat, stale, added))
+EMBERLINE_STRUCT(Cell, (), (line, text, heat, stale, added, verdict))
 /// The cost column of one file.
 struct FileAnnotations {
   /// Whether the profile has lines in this file, even if none of them has a cost in this context.

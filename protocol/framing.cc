@@ -80,6 +80,23 @@ std::optional<Framed> FrameReader::next() {
   return framed;
 }
 
+std::optional<Framed> next_line_message(Input& in) {
+  Framed framed;
+  while (!in.at_end()) {
+    const std::string_view window = in.peek(1);
+    const std::string_view piece = window.substr(0, window.find('\n'));
+    const bool ends_line = piece.size() < window.size();
+    if (framed.body.size() + piece.size() > kMaxRecord) {
+      framed.problem = "the message is longer than 64 MiB";
+    } else {
+      framed.body += piece;
+    }
+    in.skip(piece.size() + (ends_line ? 1 : 0));
+    if (ends_line && !trim(framed.body).empty()) return framed;
+  }
+  return trim(framed.body).empty() ? std::nullopt : std::optional(framed);
+}
+
 std::string frame(std::string_view body) {
   return ("Content-Length: " + std::to_string(body.size()) + "\r\n\r\n").append(body);
 }

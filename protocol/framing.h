@@ -5,7 +5,8 @@
 
 #include "core/io/input.h"
 
-// LSP's framing: each message is `Content-Length: N`, an empty line, and a body of N bytes.
+// In LSP's framing, each message is `Content-Length: N`, an empty line, and a body of N bytes. In
+// MCP's, each is one line.
 namespace emberline {
 
 /// One message's body or, if `problem` is not empty, what was wrong with its framing.
@@ -33,6 +34,9 @@ class FrameReader {
   /// Set after a framing error, until the next call of `next` has skipped to a header.
   bool resynchronizing_ = false;
 };
+
+/// Like `FrameReader::next`, for messages that are lines. Blank lines are skipped.
+std::optional<Framed> next_line_message(Input& in);
 
 /// Returns `body` with its header in front.
 std::string frame(std::string_view body);

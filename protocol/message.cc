@@ -94,11 +94,20 @@ std::string read_envelope(Json& value, Message& message) {
   return {};
 }
 
+Message to_message(Json& value) {
+  Message message;
+  if (std::string problem = read_envelope(value, message); !problem.empty())
+    message.error = {RpcCode::invalid_request, std::move(problem)};
+  return message;
+}
+
 }  // namespace
 
 RpcError to_rpc_error(const std::exception_ptr& thrown) {
   try {
     std::rethrow_exception(thrown);
+  } catch (const RpcFailure& failure) {
+    return failure.error;
   } catch (const Error& error) {
     return {code_of(error.kind()), error.what(), error.field()};
   } catch (const std::bad_alloc&) {
@@ -110,11 +119,10 @@ RpcError to_rpc_error(const std::exception_ptr& thrown) {
 
 Message parse_message(std::string_view body) {
   Json value;
-  Message message{.error = parse_body(body, value)};
-  if (message.error) return message;
-  if (std::string problem = read_envelope(value, message); !problem.empty()) {
-    message.error = {RpcCode::invalid_request, std::move(problem)};
-  }
+  if (std::optional<RpcError> error = parse_body(body, value)) return {.error = std::move(error)};
+  Message message = to_message(value);
+  if (!value.is_array()) return message;
+  for (Json& part : value.get_array()) message.batch.push_back(to_message(part));
   return message;
 }
 
@@ -127,6 +135,7 @@ std::string result_message(const RequestId& id, Json result) {
 std::string error_message(const std::optional<RequestId>& id, const RpcError& error) {
   json::object body{{"code", static_cast<int>(error.code)}, {"message", to_json(error.message)}};
   if (!error.field.empty()) body["data"].emplace_object()["field"] = to_json(error.field);
+  if (!error.data.is_null()) body["data"] = error.data;
   return serialize_json(json::object{{"jsonrpc", "2.0"}, {"id", to_json(id)}, {"error", body}});
 }
 

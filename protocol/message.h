@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "protocol/codec.h"
 #include "protocol/lsp.h"
@@ -16,6 +17,14 @@ struct RpcError {
   std::string message;
   /// The field of the params that is at fault, if one is.
   std::string field;
+  /// Further facts that the protocol asks for. It is not used together with `field`.
+  Json data;
+};
+
+/// Is thrown by a handler whose error has a code of its own.
+struct RpcFailure : std::runtime_error {
+  explicit RpcFailure(RpcError what) : std::runtime_error(what.message), error(std::move(what)) {}
+  RpcError error;
 };
 
 /// Converts any `std::exception` to the error that the client is sent.
@@ -30,6 +39,8 @@ struct Message {
   Json params;
   /// Set if the message is malformed. `id` is still set if it could be read.
   std::optional<RpcError> error;
+  /// The parts of a batch. It has an `error` too, for a protocol that has no batches.
+  std::vector<Message> batch;
 };
 
 /// Reports bad input in `Message::error` instead of throwing.

@@ -10,6 +10,7 @@
 #include "protocol/record_methods.h"
 #include "protocol/report_methods.h"
 #include "protocol/source_methods.h"
+#include "protocol/summary_methods.h"
 #include "protocol/time_methods.h"
 #include "protocol/view_methods.h"
 
@@ -20,6 +21,6 @@ namespace emberline {
 using AllMethods =
     boost::mp11::mp_append<BaseMethods, ProfileMethods, ViewMethods, ReportMethods, TimeMethods,
                            SourceMethods, AnnotationMethods, ExportMethods, DaemonMethods,
-                           NativeMethods, RecordMethods>;
+                           NativeMethods, RecordMethods, SummaryMethods>;
 
 }  // namespace emberline

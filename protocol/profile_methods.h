@@ -16,7 +16,8 @@ EMBERLINE_ENUM(BaseMode, diff, subtract)
 EMBERLINE_ENUM(DemangleMode, simple, templates, full, none)
 EMBERLINE_OPTIONS(NativeOptions, (), (binaries, run_tools, tools, tool_timeout))
 EMBERLINE_OPTIONS(LoadOptions, (NativeOptions),
-                  (base_mode, normalize, demangle, symbolize, add_comment, all_frames, series))
+                  (base_mode, normalize, demangle, symbolize, add_comment, all_frames, series,
+                   as_runs))
 
 EMBERLINE_OPTIONS(VersionOptions, (), (revision, base_revision, just_recorded))
 

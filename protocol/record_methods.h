@@ -30,15 +30,21 @@ struct RecordOptions {
   std::int32_t end_with = 0;
   /// It chooses among the runtime's profilers.
   Measure measure = Measure::cpu;
+  /// How many runs to record, each into a file of its own.
+  std::uint32_t repeat = 1;
 
   bool operator==(const RecordOptions&) const = default;
 };
-EMBERLINE_OPTIONS(RecordOptions, (), (profiler, pid, name, recordings, result, end_with, measure))
+EMBERLINE_OPTIONS(RecordOptions, (),
+                  (profiler, pid, name, recordings, result, end_with, measure, repeat))
 
 /// The result of `emberline record`.
 struct Recorded {
   /// The profile. It is empty if nothing was saved.
   std::string file;
+  /// The profiles of all runs that were saved, of which `file` is the last. The other fields are
+  /// about that last run.
+  std::vector<std::string> runs;
   /// The folder that the command ran in.
   std::string folder;
   /// It is absent if the program was never started.
@@ -54,7 +60,7 @@ struct Recorded {
 };
 EMBERLINE_STRUCT(Recorded, (),
                  (file, folder, recording, warnings, lines, functions, error, lacks_tool,
-                  description))
+                  description, runs))
 
 struct RunningProcess {
   std::int32_t pid = 0;

@@ -21,7 +21,9 @@ EMBERLINE_STRUCT(Span, (), (start, width))
 EMBERLINE_OPTIONS(FlameOptions, (), (width, range, margin, first_row, row_count, pivot, search))
 struct FlameParams : Query, FlameOptions {};
 EMBERLINE_STRUCT(FlameParams, (Query, FlameOptions), ())
-EMBERLINE_STRUCT(Boxes, (), (depth, start, width, self, frame, flags, before, self_before, cost))
+EMBERLINE_STRUCT(Boxes, (),
+                 (depth, start, width, self, frame, flags, before, self_before, cost, verdict, low,
+                  high))
 EMBERLINE_STRUCT(FlameFrame, (Place), (start_line, package, short_names))
 EMBERLINE_STRUCT(Flame, (Summary), (root_width, depth, boxes, frames))
 EMBERLINE_REQUEST(FlameMethod, "view/flame", FlameParams, Reply<Flame>);

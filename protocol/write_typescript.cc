@@ -154,8 +154,9 @@ void print() {
       notifications += key + params + ";\n";
     }
   });
-  // No method gives this, but `emberline record` does.
+  // No method gives these, but `emberline record` and `emberline check` do.
   ts.type<Recorded>();
+  ts.type<Checked>();
   std::cout << "// Generated from protocol/*.h by `scripts/build protocol-ts`. Do not edit.\n\n"
             << constants("RpcCode",
                          {{"invalidParams", static_cast<int>(RpcCode::invalid_params)},

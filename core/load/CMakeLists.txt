@@ -5,4 +5,5 @@ target_sources(emberline_core PRIVATE
   load.cc
   reconcile.cc
   series.cc
+  sides.cc
 )

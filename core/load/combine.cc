@@ -10,6 +10,7 @@
 #include "core/base/intern_table.h"
 #include "core/base/parallel.h"
 #include "core/load/reconcile.h"
+#include "core/load/sides.h"
 #include "core/model/profile_builder.h"
 
 namespace emberline {
@@ -85,6 +86,9 @@ class Merger {
     role == Role::part ? append_samples(input, stacks, label_sets)
                        : add_samples(input.samples, role, stacks, label_sets);
   }
+
+  std::size_t sample_count() { return out_.samples().size(); }
+  void keep_later_samples_apart() { sample_numbers_ = {}; }
 
   Profile finish() && {
     sample_numbers_ = {};
@@ -272,19 +276,42 @@ Profile join_parts(std::vector<NamedProfile> parts, const Limits& limits, Warnin
 
 Profile combine(std::vector<NamedProfile> inputs, std::vector<NamedProfile> base,
                 const LoadRequest& request, Warnings& warnings, const std::stop_token& stop) {
-  std::vector<NamedProfile> sides;
-  sides.push_back(merge(std::move(inputs), request.limits, warnings, stop));
-  if (base.empty()) return std::move(sides[0].profile);
+  const LoadOptions& options = request.options;
+  if (base.empty()) {
+    const auto runs = options.as_runs ? std::ssize(inputs) : 1;
+    Profile merged = merge(std::move(inputs), request.limits, warnings, stop).profile;
+    for (Metric& metric : merged.metrics) metric.scale *= runs;
+    merged.metadata.duration_nanos /= runs;
+    return merged;
+  }
+  std::vector<NamedProfile> runs;
+  const auto add_side = [&](std::vector<NamedProfile> side) {
+    if (options.as_runs) {
+      std::ranges::move(side, std::back_inserter(runs));
+    } else {
+      runs.push_back(merge(std::move(side), request.limits, warnings, stop));
+    }
+  };
+  add_side(std::move(inputs));
+  const std::size_t later_runs = runs.size();
+  add_side(std::move(base));
+  reconcile(runs, warnings);
+  ComparedInputs compared = weigh_sides(std::span(runs).first(later_runs),
+                                        std::span(runs).subspan(later_runs), options, warnings);
 
-  sides.push_back(merge(std::move(base), request.limits, warnings, stop));
-  reconcile(sides, warnings);
-  if (request.options.normalize) normalize(sides[0], sides[1].profile, warnings);
-  Merger merger(sides, true, request.limits);
-  merger.add(std::move(sides[0]), Role::added, stop);
-  merger.add(std::move(sides[1]),
-             request.options.base_mode == BaseMode::diff ? Role::diff_base : Role::subtracted_base,
-             stop);
-  return std::move(merger).finish();
+  Merger merger(runs, true, request.limits);
+  const Role base_role =
+      options.base_mode == BaseMode::diff ? Role::diff_base : Role::subtracted_base;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const std::size_t first = merger.sample_count();
+    merger.add(std::move(runs[i]), i < later_runs ? Role::added : base_role, stop);
+    if (runs.size() == 2) continue;
+    compared.repeats.push_back({first, merger.sample_count(), i >= later_runs});
+    merger.keep_later_samples_apart();
+  }
+  Profile profile = std::move(merger).finish();
+  profile.compared = std::move(compared);
+  return profile;
 }
 
 }  // namespace emberline

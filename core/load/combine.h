@@ -18,7 +18,8 @@ struct NamedProfile {
 };
 
 /// Merges `inputs` into one profile and, unless `base` is empty, compares that with the merged
-/// `base`. The values equal those that pprof computes. `inputs` must not be empty.
+/// `base`. The values equal those that pprof computes, except that with `LoadOptions::as_runs` each
+/// side is the mean of its inputs. `inputs` must not be empty.
 ///
 /// A single input without a baseline is returned unchanged. Otherwise samples with equal stacks and
 /// labels are summed, so samples lose their times. Metrics that some input lacks are left out.

@@ -133,7 +133,8 @@ std::vector<InputState> read_all(const LoadRequest& request, const std::stop_tok
   return inputs;
 }
 
-RunFacts facts_of(std::span<const InputState> side) {
+/// Runs of one program have the same source, so the texts that were kept for the first serve all.
+RunFacts facts_of(std::span<const InputState> side, const LoadOptions& options) {
   RunFacts facts;
   std::string fingerprints;
   bool has_all = true;
@@ -147,11 +148,16 @@ RunFacts facts_of(std::span<const InputState> side) {
                                      : std::chrono::system_clock::to_time_t(written);
     facts.recorded_at = std::max(facts.recorded_at, seconds);
     facts.comments.insert(facts.comments.end(), metadata.comments.begin(), metadata.comments.end());
-    fingerprints += input.fingerprint;
+    if (fingerprints.empty() || !options.as_runs) fingerprints += input.fingerprint;
     has_all &= !input.fingerprint.empty();
   }
   if (has_all) facts.fingerprint = checksum_of(fingerprints);
   return facts;
+}
+
+bool is_failed_run(const Profile& profile) {
+  const std::optional<Recording>& recording = profile.metadata.recording;
+  return profile.samples.size() == 0 || (recording && recording->failed);
 }
 
 /// Takes the profiles of one side of a comparison, and puts each input's name in front of its
@@ -232,17 +238,25 @@ Loaded load(LoadRequest request, const std::stop_token& stop) {
   }
   if (request.options.series && !request.base.empty())
     throw bad_field("series", "a series of snapshots cannot be compared with a baseline");
+  if (request.options.as_runs && request.options.series)
+    throw bad_field("asRuns", "the snapshots of a series are of one run");
+  if (request.options.as_runs && request.options.base_mode == BaseMode::subtract)
+    throw bad_field("asRuns", "runs are compared with a baseline, which cannot be subtracted");
   if (!(request.options.tool_timeout > 0))
     throw bad_field("toolTimeout", "the timeout for tools must be above 0 seconds");
   std::vector<InputState> inputs = read_all(request, stop);
   Loaded loaded{.depends_on_paths = std::ranges::any_of(inputs, &InputState::depends_on_paths)};
   const RunFacts& main = loaded.runs[Run::main] =
-      facts_of(std::span(inputs).first(request.sources.size()));
+      facts_of(std::span(inputs).first(request.sources.size()), request.options);
   if (!request.base.empty()) {
-    loaded.runs[Run::baseline] = facts_of(std::span(inputs).subspan(request.sources.size()));
+    loaded.runs[Run::baseline] =
+        facts_of(std::span(inputs).subspan(request.sources.size()), request.options);
   } else if (!main.fingerprint.empty()) {
     // The input may be a comparison by itself.
     loaded.runs[Run::baseline] = {checksum_of(main.fingerprint + " baseline"), main.recorded_at};
+  }
+  for (const InputState& input : inputs) {
+    if (input.profile && is_failed_run(*input.profile)) loaded.failed_runs.push_back(input.name());
   }
   auto sources = usable_profiles(std::span(inputs).first(request.sources.size()), loaded.warnings);
   auto base = usable_profiles(std::span(inputs).subspan(request.sources.size()), loaded.warnings);

@@ -38,6 +38,9 @@ struct LoadOptions : NativeOptions {
   bool all_frames = false;
   /// The inputs are snapshots of one heap, which are not merged; see `join_snapshots`.
   bool series = false;
+  /// Each input is one run of the program. A side is then the mean of its runs and not their sum,
+  /// and the spread between them counts as noise.
+  bool as_runs = false;
 };
 
 struct LoadRequest {
@@ -64,6 +67,8 @@ struct Loaded {
   std::vector<Warning> warnings;
   /// The recorded paths of the binaries that were needed to name some frames and were not found.
   std::vector<std::string> missing_binaries;
+  /// The inputs that hold no whole run: recordings of a program that failed, and empty profiles.
+  std::vector<std::string> failed_runs;
   PerRun<RunFacts> runs;
   /// Whether a script was looked for in the workspace, so that other folders or path settings may
   /// give another profile.

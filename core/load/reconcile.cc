@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include <fmt/format.h>
 
@@ -98,9 +97,9 @@ std::int64_t scaled(std::int64_t value, double ratio) {
   return static_cast<std::int64_t>(result);
 }
 
-/// Multiplies each metric by its ratio. As in pprof, a sample that is 0 in every scaled metric is
-/// dropped, even if it has a value in another metric. Here that means setting all its values to 0.
-void scale(NamedProfile& input, const std::vector<double>& ratios, Warnings& warnings) {
+}  // namespace
+
+void rescale(NamedProfile& input, const std::vector<double>& ratios, Warnings& warnings) {
   if (std::ranges::all_of(ratios, [](double ratio) { return ratio == 1; })) return;
   SampleTable& samples = input.profile.samples;
   std::size_t dropped = 0;
@@ -129,8 +128,6 @@ void scale(NamedProfile& input, const std::vector<double>& ratios, Warnings& war
   }
 }
 
-}  // namespace
-
 void reconcile(std::vector<NamedProfile>& inputs, Warnings& warnings) {
   const std::vector<std::string> names = common_metrics(inputs);
   for (NamedProfile& input : inputs) keep_metrics(input, names, warnings);
@@ -155,7 +152,7 @@ void reconcile(std::vector<NamedProfile>& inputs, Warnings& warnings) {
     for (std::size_t m = 0; m < names.size(); ++m) {
       ratios.push_back(unit_size(input.profile.metrics[m]) / unit_size(metrics[m]));
     }
-    scale(input, ratios, warnings);
+    rescale(input, ratios, warnings);
     input.profile.metrics = metrics;
   }
 }
@@ -174,18 +171,6 @@ void add_missing_metrics(std::vector<NamedProfile>& inputs) {
       input.profile.samples.values.emplace_back(input.profile.samples.size());
     }
   }
-}
-
-void normalize(NamedProfile& input, const Profile& base, Warnings& warnings) {
-  const auto sum = [](const std::vector<std::int64_t>& values) {
-    return static_cast<double>(std::accumulate(values.begin(), values.end(), std::int64_t{0}));
-  };
-  std::vector<double> ratios;
-  for (std::size_t m = 0; m < base.metrics.size(); ++m) {
-    const double own = sum(input.profile.samples.values[m]);
-    ratios.push_back(own == 0 ? 0 : sum(base.samples.values[m]) / own);
-  }
-  scale(input, ratios, warnings);
 }
 
 }  // namespace emberline

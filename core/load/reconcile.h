@@ -17,8 +17,8 @@ void reconcile(std::vector<NamedProfile>& inputs, Warnings& warnings);
 /// Gives each input the metrics that only others have, with the value 0 in every sample.
 void add_missing_metrics(std::vector<NamedProfile>& inputs);
 
-/// Scales each metric of `input` so that its sum is that of `base`, apart from rounding. The two
-/// must have been reconciled.
-void normalize(NamedProfile& input, const Profile& base, Warnings& warnings);
+/// Multiplies each metric by its ratio. As in pprof, a sample that is 0 in every scaled metric is
+/// dropped, even if it has a value in another metric. Here that means setting all its values to 0.
+void rescale(NamedProfile& input, const std::vector<double>& ratios, Warnings& warnings);
 
 }  // namespace emberline

@@ -215,6 +215,22 @@ LibraryFiles find_in_toolchains(const RecordedPath& path, const Toolchains& tool
   return {};
 }
 
+bool is_library_source(const fs::path& file, const Toolchains& toolchains) {
+  Paths folders{toolchains.go_module_cache, toolchains.cargo_home / "registry/src",
+                toolchains.rustup_home / "toolchains", "/usr/include"};
+  for (const fs::path& root : toolchains.go_roots) {
+    if (is_file(root / "src/runtime/proc.go")) folders.push_back(root / "src");
+  }
+  for (const fs::path& prefix : toolchains.python_prefixes) {
+    append(folders, children(prefix / "lib", "python"));
+    append(folders, {prefix / "site-packages",
+                     prefix / (platform::kIsWindows ? "Lib" : "Lib/site-packages")});
+  }
+  return std::ranges::any_of(folders, [&](const fs::path& folder) {
+    return folder.is_absolute() && is_within(file, real_path(folder));
+  });
+}
+
 GoModules::GoModules(const std::vector<LocalFile>& go_mod_files) {
   for (const LocalFile& file : go_mod_files) {
     const std::string name = declared_name(file.path, "module ");

@@ -37,6 +37,10 @@ struct LibraryFiles {
 /// Only Rust's standard library can give several, one for each installed toolchain.
 LibraryFiles find_in_toolchains(const RecordedPath& path, const Toolchains& toolchains);
 
+/// Whether a real path is that of a library's source in one of the toolchains, or of a system
+/// header.
+bool is_library_source(const std::filesystem::path& file, const Toolchains& toolchains);
+
 /// The Go modules in the searched folders. `go build -trimpath` records a file as its module's name
 /// followed by its path in the module, so the `go.mod` files tell exactly where such a file is.
 class GoModules {

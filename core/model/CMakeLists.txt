@@ -4,6 +4,7 @@ target_sources(emberline_core PRIVATE
   metric_names.cc
   metrics.cc
   profile_builder.cc
+  sample_worth.cc
   stack_builder.cc
   string_pool.cc
   symbol_builder.cc

@@ -146,8 +146,9 @@ struct LabelSets {
 struct Metric {
   std::string name;
   std::string unit;
-  /// Stored values are integers, and are divided by this power of ten to give `unit`s. It is above
-  /// 1 only if the input has fractions: 2.5 is stored as 25 with a scale of 10.
+  /// Stored values are integers, and are divided by this to give `unit`s. It is above 1 if the
+  /// input has fractions, so that 2.5 is stored as 25 with a scale of 10, and in the mean of
+  /// several runs.
   std::int64_t scale = 1;
   /// False if its samples are sums over the whole run, so that their times mean nothing.
   bool has_times = true;
@@ -236,6 +237,30 @@ struct Metadata {
 /// pprof marks the baseline's samples in a comparison with a label of this key and the text `true`.
 inline constexpr std::string_view kBaseLabel = "pprof::base";
 
+/// One of the runs that a side of a comparison is the mean of. Its samples are those from `first`
+/// up to, but not including, `last`.
+struct Repeat {
+  std::size_t first = 0;
+  std::size_t last = 0;
+  bool is_baseline = false;
+};
+
+/// How much one sample adds to a metric's stored values, on each side of a comparison. It is 0 if
+/// the metric does not come from counting samples.
+struct SampleWorth {
+  double before = 0;
+  double after = 0;
+};
+
+/// What a comparison of files must remember of its inputs to tell a change from noise.
+struct ComparedInputs {
+  /// Empty unless a side has several runs.
+  std::vector<Repeat> repeats;
+  /// One for each metric.
+  std::vector<SampleWorth> worths;
+  bool is_normalized = false;
+};
+
 /// A loaded profile. `ProfileBuilder` makes it, and it is immutable once the load has finished, so
 /// any number of threads may query it without locks.
 struct Profile {
@@ -246,6 +271,8 @@ struct Profile {
   StackTable stacks;
   LabelSets label_sets;
   SampleTable samples;
+  /// Empty unless the profile was opened with a baseline.
+  ComparedInputs compared;
   /// The memory limit that the profile was loaded under. It also bounds what views build from it.
   std::uint64_t memory_limit = default_memory_limit();
 

@@ -1,21 +1,29 @@
 target_sources(emberline_core PRIVATE
   boxes.cc
   call_graph.cc
+  change_text.cc
+  changes.cc
   chart.cc
   code/calls.cc
   code/cells.cc
   code/disassembly.cc
   code/disassembly_text.cc
   code/file_report.cc
+  code/findings.cc
+  code/gate.cc
   code/leaks.cc
   code/line_view.cc
   code/lines.cc
   code/listing.cc
+  code/overview.cc
+  code/spot.cc
   code/suspect_moves.cc
   code/trend.cc
   code/version_notes.cc
+  cost_text.cc
   flame.cc
   flame_writer.cc
+  function_search.cc
   graph.cc
   heap_timeline.cc
   idle_time.cc
@@ -25,6 +33,7 @@ target_sources(emberline_core PRIVATE
   rows.cc
   samples.cc
   selected.cc
+  summary.cc
   tags.cc
   thread_samples.cc
   time_split.cc

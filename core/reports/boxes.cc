@@ -12,13 +12,26 @@
 namespace emberline {
 namespace {
 
+RepeatCosts repeat_costs(const Analysis& analysis, const CallTree& tree, BoxId id) {
+  RepeatCosts costs{.total = repeat_widths(analysis, tree.members(id))};
+  const bool has_self_cost = !tree.self(id).is_zero();
+  for (const Weights& repeat : analysis.weights().repeats()) {
+    std::int64_t& self = costs.self.emplace_back();
+    if (!has_self_cost) continue;
+    for (const CallTree::Member& member : tree.members(id))
+      self += repeat.self(member.origin).width();
+  }
+  return costs;
+}
+
 BoxRow box_row(const Analysis& analysis, const CallTree& tree, BoxId id) {
   const Box& box = tree[id];
   const Inlining inlined = (box.any_flags & kInlinedFrame) == 0   ? Inlining::never
                            : (box.all_flags & kInlinedFrame) == 0 ? Inlining::sometimes
                                                                   : Inlining::always;
   return {
-      {place_of(analysis.rows(), box.row), costs_of(analysis, {tree.self(id), box.total}), inlined},
+      {place_of(analysis.rows(), box.row),
+       costs_of(analysis, {tree.self(id), box.total}, repeat_costs(analysis, tree, id)), inlined},
       {box.start, box.total.width()},
       box.depth,
       box.uncovered.width() < box.total.width()};
@@ -77,7 +90,7 @@ BoxDetails box_details(const Analysis& analysis, const Selection& selection) {
   }
   std::ranges::reverse(details.path);
   if (const RowId id = tree[selected.box].row; id != RowId::root) {
-    details.everywhere = costs_of(analysis, (*costs)[id]);
+    details.everywhere = row_of(analysis, *costs, id);
   }
   details.samples = count_samples(analysis, tree, selected.box);
   return details;

@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/reports/flame_writer.h"
 #include "core/reports/match_index.h"
+#include "core/reports/rows.h"
 #include "core/reports/selected.h"
 
 namespace emberline {
@@ -88,13 +89,16 @@ class GraphLayout {
 
   void add_box(BoxId id) {
     const Box& box = tree_[id];
-    out_.add_box({box.depth, box.start, box.total, box.uncovered}, box.row, box.any_flags,
-                 matches_ != nullptr && matches_->matches(box.row));
+    out_.add_box({box.depth, box.start, box.total, box.uncovered,
+                  repeat_widths(out_.analysis(), tree_.members(id))},
+                 box.row, box.any_flags, matches_ != nullptr && matches_->matches(box.row));
   }
 
   void add_rest(IdRange<BoxId> siblings) {
     FlameWriter::Extent rest{tree_[siblings.front()].depth, tree_[siblings.front()].start};
     for (const BoxId id : siblings) rest.total += tree_[id].total;
+    rest.by_repeat =
+        repeat_widths(out_.analysis(), tree_.members(siblings.front(), siblings.back()));
     out_.add_rest(
         rest, siblings.size(),
         matches_ != nullptr && matches_->inside(tree_, siblings.front(), siblings.back()));

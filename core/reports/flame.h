@@ -65,6 +65,10 @@ struct Boxes {
   /// In a flame chart, where `width` is a duration, the cost of the box's samples in the metric's
   /// unit. It is 0 for an "N more" box.
   std::optional<std::vector<std::int64_t>> cost;
+  /// If the view has verdicts, the parts of the `Judgement` of each box's total.
+  std::optional<std::vector<Verdict>> verdict;
+  std::optional<std::vector<std::int64_t>> low;
+  std::optional<std::vector<std::int64_t>> high;
 };
 
 /// The function (or other row) that boxes stand for. It is sent once, however many boxes it has.

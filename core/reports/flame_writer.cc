@@ -72,6 +72,11 @@ FlameWriter::FlameWriter(const Analysis& analysis, const FlameOptions& options,
     flame_.boxes.before.emplace();
     flame_.boxes.self_before.emplace();
   }
+  if (analysis.noise() != nullptr) {
+    flame_.boxes.verdict.emplace();
+    flame_.boxes.low.emplace();
+    flame_.boxes.high.emplace();
+  }
 }
 
 bool FlameWriter::wants(std::uint32_t depth) {
@@ -106,6 +111,12 @@ void FlameWriter::add(const Extent& extent, std::int32_t frame, unsigned flags) 
   boxes.flags.push_back(static_cast<std::uint8_t>(flags));
   if (boxes.before) boxes.before->push_back(extent.total.before);
   if (boxes.self_before) boxes.self_before->push_back(extent.self.before);
+  if (!boxes.verdict || !boxes.low || !boxes.high) return;
+  const Judgement judged =
+      analysis_.noise()->judge(extent.total, extent.by_repeat, analysis_.view().threshold);
+  boxes.verdict->push_back(judged.verdict);
+  boxes.low->push_back(judged.low);
+  boxes.high->push_back(judged.high);
 }
 
 }  // namespace emberline

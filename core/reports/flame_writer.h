@@ -33,12 +33,15 @@ class FlameWriter {
     std::int64_t start = 0;
     Weight total;
     Weight self;
+    /// The part of `total` that comes from each of the profile's `Repeat`s.
+    std::vector<std::int64_t> by_repeat;
   };
   /// Adds a box for the row `id`. `flags` are `FrameFlag`s.
   void add_box(const Extent& extent, RowId id, std::uint8_t flags, bool matches);
   /// Adds one "N more" box for `count` siblings or samples that are too narrow to draw.
   void add_rest(const Extent& extent, std::uint32_t count, bool hides_match);
 
+  const Analysis& analysis() const { return analysis_; }
   Flame finish() && { return std::move(flame_); }
 
  private:

@@ -122,7 +122,10 @@ class Trimmer {
  private:
   Row row_at(std::uint32_t id) const {
     const CallGraph::Node& node = graph_.nodes[id];
-    return {place_of(analysis_.rows(), node.row), costs_of(analysis_, node.cost), node.inlined};
+    const RepeatCosts repeats =
+        options_.call_tree ? RepeatCosts{} : row_costs_->repeats[index_of(node.row)];
+    return {place_of(analysis_.rows(), node.row), costs_of(analysis_, node.cost, repeats),
+            node.inlined};
   }
 
   /// Groups the edges by one of their ends: `&Edge::to` gives each node's incoming edges.
@@ -237,6 +240,7 @@ class Trimmer {
   }
 
   const Analysis& analysis_;
+  std::shared_ptr<const RowCosts> row_costs_ = row_costs(analysis_);
   GraphOptions options_;
   bool for_drawing_;
   Trimmed trimmed_;

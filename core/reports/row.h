@@ -3,6 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "core/view/verdict.h"
+
 namespace emberline {
 
 /// Identifies a row by a hash of its name, file and so on, so it stays the same across filters and
@@ -29,11 +31,21 @@ struct SelfTotal {
   std::int64_t total = 0;
 };
 
+struct Judgements {
+  Judgement self;
+  Judgement total;
+};
+
 /// Self and total cost (pprof's flat and cum). In a comparison they are the change, after minus
 /// before, and `before` and `after` are set.
 struct Costs : SelfTotal {
   std::optional<SelfTotal> before;
   std::optional<SelfTotal> after;
+  /// Whether each change is beyond noise. See `Analysis::noise` for when it is absent.
+  std::optional<Judgements> judged;
+
+  /// Whether noise may explain the change in total cost.
+  bool may_be_noise() const { return judged && judged->total.verdict != Verdict::changed; }
 };
 
 /// Whether none, some or all of the frames of a row or box were inlined into their callers.

@@ -8,13 +8,6 @@
 
 namespace emberline {
 
-Summary summarize(const Analysis& analysis) {
-  const Metric& metric = analysis.metric();
-  return {metric.name,        metric.unit,           metric.scale,
-          analysis.total(),   analysis.kept_share(), analysis.weights().has_before(),
-          analysis.warnings()};
-}
-
 Place place_of(const Rows& rows, RowId id) {
   const Identity& identity = rows.identity(id);
   Place place{.key = rows.key(id),
@@ -31,13 +24,30 @@ std::int64_t figure_of(const Weight& weight) {
   return weight.count == 0 ? weight.value() : weight.value() / weight.count;
 }
 
-Costs costs_of(const Analysis& analysis, const Cost& cost) {
+Costs costs_of(const Analysis& analysis, const Cost& cost, const RepeatCosts& repeats) {
   Costs costs{{figure_of(cost.self), figure_of(cost.total)}};
   if (analysis.weights().has_before()) {
     costs.before = {cost.self.before, cost.total.before};
     costs.after = {cost.self.after, cost.total.after};
   }
+  const Noise* const noise = analysis.noise();
+  if (noise != nullptr && repeats.total.size() == analysis.weights().repeats().size()) {
+    const double threshold = analysis.view().threshold;
+    costs.judged = {noise->judge(cost.self, repeats.self, threshold),
+                    noise->judge(cost.total, repeats.total, threshold)};
+  }
   return costs;
+}
+
+std::vector<std::int64_t> repeat_widths(const Analysis& analysis,
+                                        std::span<const CallTree::Member> members) {
+  std::vector<std::int64_t> widths;
+  for (const Weights& repeat : analysis.weights().repeats()) {
+    std::int64_t& width = widths.emplace_back();
+    for (const CallTree::Member& member : members)
+      width += repeat.of_slots(member.slots.first, member.slots.last).width();
+  }
+  return widths;
 }
 
 std::shared_ptr<const RowCosts> row_costs(const Analysis& analysis) {
@@ -53,6 +63,8 @@ std::shared_ptr<const RowCosts> row_costs(const Analysis& analysis) {
       if (!mark.load(std::memory_order_relaxed)) mark.store(true, std::memory_order_relaxed);
       return index_of(rows.of(frame));
     })};
+    table.repeats = {analysis.weights(), rows.size(),
+                     [&](FrameId frame) { return index_of(rows.of(frame)); }};
     table.inlined.resize(rows.size());
     std::vector<bool> known(rows.size());
     for (const FrameId frame : ids(tree.flags)) {
@@ -68,7 +80,7 @@ std::shared_ptr<const RowCosts> row_costs(const Analysis& analysis) {
 }
 
 Row row_of(const Analysis& analysis, const RowCosts& costs, RowId id) {
-  return {place_of(analysis.rows(), id), costs_of(analysis, costs[id]),
+  return {place_of(analysis.rows(), id), costs_of(analysis, costs[id], costs.repeats[index_of(id)]),
           costs.inlined[index_of(id)]};
 }
 

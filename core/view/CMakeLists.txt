@@ -7,6 +7,7 @@ target_sources(emberline_core PRIVATE
   idle.cc
   label_filter.cc
   metric_values.cc
+  noise.cc
   row_filter.cc
   row_steps.cc
   sample_choice.cc

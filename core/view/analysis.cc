@@ -20,6 +20,7 @@ struct Weighed {
   Weights weights;
   std::int64_t total = 0;
   double kept_share = 1;
+  std::shared_ptr<const Noise> noise;
 
   std::size_t bytes() const { return weights.bytes(); }
 };
@@ -71,6 +72,7 @@ void check(const View& view) {
     throw bad_field("view.foldPercent",
                     "the share under which leaves are folded must be from 0 to 100 percent");
   }
+  if (view.threshold < 0) throw bad_field("view.threshold", "the threshold cannot be negative");
   check_row_filters(view.row_filters);
 }
 
@@ -156,7 +158,7 @@ Analyzer::~Analyzer() { cache_->forget(key_); }
 
 Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
                    const OwnFiles& own_files)
-    : analyzer_(&analyzer), view_(std::move(view)), stop_(std::move(stop)) {
+    : analyzer_(&analyzer), view_(std::move(view)), stop_(std::move(stop)), own_files_(own_files) {
   const View& v = view_;
   check(v);
   if (v.held_at && v.metric.empty()) view_.metric = profile().metadata.held_metric;
@@ -231,7 +233,15 @@ void Analysis::warn_of_times() {
 
 Weighed Analysis::weigh(const std::shared_ptr<const FrameTree>& tree) const {
   const MetricValues counts = values(0);
-  Weighed weighed{Weights(tree, choice_->kept, values(metric_), view_.mean ? &counts : nullptr)};
+  const MetricValues costs = values(metric_);
+  Weighed weighed{Weights(tree, choice_->kept, costs, view_.mean ? &counts : nullptr,
+                          profile().compared.repeats)};
+  if (costs.is_comparison() && !view_.mean) {
+    weighed.noise =
+        analyzer_->cache_->get<Noise>(analyzer_->key_ + key_of("noise", metric_, view_.time_range,
+                                                               view_.base_range, view_.held_at),
+                                      stop_, [&] { return Noise(profile(), metric_, costs); });
+  }
   const auto whole = analyzer_->cache_->get<UnfilteredSums>(
       analyzer_->key_ + key_of("whole", metric_, view_.mean, view_.held_at), stop_,
       [&] { return unfiltered_sums(profile(), metric_, view_); });
@@ -311,6 +321,7 @@ std::shared_ptr<const IdleStacks> Analysis::idle_stacks() const {
 
 std::int64_t Analysis::total() const { return weighed_->total; }
 double Analysis::kept_share() const { return weighed_->kept_share; }
+const Noise* Analysis::noise() const { return weighed_->noise.get(); }
 const Weights& Analysis::weights() const { return weighed_->weights; }
 
 std::shared_ptr<const Weights> Analysis::shared_weights() const {

@@ -10,6 +10,7 @@
 #include "core/view/identity.h"
 #include "core/view/idle.h"
 #include "core/view/metric_values.h"
+#include "core/view/noise.h"
 #include "core/view/view.h"
 #include "core/view/weights.h"
 
@@ -70,6 +71,8 @@ class Analysis {
   const Symbols& symbols() const { return *tree().symbols; }
   const Weights& weights() const;
   const Rows& rows() const { return *rows_; }
+  /// Null unless the view compares files or time ranges. Means per event have no verdicts either.
+  const Noise* noise() const;
 
   /// Read the values of samples through this and not from the profile, since time ranges clip them.
   MetricValues values(std::size_t metric) const { return {profile(), view_, metric}; }
@@ -85,6 +88,8 @@ class Analysis {
   Analysis at(Granularity granularity) const;
   /// Returns an analysis with the same tree and rows, but with the weights of another metric.
   Analysis in_metric(std::size_t metric) const;
+  /// Applies another view to the same profile.
+  Analysis with(View view) const { return {*analyzer_, std::move(view), stop_, own_files_}; }
   /// It is the same for every view of the profile, and is cached.
   std::shared_ptr<const IdleStacks> idle_stacks() const;
 
@@ -111,6 +116,7 @@ class Analysis {
   const Analyzer* analyzer_;
   View view_;
   std::stop_token stop_;
+  OwnFiles own_files_;
   std::size_t metric_ = 0;
   std::vector<std::string> warnings_;
   /// Cache keys. Analyses with the same `symbols_key_` number their frames alike.

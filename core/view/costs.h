@@ -16,6 +16,40 @@ struct Cost {
   Weight total;
 };
 
+/// The widths of a cost in each of a profile's `Repeat`s. Both are empty if it has none.
+struct RepeatCosts {
+  std::vector<std::int64_t> self;
+  std::vector<std::int64_t> total;
+
+  void add(const Cost& of_next_repeat) {
+    self.push_back(of_next_repeat.self.width());
+    total.push_back(of_next_repeat.total.width());
+  }
+};
+
+/// The result of `costs_by` for each of a profile's `Repeat`s.
+class RepeatTable {
+ public:
+  RepeatTable() = default;
+  template <class KeyOf>
+  RepeatTable(const Weights& weights, std::size_t count, KeyOf key_of);
+
+  RepeatCosts operator[](std::size_t key) const {
+    RepeatCosts costs;
+    for (const std::vector<Widths>& repeat : widths_)
+      costs.add({{repeat[key].self}, {repeat[key].total}});
+    return costs;
+  }
+  std::size_t bytes() const { return widths_.empty() ? 0 : widths_.size() * bytes_of(widths_[0]); }
+
+ private:
+  struct Widths {
+    std::int64_t self = 0;
+    std::int64_t total = 0;
+  };
+  std::vector<std::vector<Widths>> widths_;
+};
+
 /// Calls `visit(node, total)` in preorder for each of `nodes` that has any weight. Subtrees without
 /// weight are skipped in one step.
 template <class Visit>
@@ -100,6 +134,16 @@ std::vector<Cost> costs_by(const Weights& weights, std::size_t count, KeyOf key_
     costs[key].total += rest[key].total;
   }
   return costs;
+}
+
+template <class KeyOf>
+RepeatTable::RepeatTable(const Weights& weights, std::size_t count, KeyOf key_of) {
+  for (const Weights& repeat : weights.repeats()) {
+    std::vector<Widths>& widths = widths_.emplace_back();
+    widths.reserve(count);
+    for (const Cost& cost : costs_by(repeat, count, key_of))
+      widths.push_back({cost.self.width(), cost.total.width()});
+  }
 }
 
 }  // namespace emberline

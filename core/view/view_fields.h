@@ -241,6 +241,11 @@ struct FieldInfo {
   FIELD(bool, keep_unchanged, false, ViewStep::report, FieldKind::flag, kFigures, \
     "List rows that did not change", \
     .printed_as = kNotShown) \
+  FIELD(double, threshold, 5, ViewStep::report, FieldKind::number, kFigures, \
+    "Least change that counts, in percent", \
+    .chip = "Changes count from (%)", \
+    .help = "In a comparison, the least change that counts, in percent (default 5)", \
+    .printed_as = kNotShown) \
   FIELD(std::string, unit, {}, ViewStep::label_frames, FieldKind::unit, kFigures, "Unit", \
     .chip = "In", .help = "Print values in ms, MB and so on; auto picks one for each value", \
     .printed_as = kNotShown) \

@@ -15,7 +15,8 @@ void accumulate(std::vector<std::int64_t>& sums) {
 }  // namespace
 
 Weights::Weights(std::shared_ptr<const FrameTree> tree, const std::vector<bool>& kept,
-                 const MetricValues& values, const MetricValues* counts)
+                 const MetricValues& values, const MetricValues* counts,
+                 std::span<const Repeat> repeats)
     : tree_(std::move(tree)), after_(tree_->slot_node.size() + 1) {
   if (values.is_comparison()) before_.resize(after_.size());
   if (counts != nullptr) count_.resize(after_.size());
@@ -32,6 +33,17 @@ Weights::Weights(std::shared_ptr<const FrameTree> tree, const std::vector<bool>&
   accumulate(after_);
   accumulate(before_);
   accumulate(count_);
+  for (const Repeat& repeat : repeats) {
+    Weights part;
+    part.tree_ = tree_;
+    part.after_.resize(after_.size());
+    for (std::size_t s = repeat.first; s < repeat.last; ++s) {
+      if (slots[s] != FrameTree::kDropped && kept[s])
+        part.after_[slots[s] + 1] += values.weight(s).width();
+    }
+    accumulate(part.after_);
+    repeats_.push_back(std::move(part));
+  }
 }
 
 Weights Weights::within(std::span<const SlotRange> ranges) const {
@@ -51,11 +63,12 @@ Weights Weights::within(std::span<const SlotRange> ranges) const {
   part.after_ = restrict(after_);
   part.before_ = restrict(before_);
   part.count_ = restrict(count_);
+  for (const Weights& repeat : repeats_) part.repeats_.push_back(repeat.within(ranges));
   return part;
 }
 
 std::size_t Weights::bytes() const {
-  return bytes_of(after_) + bytes_of(before_) + bytes_of(count_);
+  return bytes_of(after_) * (1 + repeats_.size()) + bytes_of(before_) + bytes_of(count_);
 }
 
 }  // namespace emberline

@@ -56,7 +56,7 @@ class Weights {
  public:
   /// Sums the samples for which `kept` is true. `counts` is null unless the view asks for means.
   Weights(std::shared_ptr<const FrameTree> tree, const std::vector<bool>& kept,
-          const MetricValues& values, const MetricValues* counts);
+          const MetricValues& values, const MetricValues* counts, std::span<const Repeat> repeats);
 
   Weight of_slots(std::uint32_t first, std::uint32_t last) const {
     const auto between = [&](const std::vector<std::int64_t>& sums) {
@@ -74,6 +74,10 @@ class Weights {
   /// Returns the weights of only those samples whose slots lie in `ranges`, which must not overlap.
   Weights within(std::span<const SlotRange> ranges) const;
 
+  /// The part of these weights that comes from each of the profile's `Repeat`s. Only the width of
+  /// their costs has a meaning.
+  std::span<const Weights> repeats() const { return repeats_; }
+
   const FrameTree& tree() const { return *tree_; }
   const std::shared_ptr<const FrameTree>& shared_tree() const { return tree_; }
   /// Whether the view is a comparison, or the metric has a negative sample, kept or not.
@@ -88,6 +92,7 @@ class Weights {
   std::vector<std::int64_t> after_;
   std::vector<std::int64_t> before_;
   std::vector<std::int64_t> count_;
+  std::vector<Weights> repeats_;
 };
 
 }  // namespace emberline

@@ -101,10 +101,11 @@ class DotWriter {
     if (node.total != node.self) lines.push_back("total " + figures_.share(node.total));
     for (std::string& line : lines) line = dot_text(line, kLabelColumns);
 
-    const double heat = std::sqrt(figures_.heat(node.total));
+    const std::int64_t tint = node.may_be_noise() ? 0 : node.total;
+    const double heat = std::sqrt(figures_.heat(tint));
     const double self = std::abs(static_cast<double>(node.self)) / static_cast<double>(most_self_);
     out_.print("N{} [label=\"{}\" fontsize={:.0f} color=\"{}\" fillcolor=\"{}\" tooltip=\"{}\"]\n",
-               index + 1, join(lines, "\\n"), 10 + 12 * std::sqrt(self), ink(node.total),
+               index + 1, join(lines, "\\n"), 10 + 12 * std::sqrt(self), ink(tint),
                color(hue(node.total), std::min(1.6 * heat, 0.9), 0.96 - 0.16 * heat),
                dot_text(trim(node.name + " " + place_text(node, node.file)), kDotTooltipColumns));
   }
@@ -118,7 +119,8 @@ class DotWriter {
         "N{} -> N{} [label=\" {}{}\" weight={:.0f} penwidth={:.1f} color=\"{}\" "
         "tooltip=\"{}\"{}]\n",
         edge.from + 1, edge.to + 1, dot_text(figures_.change(edge.weight), kLabelColumns),
-        edge.inlined ? "\\n (inlined)" : "", 1 + 100 * heat, 1 + 5 * heat, ink(edge.weight),
+        edge.inlined ? "\\n (inlined)" : "", 1 + 100 * heat, 1 + 5 * heat,
+        ink(graph_.nodes[edge.to].may_be_noise() ? 0 : edge.weight),
         dot_text(tooltip, kDotTooltipColumns), edge.residual ? " style=dashed" : "");
   }
 

@@ -34,7 +34,10 @@ std::vector<std::string> Figures::legend() const {
   const View& view = analysis_.view();
   const std::string metric = (view.mean ? "mean " : "") + analysis_.metric().name;
   std::vector<std::string> lines{fmt::format("{}: 100% is {}", metric, value(total_))};
-  if (comparison_) {
+  if (const std::optional<WholeChange> whole = summarize(analysis_).whole) {
+    lines.insert(lines.begin(), whole->sentence);
+    lines.emplace_back("Red grew, blue shrank, grey may be noise");
+  } else if (comparison_) {
     const Weight all = analysis_.weights().total(NodeId::root);
     lines.push_back(fmt::format("{} before, {} after; red grew, blue shrank", value(all.before),
                                 value(all.after)));

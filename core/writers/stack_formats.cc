@@ -13,12 +13,13 @@
 namespace emberline {
 namespace {
 
-/// Prints `value / scale` without rounding. `scale` must be a power of ten.
+/// Prints `value / scale` to nine decimals, which is exact unless it is a mean of runs.
 std::string decimal_text(std::int64_t value, std::int64_t scale) {
-  std::string text = std::to_string(value / scale);
-  if (value % scale == 0) return text;
-  text += fmt::format(".{:0{}}", value % scale, std::to_string(scale).size() - 1);
-  return text.substr(0, text.find_last_not_of('0') + 1);
+  const std::string text = std::to_string(value / scale);
+  const std::string fraction =
+      fmt::format("{:.9f}", static_cast<double>(value % scale) / static_cast<double>(scale));
+  const std::size_t last = fraction.find_last_not_of("0.");
+  return last == npos ? text : text + fraction.substr(1, last);
 }
 
 /// Makes a name safe for the folded format. The format has no escapes, so characters that would end

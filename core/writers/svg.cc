@@ -5,6 +5,7 @@
 
 #include "core/base/text.h"
 #include "core/model/units.h"
+#include "core/reports/change_text.h"
 #include "core/reports/flame.h"
 #include "core/writers/drawing.h"
 #include "core/writers/output.h"
@@ -91,7 +92,9 @@ class SvgWriter {
 
   BoxColors colors_of(std::size_t box) const {
     const FlameFrame* frame = frame_of(box);
-    if (const std::int64_t change = after(box) - before(box); flame_.comparison && change != 0) {
+    const std::int64_t change = after(box) - before(box);
+    const bool may_be_noise = boxes_.verdict && (*boxes_.verdict)[box] != Verdict::changed;
+    if (flame_.comparison && change != 0 && !may_be_noise) {
       return {color(hue_of_change(change), 0.4, 0.91), color(hue_of_change(change), 0.85, 0.72)};
     }
     if (flame_.comparison || frame == nullptr || frame->package.empty())
@@ -144,6 +147,7 @@ class SvgWriter {
       return analysis_.view().mean ? figures_.change(value) : figures_.share(value);
     };
     lines.push_back("total " + figure(after(box) - before(box)));
+    if (boxes_.verdict) lines.back() += fmt::format(", {}", verdict_text((*boxes_.verdict)[box]));
     if (!analysis_.view().invert && frame_of(box) != nullptr) {
       const std::int64_t self_before = boxes_.self_before ? (*boxes_.self_before)[box] : 0;
       lines.push_back("self " + figure(boxes_.self[box] - self_before - self_before));

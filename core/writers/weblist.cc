@@ -78,7 +78,8 @@ class WeblistWriter {
     if (costs.self == 0 && costs.total == 0) return out_.write("<tr><td><td><td>");
     const double heat = std::abs(static_cast<double>(costs.total)) / static_cast<double>(hottest);
     out_.print(R"(<tr style="background:{}{:02x}"><td>{}<td>{}<td>{})",
-               color(listing_.comparison ? hue_of_change(costs.total) : 22, 1, 0.55),
+               color(listing_.comparison ? hue_of_change(costs.total) : 22,
+                     costs.may_be_noise() ? 0 : 1, 0.55),
                std::lround(14 + 96 * heat),
                costs.self == 0 ? "" : markup_text(figures_.change(costs.self)),
                markup_text(figures_.change(costs.total)),

@@ -14,13 +14,15 @@ namespace {
 
 constexpr std::string_view kIntroduction = R"(Emberline shows where a program spends time or memory.
 
-Usage: emberline COMMAND [OPTIONS] PROFILE...
+Usage: emberline [COMMAND] [OPTIONS] PROFILE...
        emberline record [OPTIONS] -- PROGRAM [ARGUMENTS...]
 
 A PROFILE is a file, a URL, or - for standard input. Several are merged.
 
 Commands
   record         Run a program under a profiler, save its profile, and print its hottest lines
+  summary        Your hottest lines with their code, and the hot path (the default command)
+  check          Fail if the profiles are slower than --baseline, beyond noise
   top            The functions, heaviest first
   list REGEX     The source of the matching functions, with each line's cost
   disasm REGEX   The machine code of the matching functions, with each instruction's cost
@@ -35,10 +37,12 @@ Commands
   info           Metrics, time, duration, period, comments and mappings
   export         Write the view in another format
   serve          Be the daemon: JSON-RPC and LSP on standard input and output (also --stdio)
+  mcp            Serve tools for coding agents, by the Model Context Protocol
 
 Examples
   emberline record -- npm test
-  emberline top cpu.pb.gz
+  emberline cpu.pb.gz
+  emberline check --baseline before.pb.gz after.pb.gz
   emberline top -lines -nodecount=10 -focus=Parse cpu.pb.gz
   emberline list 'index\.distance' cpu.pb.gz
   emberline top -diff_base=before.pb.gz after.pb.gz
@@ -52,12 +56,18 @@ A switch takes a value only after =, as in --trim=false.
 )";
 
 constexpr std::string_view kOtherOptions = R"(Comparing
-  --diff-base PROFILE    Show the change from PROFILE; may be repeated
+  --baseline PROFILE     Show the change from PROFILE; may be repeated, or be a folder. Each file
+                         of either side is one run, and a side is the mean of its runs
+  --as-runs              Without a baseline: show the mean of the profiles, and not their sum
+  --budget NAME=LIMIT    For check: the most that a function may cost with its callees, as growth
+                         (+20%), a share (15%) or an amount (200ms); may be repeated
+  --diff-base PROFILE    Like --baseline, but as in pprof each side is the sum of its files
   --base PROFILE         Subtract PROFILE; may be repeated
   --normalize            First scale to the base's total
 
 Trimming
-  --node-count N         The most rows; 0 is all (default: 80 in tree, graph and dot)
+  --node-count N         The most rows; 0 is all (default: 80 in tree, graph and dot, and 10 in
+                         summary, check and leaks)
   --node-fraction F      Leave out rows whose total is under this share (default 0.005)
   --edge-fraction F      Leave out calls under this share (default 0.001)
   --trim=false           Leave out nothing
@@ -82,6 +92,7 @@ Reading
   --run-tools=false      Start no other program
   --source-path FOLDERS  Where else to look for source, separated by :
   --trim-path PREFIXES   What to take off recorded paths, separated by :
+  --path-mapping FROM=TO Replace the start of recorded paths; may be repeated
   --revision REV         The Git revision that the profile was recorded from (default: look for it)
   --base-revision REV    The same for the baseline
   --just-recorded        The profile was just recorded from the files on disk, so look no further
@@ -92,7 +103,8 @@ Writing
   --json                 Print the result of the protocol's method
   --output FILE, -o FILE Write to FILE, whole or not at all
   --format FORMAT        For export: pprof, topproto, folded, speedscope, callgrind, dot, svg or
-                         weblist (default: by FILE's ending)
+                         weblist (default: by FILE's ending). For summary and check: text or
+                         markdown. For check also github, which adds annotations and a job summary
   --pattern REGEX        For weblist: the functions to list
   --intel-syntax         For disasm: Intel's syntax instead of AT&T's
   --width PIXELS         For svg
@@ -102,6 +114,7 @@ Writing
 Recording
   --output FILE, -o FILE Where to save the profile (default: among the newest 30, in --recordings)
   --pid PID              Attach to a running process, for --seconds N or until Ctrl+C
+  --repeat N             Record N runs, for a comparison. --output then names a folder
   --measure WHAT         cpu (default), waiting or memory
 {}  --name NAME            Without --output, the start of the file's name
   --recordings FOLDER    Without --output, where to keep it (default: in the user's cache)
@@ -115,11 +128,13 @@ pprof's way to name a report works too: --top, --text, --tree, --tags, --traces,
 
 The daemon
   --cache-size SIZE      For cached results (default 64MB), or twice the open profiles if more
+  --workspace FOLDER     For mcp: whose source may be shown (default: this folder); may be repeated
   --log-level LEVEL      debug, info (default), warn, error or off; logs go to standard error
 
   --help, -h, --version
 
-Exit status: 0 on success, 1 for an input that cannot be used, 2 for bad usage.
+Exit status: 0 on success, 1 for an input that cannot be used, 2 for bad usage, and 3 if check
+finds a regression.
 )";
 
 std::string_view value_name(FieldKind kind) {

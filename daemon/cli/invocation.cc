@@ -13,6 +13,7 @@ namespace emberline {
 namespace {
 
 /// The command is the first word, which is then removed, unless an option such as `-top` named it.
+/// A file alone asks for its summary.
 Command take_command(std::vector<std::string>& words, const std::optional<Command>& by_option) {
   const std::vector<std::string>& names = enum_names<Command>();
   const auto named = words.empty() ? names.end() : std::ranges::find(names, words.front());
@@ -24,6 +25,10 @@ Command take_command(std::vector<std::string>& words, const std::optional<Comman
   if (by_option && named == names.end()) return *by_option;
   if (by_option) throw bad_usage("name only one report");
   if (words.empty()) throw bad_usage("name a command, as in `emberline top cpu.pb.gz`");
+  std::error_code absent;
+  if (words.front() == "-" || words.front().find_first_of("./\\") != npos ||
+      std::filesystem::exists(words.front(), absent))
+    return Command::summary;
   throw bad_usage("there is no command " + quoted_excerpt(words.front()) + "; the commands are " +
                   join(names, ", "));
 }
@@ -52,8 +57,31 @@ void check_recording(const Invocation& to) {
   }
   if (to.open.seconds < 0 || (to.open.seconds > 0 && to.record.pid == 0))
     throw bad_usage("--seconds says how long to stay attached to --pid");
+  constexpr std::uint32_t kMostRepeats = 50;
+  if (to.record.repeat < 1 || to.record.repeat > kMostRepeats)
+    throw bad_usage("--repeat must be from 1 to 50");
+  if (to.record.repeat > 1 && to.record.pid != 0 && to.open.seconds == 0)
+    throw bad_usage("--repeat with --pid needs --seconds");
   if (to.output == "-") throw bad_usage("a recording cannot go to standard output");
   if (!to.open.run_tools) throw bad_usage("record runs programs, which --run-tools=false forbids");
+}
+
+/// Options that would be ignored could make a check pass that should fail.
+void check_comparing(Invocation& to) {
+  const bool is_check = to.command == Command::check;
+  if (!to.budgets.empty() && !is_check) throw bad_usage("--budget belongs to check");
+  if (!to.workspace.empty() && to.command != Command::mcp)
+    throw bad_usage("--workspace belongs to mcp");
+  if (to.brief_format && !is_check &&
+      (to.command != Command::summary || to.brief_format == BriefFormat::github))
+    throw bad_usage("--format: text and markdown are for summary and check, and github for check");
+  if (to.format && (is_check || to.command == Command::summary))
+    throw bad_usage("--format: expected one of text, markdown, github");
+  if (!is_check) return;
+  if (to.open.base.empty() || to.open.base_mode != BaseMode::diff)
+    throw bad_usage(
+        "check needs a baseline, as in `emberline check --baseline old.pb.gz new.pb.gz`");
+  to.open.as_runs = true;
 }
 
 }  // namespace
@@ -68,6 +96,7 @@ Invocation parse_invocation(const std::vector<std::string>& arguments) {
   if (options.wants_help) return {};
   to.command = is_stdio && words.empty() ? Command::serve : take_command(words, options.command);
   if (to.command == Command::help || to.command == Command::version) return to;
+  check_comparing(to);
   if (to.command == Command::record) {
     to.profiled_command = std::move(words);
     check_recording(to);
@@ -75,14 +104,14 @@ Invocation parse_invocation(const std::vector<std::string>& arguments) {
   }
   if (to.record != RecordOptions())
     throw bad_usage(
-        "--profiler, --measure, --pid, --name, --recordings, --result and --end-with belong to "
-        "record");
-  if (to.command == Command::serve) {
-    if (!words.empty()) throw bad_usage("serve takes no files: its client opens them");
+        "--profiler, --measure, --pid, --repeat, --name, --recordings, --result and --end-with "
+        "belong to record");
+  const std::string& name = enum_names<Command>()[static_cast<std::size_t>(to.command)];
+  if (to.command == Command::serve || to.command == Command::mcp) {
+    if (!words.empty()) throw bad_usage(name + " takes no files: its client opens them");
     return to;
   }
 
-  const std::string& name = enum_names<Command>()[static_cast<std::size_t>(to.command)];
   if ((to.command == Command::peek || to.command == Command::list ||
        to.command == Command::disasm) &&
       !options.command && to.options.pattern.empty()) {

@@ -50,7 +50,16 @@ class OptionTable {
     add_field("output", to.output);
     add_field("o", to.output);
     add_field("log-level", to.log_level);
-    add("format", [&](const std::string& text) { parse_value(text, to.format.emplace()); });
+    add("format", [&](const std::string& text) {
+      std::ranges::count(enum_names<BriefFormat>(), text) > 0
+          ? parse_value(text, to.brief_format.emplace())
+          : parse_value(text, to.format.emplace());
+    });
+    add("threshold", [&](const std::string& text) {
+      parse_value(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)), to.view.threshold);
+    });
+    add("budget", [&](const std::string& text) { to.budgets.push_back(parse_budget(text)); });
+    add_field("workspace", to.workspace);
     add("memory-limit", [&](const std::string& text) { to.limits.memory = parse_size(text); });
     add("inflate-limit",
         [&](const std::string& text) { to.limits.inflated_size = parse_size(text); });
@@ -60,6 +69,11 @@ class OptionTable {
     add_list("tools", to.open.tools);
     add_path_list("source-path", to.paths.source_path);
     add_path_list("trim-path", to.paths.trim_path);
+    add("path-mapping", [&](const std::string& text) {
+      const std::size_t equals = text.find('=');
+      if (equals == npos) throw bad_usage("expected FROM=TO, got " + quoted_excerpt(text));
+      to.paths.path_mappings.push_back({text.substr(0, equals), text.substr(equals + 1)});
+    });
     add_switch("stdio", [] {});
     add_switch("h", [&] { wants_help = true; });
     add_switch("help", [&] { wants_help = true; });
@@ -125,14 +139,15 @@ class OptionTable {
     });
   }
 
-  void add_base(const std::string& name, BaseMode mode) {
-    add(name, [this, mode](const std::string& input) {
+  void add_base(const std::string& name, BaseMode mode, bool as_runs = false) {
+    add(name, [this, mode, as_runs](const std::string& input) {
       if (input.empty()) return;
       if (!to_.open.base.empty() && to_.open.base_mode != mode) {
-        throw bad_usage("--base and --diff-base exclude each other");
+        throw bad_usage("--base and --diff-base exclude each other, as do --base and --baseline");
       }
       to_.open.base.push_back(input);
       to_.open.base_mode = mode;
+      to_.open.as_runs |= as_runs;
     });
   }
 
@@ -155,6 +170,7 @@ class OptionTable {
     all_.erase(squeezed("base-mode"));
     add_base("base", BaseMode::subtract);
     add_base("diff-base", BaseMode::diff);
+    add_base("baseline", BaseMode::diff, true);
     add("symbolize", [this](const std::string& text) { set_symbolize(text); });
     add_field("sample-index", view.metric);
     add_switch("flat", [this] { to_.options.cum = false; });

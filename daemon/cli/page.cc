@@ -60,13 +60,19 @@ std::string Printer::styled(const std::string& text, std::string_view code) cons
   return color_ ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : text;
 }
 
-std::string Page::hot(const std::string& text, std::int64_t value) const {
+std::string Page::hot(const std::string& text, std::int64_t value, const Judgement* judged) const {
+  if (judged != nullptr && judged->verdict != Verdict::changed) return styled(text, "90");
   const double share =
       std::abs(static_cast<double>(value) / static_cast<double>(analysis_.total()));
   // The test is negated so that NaN, from 0 / 0, gets no colour.
   if (!(share >= 0.01)) return text;
   if (analysis_.weights().has_before()) return styled(text, value < 0 ? "34" : "31");
   return styled(text, share >= 0.1 ? "1;31" : "33");
+}
+
+void Page::whole_change() {
+  if (const std::optional<WholeChange> whole = summarize(analysis_).whole)
+    line("{}\n{}\n", bold(whole->sentence), whole->method);
 }
 
 void Page::profile_heading() {

@@ -58,13 +58,16 @@ class Page : public Printer {
   std::string path(std::string_view recorded) const;
 
   /// Colours `text` if `value` is at least 1% of the total: by its size, or in a comparison by its
-  /// sign.
-  std::string hot(const std::string& text, std::int64_t value) const;
+  /// sign. A change that may be noise is grey.
+  std::string hot(const std::string& text, std::int64_t value,
+                  const Judgement* judged = nullptr) const;
   /// Returns a cost for a column of a listing, padded and coloured. As in pprof, 0 is a dot.
-  std::string cell(std::int64_t cost) const {
-    return hot(fmt::format("{:>10}", cost == 0 ? "." : value(cost)), cost);
+  std::string cell(std::int64_t cost, const Judgement* judged = nullptr) const {
+    return hot(fmt::format("{:>10}", cost == 0 ? "." : value(cost)), cost, judged);
   }
 
+  /// Prints how the whole changed, if the view is a comparison.
+  void whole_change();
   /// Prints the profile's binary, comments, metric and time.
   void profile_heading();
   /// Prints the profile's heading (unless labels are compact), the active filters, and what

@@ -92,8 +92,7 @@ int run_record(const Invocation& invocation) {
       .options = options,
       .output = invocation.output,
       .load = {.options = invocation.open, .limits = invocation.limits, .paths = invocation.paths}};
-  if (const std::uint32_t rows = invocation.options.node_count; rows != ExportOptions::kByFormat)
-    request.rows = rows == 0 ? UINT32_MAX : rows;
+  request.rows = invocation.row_limit();
   const auto save = [&](const Recorded& result) {
     if (!options.result.empty())
       record::write_file(options.result, serialize_json(to_json(result)));
@@ -119,7 +118,7 @@ int run_record(const Invocation& invocation) {
   }
   std::fflush(stdout);
   tell_problems(result);
-  if (!result.file.empty()) tell_user("saved ", short_path(result.file));
+  for (const std::string& file : result.runs) tell_user("saved ", short_path(file));
   const int status = result.recording ? result.recording->status : 0;
   return status == 0 && result.error ? 1 : status;
 }

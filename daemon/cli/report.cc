@@ -110,6 +110,9 @@ void write_report(const ReportJob& job, Output& out) {
   const auto write = [&](const auto& report, const auto& print) {
     invocation.json ? json.whole(report) : print(page, report);
   };
+  const bool has_figures =
+      invocation.command != Command::raw && invocation.command != Command::traces;
+  if (has_figures && !invocation.json) page.whole_change();
   switch (invocation.command) {
     case Command::top:
       return invocation.json ? json.whole(whole_top(analysis, trim))
@@ -131,15 +134,10 @@ void write_report(const ReportJob& job, Output& out) {
       return write(*job.disassembly, print_disassembly);
     case Command::tags:
       return write(tags(analysis, {UINT32_MAX}), print_tags);
-    case Command::leaks: {
-      const std::uint32_t count = invocation.options.node_count;
-      constexpr std::uint32_t kUsualLines = 10;
-      const std::uint32_t limit = count == ExportOptions::kByFormat ? kUsualLines
-                                  : count == 0                      ? UINT32_MAX
-                                                                    : count;
-      return write(find_leaks(analysis, *job.code, {limit}, job.invocation.view.time_range),
-                   print_leaks);
-    }
+    case Command::leaks:
+      return write(
+          find_leaks(analysis, *job.code, {invocation.row_limit()}, invocation.view.time_range),
+          print_leaks);
     case Command::traces:
       return invocation.json ? write_traces(analysis, json) : print_traces(page);
     case Command::raw:

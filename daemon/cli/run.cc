@@ -9,7 +9,9 @@
 #include "core/platform/signals.h"
 #include "core/reports/code/leaks.h"
 #include "core/reports/code/version_notes.h"
+#include "core/reports/function_search.h"
 #include "core/reports/idle_time.h"
+#include "daemon/cli/brief_reports.h"
 #include "daemon/cli/help.h"
 #include "daemon/cli/option_values.h"
 #include "daemon/cli/options.h"
@@ -29,6 +31,7 @@ namespace {
 
 constexpr int kBadInput = 1;
 constexpr int kBadUsage = 2;
+constexpr int kRegression = 3;
 /// What a shell reports for a program that SIGPIPE ended.
 constexpr int kBrokenPipe = 141;
 
@@ -46,19 +49,48 @@ std::optional<ExportFormat> export_format(const Invocation& invocation) {
   throw bad_usage("export needs --format, or an --output whose ending tells it, such as flame.svg");
 }
 
-void run_report(const Invocation& invocation) {
+/// `--baseline old/* new/*` gives the baseline only its first file, and the rest to the other side.
+std::optional<std::string> warn_of_mixed_runs(const LoadRequest& request) {
+  if (!request.options.as_runs || request.base.empty()) return std::nullopt;
+  const auto is_beside_baseline = [&](const std::filesystem::path& file) {
+    return file.parent_path() == request.base.front().parent_path();
+  };
+  if (std::ranges::none_of(request.sources, is_beside_baseline) ||
+      std::ranges::all_of(request.sources, is_beside_baseline))
+    return std::nullopt;
+  return "some of the later runs are in the baseline's folder; --baseline takes one file or one "
+         "folder, and may be repeated";
+}
+
+/// pprof's default rows are names, which several functions may share.
+std::vector<std::string> warn_of_namesakes(const Analysis& analysis) {
+  constexpr std::size_t kMostNamed = 3;
+  std::vector<std::string> warnings = describe_namesakes(analysis);
+  if (warnings.empty()) return warnings;
+  const std::size_t more = warnings.size() - std::min(warnings.size(), kMostNamed);
+  warnings.resize(warnings.size() - more);
+  if (more > 0) warnings.back() += fmt::format(", and {} more rows merge functions", more);
+  warnings.back() += "; --lines and `emberline summary` tell them apart";
+  return warnings;
+}
+
+/// Returns the exit status.
+int run_report(const Invocation& invocation) {
   // A mistake in the format is found before the load, which may take long.
   const std::optional<ExportFormat> format = export_format(invocation);
   const LoadedInputs opened = open_with_progress(invocation);
   for (const std::filesystem::path& kept : opened.downloads) tell_user("saved ", kept.string());
+  if (invocation.command == Command::check) require_whole_runs(opened);
 
+  const bool is_brief =
+      invocation.command == Command::summary || invocation.command == Command::check;
   const std::vector<std::filesystem::path>& folders = opened.request.folders;
   const bool compares_lines = opened.profile->is_comparison() &&
-                              invocation.command != Command::list &&
+                              invocation.command != Command::list && !is_brief &&
                               invocation.view.granularity >= Granularity::lines;
   std::optional<RecordedCode> recorded;
   std::optional<CurrentCode> code;
-  if (invocation.view.only_my_code || invocation.command == Command::list ||
+  if (invocation.view.only_my_code || is_brief || invocation.command == Command::list ||
       invocation.command == Command::leaks || format == ExportFormat::weblist || compares_lines) {
     recorded.emplace(source_request(opened, folders, invocation.paths),
                      find_sources(opened.profile->symbols, folders, invocation.paths));
@@ -94,16 +126,34 @@ void run_report(const Invocation& invocation) {
   if (compares_lines && format != ExportFormat::weblist) {
     if (auto warning = warn_of_moved_lines(*code, {})) job.warnings.push_back(std::move(*warning));
   }
-  for (const std::string& warning : job.warnings) tell_user("warning: ", warning);
-  if (format) {
-    return export_view(*analysis, {*format, invocation.options, invocation.output,
-                                   opened.request.inputs(), folders, invocation.paths, job.code});
+  if (auto warning = warn_of_mixed_runs(opened.request))
+    job.warnings.push_back(std::move(*warning));
+  // A brief has its warnings in it.
+  if (!is_brief || invocation.json || !is_standard_output(invocation.output)) {
+    for (const std::string& warning : job.warnings) tell_user("warning: ", warning);
   }
+  if (format) {
+    export_view(*analysis, {*format, invocation.options, invocation.output, opened.request.inputs(),
+                            folders, invocation.paths, job.code});
+    return 0;
+  }
+  const std::vector<std::string> namesakes = invocation.command == Command::top
+                                                 ? warn_of_namesakes(*analysis)
+                                                 : std::vector<std::string>();
+  job.warnings.insert(job.warnings.end(), namesakes.begin(), namesakes.end());
+  bool has_regressed = false;
   write_output(invocation.output, opened.request.inputs(), [&](const Sink& sink) {
     Output out(sink, {});
-    write_report(job, out);
+    if (invocation.command == Command::check) {
+      has_regressed = write_check(job, out);
+    } else {
+      is_brief ? write_summary(job, out) : write_report(job, out);
+    }
     out.flush();
   });
+  // Before the table, these would have scrolled out of sight.
+  for (const std::string& warning : namesakes) tell_user("note: ", warning);
+  return has_regressed ? kRegression : 0;
 }
 
 /// Returns the exit status.
@@ -113,15 +163,14 @@ int run_invocation(const Invocation& invocation) {
                                                          : "emberline " EMBERLINE_VERSION "\n");
     return 0;
   }
-  if (invocation.command == Command::serve) serve(invocation);
+  if (invocation.command == Command::serve || invocation.command == Command::mcp) serve(invocation);
   platform::on_termination_request([](int signal) {
     PendingFile::abandon_all();
     record::ScratchFolder::abandon_all();
     platform::end_by_signal(signal);
   });
   if (invocation.command == Command::record) return run_record(invocation);
-  run_report(invocation);
-  return 0;
+  return run_report(invocation);
 }
 
 /// Prints the error after the option that it is about, and returns the exit status.

@@ -3,7 +3,8 @@
 
 namespace emberline {
 
-/// Runs the daemon on standard input and output, and ends the process.
+/// Runs the daemon, or for `Command::mcp` the agents' server, on standard input and output. It ends
+/// the process when the client is done.
 [[noreturn]] void serve(const Invocation& invocation);
 
 }  // namespace emberline

@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/platform/environment.h"
 #include "core/platform/files.h"
+#include "daemon/briefs/brief.h"
 
 namespace emberline {
 namespace {
@@ -18,7 +19,7 @@ bool takes_escape_codes(const platform::File& stream) {
 }  // namespace
 
 void tell_user(std::string_view prefix, std::string_view message) {
-  std::fputs(fmt::format("emberline: {}{}\n", prefix, printable(message)).c_str(), stderr);
+  std::fputs(fmt::format("emberline: {}{}\n", prefix, inert_line(message)).c_str(), stderr);
 }
 
 bool wants_color(const Invocation& invocation) {

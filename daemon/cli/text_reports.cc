@@ -21,6 +21,18 @@ std::string_view inline_mark(const Calls& row) {
   return inline_mark(inlined > 0);
 }
 
+const Judgement* judgement_of(const Costs& costs, Judgement Judgements::* of) {
+  return costs.judged ? &(*costs.judged.*of) : nullptr;
+}
+
+/// The words for a column of verdicts. A cost that is 0 on both sides has none.
+std::string_view short_verdict(const Costs& costs, Judgement Judgements::* of) {
+  const Judgement* const judged = judgement_of(costs, of);
+  if (judged == nullptr || (judged->low == 0 && judged->high == 0)) return ".";
+  if (judged->verdict == Verdict::changed) return "changed";
+  return judged->verdict == Verdict::noise ? "noise" : "too-few";
+}
+
 /// Formats pprof's columns flat, flat%, sum%, cum and cum%. sum% is a running total, so call `next`
 /// once for each row, in order.
 class CostColumns {
@@ -32,14 +44,17 @@ class CostColumns {
     return fmt::format("{:>10} {:>{}} {:>{}} {:>10} {:>{}}", "flat", "flat%", width, "sum%", width,
                        "cum", "cum%", width);
   }
-  std::string next(const SelfTotal& costs) {
+  std::string next(const Costs& costs) {
     sum_ += costs.self;
-    return fmt::format("{} {} {}", pair(costs.self), page_.percent(sum_), pair(costs.total));
+    return fmt::format("{} {} {}", pair(costs.self, judgement_of(costs, &Judgements::self)),
+                       page_.percent(sum_),
+                       pair(costs.total, judgement_of(costs, &Judgements::total)));
   }
 
  private:
-  std::string pair(std::int64_t value) const {
-    return page_.hot(fmt::format("{:>10} {}", page_.value(value), page_.percent(value)), value);
+  std::string pair(std::int64_t value, const Judgement* judged) const {
+    return page_.hot(fmt::format("{:>10} {}", page_.value(value), page_.percent(value)), value,
+                     judged);
   }
 
   const Page& page_;
@@ -109,12 +124,18 @@ void print_top(Page& page, const CallTable& table) {
   const auto sides = [&](const std::string& before, const std::string& after) {
     return table.comparison ? fmt::format(" {:>11} {:>11}", before, after) : "";
   };
-  page.line("{}", page.bold(columns.titles() + sides("flat before", "flat after")));
+  const auto verdicts = [&](std::string_view self, std::string_view total) {
+    return table.whole ? fmt::format(" {:>7} {:>7}", self, total) : "";
+  };
+  page.line("{}", page.bold(columns.titles() + sides("flat before", "flat after") +
+                            verdicts("flat is", "cum is")));
   for (const Calls& row : table.rows) {
-    page.line("{}{}  {}{}", columns.next(row),
-              sides(page.value(row.before.value_or(SelfTotal{}).self),
-                    page.value(row.after.value_or(SelfTotal{}).self)),
-              page.name(row), inline_mark(row));
+    page.line(
+        "{}{}{}  {}{}", columns.next(row),
+        sides(page.value(row.before.value_or(SelfTotal{}).self),
+              page.value(row.after.value_or(SelfTotal{}).self)),
+        verdicts(short_verdict(row, &Judgements::self), short_verdict(row, &Judgements::total)),
+        page.name(row), inline_mark(row));
   }
 }
 
@@ -184,9 +205,12 @@ void print_listing(Page& page, const Listing& listing) {
       std::vector<std::string> between_tabs;
       const std::string text = line->text.value_or("");
       for (const std::string_view part : split(text, '\t')) between_tabs.push_back(printable(part));
-      page.line("{} {} {:>6}:{:{}}{}", page.cell(line->self), page.cell(line->total),
-                is_removed ? "gone" : std::to_string(line->line), is_removed ? "-" : line->mark(),
-                has_marks ? 2 : 0, join(between_tabs, "\t"));
+      page.line(
+          "{} {}{} {:>6}:{:{}}{}", page.cell(line->self, judgement_of(*line, &Judgements::self)),
+          page.cell(line->total, judgement_of(*line, &Judgements::total)),
+          listing.whole ? fmt::format(" {:>7}", short_verdict(*line, &Judgements::total)) : "",
+          is_removed ? "gone" : std::to_string(line->line), is_removed ? "-" : line->mark(),
+          has_marks ? 2 : 0, join(between_tabs, "\t"));
     }
   }
 }

@@ -9,6 +9,7 @@
 #include "core/io/decimal.h"
 #include "core/io/uri.h"
 #include "core/model/metric_names.h"
+#include "core/reports/change_text.h"
 #include "core/reports/code/file_report.h"
 #include "core/reports/code/lines.h"
 #include "core/reports/rows.h"
@@ -50,13 +51,18 @@ class HoverText {
     if (cost->stale) paragraph(markup_.italic("This line was edited after it was measured."));
     const FileAnnotations annotations = annotate(from_, view, file_);
     for (const std::string& warning : annotations.warnings) paragraph("⚠ " + markup_.text(warning));
-    running_and_waiting(view);
-    metrics(view);
     if (cost->before && cost->after) {
       paragraph(fmt::format("Total before: {}, after: {}",
                             markup_.text(text.amount(cost->before->total)),
                             markup_.text(text.amount(cost->after->total))));
     }
+    if (cost->judged) {
+      const bool shows_self = from_.settings.cost == CostKind::self;
+      paragraph(markup_.text(
+          describe_judgement(text, shows_self ? cost->judged->self : cost->judged->total)));
+    }
+    running_and_waiting(view);
+    metrics(view);
     if (cost->added) paragraph(markup_.italic("This line was added after the baseline."));
     calls(view, text);
     for (const std::string& note : annotations.notes) paragraph(markup_.italic(markup_.text(note)));

@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/io/text_file.h"
+#include "core/reports/change_text.h"
 #include "core/reports/code/file_report.h"
 #include "core/reports/code/lines.h"
 #include "core/reports/rows.h"
@@ -14,6 +15,16 @@
 #include "daemon/editor/display_text.h"
 
 namespace emberline {
+namespace {
+
+/// Text without colours must say what grey would.
+std::string doubt_of(std::optional<Verdict> verdict) {
+  return verdict.value_or(Verdict::changed) == Verdict::changed
+             ? ""
+             : fmt::format(" · {}", verdict_text(*verdict));
+}
+
+}  // namespace
 
 std::vector<InlayHint> inlay_hints(const ShownProfile& from, const InlayHintParams& params,
                                    const std::stop_token& stop) {
@@ -34,9 +45,11 @@ std::vector<InlayHint> inlay_hints(const ShownProfile& from, const InlayHintPara
     if (line < params.range.start.line || line > params.range.end.line) continue;
     // At the end of the line a hint cannot disturb the indentation.
     hints.push_back({{line, utf16_length(lines[line])},
-                     cell.text + (cell.stale   ? " (edited)"
-                                  : cell.added ? " (added)"
-                                               : "")});
+                     cell.text +
+                         (cell.stale   ? " (edited)"
+                          : cell.added ? " (added)"
+                                       : "") +
+                         doubt_of(cell.verdict)});
   }
   return hints;
 }
@@ -58,6 +71,7 @@ std::vector<CodeLens> code_lenses(const ShownProfile& from, const DocumentParams
     std::string title =
         fmt::format("{}: {} total · {} self", brief_name(function.name, kLongestName),
                     text.both(function.total), text.both(function.self));
+    if (function.judged) title += doubt_of(function.judged->total.verdict);
     if (function.inlined != 0)
       title += fmt::format(" · {} more where it was inlined", text.both(function.inlined));
     // VS Code draws `$(name)` as an icon.

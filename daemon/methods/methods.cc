@@ -8,6 +8,7 @@ void bind_methods(State& state) {
   bind_profile_methods(state);
   bind_view_methods(state);
   bind_report_methods(state);
+  bind_summary_methods(state);
   bind_time_methods(state);
   bind_source_methods(state);
   bind_annotation_methods(state);

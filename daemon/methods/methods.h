@@ -14,6 +14,7 @@ void bind_document_methods(State& state);
 void bind_profile_methods(State& state);
 void bind_view_methods(State& state);
 void bind_report_methods(State& state);
+void bind_summary_methods(State& state);
 void bind_time_methods(State& state);
 void bind_source_methods(State& state);
 void bind_annotation_methods(State& state);

@@ -2,38 +2,27 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/locate/file_search.h"
 #include "core/platform/files.h"
 #include "daemon/operations/output.h"
+#include "daemon/operations/shown_files.h"
 
 namespace emberline {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Embeds only files from the workspace and the source path. The page may be passed on to others,
-/// so a profile must not be able to put any file that it names into it.
 void write_listing(const Analysis& analysis, const ExportRequest& request, const std::string& title,
                    const Sink& sink) {
-  std::vector<fs::path> allowed = request.folders;
-  for (const fs::path folder : request.paths.source_path) {
-    if (folder.is_absolute()) allowed.push_back(folder);
-    for (const fs::path& base : request.folders) allowed.push_back(base / folder);
-  }
-  std::map<fs::path, bool> known;
+  const ShownFiles shown(request.folders, request.paths);
+  std::set<fs::path> spared;
   const auto is_allowed = [&](const fs::path& path) {
-    if (known.contains(path)) return known.at(path);
-    const fs::path file = real_path(path);
-    refuse_to_overwrite(request.output, {file});
-    const auto holds_file = [&](const fs::path& folder) {
-      std::error_code error;
-      const fs::path root = fs::canonical(folder, error);
-      return !error && is_within(file, root);
-    };
-    return known[path] = std::ranges::any_of(allowed, holds_file);
+    if (spared.insert(path).second) refuse_to_overwrite(request.output, {real_path(path)});
+    return shown.allows(path);
   };
   write_weblist(analysis, title, request.options.pattern, *request.code, is_allowed, sink);
 }

@@ -5,12 +5,14 @@
 #include <condition_variable>
 #include <future>
 #include <mutex>
+#include <set>
 
 #include <fmt/format.h>
 
 #include "core/base/error.h"
 #include "core/io/uri.h"
 #include "core/load/series.h"
+#include "core/locate/file_search.h"
 #include "daemon/fetch/downloads.h"
 #include "daemon/fetch/fetch.h"
 
@@ -89,6 +91,23 @@ InputStamps stamps_of(const LoadRequest& request) {
   return stamps;
 }
 
+std::vector<std::string> runs_in(const std::vector<std::string>& inputs) {
+  std::vector<std::string> runs;
+  for (const std::string& input : inputs) {
+    std::error_code no_folder;
+    const std::filesystem::directory_iterator folder(uri_to_path(input), no_folder);
+    std::set<std::string> files;
+    for (const std::filesystem::directory_entry& entry : folder) {
+      if (is_file(entry) && !entry.path().filename().string().starts_with('.'))
+        files.insert(entry.path().string());
+    }
+    if (no_folder) files.insert(input);
+    if (files.empty()) throw bad_input(input + ": the folder holds no runs");
+    runs.insert(runs.end(), files.begin(), files.end());
+  }
+  return runs;
+}
+
 LoadedInputs load_inputs(LoadRequest request, const std::stop_token& stop) {
   InputStamps stamps = stamps_of(request);
   Loaded loaded = load(request, stop);
@@ -115,15 +134,16 @@ LoadedInputs open_inputs(const OpenParams& params, const Limits& limits,
   };
   const auto start = [&](const std::vector<std::string>& inputs) {
     std::vector<Pending> side;
-    for (const std::string& input : inputs) {
+    for (const std::string& input : params.as_runs ? runs_in(inputs) : inputs) {
       const bool remote = is_url(input);
-      side.push_back(std::async(remote ? std::launch::async : std::launch::deferred, [&, remote] {
-        if (!remote) return uri_to_path(input);
-        std::filesystem::path kept = download(input, fetching, report, stop);
-        const std::scoped_lock lock(mutex);
-        downloads.push_back(kept);
-        return kept;
-      }));
+      side.push_back(
+          std::async(remote ? std::launch::async : std::launch::deferred, [&, input, remote] {
+            if (!remote) return uri_to_path(input);
+            std::filesystem::path kept = download(input, fetching, report, stop);
+            const std::scoped_lock lock(mutex);
+            downloads.push_back(kept);
+            return kept;
+          }));
     }
     return side;
   };

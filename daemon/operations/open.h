@@ -26,6 +26,10 @@ struct LoadedInputs : Loaded {
   VersionOptions versions;
 };
 
+/// Replaces each folder among the inputs of one side by the files in it, which are its runs. Hidden
+/// files are left out. Throws if a folder has no file.
+std::vector<std::string> runs_in(const std::vector<std::string>& inputs);
+
 LoadedInputs load_inputs(LoadRequest request, const std::stop_token& stop);
 
 /// Is told what is going on, and how far that has come, from 0 to 1. Calls never overlap.

@@ -80,10 +80,7 @@ class Recorder {
   Recorded run() && {
     try {
       prepare_output();
-      // This fails at once if the file cannot be written, and not after a long run.
-      PendingFile(request_.output).write("");
-      record_and_save();
-      describe_saved();
+      record_runs();
     } catch (const Unavailable& obstacle) {
       result_.error = obstacle.what();
       result_.lacks_tool = obstacle.lacks_tool();
@@ -97,6 +94,7 @@ class Recorder {
  private:
   void prepare_output() {
     if (!request_.output.empty()) {
+      if (request_.options.repeat > 1) return prepare_folder_of_runs();
       if (fs::is_directory(request_.output)) throw bad_field("output", "name a file, not a folder");
       return;
     }
@@ -105,15 +103,56 @@ class Recorder {
     run_folder_.emplace(
         make_run_folder(options.recordings.empty() ? usual_store() : fs::path(options.recordings)));
     request_.subject.keep_programs_in = run_folder_->path();
-    request_.output = run_folder_->path() /
-                      recording_file_name(!options.name.empty() ? options.name
-                                          : command.empty() ? fmt::format("process {}", options.pid)
-                                                            : name_of_command(command));
+    name_ = !options.name.empty() ? options.name
+            : command.empty()     ? fmt::format("process {}", options.pid)
+                                  : name_of_command(command);
   }
 
-  void record_and_save() {
-    const auto started = std::chrono::system_clock::now();
-    const ProfiledRun run = run_profiler(request_.subject, request_.options.profiler);
+  /// A check takes every file of a folder for a run, so no other may be left among them.
+  void prepare_folder_of_runs() const {
+    std::error_code error;
+    fs::create_directories(request_.output, error);
+    if (error) throw bad_field("output", "with --repeat, name a folder: " + error.message());
+    for (const fs::path& file : files_in(request_.output)) {
+      bool is_replaced = file.filename().string().starts_with('.');
+      for (std::uint32_t run = 1; run <= request_.options.repeat; ++run)
+        is_replaced |= file == file_of_run(run);
+      if (!is_replaced)
+        throw bad_field("output", "the folder for the runs holds another file, " + file.string());
+    }
+  }
+
+  fs::path file_of_run(std::uint32_t run) const {
+    const bool is_repeated = request_.options.repeat > 1;
+    if (run_folder_) return run_folder_->path() / recording_file_name(name_, is_repeated ? run : 0);
+    return is_repeated ? request_.output / fmt::format("run-{:02}.pb.gz", run) : request_.output;
+  }
+
+  /// A run that fails or is stopped is the last.
+  void record_runs() {
+    const std::uint32_t count = request_.options.repeat;
+    for (std::uint32_t run = 1; run <= count; ++run) {
+      if (count > 1) request_.subject.say(fmt::format("run {} of {}", run, count));
+      const fs::path output = file_of_run(run);
+      // This fails at once if the file cannot be written, and not after a long run.
+      PendingFile(output).write("");
+      const auto started = std::chrono::system_clock::now();
+      const ProfiledRun profiled = run_profiler(request_.subject, request_.options.profiler);
+      // Beside whole runs, a part of one would pass for a faster one.
+      if (run > 1 && profiled.session->ending.interrupted) return;
+      const Recording& outcome = save(profiled, started, output);
+      std::error_code absent;
+      for (std::uint32_t stale = 2; run == 1 && !run_folder_ && stale <= count; ++stale)
+        fs::remove(file_of_run(stale), absent);
+      describe_saved();
+      if (outcome.failed || outcome.interrupted) return;
+      // This command fixes the iterations of a Go benchmark, so that all runs do the same work.
+      if (!outcome.command.empty()) request_.subject.command = outcome.command;
+    }
+  }
+
+  const Recording& save(const ProfiledRun& run, std::chrono::system_clock::time_point started,
+                        const fs::path& output) {
     Session& session = *run.session;
     Recording& outcome = result_.recording.emplace(outcome_of(run));
     std::optional<Profile> profile;
@@ -140,13 +179,15 @@ class Recorder {
     if (top(analysis, {.limit = 1}).rows.empty()) throw bad_input(why_no_samples(outcome, ""));
     outcome.notes = coverage_notes(run, outcome, analysis) + outcome.notes;
 
-    PendingFile file(request_.output);
+    PendingFile file(output);
     write_recording(analysis, outcome, [&](std::string_view bytes) { file.write(bytes); });
     file.commit();
-    result_.file = fs::absolute(request_.output).string();
-    if (!run_folder_) return;
-    run_folder_->keep();
-    prune_store(run_folder_->path().parent_path());
+    result_.file = result_.runs.emplace_back(fs::absolute(output).string());
+    if (run_folder_) {
+      run_folder_->keep();
+      prune_store(run_folder_->path().parent_path());
+    }
+    return outcome;
   }
 
   /// Opens the recording as any client would. That also keeps the texts of its source files.
@@ -155,7 +196,8 @@ class Recorder {
     load.sources = {result_.file};
     LoadedInputs opened = load_inputs(load, {});
     opened.versions.just_recorded = true;
-    const std::string prefix = request_.output.filename().string() + ": ";
+    const std::string prefix = fs::path(result_.file).filename().string() + ": ";
+    result_.warnings.clear();
     for (const std::string& text : texts_of(opened.warnings))
       result_.warnings.push_back(text.substr(text.starts_with(prefix) ? prefix.size() : 0));
 
@@ -186,6 +228,7 @@ class Recorder {
   }
 
   RecordRequest request_;
+  std::string name_;
   std::optional<Commit> commit_;
   std::optional<ScratchFolder> run_folder_;
   Recorded result_;

@@ -25,7 +25,7 @@ std::filesystem::path make_run_folder(const std::filesystem::path& store) {
   return make_unique_folder(store, fmt::format("{:%Y%m%d%H%M%S}{:03}-", time, milli % 1000));
 }
 
-std::string recording_file_name(std::string_view name) {
+std::string recording_file_name(std::string_view name, std::uint32_t run) {
   constexpr std::size_t kLongestName = 60;
   std::string stem;
   for (const unsigned char c : name) {
@@ -37,6 +37,7 @@ std::string recording_file_name(std::string_view name) {
       stem += '-';
     }
   }
+  if (run != 0) stem += fmt::format(" run {}", run);
   return fmt::format("{} {:%H.%M.%S}.pb.gz", repair_utf8(stem), fmt::localtime(std::time(nullptr)));
 }
 

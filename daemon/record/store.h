@@ -13,7 +13,8 @@ namespace emberline::record {
 std::filesystem::path usual_store();
 
 std::filesystem::path make_run_folder(const std::filesystem::path& store);
-std::string recording_file_name(std::string_view name);
+/// `run` counts the runs of a repeated recording, which share a folder, from 1.
+std::string recording_file_name(std::string_view name, std::uint32_t run = 0);
 /// Removes all but the newest 30 runs, and touches nothing else in `store`.
 void prune_store(const std::filesystem::path& store);
 

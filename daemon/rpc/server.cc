@@ -22,8 +22,12 @@ void log_failure_of(const std::function<void()>& task) {
 
 }  // namespace
 
-Server::Server(Scheduler& scheduler, ClientChannel& client)
-    : scheduler_(scheduler), client_(client) {
+Server::Server(Scheduler& scheduler, ClientChannel& client, Dialect dialect)
+    : scheduler_(scheduler),
+      client_(client),
+      dialect_(dialect),
+      stage_(dialect == Dialect::lsp ? Stage::starting : Stage::serving) {
+  if (dialect != Dialect::lsp) return;
   router_.notification<CancelRequest>([this](const CancelParams& params) { cancel(params.id); });
 }
 
@@ -77,21 +81,50 @@ void Server::run_on_loop(const std::function<void()>& task) {
   if (stage_ == Stage::ended) return;
   log_failure_of(task);
   log_failure_of([this] { resume_postponed(); });
+  send_finished_batches();
 }
 
 void Server::handle(const Message& message) {
+  if (dialect_ == Dialect::mcp && !message.batch.empty()) return handle_batch(message.batch);
   if (message.error) return refuse(message.id, *message.error);
   // The client's answer to a request of ours.
   if (message.method.empty()) return;
-  if (message.method == "exit") return end_now(stage_ == Stage::shut_down ? 0 : 1);
+  if (dialect_ == Dialect::lsp && message.method == "exit")
+    return end_now(stage_ == Stage::shut_down ? 0 : 1);
   if (message.id) return handle_request(*message.id, message.method, message.params);
   const auto* handler = router_.find_notification(message.method);
   if (handler != nullptr && stage_ == Stage::serving) (*handler)(message.params);
 }
 
+void Server::handle_batch(const std::vector<Message>& messages) {
+  Batch& batch = batches_.emplace_back();
+  for (const Message& message : messages) {
+    if (message.id || message.error) batch.ids.insert(message.id);
+  }
+  for (const Message& message : messages) log_failure_of([&] { handle(message); });
+}
+
+void Server::reply(const std::optional<RequestId>& id, std::string body) {
+  const auto batch =
+      std::ranges::find_if(batches_, [&](const Batch& one) { return one.ids.contains(id); });
+  if (batch == batches_.end()) return client_.send(body);
+  batch->replies.push_back(std::move(body));
+}
+
+void Server::send_finished_batches() {
+  const auto is_pending = [&](const std::optional<RequestId>& id) {
+    return id && pending_.contains(*id);
+  };
+  std::erase_if(batches_, [&](const Batch& batch) {
+    if (std::ranges::any_of(batch.ids, is_pending)) return false;
+    if (!batch.replies.empty()) client_.send("[" + join(batch.replies, ",") + "]");
+    return true;
+  });
+}
+
 void Server::handle_request(const RequestId& id, const std::string& method, const Json& params) {
   if (const auto error = check_turn(id, method)) return refuse(id, *error);
-  if (method == "shutdown") {
+  if (dialect_ == Dialect::lsp && method == "shutdown") {
     stage_ = Stage::shut_down;
     return client_.send(result_message(id, nullptr));
   }
@@ -133,7 +166,7 @@ std::optional<RpcError> Server::check_turn(const RequestId& id, const std::strin
   if (stage_ == Stage::starting && method != "initialize") {
     return RpcError{RpcCode::not_initialized, "send initialize first"};
   }
-  if (stage_ == Stage::serving && method == "initialize") {
+  if (dialect_ == Dialect::lsp && stage_ == Stage::serving && method == "initialize") {
     return RpcError{RpcCode::invalid_request, "initialize has been sent already"};
   }
   return std::nullopt;
@@ -163,7 +196,7 @@ void Server::start(const RequestId& id, Router::Job job) {
 void Server::complete(const RequestId& id, const Router::Finish& finish) {
   pending_.erase(id);
   try {
-    client_.send(result_message(id, finish()));
+    reply(id, result_message(id, finish()));
   } catch (const std::exception&) {
     refuse(id, to_rpc_error(std::current_exception()));
   }
@@ -177,18 +210,19 @@ void Server::cancel(const RequestId& id) {
   if (const auto postponed = postponed_.find(request->second.method); postponed != postponed_.end())
     std::erase_if(postponed->second.requests, [&](const auto& entry) { return entry.first == id; });
   pending_.erase(request);
-  refuse(id, {RpcCode::cancelled, "cancelled"});
+  if (dialect_ == Dialect::lsp) refuse(id, {RpcCode::cancelled, "cancelled"});
 }
 
 void Server::refuse(const std::optional<RequestId>& id, const RpcError& error) {
   (error.code == RpcCode::internal_error ? log::error : log::debug)(error.message);
-  client_.send(error_message(id, error));
+  reply(id, error_message(id, error));
 }
 
 void Server::end_now(int status) {
   stage_ = Stage::ended;
   ending_.request_stop();
   while (!pending_.empty()) cancel(RequestId(pending_.begin()->first));
+  send_finished_batches();
   client_.close(status);
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -25,20 +26,31 @@ class ClientChannel {
   virtual void close(int status) = 0;
 };
 
-/// JSON-RPC with LSP's lifecycle and cancellation. Each request gets exactly one reply. The server
-/// has no streams or threads of its own: it is given messages, and runs its work on a `Scheduler`.
+/// The rules that a protocol adds to JSON-RPC.
+enum class Dialect {
+  /// A session starts with `initialize` and ends with `shutdown` and `exit`. Each request gets
+  /// exactly one reply, even if it is cancelled.
+  lsp,
+  /// Requests may come at any time, and in batches. One that is cancelled gets no reply.
+  mcp,
+};
+
+/// JSON-RPC with cancellation. The server has no streams or threads of its own: it is given
+/// messages, and runs its work on a `Scheduler`.
 class Server {
  public:
   /// Both must outlive the server, and the server must outlive the tasks that it has posted.
-  Server(Scheduler& scheduler, ClientChannel& client);
+  Server(Scheduler& scheduler, ClientChannel& client, Dialect dialect = Dialect::lsp);
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
 
   /// Handlers are added before the first message is received, or on the event loop.
   Router& router() { return router_; }
 
-  // These two may be called only on the event loop.
+  // These three may be called only on the event loop.
 
+  /// Does nothing if the request has had its reply.
+  void cancel(const RequestId& id);
   /// Makes the requests for `method` wait for as long as `must_wait` returns true. It is asked
   /// after each task of the event loop. The client can cancel a request that waits.
   void postpone(std::string_view method, std::function<bool()> must_wait);
@@ -80,6 +92,11 @@ class Server {
     /// The id and params of each request that waits, the earliest first.
     std::vector<std::pair<RequestId, Json>> requests;
   };
+  /// The replies to a batch are sent together, once none of its requests is pending.
+  struct Batch {
+    std::set<std::optional<RequestId>> ids;
+    std::vector<std::string> replies;
+  };
 
   void send(std::string_view method, Json params, bool is_request);
 
@@ -90,19 +107,23 @@ class Server {
   std::optional<RpcError> check_turn(const RequestId& id, const std::string& method) const;
   void dispatch(const RequestId& id, const std::string& method, const Json& params);
   void resume_postponed();
+  void send_finished_batches();
   void start(const RequestId& id, Router::Job job);
   void complete(const RequestId& id, const Router::Finish& finish);
-  void cancel(const RequestId& id);
+  void handle_batch(const std::vector<Message>& messages);
+  void reply(const std::optional<RequestId>& id, std::string body);
   void refuse(const std::optional<RequestId>& id, const RpcError& error);
   void end_now(int status);
 
   Scheduler& scheduler_;
   ClientChannel& client_;
   Router router_;
-  Stage stage_ = Stage::starting;
+  Dialect dialect_;
+  Stage stage_;
   /// The requests that have had no reply yet.
   std::map<RequestId, Pending> pending_;
   std::map<std::string, Postponed> postponed_;
+  std::vector<Batch> batches_;
   std::stop_source ending_;
   bool input_ended_ = false;
   /// Of the requests that we send.

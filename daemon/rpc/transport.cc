@@ -16,8 +16,8 @@ constexpr std::size_t kWriteSize = std::size_t{64} << 10;
 
 }  // namespace
 
-StreamTransport::StreamTransport(StreamPtr input, Write output)
-    : input_(std::move(input)), output_(std::move(output)) {}
+StreamTransport::StreamTransport(StreamPtr input, Write output, Dialect dialect)
+    : input_(std::move(input)), output_(std::move(output)), dialect_(dialect) {}
 
 int StreamTransport::run() {
   std::thread([this] { read_messages(); }).detach();
@@ -29,7 +29,7 @@ int StreamTransport::run() {
 }
 
 void StreamTransport::send(std::string_view body) {
-  std::string framed = frame(body);
+  std::string framed = dialect_ == Dialect::lsp ? frame(body) : std::string(body) + "\n";
   const std::scoped_lock lock(mutex_);
   unwritten_ += framed.size();
   outbox_.push_back(std::move(framed));
@@ -45,7 +45,10 @@ void StreamTransport::read_messages() {
   try {
     Input in(std::move(input_), {});
     FrameReader frames(in);
-    while (const std::optional<Framed> framed = frames.next()) {
+    const auto next = [&] {
+      return dialect_ == Dialect::lsp ? frames.next() : next_line_message(in);
+    };
+    while (const std::optional<Framed> framed = next()) {
       server_.receive(framed->problem.empty()
                           ? parse_message(framed->body)
                           : Message{.error = RpcError{RpcCode::parse_error, framed->problem}});

@@ -12,14 +12,14 @@
 
 namespace emberline {
 
-/// Runs a `Server` over a pair of streams, with LSP's framing. One thread reads and another writes,
-/// so the event loop never waits for the client, even for one that has stopped reading.
+/// Runs a `Server` over a pair of streams, with its dialect's framing. One thread reads and another
+/// writes, so the event loop never waits for the client, even for one that has stopped reading.
 class StreamTransport : private ClientChannel {
  public:
   /// Writes all of the bytes, or throws.
   using Write = std::function<void(std::string_view bytes)>;
 
-  StreamTransport(StreamPtr input, Write output);
+  StreamTransport(StreamPtr input, Write output, Dialect dialect);
 
   Server& server() { return server_; }
 
@@ -37,8 +37,9 @@ class StreamTransport : private ClientChannel {
 
   StreamPtr input_;
   Write output_;
+  Dialect dialect_;
   ThreadScheduler scheduler_;
-  Server server_{scheduler_, *this};
+  Server server_{scheduler_, *this, dialect_};
   int status_ = 0;
 
   std::mutex mutex_;

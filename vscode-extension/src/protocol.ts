@@ -53,6 +53,7 @@ export interface LoadOptions extends NativeOptions {
   addComment?: string;
   allFrames?: boolean;
   series?: boolean;
+  asRuns?: boolean;
 }
 
 export interface VersionOptions {
@@ -225,6 +226,7 @@ export interface View {
   mean?: boolean;
   dropNegative?: boolean;
   keepUnchanged?: boolean;
+  threshold?: number;
   unit?: string;
   divideBy?: number;
 }
@@ -252,7 +254,30 @@ export interface TopOptions {
 
 export type TopParams = Query & TopOptions;
 
+export type Verdict = "changed" | "noise" | "tooFew";
+
+export interface Judgement {
+  verdict: Verdict;
+  low: number;
+  high: number;
+}
+
+export interface Change extends Judgement {
+  before: number;
+  after: number;
+  change: number;
+}
+
+export interface WholeChange extends Change {
+  runsBefore: number;
+  runsAfter: number;
+  hasCounts: boolean;
+  sentence: string;
+  method: string;
+}
+
 export interface Summary {
+  whole?: WholeChange;
   metric: string;
   unit: string;
   scale: number;
@@ -276,9 +301,15 @@ export interface SelfTotal {
   total: number;
 }
 
+export interface Judgements {
+  self: Judgement;
+  total: Judgement;
+}
+
 export interface Costs extends SelfTotal {
   before?: SelfTotal;
   after?: SelfTotal;
+  judged?: Judgements;
 }
 
 export type Inlining = "never" | "sometimes" | "always";
@@ -325,6 +356,9 @@ export interface Boxes {
   before?: number[];
   selfBefore?: number[];
   cost?: number[];
+  verdict?: Verdict[];
+  low?: number[];
+  high?: number[];
 }
 
 export interface FlameFrame extends Place {
@@ -582,10 +616,7 @@ export interface LeakOptions {
 
 export type LeakParams = Query & LeakOptions;
 
-export type Trend = "growing" | "grewOnce" | "churns" | "steady";
-
-export interface LeakLine {
-  trend: Trend;
+export interface Spot {
   function: string;
   file: string;
   uri: string;
@@ -593,6 +624,12 @@ export interface LeakLine {
   code: string;
   uncertain: boolean;
   wholeFunction: boolean;
+}
+
+export type Trend = "growing" | "grewOnce" | "churns" | "steady";
+
+export interface LeakLine extends Spot {
+  trend: Trend;
   held: number[];
   most: number;
   growth: number;
@@ -793,6 +830,7 @@ export interface Cell {
   heat: number;
   stale: boolean;
   added: boolean;
+  verdict?: Verdict;
 }
 
 export interface FileAnnotations {
@@ -895,6 +933,59 @@ export interface RunningProcesses {
   processes: RunningProcess[];
 }
 
+export interface FunctionChange extends Change {
+  key: number;
+  name: string;
+  withCallees: boolean;
+}
+
+export interface Changes extends Summary {
+  finding: string;
+  granularity: Granularity;
+  grew: FunctionChange[];
+  shrank: FunctionChange[];
+  unsure: FunctionChange[];
+}
+
+export interface OverviewOptions {
+  limit?: number;
+}
+
+export type OverviewParams = Query & Selection & OverviewOptions;
+
+export interface HotSpot extends Spot, Costs {
+  withLibraries: number;
+}
+
+export interface Culprit extends FunctionChange {
+  spot: Spot;
+}
+
+export interface Findings extends Summary {
+  finding: string;
+  grew: Culprit[];
+  shrank: Culprit[];
+  unsure: Culprit[];
+}
+
+export interface Overview extends Summary {
+  title: string;
+  description: string;
+  selected?: HotSpot;
+  idle?: number;
+  garbageCollection?: number;
+  lines: HotSpot[];
+  functions: HotSpot[];
+  functionCount: number;
+  path: HotSpot[];
+  pathLength: number;
+  changes?: Findings;
+}
+
+export interface WrittenOverview extends Overview {
+  markdown: string;
+}
+
 export interface Recorded {
   file: string;
   folder: string;
@@ -905,6 +996,19 @@ export interface Recorded {
   error?: string;
   lacksTool: boolean;
   description: string;
+  runs: string[];
+}
+
+export interface CheckedBudget {
+  function: string;
+  limit: string;
+  exceeded: boolean;
+  found?: Culprit;
+}
+
+export interface Checked extends Findings {
+  regressed: boolean;
+  budgets: CheckedBudget[];
 }
 
 export const VIEW_FIELDS: readonly {
@@ -956,6 +1060,7 @@ export const VIEW_FIELDS: readonly {
   { name: "mean", option: "--mean", kind: "flag", section: "Figures", label: "Means per event, in tables", chip: "Means", initial: false },
   { name: "dropNegative", option: "--drop-negative", kind: "flag", section: "Figures", label: "Leave out rows that shrank", chip: "Leave out rows that shrank", initial: false },
   { name: "keepUnchanged", option: "--keep-unchanged", kind: "flag", section: "Figures", label: "List rows that did not change", chip: "List rows that did not change", initial: false },
+  { name: "threshold", option: "--threshold", kind: "number", section: "Figures", label: "Least change that counts, in percent", chip: "Changes count from (%)", initial: 5 },
   { name: "unit", option: "--unit", kind: "unit", section: "Figures", label: "Unit", chip: "In", initial: "" },
   { name: "divideBy", option: "--divide-by", kind: "number", section: "Figures", label: "Divide values by", chip: "Divided by", initial: 1 },
 ];
@@ -999,6 +1104,8 @@ export interface Requests {
   "daemon/memory": { params: null; result: MemoryUse };
   "view/disassembly": { params: DisassemblyParams; result: AnnotatedDisassembly & Revised };
   "record/processes": { params: null; result: RunningProcesses };
+  "view/changes": { params: Query; result: Changes & Revised };
+  "view/summary": { params: OverviewParams; result: WrittenOverview & Revised };
 }
 
 export interface Notifications {

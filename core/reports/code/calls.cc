@@ -142,6 +142,13 @@ std::vector<CallEnd> callers_of(const LineView& view, FrameKey key) {
   });
 }
 
+std::vector<CallEnd> callees_of(const LineView& view, FrameKey key) {
+  const RowId wanted = find_pivot(view.analysis, key);
+  return sum_calls(view, [&](Run /*run*/, FrameId caller, FrameId callee) {
+    return view.analysis.rows().of(caller) == wanted ? callee : FrameId::none;
+  });
+}
+
 std::vector<FrameKey> call_path_to(const LineView& view, const PlacedFile& file,
                                    std::int32_t line) {
   if (line < 1) return {};

@@ -25,9 +25,10 @@ struct CallEnd {
 std::vector<CallEnd> callers_of(const LineView& view, const PlacedFile& file, std::int32_t line);
 std::vector<CallEnd> callees_of(const LineView& view, const PlacedFile& file, std::int32_t line);
 
-/// Returns the callers of the row `key` over all its call paths, heaviest first. Throws if the view
-/// has no such row.
+/// These do the same for the row `key` over all its call paths. They throw if the view has no such
+/// row.
 std::vector<CallEnd> callers_of(const LineView& view, FrameKey key);
+std::vector<CallEnd> callees_of(const LineView& view, FrameKey key);
 
 /// Returns the `Selection::path` of the widest box that covers `line` in the view's flame graph. If
 /// the line has no cost, the function around it is used. The path is empty if neither has a cost.

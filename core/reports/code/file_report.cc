@@ -18,9 +18,9 @@ using FrameKeys = PerRun<std::vector<std::pair<FrameId, std::optional<Key>>>>;
 /// that both runs have may have another key in each. If a key's frames are exactly one group of
 /// `shared`, that group's cost is copied and the tree is not walked.
 template <class Key>
-std::map<Key, Cost> costs_by_key(const LineView& view, const GroupCosts& shared,
-                                 const FrameKeys<Key>& keys) {
-  std::map<Key, Cost> sums;
+std::map<Key, PlacedCost> costs_by_key(const LineView& view, const GroupCosts& shared,
+                                       const FrameKeys<Key>& keys) {
+  std::map<Key, PlacedCost> sums;
   for (const Run run : runs_of(view.analysis)) {
     std::map<Key, std::uint32_t> group_of_key;
     std::map<std::uint32_t, std::optional<Key>> key_of_group;
@@ -31,7 +31,7 @@ std::map<Key, Cost> costs_by_key(const LineView& view, const GroupCosts& shared,
       are_the_same &= key_of_group.emplace(group, key).first->second == key;
       if (key) are_the_same &= group_of_key.emplace(*key, group).first->second == group;
     }
-    std::vector<Cost> own_costs;
+    GroupCosts own;
     if (!are_the_same) {
       // This happens, for example, when a formatter has joined two lines. Their totals cannot be
       // added, since a sample may pass through both, so the costs are computed again.
@@ -41,11 +41,13 @@ std::map<Key, Cost> costs_by_key(const LineView& view, const GroupCosts& shared,
       for (const auto& [id, key] : keys[run]) {
         if (key && group_of_key.contains(*key)) number[id] = group_of_key.at(*key);
       }
-      own_costs = costs_by(*view.weights, count, [&](FrameId id) { return number[id]; });
+      const auto number_of = [&](FrameId id) { return number[id]; };
+      own.costs = costs_by(*view.weights, count, number_of);
+      own.repeats = {*view.weights, count, number_of};
     }
-    for (const auto& [key, group] : group_of_key) {
-      add_part(view.analysis, run, (are_the_same ? shared.costs : own_costs)[group], sums[key]);
-    }
+    const GroupCosts& groups = are_the_same ? shared : own;
+    for (const auto& [key, group] : group_of_key)
+      sums[key].add(view.analysis, run, groups.costs[group], groups.repeats[group]);
   }
   std::erase_if(sums, [](const auto& entry) { return entry.second.total.width() == 0; });
   return sums;
@@ -71,7 +73,7 @@ std::map<FunctionId, LineSpan> spans_of_functions(const Symbols& symbols, const 
 
 /// The cost of the frames whose line lies in another function than their own, by the line that
 /// declares that other function.
-std::map<std::int32_t, Cost> inlined_costs(const LineView& view, const PlacedFile& file) {
+std::map<std::int32_t, PlacedCost> inlined_costs(const LineView& view, const PlacedFile& file) {
   if (!file.may_hide_inlining) return {};
   const Symbols& symbols = view.analysis.symbols();
   FrameKeys<std::int32_t> keys;
@@ -125,7 +127,7 @@ FileLines line_costs(const LineView& view, const PlacedFile& file) {
   for (const auto& [key, cost] : costs_by_key(view, *view.by_line(), keys)) {
     const auto [number, is_removed] = key;
     if (!is_listed(view.analysis.view(), cost)) continue;
-    const LineCost line{costs_of(view.analysis, cost), number};
+    const LineCost line{cost.reported(view.analysis), number};
     if (is_removed) {
       result.removed.push_back(line);
     } else {
@@ -156,7 +158,7 @@ std::vector<FunctionCost> function_costs(const LineView& view, const PlacedFile&
       function.last_line = std::max(function.last_line, found->second.last);
     }
   }
-  const std::map<std::int32_t, Cost> inlined = inlined_costs(view, file);
+  const std::map<std::int32_t, PlacedCost> inlined = inlined_costs(view, file);
   const Rows& rows = view.analysis.rows();
   const auto frame_costs = row_costs(view.analysis);
   std::vector<FunctionCost> result;
@@ -164,7 +166,7 @@ std::vector<FunctionCost> function_costs(const LineView& view, const PlacedFile&
     FunctionCost& function = result.emplace_back(std::move(functions.at(key)));
     const FrameId heaviest = std::ranges::max(
         function.frames, {}, [&](FrameId id) { return (*frame_costs)[rows.of(id)].total.width(); });
-    static_cast<Costs&>(function) = costs_of(view.analysis, cost);
+    static_cast<Costs&>(function) = cost.reported(view.analysis);
     function.name = function_name(view.analysis, heaviest);
     function.key = rows.key(rows.of(heaviest));
     function.line = key.second;

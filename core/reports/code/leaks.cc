@@ -5,13 +5,8 @@
 #include <utility>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
-#include "core/io/text_file.h"
-#include "core/io/uri.h"
 #include "core/model/metrics.h"
 #include "core/model/times.h"
-#include "core/reports/code/file_report.h"
-#include "core/reports/code/lines.h"
 #include "core/reports/heap_timeline.h"
 
 namespace emberline {
@@ -105,7 +100,8 @@ std::vector<BlamedLine> held_by_line(const Analysis& analysis, const OwnFiles& o
     const FrameId frame = blamed[analysis.node_of(s)];
     std::uint32_t& number = numbers[by_line.rows().of(frame)];
     if (number == 0) {
-      lines.push_back({frame, {.held = std::vector<std::int64_t>(moments.size())}});
+      lines.push_back({frame});
+      lines.back().line.held.resize(moments.size());
       number = static_cast<std::uint32_t>(lines.size());
     }
     auto& [line_frame, line, changes] = lines[number - 1];
@@ -123,28 +119,6 @@ std::vector<BlamedLine> held_by_line(const Analysis& analysis, const OwnFiles& o
   }
   for (BlamedLine& line : lines) line.line.most = most_held(line);
   return lines;
-}
-
-void place_leak(const Analysis& analysis, CurrentCode& code, FrameId id, LeakLine& line) {
-  constexpr std::size_t kLongestCode = 200;
-  const Frame& frame = analysis.symbols().frames[id];
-  line.function = id == FrameId::none ? "(no stack)" : function_name(analysis, id);
-  line.file = analysis.symbols().strings[frame.file];
-  line.line = frame.line;
-  line.whole_function = analysis.profile().metadata.line_quality == LineQuality::function_start;
-  // A frame that the view invented, as for a group, is in no file.
-  if (frame.line == 0 || index_of(id) >= analysis.profile().symbols.frames.size()) return;
-  const CodePlace place = place_of_frame(code, Run::main, id);
-  if (place.file == nullptr || place.line == 0) return;
-  const PlacedFile* const home = code.file_of(Run::main, id);
-  const FramePlace fate = home == place.file ? home->frames[Run::main].at(id) : FramePlace{};
-  line.uri = path_to_uri(place.file->path);
-  line.line = place.line;
-  line.uncertain =
-      !fate.is_on_line() || fate.is_approximate || fate.fate == FramePlace::Fate::edited;
-  const std::vector<std::string_view> text = split_lines(*place.file->text);
-  if (std::cmp_less_equal(place.line, text.size()))
-    line.code = repair_utf8(trim(text[place.line - 1]).substr(0, kLongestCode));
 }
 
 }  // namespace
@@ -183,7 +157,7 @@ Leaks find_leaks(const Analysis& in_any_metric, CurrentCode& code, const LeakOpt
       ++result.more;
       continue;
     }
-    place_leak(analysis, code, frame, line);
+    static_cast<Spot&>(line) = spot_of(analysis, code, Run::main, frame);
     result.lines.push_back(std::move(line));
   }
   return result;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/history/current_code.h"
+#include "core/reports/code/spot.h"
 #include "core/reports/code/trend.h"
 #include "core/reports/summary.h"
 #include "core/view/analysis.h"
@@ -17,20 +18,8 @@ struct LeakOptions {
 
 /// A line of the user's own code, with all the memory that it and the libraries it calls allocated.
 /// A stack that has none of the user's code counts for its innermost frame.
-struct LeakLine {
+struct LeakLine : Spot {
   Trend trend = Trend::steady;
-  std::string function;
-  /// The recorded path.
-  std::string file;
-  /// The local file, or empty if it was not found. `line` is then as it was recorded.
-  std::string uri;
-  std::int32_t line = 0;
-  /// The line's source text, if it is known.
-  std::string code;
-  /// The line has changed or gone since the recording, or its place is not known for sure.
-  bool uncertain = false;
-  /// The profile has costs only for whole functions, so `line` is the function's first.
-  bool whole_function = false;
   /// What it held at each of the report's moments.
   std::vector<std::int64_t> held;
   /// The most that it is known to have held, from the first moment to the last.

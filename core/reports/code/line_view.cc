@@ -34,6 +34,23 @@ void add_part(const Analysis& analysis, Run run, const Cost& cost, Cost& sum) {
   }
 }
 
+void PlacedCost::add(const Analysis& analysis, Run run, const Cost& cost,
+                     const RepeatCosts& of_repeats) {
+  add_part(analysis, run, cost, *this);
+  const std::vector<Repeat>& all = analysis.profile().compared.repeats;
+  repeats.self.resize(all.size());
+  repeats.total.resize(all.size());
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (all[i].is_baseline != (run == Run::baseline)) continue;
+    repeats.self[i] += of_repeats.self[i];
+    repeats.total[i] += of_repeats.total[i];
+  }
+}
+
+Costs PlacedCost::reported(const Analysis& analysis) const {
+  return costs_of(analysis, *this, repeats);
+}
+
 LineView::LineView(Analysis whole, const Selection& context)
     : analysis(std::move(whole)),
       weights(selected_weights(analysis, context)),
@@ -56,8 +73,9 @@ std::shared_ptr<const GroupCosts> LineView::grouped(const std::string& name, Key
       groups.group_of.add(
           std::get<0>(key) == StringId::empty ? 0 : known.emplace(key, next_group).first->second);
     }
-    groups.costs =
-        costs_by(*weights, known.size() + 1, [&](FrameId id) { return groups.group_of[id]; });
+    const auto group_of = [&](FrameId id) { return groups.group_of[id]; };
+    groups.costs = costs_by(*weights, known.size() + 1, group_of);
+    groups.repeats = {*weights, known.size() + 1, group_of};
     return groups;
   });
 }

@@ -18,8 +18,9 @@ struct GroupCosts {
   Column<FrameId, std::uint32_t> group_of;
   /// Indexed by group.
   std::vector<Cost> costs;
+  RepeatTable repeats;
 
-  std::size_t bytes() const { return bytes_of(group_of) + bytes_of(costs); }
+  std::size_t bytes() const { return bytes_of(group_of) + bytes_of(costs) + repeats.bytes(); }
 };
 
 /// The runs whose lines are placed separately. A comparison of two time ranges has one, since both
@@ -29,6 +30,14 @@ std::span<const Run> runs_of(const Analysis& analysis);
 Weight part_of(const Analysis& analysis, Run run, Weight weight);
 /// Adds that part of `cost` to `sum`. The runs must be added in order.
 void add_part(const Analysis& analysis, Run run, const Cost& cost, Cost& sum);
+
+/// A cost that is summed run by run.
+struct PlacedCost : Cost {
+  RepeatCosts repeats;
+
+  void add(const Analysis& analysis, Run run, const Cost& cost, const RepeatCosts& of_repeats);
+  Costs reported(const Analysis& analysis) const;
+};
 
 /// An analysis narrowed to a context. It holds the work that the `FileReport`s of all files share.
 /// Like an `Analysis`, it serves one request.

@@ -132,11 +132,12 @@ class Lister {
   }
 
   void add_costs(Run run, const Column<FrameId, std::uint32_t>& index_of_frame,
-                 std::vector<Cost>& sums) const {
-    const auto costs =
-        costs_by(*view_.weights, sums.size(), [&](FrameId id) { return index_of_frame[id]; });
+                 std::vector<PlacedCost>& sums) const {
+    const auto index = [&](FrameId id) { return index_of_frame[id]; };
+    const auto costs = costs_by(*view_.weights, sums.size(), index);
+    const RepeatTable repeats(*view_.weights, sums.size(), index);
     for (std::size_t at = 0; at < sums.size(); ++at)
-      add_part(view_.analysis, run, costs[at], sums[at]);
+      sums[at].add(view_.analysis, run, costs[at], repeats[at]);
   }
 
   const ListedFile& listed_file(const PlacedFile& file) {
@@ -162,12 +163,12 @@ class Lister {
 
   ListedFunction function_of(std::string_view name, const Block& block) {
     const Analysis& analysis = view_.analysis;
-    ListedFunction function{costs_of(analysis, block_costs_[block.index]), std::string(name),
+    ListedFunction function{block_costs_[block.index].reported(analysis), std::string(name),
                             std::string(symbols_.strings[block.recorded])};
     std::map<std::int32_t, ListedLine> lines;
     for (const auto& [key, line] : block.lines) {
       ListedLine listed{
-          costs_of(analysis, line_costs_[line.index]), key.first, {}, line.stale, line.uncertain};
+          line_costs_[line.index].reported(analysis), key.first, {}, line.stale, line.uncertain};
       if (key.second != 0) {
         listed.text = repair_utf8(line.text);
         function.removed.push_back(std::move(listed));
@@ -216,8 +217,8 @@ class Lister {
   const MayList& may_list_;
   /// Keyed by the function's name, and by the local file or else the recorded path.
   std::map<std::pair<std::string_view, std::string>, Block> blocks_;
-  std::vector<Cost> block_costs_{1};
-  std::vector<Cost> line_costs_{1};
+  std::vector<PlacedCost> block_costs_{1};
+  std::vector<PlacedCost> line_costs_{1};
   std::map<const PlacedFile*, ListedFile> files_;
 };
 

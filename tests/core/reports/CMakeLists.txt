@@ -1,1 +1,1 @@
-target_sources(emberline_tests PRIVATE file_report_test.cc)
+target_sources(emberline_tests PRIVATE changes_test.cc file_report_test.cc)

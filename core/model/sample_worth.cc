@@ -1,0 +1,71 @@
+#include "core/model/sample_worth.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <numeric>
+
+#include "core/model/units.h"
+
+namespace emberline {
+namespace {
+
+/// A sample's value, with both sides added if the profile is a comparison.
+std::int64_t size_of_sample(const SampleTable& samples, std::size_t metric, std::size_t sample) {
+  const std::int64_t before = samples.before.empty() ? 0 : samples.before[metric][sample];
+  return std::abs(samples.values[metric][sample] + before) + std::abs(before);
+}
+
+bool claims_to_count_samples(const Metric& metric) {
+  return (metric.name == "samples" || metric.name.ends_with("_samples")) && metric.scale == 1 &&
+         !find_unit(metric.unit);
+}
+
+/// Folded stacks do not say what their numbers are. True counts have some rarely seen stack, and a
+/// sum of equal periods is a multiple of its smallest value. Anything else is a weight.
+double worth_of_count(const SampleTable& samples, std::size_t metric) {
+  constexpr std::int64_t kRarelySeen = 1000;
+  constexpr std::size_t kNoCoincidence = 20;
+  std::int64_t smallest = INT64_MAX;
+  std::int64_t divisor = 0;
+  for (std::size_t s = 0; s < samples.size(); ++s) {
+    const std::int64_t size = size_of_sample(samples, metric, s);
+    if (size == 0) continue;
+    if (size <= kRarelySeen) return 1;
+    smallest = std::min(smallest, size);
+    divisor = std::gcd(divisor, size);
+  }
+  return divisor == smallest && samples.size() >= kNoCoincidence ? static_cast<double>(divisor) : 0;
+}
+
+/// The variance of a sum of samples is the sum of their squared weights. So where weights differ, a
+/// sample is worth more than their mean.
+double worth_by_counts(const SampleTable& samples, std::size_t metric, std::size_t counts) {
+  double sum = 0;
+  double uncounted = 0;
+  double squares = 0;
+  for (std::size_t s = 0; s < samples.size(); ++s) {
+    const auto weight = static_cast<double>(size_of_sample(samples, metric, s));
+    const auto count = static_cast<double>(size_of_sample(samples, counts, s));
+    sum += weight;
+    uncounted += count == 0 ? weight : 0;
+    squares += weight * weight / std::max(count, 1.0);
+  }
+  return uncounted < sum / 2 ? squares / sum : 0;
+}
+
+}  // namespace
+
+double sample_worth(const Profile& profile, std::size_t metric) {
+  if (claims_to_count_samples(profile.metrics[metric]))
+    return worth_of_count(profile.samples, metric);
+  const std::optional<Unit> unit = find_unit(profile.metrics[metric].unit);
+  if (unit && unit->family == UnitFamily::memory) return 0;
+  for (std::size_t counts = 0; counts < profile.metrics.size(); ++counts) {
+    if (!claims_to_count_samples(profile.metrics[counts])) continue;
+    if (const double worth = worth_by_counts(profile.samples, metric, counts); worth > 0)
+      return worth;
+  }
+  return 0;
+}
+
+}  // namespace emberline
