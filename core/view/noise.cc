@@ -19,8 +19,8 @@ constexpr double kNormalFactor = 3.29;
 /// Speed is one quantity for the whole comparison, so the usual 95% serves.
 constexpr double kSpeedTail = 0.025;
 /// What is assumed of the spread in speed between runs, and how many runs that assumption is worth.
-/// With one run a side it allows for 10%.
-constexpr double kUsualSpread = 0.025;
+/// With one run a side it allows for 9%.
+constexpr double kUsualSpread = 0.022;
 constexpr double kUsualSpreadRuns = 4;
 /// With fewer samples on both sides together, only a change of about half could be seen.
 constexpr double kEnoughSamples = 100;
@@ -80,11 +80,14 @@ Noise::Noise(const Profile& profile, std::size_t metric, const MetricValues& val
                 has_counts() || step_nanos(profile.metrics[metric]) > 0 || name == "samples" ||
                     name.starts_with("cycles"));
   if (most_drift_ == 0 || whole.before == 0 || whole.after == 0) return;
-  for (const double drift :
-       {std::log(after_.total / before_.total), typical_drift(profile, values)}) {
-    slower_ = std::clamp(drift, slower_, most_drift_);
-    faster_ = std::clamp(drift, -most_drift_, faster_);
-  }
+  const double typical = typical_drift(profile, values);
+  const double overall = std::log(after_.total / before_.total);
+  // If most of the program has truly changed, nothing is left to show what the speed was.
+  const bool is_hidden = std::abs(typical) > 2.5 * most_drift_;
+  slower_ =
+      is_hidden ? most_drift_ : std::clamp(std::max(typical, overall), -most_drift_, most_drift_);
+  faster_ =
+      is_hidden ? -most_drift_ : std::clamp(std::min(typical, overall), -most_drift_, most_drift_);
 }
 
 void Noise::measure_speed(const Profile& profile, const MetricValues& values,
@@ -110,7 +113,7 @@ void Noise::measure_speed(const Profile& profile, const MetricValues& values,
       student_factor(assumed + measured, kSpeedTail) *
       std::sqrt(squares / (assumed + measured) * (1.0 / before_.runs + 1.0 / after_.runs));
   // With the plain degrees of freedom, a second run a side would hide changes that one run shows.
-  spread_factor_ = student_factor(measured + 2, kTail);
+  spread_factor_ = student_factor(measured + kUsualSpreadRuns, kTail);
 }
 
 double Noise::speed_allowance() const { return std::expm1(most_drift_); }
@@ -131,11 +134,13 @@ double Noise::variance_between_runs(std::span<const std::int64_t> by_repeat,
     double squares = 0;
     for (const double cost : costs) squares += (cost - mean) * (cost - mean);
     const double worth = !has_counts() ? 0 : is_baseline ? worth_.before : worth_.after;
-    return std::max(squares / (runs - 1) - mean * worth * runs * unshared, 0.0);
+    return squares / (runs - 1) - mean * worth * runs * unshared;
   };
   if (by_repeat.empty()) return 0;
   // A side with one run is taken to vary as the other does.
-  return of_one_run(before_.runs > 1) / before_.runs + of_one_run(after_.runs == 1) / after_.runs;
+  return std::max(
+      of_one_run(before_.runs > 1) / before_.runs + of_one_run(after_.runs == 1) / after_.runs,
+      0.0);
 }
 
 Change Noise::judge(const Weight& cost, std::span<const std::int64_t> by_repeat,
@@ -153,10 +158,12 @@ Change Noise::judge(const Weight& cost, std::span<const std::int64_t> by_repeat,
       std::hypot(kNormalFactor * std::sqrt(sampling),
                  spread_factor_ * std::sqrt(variance_between_runs(by_repeat, unshared)));
   // The larger a part is, the less of the program is left to show what the machine's speed was.
-  const double slower = std::max(slower_, share * most_drift_);
-  const double faster = std::min(faster_, -share * most_drift_);
-  const double low = std::max(after - before * std::exp(slower) - margin, -before);
-  const double high = after - before * std::exp(faster) + margin;
+  const double slower = std::lerp(slower_, most_drift_, share);
+  const double faster = std::lerp(faster_, -most_drift_, share);
+  // Speed may explain a difference, but it never makes a change out of none.
+  const double low =
+      std::clamp(after - before * std::exp(slower) - margin, -before, after - before);
+  const double high = std::max(after - before * std::exp(faster) + margin, after - before);
 
   const double least = before * threshold / 100;
   const Verdict verdict = low > least || high < -least               ? Verdict::changed

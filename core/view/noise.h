@@ -54,7 +54,7 @@ class Noise {
   Side after_;
   std::vector<RepeatSpeed> repeats_;
   /// These three are logarithms of a ratio of after to before. The first bounds what speed can
-  /// explain, and the others say how much of that the program as a whole showed.
+  /// explain, and the others bound what the program as a whole showed of it.
   double most_drift_ = 0;
   double slower_ = 0;
   double faster_ = 0;

@@ -63,7 +63,8 @@ std::vector<CpuRecord> read_records(ReadContext& context, const Layout& layout) 
   for (;;) {
     std::string_view bytes = in.peek(2 * layout.word_size);
     const std::uint64_t depth = bytes.size() < 2 * layout.word_size ? 0 : layout.word(bytes, 1);
-    const std::size_t size = (2 + std::min(depth, kMaxStackDepth)) * layout.word_size;
+    const std::size_t size =
+        (2 + std::min<std::uint64_t>(depth, kMaxStackDepth)) * layout.word_size;
     bytes = in.peek(size);
     if (depth > kMaxStackDepth || bytes.size() < size) {
       context.warnings.incomplete("the records are cut short or damaged at byte " +
