@@ -12,10 +12,11 @@
 namespace emberline {
 namespace {
 
-/// Each tail of an interval. At most 100 functions can have 1% of a profile each, so the chance
-/// that noise makes any of them look slower is at most 5%.
-constexpr double kTail = 0.0005;
+/// Each tail of the interval for sampling is 0.05%. At most 100 functions can have 1% of a profile
+/// each, so the chance that sampling makes any of them look slower is at most 5%.
 constexpr double kNormalFactor = 3.29;
+/// The spread between runs comes on top of that, and few programs have over 20 such functions.
+constexpr double kSpreadTail = 0.0025;
 /// Speed is one quantity for the whole comparison, so the usual 95% serves.
 constexpr double kSpeedTail = 0.025;
 /// What is assumed of the spread in speed between runs, and how many runs that assumption is worth.
@@ -113,7 +114,7 @@ void Noise::measure_speed(const Profile& profile, const MetricValues& values,
       student_factor(assumed + measured, kSpeedTail) *
       std::sqrt(squares / (assumed + measured) * (1.0 / before_.runs + 1.0 / after_.runs));
   // With the plain degrees of freedom, a second run a side would hide changes that one run shows.
-  spread_factor_ = student_factor(measured + kUsualSpreadRuns, kTail);
+  spread_factor_ = student_factor(measured + kUsualSpreadRuns, kSpreadTail);
 }
 
 double Noise::speed_allowance() const { return std::expm1(most_drift_); }

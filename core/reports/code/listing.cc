@@ -200,7 +200,7 @@ class Lister {
     const std::int64_t first =
         block.start_line != 0 ? block.start_line : placed->first.first - kMargin;
     const std::int64_t last =
-        std::min(block.lines.rbegin()->first.first + kMargin, std::ssize(file.lines));
+        std::min<std::int64_t>(block.lines.rbegin()->first.first + kMargin, std::ssize(file.lines));
     for (auto at = std::max<std::int64_t>(first, 1); at <= last; ++at) {
       const auto line = static_cast<std::int32_t>(at);
       lines.try_emplace(line, ListedLine{costs_of(view_.analysis, {}), line});
