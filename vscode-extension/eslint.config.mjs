@@ -10,6 +10,7 @@ const HOST_FOLDERS = [
   "source",
   "disassembly",
   "export",
+  "agents",
   "profile-editor",
   "record",
   "open",

@@ -12,7 +12,7 @@ const slow = {
 };
 
 /** Files that share a folder follow each other, since VS Code takes seconds to load another. */
-const E2E_ORDER = ["languages", "source", "time", "faults", "filters", "tabs", "panels", "looks"];
+const E2E_ORDER = ["languages", "agents", "source", "time", "faults", "filters", "tabs", "panels", "looks"];
 
 class ByFolder extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
@@ -28,6 +28,7 @@ export default defineConfig({
     projects: [
       { test: { name: "unit", include: ["test/unit/**/*.test.ts"] } },
       { test: { ...slow, name: "system", include: ["test/system/**/*.test.ts"] } },
+      { test: { ...slow, name: "agents", include: ["test/agents/**/*.test.ts"] } },
       { test: { name: "package", include: ["test/package/**/*.test.ts"], testTimeout: 60_000 } },
       {
         test: {

@@ -181,6 +181,24 @@ std::vector<NamedProfile> usable_profiles(std::span<InputState> side,
   return profiles;
 }
 
+/// Runs of one program give the same notes with other figures, and the first stands for all.
+void merge_notes_of_runs(std::span<InputState> inputs) {
+  std::set<std::string> known;
+  for (InputState& input : inputs) {
+    Warnings kept;
+    for (auto& [kind, text] : input.warnings.list()) {
+      std::string words = text;
+      std::erase_if(words, [](char c) { return c >= '0' && c <= '9'; });
+      if (kind == Warning::Kind::incomplete) {
+        kept.incomplete(std::move(text));
+      } else if (known.insert(words).second || (input.profile && is_failed_run(*input.profile))) {
+        kept.note(std::move(text));
+      }
+    }
+    input.warnings = std::move(kept);
+  }
+}
+
 /// `profiles` are those of the `inputs` that could be read.
 std::vector<SnapshotInput> as_snapshots(std::vector<NamedProfile> profiles,
                                         const std::vector<InputState>& inputs) {
@@ -258,6 +276,7 @@ Loaded load(LoadRequest request, const std::stop_token& stop) {
   for (const InputState& input : inputs) {
     if (input.profile && is_failed_run(*input.profile)) loaded.failed_runs.push_back(input.name());
   }
+  if (request.options.as_runs) merge_notes_of_runs(inputs);
   auto sources = usable_profiles(std::span(inputs).first(request.sources.size()), loaded.warnings);
   auto base = usable_profiles(std::span(inputs).subspan(request.sources.size()), loaded.warnings);
 

@@ -20,21 +20,26 @@ bool claims_to_count_samples(const Metric& metric) {
          !find_unit(metric.unit);
 }
 
-/// Folded stacks do not say what their numbers are. True counts have some rarely seen stack, and a
-/// sum of equal periods is a multiple of its smallest value. Anything else is a weight.
+/// Folded stacks do not say what their numbers are. They may be sums of one period, and are then
+/// all multiples of the smallest. If they add up to more than a profiler can count, they are
+/// weights.
 double worth_of_count(const SampleTable& samples, std::size_t metric) {
-  constexpr std::int64_t kRarelySeen = 1000;
   constexpr std::size_t kNoCoincidence = 20;
+  constexpr std::int64_t kShortestPeriod = 1000;
+  constexpr std::int64_t kMostCounted = 50'000'000;
   std::int64_t smallest = INT64_MAX;
   std::int64_t divisor = 0;
+  std::int64_t sum = 0;
   for (std::size_t s = 0; s < samples.size(); ++s) {
     const std::int64_t size = size_of_sample(samples, metric, s);
     if (size == 0) continue;
-    if (size <= kRarelySeen) return 1;
+    sum += size;
     smallest = std::min(smallest, size);
-    divisor = std::gcd(divisor, size);
+    if (divisor != 1) divisor = std::gcd(divisor, size);
   }
-  return divisor == smallest && samples.size() >= kNoCoincidence ? static_cast<double>(divisor) : 0;
+  if (divisor == smallest && divisor >= kShortestPeriod && samples.size() >= kNoCoincidence)
+    return static_cast<double>(divisor);
+  return sum <= kMostCounted ? 1 : 0;
 }
 
 /// The variance of a sum of samples is the sum of their squared weights. So where weights differ, a

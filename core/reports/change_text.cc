@@ -11,6 +11,11 @@
 namespace emberline {
 namespace {
 
+std::string capitalized(std::string text) {
+  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  return text;
+}
+
 std::string runs_text(const WholeChange& whole) {
   if (whole.runs_before != whole.runs_after)
     return fmt::format("runs: {} before, {} after", whole.runs_before, whole.runs_after);
@@ -30,8 +35,7 @@ std::string relative_change(std::int64_t change, std::int64_t before) {
 }
 
 std::string describe_judgement(const CostText& text, const Judgement& judgement) {
-  std::string verdict(verdict_text(judgement.verdict));
-  verdict.front() = static_cast<char>(std::toupper(verdict.front()));
+  std::string verdict = capitalized(std::string(verdict_text(judgement.verdict)));
   if (judgement.low == judgement.high) return verdict;
   return fmt::format("{}: between {} and {}", verdict, text.value(judgement.low),
                      text.value(judgement.high));
@@ -43,7 +47,7 @@ std::string describe_whole(const Analysis& analysis, const CostText& text,
   const View& view = analysis.view();
   const bool is_filtered = !view.base_range && analysis.kept_share() < 1;
   const std::string subject =
-      printable(meaning_of(analysis.metric(), profile.metadata.format).title) +
+      capitalized(printable(meaning_of(analysis.metric(), profile.metadata.format).title)) +
       (is_filtered ? " in what the filters keep" : "");
   if (profile.compared.is_normalized && !is_filtered) {
     return fmt::format("{} was scaled to the baseline's {}, so only shares are compared.", subject,

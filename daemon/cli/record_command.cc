@@ -118,7 +118,12 @@ int run_record(const Invocation& invocation) {
   }
   std::fflush(stdout);
   tell_problems(result);
-  for (const std::string& file : result.runs) tell_user("saved ", short_path(file));
+  if (result.runs.size() > 1) {
+    tell_user(fmt::format("saved {} runs in ", result.runs.size()),
+              short_path(std::filesystem::path(result.file).parent_path()));
+  } else if (!result.file.empty()) {
+    tell_user("saved ", short_path(result.file));
+  }
   const int status = result.recording ? result.recording->status : 0;
   return status == 0 && result.error ? 1 : status;
 }

@@ -58,7 +58,9 @@ class Options(unittest.TestCase):
                 shutil.copy(SEARCH / f"{source}.pb.gz", Path(folder) / f"{name}.pb.gz")
             Path(folder, "package.json").write_text('{"scripts": {"test": "node --version"}}')
             for example in examples:
-                emberline(*shlex.split(example), cwd=folder)
+                done = emberline(*shlex.split(example), cwd=folder, check=False)
+                # The sample's sort did get slower.
+                self.assertEqual(done.returncode, 3 * example.startswith("check"), done.stderr)
 
     def test_exit_statuses(self):
         for arguments, status, told in [

@@ -22,6 +22,34 @@ def plain(value):
     return sorted(map(json.dumps, rows))
 
 
+class Repeats(RecordTest):
+    def record_runs(self, count, script, status=0):
+        """The program writes a profile, and then runs `script` with its run's number in `$n`."""
+        counted = 'echo >>runs; n=$(wc -l <runs); echo "main;work $n" >"$EMBERLINE_OUTPUT"; '
+        (self.folder / "runs").write_text("")
+        options = ["--profiler=custom", f"--repeat={count}"]
+        return self.record("sh", "-c", counted + script, options=options, status=status)
+
+    def test_each_run_has_a_file_and_none_of_an_earlier_recording_stays(self):
+        self.use("native")
+        self.assertEqual(len(self.record_runs(3, "true")["runs"]), 3)
+        mean = self.report("top", "--as-runs")
+        self.assertEqual(mean["total"] / mean["scale"], 2)
+        result = self.record_runs(3, "[ $n = 1 ]", status=1)
+        self.assertEqual(sorted(map(str, self.output.iterdir())), result["runs"])
+        self.assertEqual(len(result["runs"]), 2)
+        done = emberline("check", "--baseline", result["runs"][0], self.output, check=False)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("run-02.pb.gz is empty, or its program failed", done.stderr)
+
+    def test_a_folder_with_other_files_is_refused(self):
+        self.use("native")
+        self.output.mkdir()
+        (self.output / "notes").write_text("mine")
+        done = self.here(BINARY, "record", "--repeat=2", "-o", self.output, "true", check=False)
+        self.assertRegex(done.stderr, "holds another file, .*notes")
+
+
 class Endings(RecordTest):
     def test_a_crash(self):
         self.build_native()

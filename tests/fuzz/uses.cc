@@ -11,6 +11,7 @@
 #include "core/readers/formats.h"
 #include "core/reports/boxes.h"
 #include "core/reports/chart.h"
+#include "core/reports/code/overview.h"
 #include "core/reports/info.h"
 #include "core/reports/samples.h"
 #include "core/reports/tags.h"
@@ -77,6 +78,7 @@ constexpr std::array<Use, 16> kUses{
           SourceFiles());
       CurrentCode code(recorded, {}, {});
       check_text([&](const Sink& to) { write_weblist(a, "", "", code, {}, to); });
+      overview(a, {}, code, 3);
     },
 };
 
@@ -88,7 +90,7 @@ const std::array kViews{
     View{.time_range = TimeRange{1000, 3'000'000}, .base_range = TimeRange{0, 1000}},
 };
 
-enum class Opening { alone, merged, compared };
+enum class Opening { alone, merged, compared, as_runs };
 
 std::shared_ptr<const Profile> open_as(std::string_view bytes, Opening opening) {
   static const test::TempFolder folder;
@@ -96,6 +98,8 @@ std::shared_ptr<const Profile> open_as(std::string_view bytes, Opening opening) 
   request.options.run_tools = false;
   if (opening == Opening::merged) request.sources.push_back(request.sources[0]);
   if (opening == Opening::compared) request.base = request.sources;
+  if (opening == Opening::as_runs) request.base = {request.sources[0], request.sources[0]};
+  request.options.as_runs = opening == Opening::as_runs;
   request.options.normalize = opening == Opening::compared;
   return load(request).profile;
 }
@@ -111,7 +115,7 @@ void use_profile(std::string_view bytes, Effort effort) {
     return std::views::iota(first, effort == Effort::thorough ? count : first + 1);
   };
   if (choose(64).front() != 0) return;
-  for (const std::size_t opening : choose(3)) {
+  for (const std::size_t opening : choose(4)) {
     tolerate([&] {
       const Analyzer analyzer(open_as(bytes, static_cast<Opening>(opening)));
       info(analyzer.profile());

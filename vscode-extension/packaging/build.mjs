@@ -50,6 +50,8 @@ const bundles = await Promise.all([
     platform: "node",
     target: "node20",
     external: ["vscode"],
+    // Its main file loads its parts in a way that cannot be bundled.
+    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   }),
 ]);
 

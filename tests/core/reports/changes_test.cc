@@ -23,7 +23,7 @@ std::shared_ptr<const Profile> comparison_of(const std::string& before, const st
   const auto runs_of_side = [](const std::string& side) {
     std::vector<NamedProfile> runs;
     for (const std::string_view run : split(side, '/'))
-      runs.push_back({"run", *profile_of(trim(run)), MemoryClaim({})});
+      runs.push_back({"run", *profile_of(trim(run)), MemoryClaim(Limits{})});
     return runs;
   };
   LoadRequest request;
@@ -51,14 +51,12 @@ TEST_CASE("a function's verdict allows for samples, speed and the spread between
       {"a new function", "b 900", "a 20, b 900", Verdict::changed},
       {"the same ratio in few samples", "a 10, b 90", "a 15, b 90", Verdict::too_few},
       {"sampling noise", "a 1000, b 9000", "a 1100, b 9000", Verdict::noise},
-      {"sure, but under the threshold", "a 900000, b 90000000, c 1", "a 936000, b 90000000, c 1",
+      {"sure, but under the threshold", "a 900000, b 9000000", "a 936000, b 9000000",
        Verdict::noise},
-      {"all is 12% slower", "a 90000, b 900000, c 1", "a 100800, b 1008000, c 1", Verdict::noise},
-      {"only it is 12% slower", "a 90000, b 900000, c 1", "a 100800, b 900000, c 1",
-       Verdict::changed},
+      {"all is 12% slower", "a 90000, b 900000", "a 100800, b 1008000", Verdict::noise},
+      {"only it is 12% slower", "a 90000, b 900000", "a 100800, b 900000", Verdict::changed},
       {"all is 40% slower", "a 1000, b 9000", "a 1400, b 12600", Verdict::changed},
-      {"another function got much faster", "a 90000, b 900000, c 1", "a 90000, b 90000, c 1",
-       Verdict::noise},
+      {"another function got much faster", "a 90000, b 900000", "a 90000, b 90000", Verdict::noise},
       {"steady runs", "a 1000, b 9000 / a 1010, b 9000 / a 990, b 9000",
        "a 1300, b 9000 / a 1310, b 9000 / a 1290, b 9000", Verdict::changed},
       {"the same means from wild runs", "a 1000, b 9000 / a 500, b 9000 / a 1500, b 9000",
@@ -126,7 +124,7 @@ TEST_CASE("the innermost function that changed is blamed, and cost that moved is
       {"both ways", "m a 900, m b 2000, m c 9000", "m a 1900, m b 900, m c 9000", "+a -b"},
       {"many small callees", spread_before, spread_after, "+a*"},
       {"a new function", "m 90, m b 9000", "m 90, m n 900, m b 9000", "+n"},
-      {"a new function without callers", "b 9000, c 1", "n 900, b 9000, c 1", "+n"},
+      {"a new function without callers", "b 9000", "n 900, b 9000", "+n"},
       {"renamed", "m old x 900, m old 900, m b 9000", "m new x 900, m new 900, m b 9000", ""},
       {"renamed without callers", "old 900, b 9000", "new 900, b 9000", ""},
       {"inlined", "m a 100, m a x 900, m b 9000", "m a 1000, m b 9000", ""},
@@ -163,7 +161,7 @@ TEST_CASE("only true counts give a sample's worth") {
   CHECK(worth_of({samples, {"alloc_space", "bytes"}}, {{1, 512}}) == 0);
   CHECK(worth_of({{"samples", "count", 10}}, {{25}}) == 0);
   // Folded stacks may hold perf's periods, which are all the same or not.
-  CHECK(worth_of({samples}, {{1234567}, {7654321}}) == 0);
+  CHECK(worth_of({samples}, {{1}, {87654321}}) == 0);
   std::vector<std::vector<std::int64_t>> periods;
   for (std::int64_t count = 1; count <= 20; ++count) periods.push_back({count * 250'000});
   CHECK(worth_of({samples}, periods) == 250'000);

@@ -1,5 +1,6 @@
 // The entry point of the extension. It creates the shared objects and starts each feature.
 import * as vscode from "vscode";
+import { activateAgents } from "./agents/activate";
 import { bundledDaemon } from "./daemon/bundled";
 import { Daemon } from "./daemon/daemon";
 import { activateDisassembly } from "./disassembly/disassembly";
@@ -25,6 +26,7 @@ export function activate(context: vscode.ExtensionContext): void {
     activateSource(daemon, tabs, context.workspaceState),
     activateDisassembly(daemon, tabs),
     activateRecording(services, context),
+    activateAgents(daemon, context),
   );
   openFromEnvironment().catch(daemon.report);
 }

@@ -21,17 +21,13 @@ function nameOf(input: string, others: string[]): string {
   return ending(input, count);
 }
 
-function nameOfAll([first = "", ...rest]: string[], others: string[]): string {
-  return nameOf(first, others) + (rest.length ? ` + ${rest.length} more` : "");
-}
-
 /** The inputs that appear in a title. */
 export function namedInputs({ sources, base = [] }: Inputs): string[] {
   return [...sources.slice(0, 1), ...base.slice(0, 1)];
 }
 
-/** Matches a recording's file name, and captures what was run and when: `mix.js 14.05.07.prof`. */
-export const RECORDING = /^(.*) (\d\d\.\d\d\.\d\d)\./;
+/** Matches a recording's file name, and captures what was run and when: `mix.js run 2 14.05.07.prof`. */
+export const RECORDING = /^(.*?)(?: run \d+)? (\d\d\.\d\d\.\d\d)\./;
 
 /**
  * Returns short names for the two sides of a comparison. Files of the same name are shown with their
@@ -47,12 +43,16 @@ export function sideNames(
 } {
   const { sources, base = [] } = inputs;
   const all = [...namedInputs(inputs), ...others];
-  const [before, after] = [nameOfAll(base, all), nameOfAll(sources, all)];
-  const [, subject, earlier] = (base.length === 1 && RECORDING.exec(before)) || [];
-  const [, other, later] = (sources.length === 1 && RECORDING.exec(after)) || [];
+  const [first, second] = [nameOf(base[0] ?? "", all), nameOf(sources[0] ?? "", all)];
+  const rest = ({ length }: string[]) =>
+    length < 2 ? "" : inputs.asRuns ? ` (${length} runs)` : ` + ${length - 1} more`;
+  const recording = (name: string, side: string[]) =>
+    ((side.length === 1 || inputs.asRuns) && RECORDING.exec(name)) || [];
+  const [, subject, earlier] = recording(first, base);
+  const [, other, later] = recording(second, sources);
   return earlier && later && earlier !== later && subject === other
-    ? { subject, before: earlier, after: later }
-    : { before, after };
+    ? { subject, before: earlier + rest(base), after: later + rest(sources) }
+    : { before: first + rest(base), after: second + rest(sources) };
 }
 
 /** Names a tab. `others` are the inputs of other tabs, from which the name must tell it apart. */

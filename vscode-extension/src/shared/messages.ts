@@ -73,6 +73,8 @@ export const QUERIES = [
   "view/tags",
   "view/idle",
   "view/leaks",
+  "view/changes",
+  "view/summary",
   "view/timeline",
   "view/chart",
   "view/chartBox",

@@ -17,10 +17,6 @@ describe.skipIf(noChromium)("a comparison", () => {
     const before = folded(["main;same 4", "main;grew 2", "main;gone 4"], "old.folded");
     const after = folded(["main;same 4", "main;grew 16"], "new.folded");
     const tab = await Tab.open({ sources: [after], base: [before] });
-    const fills = await Promise.all(
-      ["grew", "gone", "same"].map(async (name) => (await tab.box(name)).fill),
-    );
-    expect(new Set(fills).size).toBe(3);
     expect(await tab.text(".sides")).toBe("old.folded 10 new.folded 20");
     expect(await tab.text(".change")).toBe("+10 (+100% of 10 in the baseline)");
     await tab.hover("gone");
@@ -38,6 +34,62 @@ describe.skipIf(noChromium)("a comparison", () => {
     await tab.press("Normalize to the baseline's total");
     await tab.press("Swap before and after");
     await expect.poll(table).toEqual(["grew | 16 | 2 | -14 -70.0%", "gone | 0 | 4 | +4 +20.0%"]);
+  });
+
+  test("begins with the whole, and draws noise grey with its interval", async () => {
+    const before = folded([
+      "main;same 4000",
+      "main;grew 2000",
+      "main;fell 900",
+      "main;odd 1000",
+      "main;rare 9",
+    ]);
+    const after = folded([
+      "main;same 4000",
+      "main;grew 5000",
+      "main;fell 200",
+      "main;odd 1070",
+      "main;rare 14",
+    ]);
+    const tab = await Tab.open({ sources: [after], base: [before] });
+    await expect
+      .poll(() => tab.text(".verdict-bar"))
+      .toMatch(
+        /^Samples rose from 7,909 to 10,284 \(\+30\.0%\), which is beyond noise: .* is in grew: \+3,000 /,
+      );
+    const fill = async (name: string) => (await tab.box(name)).fill;
+    expect(new Set(await Promise.all(["grew", "fell", "same"].map(fill))).size).toBe(3);
+    expect(await fill("odd")).toBe(await fill("same"));
+    await tab.hover("odd");
+    expect(await tab.text(".tooltip")).toMatch(/Within noise: between -\d+ and \+\d+$/);
+
+    await tab.page.setViewportSize({ width: 1200, height: 700 });
+    await tab.showPanel("Functions");
+    const verdicts = async () => (await tab.rows()).map((cells) => `${cells[0]} ${cells[4]}`);
+    await expect
+      .poll(verdicts)
+      .toEqual([
+        "grew Changed",
+        "fell Changed",
+        "odd Within noise",
+        "rare Too few samples",
+        "main ",
+      ]);
+    const cost = tab.frame.locator(".cost", { hasText: "+70" }).first();
+    expect(await cost.getAttribute("class")).toMatch(/muted/);
+    expect(await cost.getAttribute("title")).toMatch(/^Within noise: between/);
+  });
+
+  test("of several runs shows their means, and copies its summary", async () => {
+    const run = (cost: number) => folded([`main;work ${cost}`, "main;rest 3000"]);
+    const tab = await Tab.open({
+      sources: [500, 520].map(run),
+      base: [1000, 990, 1010].map(run),
+      asRuns: true,
+    });
+    expect(await tab.text(".sides")).toMatch(/\(3 runs\) 4,000 .*\(2 runs\) 3,510$/);
+    await tab.frameMenu("work", "Copy as Markdown");
+    await expect.poll(() => tab.clipboard).toMatch(/Within work: self -490 .*, changed\./);
   });
 
   test("says what its percentage is of, whatever the filters and the mode", async () => {

@@ -122,6 +122,30 @@ describe.skipIf(noVsCode)("recording", () => {
     await workbench.openProfile(`mix.js ${after}.pb.gz`);
   });
 
+  test("several runs a side, across an edit that helps", async () => {
+    const workbench = await open();
+    const settings = path.join(workbench.folder, ".vscode/settings.json");
+    onTestFinished(() => void write(settings, "{}"));
+    write(settings, '{ "emberline.record.runs": 3 }');
+    await workbench.reload();
+    const program = (milliseconds: string) =>
+      write(
+        path.join(workbench.folder, "runs.js"),
+        `function spin(until) {\n  while (performance.now() < until);\n}\nspin(performance.now() + ${milliseconds});\n`,
+      );
+    await workbench.openFile(program("900"));
+    await record(workbench, "runs.js", "");
+    await recorded(workbench, /^runs\.js run 3 /);
+    program("200");
+    await workbench.command("Emberline: Profile Again and Compare");
+    const profile = await workbench.profile(
+      await recorded(workbench, /\(3 runs\) ↔ .*\(3 runs\)$/),
+    );
+    await expectText(profile.frame.locator(".verdict-bar"), " fell from ");
+    await expectText(profile.frame.locator(".verdict-bar"), "(3 runs a side)");
+    await workbench.screenshot("several-runs");
+  });
+
   test("an executable, down to its hot instruction in either syntax", async () => {
     const workbench = await open();
     await record(workbench, "program", "40000000");

@@ -108,8 +108,12 @@ export class SourceEditor {
   }
 
   /** Rests the pointer on the figure of the line that holds `code`. */
-  async hover(code: string): Promise<Locator> {
+  async hover(code: string, { hasLenses = true } = {}): Promise<Locator> {
     const hover = this.workbench.page.locator(".monaco-hover:visible", { hasText: "Total" });
+    // The column and the lenses arrive after the text, and would move the line from under the pointer.
+    await this.row(code).locator('[class*="ced-"]').first().waitFor({ state: "attached" });
+    const lens = this.element.locator(".codelens-decoration").first();
+    if (hasLenses) await lens.waitFor({ state: "attached" });
     await this.workbench.page.mouse.move(0, 0);
     await hover.waitFor({ state: "hidden" });
     await this.row(code).hover({ position: { x: 25, y: 8 } });

@@ -241,7 +241,9 @@ describe.skipIf(noVsCode)("costs in the source", () => {
     expect(JSON.parse(saved)).toEqual({ "emberline.pathMappings": [{ from: "/app", to: "b" }] });
 
     await profile.click("step");
-    const hover = await new SourceEditor(workbench, "b/step.py").hover("second()");
+    const hover = await new SourceEditor(workbench, "b/step.py").hover("second()", {
+      hasLenses: false,
+    });
     await expectText(hover, `in ${name}.folded`);
     await expectText(hover, `Called from ${name} 4`);
     const links = await hover.locator(".hover-contents a").all();

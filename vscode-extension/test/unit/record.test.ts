@@ -81,8 +81,14 @@ test("a package's scripts are run by the manager of its workspace", () => {
 
 test("a failed run never becomes the baseline", () => {
   const after = (last: LastRun | undefined, program: string, file: string, failed: boolean) => {
-    const result = { file, folder: "/w", recording: { command: [program], failed } } as Recorded;
-    return afterRun(last, { command: ["${file}"], cwd: "" }, result);
+    const runs = file.split("+");
+    const result = {
+      file: runs.at(-1),
+      runs,
+      folder: "/w",
+      recording: { command: [program], failed },
+    };
+    return afterRun(last, { command: ["${file}"], cwd: "" }, result as Recorded);
   };
   const good = after(undefined, "a", "good", false);
   expect(good).toEqual({ run: { command: ["a"], cwd: "/w" }, file: "good" });
@@ -90,6 +96,9 @@ test("a failed run never becomes the baseline", () => {
   expect(after(good, "a", "", false)?.file).toBe("good");
   expect(after(good, "a", "mended", false)?.file).toBe("mended");
   expect(after(good, "other", "broken", true)?.file).toBeUndefined();
+  const repeated = after(good, "a", "1+2", false);
+  expect(after(repeated, "a", "3+broken", true)?.runs).toEqual(["1", "2"]);
+  expect(after(repeated, "a", "single", false)?.runs).toBeUndefined();
 });
 
 test("a compiled script is found by its source map", async () => {

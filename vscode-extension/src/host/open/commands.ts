@@ -30,7 +30,19 @@ async function compare(services: Services, files: vscode.Uri[]): Promise<void> {
   if (!sources[0]) return;
   const title = `Choose the Baseline for ${path.basename(sources[0])}`;
   const base = pathsOf(await pickProfiles(title, { except: sources }));
-  if (base.length) openCombined(services, { sources, base });
+  const asRuns = !files.length && services.tabs.active?.inputs.asRuns;
+  if (base.length) openCombined(services, { sources, base, ...(asRuns && { asRuns }) });
+}
+
+/** Asks for several runs of each side. */
+async function compareRuns(services: Services): Promise<void> {
+  const base = pathsOf(await pickProfiles("Choose the Runs Before the Change", { many: true }));
+  if (!base.length) return;
+  const later = await pickProfiles("Choose the Runs After the Change", {
+    many: true,
+    except: base,
+  });
+  if (later.length) openCombined(services, { sources: pathsOf(later), base, asRuns: true });
 }
 
 /** Compares two files, with the older file as the baseline. */
@@ -83,6 +95,7 @@ export function registerCommands(
     openMerged: (files) => merge(services, files),
     compare: (files) => compare(services, files),
     compareSelected: (files) => compareTwo(services, files),
+    compareRuns: () => compareRuns(services),
     async findLeak(files) {
       const series = await askForSeries(files, context.workspaceState);
       if (series) openCombined(services, series);

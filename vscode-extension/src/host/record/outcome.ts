@@ -40,14 +40,14 @@ function loaded(tabs: Tabs, tab: ProfileTab): Promise<void> {
 }
 
 /** Returns the baseline to compare with, or says why there is none. */
-function baselineFor({ recording }: Recorded, baseline: string | undefined): string[] {
+function baselineFor({ recording }: Recorded, baseline: string[]): string[] {
   if (recording?.failed) {
-    const kept = baseline ? ` The baseline is still ${baseName(baseline)}.` : "";
+    const kept = baseline[0] ? ` The baseline is still ${baseName(baseline[0])}.` : "";
     void vscode.window.showWarningMessage(
       plainText(`The run failed, so it is shown alone, and is not compared.${kept}`),
     );
-  } else if (baseline) {
-    return [baseline];
+  } else if (baseline.length) {
+    return baseline;
   } else {
     void vscode.window.showInformationMessage(
       "There is no earlier run that succeeded to compare with. This one is now the baseline.",
@@ -64,12 +64,14 @@ export async function showRecording(
   services: Services,
   result: Recorded,
   wait: Wait,
-  comparison?: { baseline?: string },
+  comparison?: { baseline: string[] },
 ): Promise<void> {
   if (!result.file) return showWhyNot(result);
   const { daemon, tabs } = services;
   const base = comparison ? baselineFor(result, comparison.baseline) : [];
-  const inputs = { sources: [result.file], ...(base.length ? { base } : {}) };
+  const inputs = base.length
+    ? { sources: result.runs, base, asRuns: true }
+    : { sources: [result.file] };
   const code = vscode.window.activeTextEditor?.viewColumn;
   const beside = code === vscode.ViewColumn.Two ? vscode.ViewColumn.One : vscode.ViewColumn.Two;
   const viewColumn = code ? beside : undefined;

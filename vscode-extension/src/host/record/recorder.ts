@@ -7,6 +7,7 @@ import path from "node:path";
 import type { Recorded } from "../../protocol";
 import { toolPath } from "../daemon/native-options";
 import type { Services } from "../profile-editor/webview-tab";
+import { configuration } from "../workbench/configuration";
 import { startWait, type Wait } from "../workbench/user-waits";
 import { dependenciesOf, runBuildTask } from "./build-tasks";
 import { afterRun, type LastRun, readLastRun } from "./last-run";
@@ -118,7 +119,8 @@ export class Recorder implements vscode.TaskProvider, vscode.Disposable {
 
     const root = folderOf(scope)?.uri.fsPath ?? os.homedir();
     const cwd = run.cwd.startsWith("${") ? run.cwd : path.resolve(root, run.cwd);
-    const args = recordArguments(run, { recordings, result, tools: toolPath() });
+    const runs = Math.floor(configuration().get("record.runs", 1));
+    const args = recordArguments(run, { recordings, result, tools: toolPath() }, runs);
     const program = this.services.daemon.program();
     const execution = new vscode.ProcessExecution(program, args, { cwd, env: run.env });
     const where = scope ?? vscode.TaskScope.Workspace;
@@ -142,7 +144,7 @@ export class Recorder implements vscode.TaskProvider, vscode.Disposable {
     await rm(expected.result);
     const { last } = this;
     await this.memory.update(LAST_RUN, afterRun(last, expected.run, result));
-    const baseline = last?.file && existsSync(last.file) ? last.file : undefined;
+    const baseline = (last?.runs ?? [last?.file ?? ""]).filter((file) => existsSync(file));
     const comparison = expected.compares ? { baseline } : undefined;
     await showRecording(this.services, result, expected.wait ?? startWait(), comparison);
   }

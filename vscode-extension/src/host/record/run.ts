@@ -33,9 +33,21 @@ export function nameOfRun({ name, command }: Run): string {
 export function recordArguments(
   { command, profiler, measure, name, pid, seconds }: Run,
   places: { recordings: string; result: string; tools: string[] },
+  runs = 1,
 ): string[] {
   const { recordings, result, tools } = places;
-  const options = Object.entries({ profiler, measure, name, pid, seconds, recordings, result });
+  // A process that is watched until Ctrl+C has only that one run.
+  const repeat = runs > 1 && !(pid && !seconds) ? runs : undefined;
+  const options = Object.entries({
+    profiler,
+    measure,
+    name,
+    pid,
+    seconds,
+    repeat,
+    recordings,
+    result,
+  });
   return [
     "record",
     ...options.flatMap(([option, value]) => (value ? [`--${option}=${value}`] : [])),

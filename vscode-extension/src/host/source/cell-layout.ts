@@ -21,13 +21,19 @@ export function padded(text: string, width: number): string {
   return `${text} `.padStart(width).replaceAll(" ", SPACE);
 }
 
+/** In a comparison, such a figure is drawn grey. */
+export function mayBeNoise({ verdict = "changed" }: Cell): boolean {
+  return verdict !== "changed";
+}
+
 export function isHot(cell: Cell): boolean {
-  return Math.abs(cell.heat) >= HOT;
+  return Math.abs(cell.heat) >= HOT && !mayBeNoise(cell);
 }
 
 /** Returns the id of the theme colour for a cell's background. */
-export function heatColor({ heat, stale }: Cell): string {
-  if (stale) return "emberline.staleBackground";
+export function heatColor(cell: Cell): string {
+  const { heat, stale } = cell;
+  if (stale || mayBeNoise(cell)) return "emberline.staleBackground";
   return heat < 0 ? `emberline.fall${-heat}` : `emberline.heat${heat}`;
 }
 

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Cell, FileAnnotations } from "../../protocol";
-import { columnWidth, heatColor, isHot, padded } from "./cell-layout";
+import { columnWidth, heatColor, isHot, mayBeNoise, padded } from "./cell-layout";
 import { cellStyle, isEnabled } from "./settings";
 
 type DecorationType = vscode.TextEditorDecorationType;
@@ -18,7 +18,9 @@ function figure(cell: Cell, width: number): vscode.ThemableDecorationAttachmentR
   return {
     contentText: padded(cell.text, width),
     backgroundColor: new vscode.ThemeColor(heatColor(cell)),
-    color: new vscode.ThemeColor(cell.stale ? "emberline.staleForeground" : "editor.foreground"),
+    color: new vscode.ThemeColor(
+      cell.stale || mayBeNoise(cell) ? "emberline.staleForeground" : "editor.foreground",
+    ),
     fontStyle: cell.stale ? "italic" : "normal",
     fontWeight: "normal",
   };

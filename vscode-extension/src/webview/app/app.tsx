@@ -21,6 +21,7 @@ import { Header } from "./header";
 import { Help } from "./help";
 import { LoadNotice } from "./load-notice";
 import { PANELS } from "./panels";
+import { VerdictBar } from "./verdict-bar";
 
 /** Shows the current panel, or a notice if the view is invalid or has no samples. */
 function Panel() {
@@ -50,6 +51,7 @@ function Panel() {
 
 export function App() {
   const status = state.status.value;
+  const hasVerdicts = !state.view.value.mean;
   useLayoutEffect(() => {
     if (document.hasFocus()) focusPanel();
   }, [status.kind]);
@@ -60,12 +62,14 @@ export function App() {
       {status.kind === "open" ? (
         <>
           <Header opened={status.opened} />
+          {status.opened.comparison && hasVerdicts && <VerdictBar />}
           <CompareBar />
           <FilterBar />
           <MisfitBar />
           <CautionBar opened={status.opened} />
           {mayHaveIdleTime.value && <IdleBar />}
           {duration.value !== undefined && state.panel.value !== "info" && <TimelineStrip />}
+          {state.view.value.baseRange && hasVerdicts && <VerdictBar />}
           <div class="workspace">
             <Activity />
             <div

@@ -34,7 +34,7 @@ export function CompareBar() {
       <div class="change">
         {root && printer && (
           <>
-            <b class={printer.trend(root.total)}>{printer.cost(root.total)}</b>{" "}
+            <b class={printer.trend(root.total, root.judged?.total)}>{printer.cost(root.total)}</b>{" "}
             <span class="muted">
               ({printer.share(root.total)} of {wholeText.value})
             </span>
@@ -57,15 +57,17 @@ export function CompareBar() {
         >
           Normalize
         </ToolButton>
-        <Select
-          label="What percentages are of"
-          value={inputs.baseMode ?? "diff"}
-          choices={[
-            ["diff", "% of baseline"],
-            ["subtract", "% of difference"],
-          ]}
-          onChange={(baseMode) => load({ baseMode })}
-        />
+        {!inputs.asRuns && (
+          <Select
+            label="What percentages are of"
+            value={inputs.baseMode ?? "diff"}
+            choices={[
+              ["diff", "% of baseline"],
+              ["subtract", "% of difference"],
+            ]}
+            onChange={(baseMode) => load({ baseMode })}
+          />
+        )}
       </div>
     </div>
   );

@@ -29,7 +29,12 @@ function CostCells(props: { costs: Costs; of: keyof SelfTotal; zoom?: number; pr
   return (
     <>
       <th>{of}</th>
-      <td class={printer.trend(costs[of])}>{printer.cost(costs[of])}</td>
+      <td
+        class={printer.trend(costs[of], costs.judged?.[of])}
+        title={printer.verdict(costs.judged?.[of])}
+      >
+        {printer.cost(costs[of])}
+      </td>
       <td>{printer.share(costs[of])}</td>
       <td class={`muted aside aside-${of}`}>
         {before && after
@@ -67,7 +72,9 @@ function Extent({ box, printer }: { box: BoxDetails; printer: Figures }) {
         pausesOf(chartBox, printer.summary) > 0 && "with pauses",
         exceedsRange(chartBox) && "partly outside the time range",
       ]
-    : [countOf(box.samples, "sample"), box.before && "before and after"];
+    : box.judged
+      ? [printer.verdict(box.judged.total)]
+      : [countOf(box.samples, "sample"), box.before && "before and after"];
   const remark = chartBox && durationRemark(chartBox, printer.summary);
   return (
     <span class="muted ellipsis details-extent" title={remark}>
@@ -149,7 +156,8 @@ function Location({ choice }: { choice: Selected }) {
 function screenReaderText({ box, invert }: Selected, printer: Figures): string {
   const self = invert ? "" : `, self ${printer.costAndShare(box.self)}`;
   const inlined = box.inlined === "always" ? ", inlined" : "";
-  return `${placeName(box)}${inlined}, total ${printer.costAndShare(box.total)}${self}, depth ${box.depth}`;
+  const verdict = box.judged ? `, ${printer.verdict(box.judged.total)}` : "";
+  return `${placeName(box)}${inlined}, total ${printer.costAndShare(box.total)}${verdict}${self}, depth ${box.depth}`;
 }
 
 /**

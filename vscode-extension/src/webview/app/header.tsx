@@ -7,15 +7,25 @@ import { metricLabel } from "../../shared/metrics";
 import { chipsOf } from "../../shared/view-fields";
 import { editing } from "../filters/filter-editor";
 import { savedViewEntries } from "../filters/saved-views";
+import { copyAsMarkdown } from "../navigation/copy";
 import { call } from "../requests/host";
+import { selected, targetOf, withInvert } from "../state/selection";
 import * as state from "../state/state";
 import { helpOpen } from "./help";
 import { panelNames, PANELS, showPanel } from "./panels";
 import { hostAction } from "./run-action";
 
+function copySelection(): void {
+  const choice = selected.peek();
+  copyAsMarkdown(
+    choice ? targetOf(choice) : { view: withInvert(state.view.peek(), false), selection: {} },
+  );
+}
+
 function moreEntries(): MenuEntry[] {
   return [
     { label: "Compare with a baseline…", run: hostAction("compare") },
+    { label: "Copy as Markdown", run: copySelection },
     { label: "Load again", run: () => void call("load", {}).catch(state.showError) },
     ...savedViewEntries(),
     { heading: "" },

@@ -78,7 +78,7 @@ export function Help() {
           </li>
           <li>
             In a <b>comparison</b>, a box is as wide as before and after together. The bright part
-            is the change: red grew, blue shrank.
+            is the change: red grew, blue shrank, and grey may be noise.
           </li>
           {duration.value !== undefined && (
             <li>

@@ -3,10 +3,12 @@ import { formatLocation } from "../../shared/format";
 import { consume } from "../components/controls";
 import { isMenuKey, type Point } from "../components/events";
 import { changeColors, heatColors } from "../flame/palette";
+import { mayBeNoise } from "../format/figures";
 import { placeName } from "../format/names";
 import { openFrameMenu } from "../navigation/frame-menu";
 import { selectAndJump } from "../navigation/jump";
 import { functionTarget, select, selected } from "../state/selection";
+import { figures } from "../state/summary";
 import { theme } from "../state/state";
 import {
   BASE_FONT,
@@ -20,7 +22,8 @@ function Node({ node, graph }: { node: PlacedNode; graph: Graph }) {
   const { row, x, y, width, height, fontSize, nameLines, figureLines } = node;
   const { dark, highContrast, foreground } = theme.value;
   const heat = Math.sqrt(Math.min(Math.abs(row.total) / (graph.total || 1), 1));
-  const colors = graph.comparison ? changeColors(row.total, dark) : heatColors(heat, dark);
+  const change = mayBeNoise(row.judged?.total) ? 0 : row.total;
+  const colors = graph.comparison ? changeColors(change, dark) : heatColors(heat, dark);
   const target = () => functionTarget(row.key);
   const lines = [
     ...nameLines.map((text) => ({ text, size: fontSize })),
@@ -50,7 +53,11 @@ function Node({ node, graph }: { node: PlacedNode; graph: Graph }) {
         if (isMenuKey(event)) openMenu(event, { x: left, y: bottom });
       }}
     >
-      <title>{`${placeName(row)}\n${formatLocation(row)}`}</title>
+      <title>
+        {[placeName(row), formatLocation(row), figures.value?.verdict(row.judged?.total)]
+          .filter(Boolean)
+          .join("\n")}
+      </title>
       <rect
         width={width}
         height={height}

@@ -95,6 +95,7 @@ function isOffered({ name, kind }: Field): boolean {
       return duration.value !== undefined || labelKeys.value.includes("thread");
     case "dropNegative":
     case "keepUnchanged":
+    case "threshold":
       return isComparison.value;
     case "nativeFrames":
       return opened.value?.hasNativeFrames === true;

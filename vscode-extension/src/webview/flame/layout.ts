@@ -1,6 +1,14 @@
 // The boxes of a flame graph. A box's `start` and `width` are in the metric's unit, measured from
 // the root's left edge, and the root has depth 0.
-import type { ChartThread, Costs, Flame, FlameFrame, FlameParams, Span } from "../../protocol";
+import type {
+  ChartThread,
+  Costs,
+  Flame,
+  FlameFrame,
+  FlameParams,
+  Judgement,
+  Span,
+} from "../../protocol";
 
 export interface Box extends Span {
   depth: number;
@@ -18,6 +26,8 @@ export interface Box extends Span {
   selfBefore?: number;
   /** In a flame chart, where `width` is a duration, the cost of the box's samples. */
   cost?: number;
+  /** In a comparison, whether the change in its total is beyond noise. */
+  judged?: Judgement;
 }
 
 /** A range of depths. `end` is exclusive. */
@@ -95,6 +105,7 @@ export class Layout {
         : isLeaf
           ? [width, before]
           : [];
+      const verdict = boxes.verdict?.[i];
       const level = this.byDepth.get(depth) ?? [];
       this.byDepth.set(depth, level);
       level.push({
@@ -108,6 +119,7 @@ export class Layout {
         before,
         selfBefore,
         cost: boxes.cost?.[i],
+        judged: verdict && { verdict, low: boxes.low?.[i] ?? 0, high: boxes.high?.[i] ?? 0 },
       });
     });
   }

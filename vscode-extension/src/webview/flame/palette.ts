@@ -1,6 +1,7 @@
 // Chooses the colours of boxes and call graph nodes.
 import { BoxFlag, type FlameFrame } from "../../protocol";
 import type { PaletteName } from "../../shared/messages";
+import { mayBeNoise } from "../format/figures";
 import { contrast, darken, fromHex, hash, oklch, type Rgb, toHex } from "./color";
 import type { Box, Layout } from "./layout";
 import type { Theme } from "./theme";
@@ -119,7 +120,7 @@ export class Palette {
   colorsOf(box: Box): BoxColors {
     const { frame } = box;
     if (this.name === "change") {
-      const change = Math.sign(box.width - 2 * (box.before ?? 0));
+      const change = mayBeNoise(box.judged) ? 0 : Math.sign(box.width - 2 * (box.before ?? 0));
       return this.cached(String(change), () => changeColors(change, this.dark));
     }
     if (!frame || this.isRoot(box)) return this.neutral;
@@ -153,7 +154,10 @@ export class Palette {
         return [
           { label: "Grew", color: changeColors(1, this.dark).part },
           { label: "Shrank", color: changeColors(-1, this.dark).part },
-          { label: "Unchanged", color: changeColors(0, this.dark).fill },
+          {
+            label: this.overview.flame.whole ? "Unchanged, or may be noise" : "Unchanged",
+            color: changeColors(0, this.dark).fill,
+          },
         ];
       case "heat":
         return [

@@ -1,19 +1,22 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { BoxFlag, type Costs, type SelfTotal } from "../../protocol";
+import { BoxFlag, type SelfTotal } from "../../protocol";
 import { countOf, formatDuration, formatLocation } from "../../shared/format";
 import { durationRemark } from "../format/duration";
 import { Figures } from "../format/figures";
 import { formatRange, toRange } from "../../shared/moments";
 import { placeName } from "../format/names";
-import { costsOf, hasCost } from "./layout";
+import { type Box, costsOf, hasCost } from "./layout";
 import { runtimeKindOf } from "./palette";
 import type { FlameRenderer } from "./renderer";
 
 const OFFSET = 14;
 const MARGIN = 6;
 
-function CostRow(props: { title: string; of: keyof SelfTotal; costs: Costs; figures: Figures }) {
-  const { title, of, costs, figures } = props;
+/** A layout has a verdict only for a box's total, so a change in its self cost gets no colour. */
+function CostRow(props: { title: string; of: keyof SelfTotal; box: Box; figures: Figures }) {
+  const { title, of, box, figures } = props;
+  const costs = costsOf(box);
+  const trend = of === "self" && box.judged ? "" : figures.trend(costs[of], box.judged);
   return (
     <tr>
       <th>{title}</th>
@@ -22,7 +25,7 @@ function CostRow(props: { title: string; of: keyof SelfTotal; costs: Costs; figu
           {figures.amount(costs.before[of])} → {figures.amount(costs.after[of])}
         </td>
       )}
-      <td class={figures.trend(costs[of])}>{figures.cost(costs[of])}</td>
+      <td class={trend}>{figures.cost(costs[of])}</td>
       <td class="muted">{figures.share(costs[of])}</td>
     </tr>
   );
@@ -47,7 +50,7 @@ export function Tooltip({ renderer }: { renderer: FlameRenderer }) {
   const { box } = hover;
   const { frame } = box;
   const rowProps = {
-    costs: costsOf(box),
+    box,
     figures: new Figures(layout.flame, renderer.style().printing),
   };
   const inverseTitle = box.self ? "Self" : box.depth ? "Through this caller" : "Total";
@@ -79,6 +82,7 @@ export function Tooltip({ renderer }: { renderer: FlameRenderer }) {
           </tr>
         )}
       </table>
+      {box.judged && <div class="tooltip-remark muted">{rowProps.figures.verdict(box.judged)}</div>}
       {isChart && frame && (
         <div class="tooltip-remark muted">{durationRemark(box, layout.flame)}</div>
       )}

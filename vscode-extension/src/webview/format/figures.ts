@@ -1,5 +1,15 @@
-import type { Summary } from "../../protocol";
+import type { Judgement, Summary, Verdict } from "../../protocol";
 import { formatPercent, formatValue, type Printing, withSign } from "../../shared/format";
+
+export const VERDICTS: Record<Verdict, string> = {
+  changed: "Changed",
+  noise: "Within noise",
+  tooFew: "Too few samples",
+};
+
+export function mayBeNoise(judged?: Pick<Judgement, "verdict">): boolean {
+  return judged !== undefined && judged.verdict !== "changed";
+}
 
 /**
  * Formats the costs of one report in the report's unit. In a comparison, a cost is the change from
@@ -31,8 +41,17 @@ export class Figures {
   }
 
   /** Returns the CSS class that colours a change, or "" if `value` is not a change. */
-  trend(value: number): string {
-    return !this.summary.comparison || value === 0 ? "" : value > 0 ? "grew" : "shrank";
+  trend(value: number, judged?: Judgement): string {
+    if (!this.summary.comparison || value === 0) return "";
+    return mayBeNoise(judged) ? "muted" : value > 0 ? "grew" : "shrank";
+  }
+
+  /** Formats a verdict with its interval: `Within noise: between -20 ms and +35 ms`. */
+  verdict(judged?: Judgement): string | undefined {
+    if (!judged) return undefined;
+    const { verdict, low, high } = judged;
+    const interval = low === high ? "" : `: between ${this.cost(low)} and ${this.cost(high)}`;
+    return VERDICTS[verdict] + interval;
   }
 
   private signed(value: number, text: string): string {

@@ -1,4 +1,5 @@
-import { call } from "../requests/host";
+import { call, query } from "../requests/host";
+import type { Target } from "../state/selection";
 import { note, showError } from "../state/state";
 
 /**
@@ -10,4 +11,13 @@ export function copy(what: string, text: string | Promise<string>): void {
     note.value = { text: `Copied ${what}.` };
   };
   run().catch(showError);
+}
+
+/** Copies the summary of a box, of a function, or with an empty selection of the whole view. */
+export function copyAsMarkdown({ view, selection }: Target): void {
+  const summary = query("view/summary", { view, ...selection });
+  copy(
+    "the summary as Markdown",
+    summary.then(({ markdown }) => markdown),
+  );
 }

@@ -8,7 +8,7 @@ import { placeName } from "../format/names";
 import { call, query } from "../requests/host";
 import type { Target } from "../state/selection";
 import { changeView, opened, panel, showError, view } from "../state/state";
-import { copy } from "./copy";
+import { copy, copyAsMarkdown } from "./copy";
 import { jump } from "./jump";
 import { showCallers, showInFlame } from "./navigation";
 
@@ -115,5 +115,6 @@ export function openFrameMenu(place: Place, target: Target, at: Point, first: Me
       run: () => copy("the location", locationOf(place, target)),
     },
     ...(isPath ? [{ label: "Copy stack", run: () => copy("the stack", stackOf(target)) }] : []),
+    { label: "Copy as Markdown", run: () => copyAsMarkdown(target) },
   ]);
 }

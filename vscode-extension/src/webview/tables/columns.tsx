@@ -1,24 +1,51 @@
 // The columns that the functions table and the call tree share.
-import type { Row, SelfTotal } from "../../protocol";
+import type { Judgement, Row, SelfTotal } from "../../protocol";
 import { baseName, formatDuration, formatLocation } from "../../shared/format";
 import type { Column } from "../components/columns";
-import type { Figures } from "../format/figures";
+import { type Figures, mayBeNoise, VERDICTS } from "../format/figures";
 import { placeName, splitName } from "../format/names";
 
 /** Shows a cost and its percentage, over a bar whose length is that percentage. */
-export function CostCell({ value, figures }: { value: number; figures: Figures }) {
+export function CostCell(props: { value: number; figures: Figures; judged?: Judgement }) {
+  const { value, figures, judged } = props;
   // The total is 0 if it is a mean that rounds to 0, and nothing is a percentage of that.
   const { total } = figures.summary;
   const share = total && Math.min(Math.abs(value) / total, 1);
   return (
     <span
-      class={`cost ${figures.summary.comparison ? "signed" : ""} ${figures.trend(value)} ${value ? "" : "muted"}`}
+      class={`cost ${figures.summary.comparison ? "signed" : ""} ${figures.trend(value, judged)} ${value ? "" : "muted"}`}
+      title={figures.verdict(judged)}
       style={{ "--share": share }}
     >
       <span>{figures.cost(value)}</span>{" "}
       <span class="share">{share ? figures.share(value) : ""}</span>
     </span>
   );
+}
+
+/** Says in words what the colour of the cost before it shows. */
+function verdictColumn<Item>(
+  of: keyof SelfTotal,
+  figures: Figures,
+  rowOf: (item: Item) => Row | undefined,
+): Column<Item> {
+  return {
+    id: "verdict",
+    title: "Verdict",
+    width: 124,
+    isSortable: false,
+    rank: 1.5,
+    cell(item) {
+      const row = rowOf(item);
+      const judged = row?.judged?.[of];
+      if (!judged || !(row.before?.[of] || row.after?.[of])) return null;
+      return (
+        <span class={mayBeNoise(judged) ? "muted" : ""} title={figures.verdict(judged)}>
+          {VERDICTS[judged.verdict]}
+        </span>
+      );
+    },
+  };
 }
 
 /**
@@ -31,7 +58,7 @@ export function costColumns<Item>(
   figures: Figures,
   rowOf: (item: Item) => Row | undefined,
 ): Column<Item>[] {
-  const { comparison } = figures.summary;
+  const { comparison, whole } = figures.summary;
   return order.flatMap((of, index) => {
     const title = of === "self" ? "Self" : "Total";
     const sides = (["Before", "After"] as const).map((side) => ({
@@ -53,10 +80,11 @@ export function costColumns<Item>(
       rank: index,
       cell(item: Item) {
         const row = rowOf(item);
-        return row && <CostCell value={row[of]} figures={figures} />;
+        return row && <CostCell value={row[of]} figures={figures} judged={row.judged?.[of]} />;
       },
     };
-    return comparison ? [...sides, cost] : [cost];
+    const verdicts = index === 0 && whole ? [verdictColumn(of, figures, rowOf)] : [];
+    return comparison ? [...sides, cost, ...verdicts] : [cost];
   });
 }
 

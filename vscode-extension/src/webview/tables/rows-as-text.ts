@@ -1,6 +1,6 @@
 import type { Row } from "../../protocol";
 import { formatLocation, formatPercent } from "../../shared/format";
-import type { Figures } from "../format/figures";
+import { type Figures, VERDICTS } from "../format/figures";
 import { placeName } from "../format/names";
 
 /**
@@ -12,7 +12,7 @@ export function rowsAsText(
   { summary }: Figures,
   indent?: (index: number) => number,
 ): string {
-  const { unit, scale, total, comparison } = summary;
+  const { unit, scale, total, comparison, whole } = summary;
   const sides = comparison ? (["before", "after"] as const) : [];
   const costs = ["self", "total"] as const;
   // A name must not split its cell, and a spreadsheet must not evaluate it as a formula.
@@ -24,6 +24,8 @@ export function rowsAsText(
   ]);
   const parts = rows[0]?.time ? (["running", "waiting"] as const) : [];
   header.push(...parts.map((part) => `${part} (nanoseconds)`));
+  const judged = whole ? costs : [];
+  header.push(...judged.map((of) => `${of} verdict`));
   const lines = rows.map((row, index) => [
     "  ".repeat(indent?.(index) ?? 0) + text(placeName(row)),
     text(formatLocation(row)),
@@ -33,6 +35,7 @@ export function rowsAsText(
       ...sides.map((side) => (row[side]?.[of] ?? 0) / scale),
     ]),
     ...parts.map((part) => row.time?.[part] ?? 0),
+    ...judged.map((of) => (row.judged ? VERDICTS[row.judged[of].verdict] : "")),
   ]);
   return [["name", "file", ...header.map(text)], ...lines]
     .map((cells) => cells.join("\t"))
