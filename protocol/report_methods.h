@@ -73,7 +73,7 @@ EMBERLINE_OPTIONS(LeakOptions, (), (limit))
 struct LeakParams : Query, LeakOptions {};
 EMBERLINE_STRUCT(LeakParams, (Query, LeakOptions), ())
 EMBERLINE_ENUM(Trend, growing, grew_once, churns, steady)
-EMBERLINE_STRUCT(Spot, (), (function, file, uri, line, code, uncertain, whole_function))
+EMBERLINE_STRUCT(Spot, (), (function, file, uri, line, code, uncertain, whole_function, removed))
 EMBERLINE_STRUCT(LeakLine, (Spot), (trend, held, most, growth, allocated))
 EMBERLINE_STRUCT(Leaks, (Summary), (moments, held, lines, more))
 EMBERLINE_REQUEST(LeaksMethod, "view/leaks", LeakParams, Reply<Leaks>);

@@ -71,8 +71,8 @@ std::string describe_whole(const Analysis& analysis, const CostText& text,
   return fmt::format("{}, {}: between {} and {}{}.", figures,
                      has_changed                         ? "which is beyond noise"
                      : whole.verdict == Verdict::too_few ? "with too few samples to tell"
-                     : is_only_small                     ? "which may be under the threshold"
-                                                         : "which is within noise",
+                     : is_only_small ? "which does not surely pass the threshold"
+                                     : "which is within noise",
                      end(whole.low), end(whole.high),
                      view.base_range ? "" : " (" + runs_text(whole) + ")");
 }

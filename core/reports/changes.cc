@@ -16,18 +16,13 @@ namespace {
 
 bool is_on_both_sides(const Cost& cost) { return cost.total.before > 0 && cost.total.after > 0; }
 
-/// Files keep namesakes apart, but would part every function from itself if the paths differ.
-Granularity granularity_that_pairs(const Analysis& analysis) {
-  const auto paired_cost = [&](Granularity granularity) {
-    const auto rows = row_costs(analysis.at(granularity));
-    double sum = 0;
-    for (const Cost& cost : rows->costs)
-      sum += is_on_both_sides(cost) ? static_cast<double>(cost.self.width()) : 0;
-    return sum;
-  };
-  return paired_cost(Granularity::filefunctions) >= 0.98 * paired_cost(Granularity::functions)
-             ? Granularity::filefunctions
-             : Granularity::functions;
+/// The share of the cost that is the self cost of rows which both sides have.
+double paired_share(const Analysis& analysis) {
+  const auto rows = row_costs(analysis);
+  double sum = 0;
+  for (const Cost& cost : rows->costs)
+    sum += is_on_both_sides(cost) ? static_cast<double>(cost.self.width()) : 0;
+  return sum == 0 ? 0 : sum / static_cast<double>(analysis.weights().total(NodeId::root).width());
 }
 
 /// The costs of rows when each sample is charged to one row of its stack.
@@ -120,7 +115,7 @@ class ChangeFinder {
     for (const RowId id : by_total) {
       const Change change = rest[id];
       if (counts(change) && (change.change > 0) == ((*costs_)[id].total.value() > 0))
-        found.push_back(named(id, change));
+        found.push_back(named(id, change, true));
     }
     return found;
   }
@@ -153,13 +148,12 @@ class ChangeFinder {
     return change.verdict == Verdict::changed && change.before + change.after >= least_width_;
   }
 
-  FunctionChange named(RowId id, const Change& change) const {
-    const Weight& self = (*costs_)[id].self;
-    return {change, analysis_.rows().key(id), analysis_.rows().name(id),
-            change.before != self.before || change.after != self.after};
+  FunctionChange named(RowId id, const Change& change, bool with_callees = false) const {
+    return {change, analysis_.rows().key(id), analysis_.rows().name(id), with_callees};
   }
 
-  /// If new or vanished callees make up most of the change, they are named instead.
+  /// If new or vanished callees make up most of the change, they are named instead. Not so if
+  /// they are far more than the change, since they then only took the place of others.
   bool add_own_change(RowId id, std::vector<FunctionChange>& found) const {
     const Change own = own_[id];
     if (!counts(own)) return false;
@@ -173,7 +167,7 @@ class ChangeFinder {
         callees.push_back(named(callee, change));
       }
     }
-    if (std::abs(explained) > std::abs(own.change) / 2) {
+    if (std::abs(explained - own.change) < std::abs(own.change) / 2) {
       for (FunctionChange& callee : callees) {
         if (std::ranges::count(found, callee.key, &FunctionChange::key) == 0)
           found.push_back(std::move(callee));
@@ -221,7 +215,12 @@ Changes find_changes(const Analysis& at_any_granularity, const OwnFiles& own_fil
         ? bad_field("view.mean", "means per event cannot be told from noise")
         : bad_field("profile", "finding what changed needs a baseline to compare with");
   }
-  const Granularity granularity = granularity_that_pairs(at_any_granularity);
+  // Files keep namesakes apart, but would part every function from itself if the paths differ.
+  const double paired = paired_share(at_any_granularity.at(Granularity::functions));
+  const Granularity granularity =
+      paired_share(at_any_granularity.at(Granularity::filefunctions)) >= 0.98 * paired
+          ? Granularity::filefunctions
+          : Granularity::functions;
   const Analysis analysis = at_any_granularity.at(granularity);
   const ChangeFinder finder(analysis, own_files);
   const auto by_size = [](std::vector<FunctionChange> list) {
@@ -232,6 +231,9 @@ Changes find_changes(const Analysis& at_any_granularity, const OwnFiles& own_fil
   const std::vector<FunctionChange> changed = by_size(finder.changed());
   Changes changes{summarize(analysis), {}, granularity};
   changes.finding = describe_finding(analysis, changes, changed);
+  if (paired < 0.05 && changes.whole->before > 0 && changes.whole->after > 0)
+    changes.finding +=
+        " Almost no function is on both sides, so they may be of different programs.";
   for (const FunctionChange& change : changed)
     (change.change > 0 ? changes.grew : changes.shrank).push_back(change);
   for (FunctionChange& change : by_size(finder.unsure())) {

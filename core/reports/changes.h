@@ -8,11 +8,12 @@
 
 namespace emberline {
 
-/// The part of a comparison's change that is put down to one function. No sample counts for two.
+/// The change in one function's own cost: its self cost, with that of the libraries that it calls
+/// and of the callees that only one side has. No sample counts for two functions.
 struct FunctionChange : Change {
   FrameKey key = 0;
   std::string name;
-  /// The figures include callees that are not listed themselves. Otherwise they are self costs.
+  /// The figures also include all other callees, except those that changed themselves.
   bool with_callees = false;
 };
 

@@ -16,6 +16,10 @@ namespace emberline {
 std::vector<Row> find_functions(const Analysis& analysis, std::string_view name, bool loosely) {
   constexpr std::string_view kEllipsis = "…";
   const std::string lower = to_lower(name);
+  const auto ends_in_name = [&](const std::string& whole) {
+    return whole.size() > name.size() && whole.ends_with(name) &&
+           std::string_view("./:#!$ ").find(whole[whole.size() - name.size() - 1]) != npos;
+  };
   const std::array<std::function<bool(const std::string&)>, 4> rules{
       [&](const std::string& whole) { return whole == name || printable(whole) == name; },
       [&](const std::string& whole) {
@@ -23,8 +27,10 @@ std::vector<Row> find_functions(const Analysis& analysis, std::string_view name,
                printable(whole).starts_with(name.substr(0, name.size() - kEllipsis.size()));
       },
       [&](const std::string& whole) {
-        return whole.size() > name.size() && whole.ends_with(name) &&
-               std::string_view("./:#!$ ").find(whole[whole.size() - name.size() - 1]) != npos;
+        // People write Go's `(*Index).Add` as `Index.Add`.
+        std::string plain = whole;
+        std::erase_if(plain, [](char c) { return c == '(' || c == '*' || c == ')'; });
+        return ends_in_name(whole) || ends_in_name(plain);
       },
       [&](const std::string& whole) { return loosely && to_lower(whole).find(lower) != npos; }};
   const auto costs = row_costs(analysis);

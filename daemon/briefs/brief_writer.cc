@@ -21,9 +21,19 @@ std::string BriefWriter::place(const Spot& spot) {
     brief_.note("A place in [brackets] is as it was recorded, since its file was not found.");
     return "[" + spot.file + line + "]";
   }
+  const std::string file = context_.files.name_of(uri_to_path(spot.uri));
+  if (spot.removed) return file + line + " (removed just above)";
   if (spot.uncertain)
     brief_.note("≈ marks a line that was edited since the recording, or may be off.");
-  return (spot.uncertain ? "≈ " : "") + context_.files.name_of(uri_to_path(spot.uri)) + line;
+  return (spot.uncertain ? "≈ " : "") + file + line;
+}
+
+std::string BriefWriter::function_at(const Spot& spot) {
+  const std::string at = place(spot);
+  if (at.empty()) return spot.function;
+  return at.ends_with(fmt::format(":{}", spot.line)) && at.ends_with(spot.function)
+             ? at
+             : spot.function + " at " + at;
 }
 
 bool BriefWriter::may_show(const std::filesystem::path& file) {

@@ -31,6 +31,8 @@ class BriefWriter {
 
   /// `src/a.c:12` in today's code, or `[a.c:12]` as it was recorded if the file was not found.
   std::string place(const Spot& spot);
+  /// `parse at src/a.c:12`. Some profiles name a function by its place, which is not repeated.
+  std::string function_at(const Spot& spot);
   /// It is empty for a file that may not be shown.
   std::string code(const Spot& spot);
   /// Whether a local file's text may be shown. If not, the brief says why it is missing.

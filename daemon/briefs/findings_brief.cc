@@ -39,7 +39,7 @@ void add_culprits(BriefWriter& out, const std::string& title, const std::vector<
         {{text.value(culprit.change), relative_change(culprit.change, culprit.before),
           text.amount(culprit.before), text.amount(culprit.after), interval_of(text, culprit),
           culprit.verdict == Verdict::changed ? "" : std::string(verdict_text(culprit.verdict)),
-          culprit.with_callees ? "with callees" : "self", culprit.name, out.place(spot),
+          culprit.with_callees ? "with unlisted callees" : "", culprit.name, out.place(spot),
           out.code(spot)}});
   }
   table.left_out = culprits.size() - table.rows.size();
@@ -51,6 +51,11 @@ void add_findings(BriefWriter& out, const Findings& findings, std::size_t limit)
   add_culprits(out, "Grew", findings.grew, limit);
   add_culprits(out, "Shrank", findings.shrank, limit);
   add_culprits(out, "The largest differences that may be noise", findings.unsure, limit);
+  if (!findings.grew.empty() || !findings.shrank.empty() || !findings.unsure.empty()) {
+    out.brief().note(
+        "A function's cost here is its own, with the libraries that it calls. Each % is of that "
+        "cost before.");
+  }
   out.brief().note(findings.whole->method);
 }
 
@@ -100,11 +105,12 @@ Brief gate_brief(const BriefContext& context, const Checked& checked, std::size_
   out.brief().add(checked.whole->sentence);
   out.brief().add(gate_sentence(checked));
   out.add_cautions();
-  Brief::Table budgets{"Budgets, for each function with its callees",
+  Brief::Table budgets{"Budgets, for each function's total cost",
                        {{"budget"},
                         {"before"},
                         {"after"},
                         {"%"},
+                        {"share"},
                         {"result", words},
                         {"function", code},
                         {"place", code}}};
@@ -116,8 +122,9 @@ Brief gate_brief(const BriefContext& context, const Checked& checked, std::size_
     const Culprit& found = *budget.found;
     budgets.rows.push_back(
         {{budget.limit, out.text().amount(found.before), out.text().amount(found.after),
-          relative_change(found.change, found.before), budget.exceeded ? "exceeded" : "kept",
-          found.name, out.place(found.spot)}});
+          relative_change(found.change, found.before),
+          CostText({.total = checked.whole->after}, {}).percent(found.after),
+          budget.exceeded ? "exceeded" : "kept", found.name, out.place(found.spot)}});
   }
   out.brief().add(std::move(budgets));
   add_findings(out, checked, limit);

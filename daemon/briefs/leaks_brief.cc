@@ -11,11 +11,10 @@ Brief leaks_brief(const BriefContext& context, const Leaks& leaks) {
   BriefWriter out(context);
   const CostText text(leaks, context.analysis.view());
   const auto worst = std::ranges::find(leaks.lines, Trend::growing, &LeakLine::trend);
-  out.brief().add(
-      worst == leaks.lines.end()
-          ? "No line's memory keeps growing."
-          : fmt::format("The memory that keeps growing most is allocated in {} at {}: +{}.",
-                        worst->function, out.place(*worst), text.amount(worst->growth)));
+  out.brief().add(worst == leaks.lines.end()
+                      ? "No line's memory keeps growing."
+                      : fmt::format("The memory that keeps growing most is allocated in {}: +{}.",
+                                    out.function_at(*worst), text.amount(worst->growth)));
   out.brief().add(fmt::format("Over {} moments, {} went from {} to {}.", leaks.moments.size(),
                               leaks.metric, text.amount(leaks.held.front()),
                               text.amount(leaks.held.back())));

@@ -7,26 +7,23 @@
 namespace emberline {
 namespace {
 
-std::string at_place(BriefWriter& out, const Spot& spot) {
-  const std::string place = out.place(spot);
-  return spot.function + (place.empty() ? "" : " at " + place);
-}
-
 std::string hottest_sentence(BriefWriter& out, const Overview& overview) {
   const CostText& text = out.text();
-  const bool has_lines = !overview.lines.empty();
   if (overview.functions.empty()) return "No sample has a cost here.";
-  // A line of the user's may be nothing beside a library that none of the user's code calls.
-  if (has_lines &&
-      std::abs(overview.lines[0].with_libraries) * 2 > std::abs(overview.functions[0].self)) {
-    const HotSpot& line = overview.lines.front();
-    return fmt::format("The hottest {} {}, with {}.",
-                       line.whole_function ? "code is somewhere in" : "line is in",
-                       at_place(out, line), text.both(line.with_libraries));
-  }
+  const auto share = [&](std::int64_t cost) {
+    return fmt::format("{}{} ({})", text.amount(cost),
+                       overview.metric == "samples" ? " samples" : "", text.percent(cost));
+  };
   const HotSpot& function = overview.functions.front();
-  return fmt::format("The hottest function is {}, with {} of its own.", at_place(out, function),
-                     text.both(function.self));
+  std::string of_function = fmt::format("The hottest function is {}, with {} of its own.",
+                                        out.function_at(function), share(function.self));
+  if (overview.lines.empty()) return of_function;
+  const HotSpot& line = overview.lines.front();
+  // A line of the user's may be nothing beside a library that none of the user's code calls.
+  const bool is_outweighed = line.with_libraries * 2 < function.self;
+  return fmt::format(
+      "The hottest {} {}, with {}.{}", line.whole_function ? "code is somewhere in" : "line is in",
+      out.function_at(line), share(line.with_libraries), is_outweighed ? " " + of_function : "");
 }
 
 std::string whole_sentences(const BriefWriter& out, const Overview& overview) {
@@ -38,14 +35,19 @@ std::string whole_sentences(const BriefWriter& out, const Overview& overview) {
   std::vector<std::string> parts{
       fmt::format("{}{}: {}{}.", overview.title, is_plain ? "" : " (" + overview.metric + ")",
                   text.amount(overview.total), overview.comparison ? " is 100%" : " in all")};
-  if (overview.idle) {
-    parts.push_back(*overview.idle == 0 ? "Idle: no samples."
-                                        : fmt::format("Idle: {}, which the lists leave out.",
-                                                      text.both(*overview.idle)));
-  }
-  if (const std::optional<std::int64_t> cost = overview.garbage_collection)
+  const std::int64_t idle = overview.idle.value_or(0);
+  const std::int64_t collecting = overview.garbage_collection.value_or(0);
+  if (idle != 0)
+    parts.push_back(fmt::format("Idle: {}, which the lists leave out.", text.both(idle)));
+  if (collecting != 0)
+    parts.push_back(fmt::format("Garbage collection: {}.", text.both(collecting)));
+  std::vector<std::string> unseen;
+  if (overview.idle == 0) unseen.emplace_back("idle time");
+  if (overview.garbage_collection == 0) unseen.emplace_back("garbage collection");
+  if (!unseen.empty()) {
     parts.push_back(
-        fmt::format("Garbage collection: {}.", *cost == 0 ? "no samples" : text.both(*cost)));
+        fmt::format("No {} was recognized, but not every profile shows it.", join(unseen, " or ")));
+  }
   const double worth = sample_worth(profile, analysis.metric_index());
   if (const double samples = static_cast<double>(overview.total) / worth; samples < kFewSamples)
     parts.push_back(
@@ -67,8 +69,8 @@ Brief overview_brief(const BriefContext& context, const Overview& overview) {
   if (overview.whole) brief.add(overview.whole->sentence);
   if (const std::optional<HotSpot>& box = overview.selected) {
     const std::string verdict = BriefWriter::verdict(*box);
-    brief.add(fmt::format("Within {}: {}{}.", at_place(out, *box), out.text().self_and_total(*box),
-                          verdict.empty() ? "" : ", " + verdict));
+    brief.add(fmt::format("Within {}: {}{}.", out.function_at(*box),
+                          out.text().self_and_total(*box), verdict.empty() ? "" : ", " + verdict));
   }
   if (!overview.comparison) brief.add(hottest_sentence(out, overview));
   brief.add(whole_sentences(out, overview));

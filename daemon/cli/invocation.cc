@@ -1,6 +1,7 @@
 #include "daemon/cli/invocation.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/base/text.h"
 #include "core/io/decimal.h"
@@ -84,6 +85,29 @@ void check_comparing(Invocation& to) {
   to.open.as_runs = true;
 }
 
+/// `--baseline old/* new/*` gives the baseline only its first file, and the rest to the other side.
+/// That would hide a regression, so runs that look like the baseline's are refused among others.
+void refuse_mixed_runs(const OpenParams& open) {
+  if (!open.as_runs || open.base.size() != 1) return;
+  const auto folder_of = [](const std::string& file) {
+    return file.substr(0, file.size() - base_name(file).size());
+  };
+  const auto family_of = [&](const std::string& file) {
+    std::string name(base_name(file));
+    std::erase_if(name, [](char c) { return c >= '0' && c <= '9'; });
+    return folder_of(file) + name;
+  };
+  for (const auto& like : {std::function(folder_of), std::function(family_of)}) {
+    const auto alike = std::ranges::count(open.sources, like(open.base[0]), like);
+    if (alike == 0 || alike == std::ssize(open.sources) ||
+        like(open.sources[0]) != like(open.base[0]))
+      continue;
+    throw bad_usage(quoted_excerpt(open.sources[0]) +
+                    " looks like a run of the baseline, but --baseline takes only one file or one "
+                    "folder; repeat the option for each file");
+  }
+}
+
 }  // namespace
 
 Invocation parse_invocation(const std::vector<std::string>& arguments) {
@@ -127,6 +151,12 @@ Invocation parse_invocation(const std::vector<std::string>& arguments) {
     words.erase(words.begin());
   }
   to.open.sources = std::move(words);
+  // As `record --repeat` writes it. A folder with an ending may be a profiler's bundle.
+  const std::filesystem::path first = to.open.sources.front();
+  std::error_code absent;
+  if (to.command == Command::summary && to.open.base.empty() && !first.has_extension())
+    to.open.as_runs |= std::filesystem::is_directory(first, absent);
+  refuse_mixed_runs(to.open);
   if (to.command == Command::leaks)
     to.open.series = to.open.sources.size() > 1 || is_url(to.open.sources.front());
   if (std::ranges::count(to.open.sources, "-") + std::ranges::count(to.open.base, "-") > 1) {

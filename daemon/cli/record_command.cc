@@ -24,7 +24,8 @@ void print_hottest(const Recorded& result) {
   const CostText text(*result.functions, {});
   std::vector<std::tuple<SelfTotal, std::string, std::string>> rows;
   for (const HotLine& line : result.lines) {
-    const std::string what = line.whole_function ? "somewhere in " + line.function : line.code;
+    std::string what = line.whole_function ? "somewhere in " + line.function : line.code;
+    std::ranges::replace(what, '\t', ' ');
     rows.emplace_back(SelfTotal{line.with_libraries, line.total},
                       fmt::format("{}:{}", short_path(uri_to_path(line.uri)), line.line),
                       printable(repair_utf8(what.substr(0, kLongestCode))) +
@@ -34,9 +35,9 @@ void print_hottest(const Recorded& result) {
     if (result.lines.empty()) rows.emplace_back(row, printable(row.name), printable(row.file));
   }
   const bool has_lines = !std::ranges::all_of(result.lines, &HotLine::whole_function);
-  fmt::print("\nThe hottest {} ({} is {} in all{}):\n{:>8}   total\n",
-             has_lines ? "lines" : "functions", printable(result.functions->metric),
-             text.value(result.functions->total),
+  fmt::print("\nThe hottest {}{} ({} is {} in all{}):\n{:>8}   total\n",
+             has_lines ? "lines" : "functions", result.runs.size() > 1 ? " of the last run" : "",
+             printable(result.functions->metric), text.value(result.functions->total),
              result.lines.empty() ? "" : "; \"own\" includes calls into libraries",
              result.lines.empty() ? "self" : "own");
   std::size_t width = 0;

@@ -49,19 +49,6 @@ std::optional<ExportFormat> export_format(const Invocation& invocation) {
   throw bad_usage("export needs --format, or an --output whose ending tells it, such as flame.svg");
 }
 
-/// `--baseline old/* new/*` gives the baseline only its first file, and the rest to the other side.
-std::optional<std::string> warn_of_mixed_runs(const LoadRequest& request) {
-  if (!request.options.as_runs || request.base.empty()) return std::nullopt;
-  const auto is_beside_baseline = [&](const std::filesystem::path& file) {
-    return file.parent_path() == request.base.front().parent_path();
-  };
-  if (std::ranges::none_of(request.sources, is_beside_baseline) ||
-      std::ranges::all_of(request.sources, is_beside_baseline))
-    return std::nullopt;
-  return "some of the later runs are in the baseline's folder; --baseline takes one file or one "
-         "folder, and may be repeated";
-}
-
 /// pprof's default rows are names, which several functions may share.
 std::vector<std::string> warn_of_namesakes(const Analysis& analysis) {
   constexpr std::size_t kMostNamed = 3;
@@ -126,8 +113,6 @@ int run_report(const Invocation& invocation) {
   if (compares_lines && format != ExportFormat::weblist) {
     if (auto warning = warn_of_moved_lines(*code, {})) job.warnings.push_back(std::move(*warning));
   }
-  if (auto warning = warn_of_mixed_runs(opened.request))
-    job.warnings.push_back(std::move(*warning));
   // A brief has its warnings in it.
   if (!is_brief || invocation.json || !is_standard_output(invocation.output)) {
     for (const std::string& warning : job.warnings) tell_user("warning: ", warning);

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/regex.h"
 #include "core/base/text.h"
 #include "daemon/methods/summary.h"
 
@@ -57,10 +58,12 @@ constexpr std::array kParameters{
     Parameter{"file", "string", "The end of the function's path, if several files have that name."},
     Parameter{"metric", "string",
               "Such as cpu or alloc_space. The summary lists those of a profile."},
-    Parameter{"focus", "string",
-              "Keep only stacks through a function or file that this regex matches."},
-    Parameter{"ignore", "string",
-              "Drop the stacks through a function or file that this regex matches."},
+    Parameter{
+        "focus", "string",
+        "Keep only stacks through this function, or any function or file that this regex matches."},
+    Parameter{
+        "ignore", "string",
+        "Drop the stacks through this function, or any function or file that this regex matches."},
     Parameter{"threshold", "number", "The least change that counts, in percent. The default is 5."},
     Parameter{"limit", "integer", "The most rows of each table. The default is 10."},
 };
@@ -177,6 +180,16 @@ std::vector<std::string> paths_in(std::initializer_list<Paths> arguments) {
   return all;
 }
 
+/// Agents pass a name as they read it, and Go's `(*Index).Add` is not even a valid pattern.
+std::string name_or_pattern(const Profile& profile, const std::string& text) {
+  if (text.empty()) return text;
+  const std::optional<StringId> id = profile.symbols.strings.find(text);
+  const bool is_name =
+      id && std::ranges::count(profile.symbols.functions, *id, &Function::name) > 0;
+  if (is_name) return "^" + Regex::escape(text) + "$";
+  return text.find("(*") == npos ? text : Regex::escape(text);
+}
+
 }  // namespace
 
 Json describe_tools() {
@@ -208,8 +221,8 @@ std::function<std::string(const std::stop_token&)> start_tool(ProfileLibrary& li
           workspace = library.options().workspace](const std::stop_token& stop) {
     const Snapshot from = profile->wait(stop);
     const Analysis analysis = from.analyze({.metric = given.metric,
-                                            .focus = given.focus,
-                                            .ignore = given.ignore,
+                                            .focus = name_or_pattern(from.profile(), given.focus),
+                                            .ignore = name_or_pattern(from.profile(), given.ignore),
                                             .threshold = given.threshold},
                                            stop);
     CurrentCode code = from.code(stop, {.scans_again = true});

@@ -68,9 +68,31 @@ class Check(Project):
         folded = self.here("export", "--format=folded", "--as-runs", "runs").stdout
         self.assertIn("main;parse 1000.333333333\n", folded)
 
-    def test_a_glob_after_baseline_is_noticed(self):
-        files = [self.profile(name, 1000) for name in ["old/1", "old/2", "new/1", "new/2"]]
-        self.assertIn("in the baseline's folder", self.here("check", "--baseline", *files).stdout)
+    def test_a_glob_after_baseline_is_refused(self):
+        for names in ["old/a old/b new/a new/b", "old-1 old-2 new-1 new-2"]:
+            files = [self.profile(name, 1000) for name in names.split()]
+            refusal = self.here("check", "--baseline", *files, status=2).stderr
+            self.assertIn(f'"{files[1]}" looks like a run of the baseline', refusal)
+        self.assertIn("Samples: 10,000 in all", self.here("old").stdout)
+
+    def test_a_hot_line_that_is_gone_is_named_with_its_old_code(self):
+        stacks = [
+            f"{PARSE} 1000",
+            PARSE.replace(":6", ":7") + " 20000",
+            RENDER.replace(":9", ":10"),
+        ]
+        slow = self.write("x", "\n".join(stacks) + " 9000\n")
+        self.write("app.py", APP.replace("scan()\n", "scan()\n    crawl()\n"))
+        run(find_tool("git"), "init", "--quiet", cwd=self.folder)
+        run("git", "add", "app.py", cwd=self.folder)
+        who = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+        run("git", *who, "commit", "--quiet", "--message=Crawl", cwd=self.folder)
+        self.write("app.py", APP)
+        fast = self.write("y", f"{PARSE} 1010\n{RENDER} 9000\n")
+        gone = r"app.py:7 \(removed just above\) +(parse +)?crawl\(\)"
+        self.assertRegex(self.here(slow, "--revision=HEAD").stdout, r"66.7% +" + gone)
+        compared = self.here("--baseline", slow, "--base-revision=HEAD", fast).stdout
+        self.assertRegex(compared, r"Shrank\n.*\n-19,990 .*" + gone)
 
     def test_budgets(self):
         for budget, new, status in [
@@ -153,7 +175,9 @@ class Summary(Project):
     def test_idle_time_is_a_share_and_in_no_list(self):
         text = self.here(self.profile("p.folded", 10, 30, "(idle) 60\n")).stdout
         self.assertIn("Idle: 60 (60.0%)", text)
-        self.assertRegex(text, r"^The hottest line is in render at app.py:9, with 30 \(30.0%\)")
+        self.assertRegex(
+            text, r"^The hottest line is in render at app.py:9, with 30 samples \(30.0%\)"
+        )
         self.assertNotIn("(idle)", text)
 
     def test_namesakes_are_apart_and_top_says_when_it_merges_them(self):

@@ -624,6 +624,7 @@ export interface Spot {
   code: string;
   uncertain: boolean;
   wholeFunction: boolean;
+  removed: boolean;
 }
 
 export type Trend = "growing" | "grewOnce" | "churns" | "steady";

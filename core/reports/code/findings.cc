@@ -3,7 +3,8 @@
 namespace emberline {
 
 Culprit place_change(const Analysis& analysis, CurrentCode& code, const FunctionChange& change) {
-  return {change, spot_of(analysis, code, Selection{.pivot = change.key})};
+  return {change,
+          spot_of(analysis, code, Selection{.pivot = change.key}, change.change < 0 ? -1 : 1)};
 }
 
 Findings findings(const Analysis& analysis, CurrentCode& code) {

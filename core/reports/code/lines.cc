@@ -173,7 +173,8 @@ CodePlace place_of_frame(CurrentCode& code, Run run, FrameId frame, bool at_decl
   return declared.file != nullptr ? declared : place;
 }
 
-HottestLine hottest_line(const Analysis& analysis, const Selection& selection, CurrentCode& code) {
+HottestLine hottest_line(const Analysis& analysis, const Selection& selection, CurrentCode& code,
+                         int direction) {
   struct Heat {
     Cost cost;
     std::int64_t heaviest = -1;
@@ -196,11 +197,13 @@ HottestLine hottest_line(const Analysis& analysis, const Selection& selection, C
     }
   }
   if (lines.empty()) return {};
-  const auto merit = [](const auto& entry) {
+  const auto merit = [&](const auto& entry) {
     const auto& [rank, file, path, line] = entry.first;
     const Cost& cost = entry.second.cost;
-    return std::tuple(-static_cast<int>(rank), line > 0, std::abs(cost.total.value()),
-                      cost.total.width(), cost.self.width());
+    return std::tuple(
+        direction != 0 && rank == Rank::removed_line ? 0 : -static_cast<int>(rank), line > 0,
+        direction != 0 ? direction * cost.total.value() : std::abs(cost.total.value()),
+        cost.total.width(), cost.self.width());
   };
   return std::ranges::max_element(lines, {}, merit)->second.line;
 }

@@ -39,7 +39,10 @@ struct HottestLine {
 /// largest change. For the root box of a pivot, all of the function's call paths count. The
 /// function's own file comes before files that were inlined into it, and lines that exist before
 /// those that are gone.
-HottestLine hottest_line(const Analysis& analysis, const Selection& selection, CurrentCode& code);
+///
+/// With a `direction` of 1 or -1, it is the line that grew or shrank most, even if that is gone.
+HottestLine hottest_line(const Analysis& analysis, const Selection& selection, CurrentCode& code,
+                         int direction = 0);
 
 struct RankedLine : CurrentLineCost {
   const PlacedFile* file = nullptr;

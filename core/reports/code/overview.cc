@@ -15,10 +15,35 @@
 namespace emberline {
 namespace {
 
+/// `rank_lines` has only lines that exist, but a hot line must not go unmentioned because it is
+/// gone.
+void add_removed_lines(const LineView& view, CurrentCode& code, Overview& to) {
+  const Analysis& analysis = view.analysis;
+  const auto charges = view.charge_to_innermost(code.recorded().own_files(analysis.stop()));
+  const auto lines = view.by_line();
+  std::map<std::uint32_t, std::pair<Weight, FrameId>> charged;
+  for (const FrameId id : ids(charges->frames)) {
+    if (charges->frames[id].is_zero()) continue;
+    charged.try_emplace(lines->group_of[id], Weight{}, id).first->second.first +=
+        charges->frames[id];
+  }
+  for (const auto& [line, charge] : charged) {
+    const std::int64_t cost = figure_of(charge.first);
+    if (cost < view.in_view() / 100) continue;
+    if (Spot spot = spot_of(analysis, code, Run::main, charge.second); spot.removed)
+      to.lines.push_back({std::move(spot), costs_of(analysis, lines->costs[line]), cost});
+  }
+}
+
 void add_hot_lines(const LineView& view, CurrentCode& code, std::size_t limit, Overview& to) {
   for (const RankedLine& line : rank_lines(view, code, limit)) {
     if (line.with_libraries != 0) to.lines.push_back({spot_of(line), line, line.with_libraries});
   }
+  if (view.analysis.profile().is_comparison()) return;
+  add_removed_lines(view, code, to);
+  std::ranges::stable_sort(to.lines, std::greater(),
+                           [](const HotSpot& line) { return std::abs(line.with_libraries); });
+  to.lines.resize(std::min(to.lines.size(), limit));
 }
 
 /// Returns a frame on the line where the frames that are `wanted` have the most self cost.

@@ -10,13 +10,17 @@
 namespace emberline {
 namespace {
 
-void move_spot_to(Spot& spot, const PlacedFile& file, std::int32_t line) {
+std::string code_on_line(std::string_view text, std::int32_t line) {
   constexpr std::size_t kLongestCode = 200;
+  const std::vector<std::string_view> lines = split_lines(text);
+  if (line < 1 || std::cmp_greater(line, lines.size())) return {};
+  return repair_utf8(trim(lines[line - 1]).substr(0, kLongestCode));
+}
+
+void move_spot_to(Spot& spot, const PlacedFile& file, std::int32_t line) {
   spot.uri = path_to_uri(file.path);
   spot.line = line;
-  const std::vector<std::string_view> text = split_lines(*file.text);
-  if (line > 0 && std::cmp_less_equal(line, text.size()))
-    spot.code = repair_utf8(trim(text[line - 1]).substr(0, kLongestCode));
+  spot.code = code_on_line(*file.text, line);
 }
 
 }  // namespace
@@ -37,6 +41,9 @@ Spot spot_of(const Analysis& analysis, CurrentCode& code, Run run, FrameId id) {
   const FramePlace fate = home == place.file ? home->frames[run].at(id) : FramePlace{};
   if (fate.line != place.line) {
     spot.whole_function = true;
+  } else if (fate.fate == FramePlace::Fate::removed) {
+    spot.uncertain = spot.removed = true;
+    spot.code = code_on_line(*home->origin(run, frame.file)->file->text, fate.recorded_line);
   } else if (place.line != 0) {
     // In a comparison, a line that was edited after the baseline is where it should be.
     spot.uncertain = !fate.is_on_line() || fate.is_approximate ||
@@ -54,8 +61,9 @@ Spot spot_of(const RankedLine& line) {
   return spot;
 }
 
-Spot spot_of(const Analysis& analysis, CurrentCode& code, const Selection& selection) {
-  const HottestLine hottest = hottest_line(analysis, selection, code);
+Spot spot_of(const Analysis& analysis, CurrentCode& code, const Selection& selection,
+             int direction) {
+  const HottestLine hottest = hottest_line(analysis, selection, code, direction);
   Spot spot = spot_of(analysis, code, hottest.run, hottest.frame);
   if (hottest.is_all_inlined) {
     move_spot_to(spot, *hottest.place.file, hottest.place.line);

@@ -22,11 +22,14 @@ struct Spot {
   bool uncertain = false;
   /// The profile does not say which of the function's lines it is, so `line` is the first.
   bool whole_function = false;
+  /// The line is gone. It stood just above `line`, and `code` is its recorded text.
+  bool removed = false;
 };
 
 Spot spot_of(const Analysis& analysis, CurrentCode& code, Run run, FrameId id);
 Spot spot_of(const RankedLine& line);
-/// The line that a click on the selected box opens.
-Spot spot_of(const Analysis& analysis, CurrentCode& code, const Selection& selection);
+/// The line that `hottest_line` finds.
+Spot spot_of(const Analysis& analysis, CurrentCode& code, const Selection& selection,
+             int direction = 0);
 
 }  // namespace emberline

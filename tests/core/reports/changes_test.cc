@@ -131,7 +131,7 @@ TEST_CASE("the innermost function that changed is blamed, and cost that moved is
       {"split", "m a 1000, m b 9000", "m a 100, m a x 900, m b 9000", ""},
       {"under 1%", "m a 20, m b 90000", "m a 200, m b 90000", ""},
       {"the user's function answers for its library", "m a L@lib.c:1 900, m b 9000",
-       "m a L@lib.c:1 1900, m b 9000", "+a*"},
+       "m a L@lib.c:1 1900, m b 9000", "+a"},
       {"a library on a thread of its own", "L@lib.c:1 900, m b 9000", "L@lib.c:1 1900, m b 9000",
        "+L"},
       {"built in another folder", "m@x.c:1 a@x.c:2 900, m@x.c:3 9000", "m a 1900, m 9000", "+a"},
@@ -186,7 +186,8 @@ TEST_CASE("a budget is growth, a share or an amount") {
 }
 
 TEST_CASE("a function is found by its whole name before any part of one") {
-  const Analyzer analyzer(profile_of("app.parse 1, app.parse_all 5, lib.Reader.read 2, read 3"));
+  const Analyzer analyzer(
+      profile_of("app.parse 1, app.parse_all 5, lib.Reader.read 2, read 3, x.(*T).M 1"));
   const Analysis analysis(analyzer, view_of(""));
   const auto found = [&](std::string_view name, bool loosely = true) {
     std::vector<std::string> names;
@@ -195,6 +196,7 @@ TEST_CASE("a function is found by its whole name before any part of one") {
   };
   CHECK(found("read") == "read");
   CHECK(found("parse") == "app.parse");
+  CHECK(found("T.M") == "x.(*T).M");
   CHECK(found("lib.Rea…") == "lib.Reader.read");
   CHECK(found("PARS") == "app.parse_all app.parse");
   CHECK(found("PARS", false).empty());

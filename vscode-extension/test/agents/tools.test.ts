@@ -158,6 +158,18 @@ describe("the tools", () => {
     expect(source).toMatch(/ 9 +step_7\(.* 2499 +step_2497.* 2500 +step_2498.*more are left out/s);
   });
 
+  test("take a name where they take a pattern, and a file among several names", async () => {
+    const { call } = await connect("legacy");
+    const profile = "before.cpu.pb.gz";
+    for (const focus of ["example.com/search/index.(*Index).Suggest", "(*Index).Suggest"]) {
+      expect(await call("summary", { profile, focus })).toMatch("Filters keep 71.0%");
+    }
+    const file = "src/index/sort.go:20";
+    expect(await call("calls", { profile, function: "merge[", file })).toMatch(
+      /^\S+index\.merge\[/,
+    );
+  });
+
   test("say what to change", async () => {
     const { call } = await connect("legacy");
     const profile = "before.cpu.pb.gz";
