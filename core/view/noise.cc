@@ -54,7 +54,8 @@ double typical_drift(const Profile& profile, const MetricValues& values) {
   std::ranges::sort(drifts);
   left /= 2;
   for (const auto& [drift, width] : drifts) {
-    if ((left -= width) < 0) return drift;
+    left -= width;
+    if (left < 0) return drift;
   }
   return 0;
 }

@@ -29,7 +29,7 @@ std::string left_out_text(const Brief::Table& table) {
 
 std::string table_text(const Brief::Table& table) {
   // One long name must not push all other rows to the right.
-  constexpr std::size_t kWidestPadded = 48;
+  constexpr std::size_t kWidestPadded = 64;
   std::vector<Brief::Row> rows(1);
   for (const Brief::Column& column : table.columns) rows[0].cells.push_back(column.title);
   rows.insert(rows.end(), table.rows.begin(), table.rows.end());
