@@ -68,13 +68,14 @@ std::string describe_whole(const Analysis& analysis, const CostText& text,
     return whole.before == 0 ? text.value(change) : relative_change(change, whole.before);
   };
   const bool is_only_small = whole.low > 0 || whole.high < 0;
-  return fmt::format("{}, {}: between {} and {}{}.", figures,
-                     has_changed                         ? "which is beyond noise"
-                     : whole.verdict == Verdict::too_few ? "with too few samples to tell"
-                     : is_only_small ? "which does not surely pass the threshold"
-                                     : "which is within noise",
-                     end(whole.low), end(whole.high),
-                     view.base_range ? "" : " (" + runs_text(whole) + ")");
+  return fmt::format(
+      "{}, {}{}{}.", figures,
+      has_changed                         ? "which is beyond noise"
+      : whole.verdict == Verdict::too_few ? "with too few samples to tell"
+      : is_only_small                     ? "which does not surely pass the threshold"
+                                          : "which is within noise",
+      whole.low == whole.high ? "" : ": between " + end(whole.low) + " and " + end(whole.high),
+      view.base_range ? "" : " (" + runs_text(whole) + ")");
 }
 
 std::string describe_method(const Analysis& analysis) {
