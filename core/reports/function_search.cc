@@ -87,6 +87,8 @@ std::vector<std::string> describe_namesakes(const Analysis& analysis) {
     if (definitions.size() < 2) continue;
     std::multimap<std::int64_t, Definition, std::greater<>> heaviest;
     for (const auto& [definition, cost] : definitions) heaviest.emplace(cost, definition);
+    // One that has next to nothing of the row misleads nobody.
+    if (std::next(heaviest.begin())->first < heaviest.begin()->first / 20) continue;
     std::vector<std::string> places;
     for (const auto& [file, line] : heaviest | std::views::values | std::views::take(kMostNamed))
       places.push_back(std::string(base_name(symbols.strings[file])) +

@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/locate/recorded_path.h"
 #include "core/model/units.h"
+#include "core/reports/change_text.h"
 #include "core/reports/samples.h"
 
 namespace emberline {
@@ -205,12 +206,15 @@ void print_listing(Page& page, const Listing& listing) {
       std::vector<std::string> between_tabs;
       const std::string text = line->text.value_or("");
       for (const std::string_view part : split(text, '\t')) between_tabs.push_back(printable(part));
-      page.line(
-          "{} {}{} {:>6}:{:{}}{}", page.cell(line->self, judgement_of(*line, &Judgements::self)),
-          page.cell(line->total, judgement_of(*line, &Judgements::total)),
-          listing.whole ? fmt::format(" {:>7}", short_verdict(*line, &Judgements::total)) : "",
-          is_removed ? "gone" : std::to_string(line->line), is_removed ? "-" : line->mark(),
-          has_marks ? 2 : 0, join(between_tabs, "\t"));
+      const std::string verdict =
+          line->judged && line->total != 0
+              ? fmt::format("  [{}]", verdict_text(line->judged->total.verdict))
+              : "";
+      page.line("{} {} {:>6}:{:{}}{}{}",
+                page.cell(line->self, judgement_of(*line, &Judgements::self)),
+                page.cell(line->total, judgement_of(*line, &Judgements::total)),
+                is_removed ? "gone" : std::to_string(line->line), is_removed ? "-" : line->mark(),
+                has_marks ? 2 : 0, join(between_tabs, "\t"), verdict);
     }
   }
 }

@@ -311,7 +311,7 @@ class Comparisons(HistoryCase):
         labels = {hint["position"]["line"] + 1: hint["label"] for hint in hints}
         self.assertEqual(
             [labels[18], labels[19], labels[23]],
-            ["-20.0% in lines removed above", "+5.0% (added)", "-30.0%"],
+            ["-20.0% in lines removed above", "+5.0% (added) · too few samples", "-30.0%"],
         )
         lenses = self.daemon.call("textDocument/codeLens", textDocument=document)
         self.assertIn("-45 (-45.0%) total · -15", lenses[2]["command"]["title"])

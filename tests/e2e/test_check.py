@@ -158,7 +158,7 @@ class Check(Project):
         listing = self.here(
             "list", ".", "-diff_base=old.folded", self.profile("n", 1600, 9100)
         ).stdout
-        self.assertRegex(listing, r"(?s)changed +6: +scan.* noise +9: +draw")
+        self.assertRegex(listing, r"(?s)6: +scan\(\)  \[changed\].* 9: +draw\(\)  \[within noise\]")
 
 
 class Summary(Project):

@@ -164,7 +164,7 @@ class Python(Planted):
                 )
                 self.measure("waiting", python, "late.py", profiler=profiler)
                 self.assertIn("late", [row["name"] for row in self.report("top")["rows"]])
-                early = self.report("top", "--time-range=0:0.2s")
+                early = self.report("top", "--filefunctions", "--time-range=0:0.2s")
                 if profiler == "py-spy-wall":
                     self.assertRegex(early["warnings"][0], "only the order")
                 else:

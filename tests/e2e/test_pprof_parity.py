@@ -47,9 +47,15 @@ def words(text: str) -> list[str]:
     return [" ".join(line.split()) for line in unsigned.splitlines() if line.strip()]
 
 
+def without_verdict(text: str) -> str:
+    """A comparison starts with two lines that pprof lacks."""
+    return re.sub(r"\A.*\n.*[Aa] change counts if.*\n\n", "", text)
+
+
 def read_top(text: str) -> object:
     if "flat before" in text:
-        text = re.sub(r"^(.*%) +\S+ +\S+  ", r"\1  ", text, flags=re.MULTILINE)
+        more = 4 if "flat is" in text else 2
+        text = re.sub(rf"^(.*%)(?: +\S+){{{more}}}  ", r"\1  ", text, flags=re.MULTILINE)
     return top_rows(text), re.findall(r"accounting for (\S+), .* of (\S+) total", text)
 
 
@@ -124,7 +130,7 @@ class ParityTest(unittest.TestCase):
                     self.assertEqual(
                         ours.returncode == 0, theirs.returncode == 0, ours.stderr + theirs.stderr
                     )
-                    self.assertEqual(read(ours.stdout), read(theirs.stdout))
+                    self.assertEqual(read(without_verdict(ours.stdout)), read(theirs.stdout))
                     if read(theirs.stdout) != read(""):
                         filled.add(report)
         self.assertEqual(filled, set(REPORTS))

@@ -221,7 +221,7 @@ describe.skipIf(noChromium)("the flame graph", () => {
     await tab.keys("ArrowLeft", "ArrowDown", "Space", "Control+c");
     expect(await tab.level(2)).toEqual(["parse"]);
     expect(tab.clipboard).toBe("lex");
-    await tab.keys("Escape", "ArrowUp", "Shift+F10", "ArrowUp", "Enter");
+    await tab.keys("Escape", "ArrowUp", "Shift+F10", "ArrowUp", "ArrowUp", "Enter");
     expect(tab.clipboard).toBe("parse\ta.py\nmain");
 
     await tab.keys("?");
