@@ -31,7 +31,7 @@ function verdictColumn<Item>(
 ): Column<Item> {
   return {
     id: "verdict",
-    title: "Verdict",
+    title: of === "self" ? "Self verdict" : "Total verdict",
     width: 124,
     isSortable: false,
     rank: 1.5,
