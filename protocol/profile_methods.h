@@ -55,7 +55,7 @@ EMBERLINE_STRUCT(Info, (),
                  (format, metrics, default_metric, time, duration_nanos, period, period_type,
                   comments, doc_url, mappings, label_keys, sample_count, timeline_nanos, comparison,
                   has_native_frames, estimated_stacks, line_quality, has_lines, writer, recording,
-                  held_metric, snapshots, has_only_order))
+                  held_metric, snapshots, has_only_order, line_caveat))
 
 /// Describes one revision of an open profile.
 struct Opened : Info, Revised {

@@ -60,7 +60,8 @@ std::map<StringId, FileEvidence> evidence_of(const Profile& profile, Run run) {
     return *names[id];
   };
   // In other profiles a caller's line is not the line of the call.
-  const bool has_call_lines = profile.metadata.line_quality == LineQuality::exact;
+  const bool has_call_lines =
+      profile.metadata.line_quality == LineQuality::exact && profile.metadata.line_caveat.empty();
   std::map<StringId, FileEvidence> files;
   for (const FrameId id : ids(symbols.frames, 1)) {
     const Frame& frame = symbols.frames[id];

@@ -1,6 +1,7 @@
 #include "core/history/spelled_name.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "core/base/text.h"
@@ -78,9 +79,20 @@ SpelledName::SpelledName(std::string_view name) {
   // Go numbers a closure inside another, or one that was inlined, as in `Walk.5`.
   const std::string_view unnumbered = without_digits(name);
   is_nested |= unnumbered != name && unnumbered.ends_with(word + ".");
-  // Java, Scala and Ruby put the mark of a closure in front.
+  // Java, Scala, Ruby and Swift put the mark of a closure in front.
   is_nested |= name.find("lambda$") != npos || name.find("$anonfun$") != npos ||
-               name.starts_with("block ") || name.starts_with('#');
+               name.starts_with("block ") || name.starts_with('#') ||
+               name.find("closure #") != npos;
+  if (is_nested && word == "in") word.clear();
+  // A property of C# or Swift, and a constructor of C#, which also runs the fields' initializers.
+  const bool is_accessor = word.size() > 4 &&
+                           (word.starts_with("get_") || word.starts_with("set_")) &&
+                           word[4] >= 'A' && word[4] <= 'Z';
+  const bool is_named_by_owner = name.find("..ctor") != npos || name.find("..cctor") != npos ||
+                                 name.ends_with(".getter") || name.ends_with(".setter");
+  if (is_accessor && !owner.empty()) word.erase(0, 4);
+  if (is_named_by_owner) word = std::exchange(owner, {});
+  is_nested |= is_named_by_owner || (is_accessor && !owner.empty());
 }
 
 }  // namespace emberline

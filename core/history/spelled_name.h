@@ -10,6 +10,7 @@ namespace emberline {
 ///     example.com/search/index.(*Index).Suggest  Suggest  false
 ///     example.com/search/index.Suggest.func1     Suggest  true
 ///     market.Book.lambda$depth$0(long)           depth    true
+///     Shop.Cart.get_Total                        Total    true
 ///     <module>                                   (empty)
 struct SpelledName {
   explicit SpelledName(std::string_view name);
@@ -18,7 +19,7 @@ struct SpelledName {
   std::string word;
   /// The class, namespace or module whose name stands before `word`. It is empty if there is none.
   std::string owner;
-  /// The function is a closure or an initializer, and `word` names the function or class around it.
+  /// The function is a closure, an accessor or an initializer, and `word` names what is around it.
   bool is_nested = false;
 };
 

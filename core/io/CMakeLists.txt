@@ -11,6 +11,7 @@ target_sources(emberline_core PRIVATE
   text_file.cc
   unwrap.cc
   uri.cc
+  xml.cc
   zip.cc
   zstd.cc
 )

@@ -5,6 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/io/byte_stream.h"
+#include "core/io/unwrap.h"
 #include "core/model/units.h"
 
 namespace emberline {
@@ -83,6 +84,22 @@ void check_inflated_size(std::uint64_t size, std::uint64_t limit) {
   throw Error(ErrorKind::over_limit, "it inflates to more than the limit of " +
                                          format_value(static_cast<double>(limit), "bytes") +
                                          "; --inflate-limit raises it");
+}
+
+std::string inflate_raw(std::string_view data, std::size_t size) {
+  // Deflate cannot expand by more, so a damaged size allocates little.
+  constexpr std::size_t kMostGrowth = 1032;
+  std::string bytes(std::min({size, data.size() * kMostGrowth, std::size_t{1} << 30}), '\0');
+  z_stream stream{.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(data.data())),
+                  .avail_in = static_cast<uInt>(data.size()),
+                  .next_out = reinterpret_cast<Bytef*>(bytes.data()),
+                  .avail_out = static_cast<uInt>(bytes.size())};
+  if (inflateInit2(&stream, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
+  const int status = inflate(&stream, Z_FINISH);
+  inflateEnd(&stream);
+  if (status != Z_STREAM_END || stream.total_out != size)
+    throw bad_input("its compressed data is damaged");
+  return bytes;
 }
 
 StreamPtr gunzip(StreamPtr compressed, std::uint64_t limit) {

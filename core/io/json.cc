@@ -56,7 +56,7 @@ class JsonReader::Handler {
   }
   bool on_uint64(std::uint64_t, Piece piece, error_code&) { return add_decimal(piece); }
   bool on_double(double, Piece piece, error_code&) { return add_decimal(piece); }
-  bool on_bool(bool, error_code&) { return add(Kind::literal); }
+  bool on_bool(bool value, error_code&) { return add(Kind::literal, value ? 1 : 0); }
   bool on_null(error_code&) { return add(Kind::literal); }
   bool on_comment_part(Piece, error_code&) { return true; }
   bool on_comment(Piece, error_code&) { return true; }
@@ -163,9 +163,9 @@ class JsonReader::Parser {
     expects_item_ =
         chunk_[size - 1] == ',' && !repairs_.in_string() && parser_.handler().in_array();
     if (parser_.handler().finished()) {
-      end(rest_is_blank()
-              ? ""
-              : "text follows the end of the JSON, at byte " + std::to_string(in_.offset()));
+      has_rest_ = !rest_is_blank();
+      end(has_rest_ ? "text follows the end of the JSON, at byte " + std::to_string(in_.offset())
+                    : "");
     } else if (error == boost::json::error::too_deep) {
       throw Error(ErrorKind::over_limit, "its JSON is nested more than 10,000 levels deep");
     } else if (error) {
@@ -173,6 +173,12 @@ class JsonReader::Parser {
           quoted_excerpt(in_.peek(20).substr(0, 20)));
     }
     return true;
+  }
+
+  /// Returns a parser for the text after the document, or null if that is not another object.
+  std::unique_ptr<Parser> successor(JsonReader* json) {
+    if (!has_rest_ || !trim(in_.peek(1)).starts_with('{')) return nullptr;
+    return std::make_unique<Parser>(json, in_);
   }
 
   std::string damage;
@@ -199,6 +205,8 @@ class JsonReader::Parser {
   /// The parser has just passed a comma in an array.
   bool expects_item_ = false;
   bool ended_ = false;
+  /// Text follows the end of the document.
+  bool has_rest_ = false;
 };
 
 JsonReader::JsonReader(Input& in) : parser_(std::make_unique<Parser>(this, in)) {}
@@ -284,6 +292,13 @@ bool JsonReader::next_key(std::string& key) {
 }
 
 const std::string& JsonReader::damage() const { return parser_->damage; }
+
+bool JsonReader::next_document() {
+  std::unique_ptr<Parser> next = parser_->successor(this);
+  if (!next) return false;
+  parser_ = std::move(next);
+  return true;
+}
 
 bool JsonReader::lacks_only_last_bracket() const { return parser_->between_items; }
 

@@ -74,6 +74,14 @@ class JsonReader {
   /// Reads a string. A number is rounded to an integer and returned as its digits, and any other
   /// value gives "". The view is valid until the reader is next used.
   std::string_view text();
+  /// Reads a value, and returns whether it is `true`.
+  bool boolean() {
+    const bool is_true = peek() == Kind::literal && tokens_[at_].value == 1;
+    skip();
+    return is_true;
+  }
+  /// Returns the next token's text without consuming it, or "" if it is not a string.
+  std::string_view peek_text() { return peek() == Kind::string ? text_of(tokens_[at_]) : ""; }
   /// Skips one value, with everything nested in it.
   void skip();
 
@@ -98,10 +106,13 @@ class JsonReader {
   /// Whether the text ended with only the outermost bracket still open. Chrome's trace format
   /// allows that.
   bool lacks_only_last_bracket() const;
+  /// Once the document has been read, goes on to another that follows it, as in a file with one on
+  /// each line. Returns false if there is none.
+  bool next_document();
 
  private:
   struct Token {
-    /// A number's digits, or where a string starts in `text_`.
+    /// A number's digits, where a string starts in `text_`, or 1 for `true`.
     std::int64_t value;
     /// A number's exponent, or a string's length.
     std::int32_t size;

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "core/io/input.h"
@@ -25,6 +26,9 @@ StreamPtr unzip(std::unique_ptr<Input> archive, std::uint64_t limit);
 void read_zip_files(std::unique_ptr<Input> archive,
                     const std::function<bool(std::string_view path)>& is_wanted,
                     const std::function<void(std::string_view content)>& visit);
+
+/// Inflates data that has no header, and is known to give `size` bytes. Throws if it does not.
+std::string inflate_raw(std::string_view data, std::size_t size);
 
 bool has_byte_order_mark(std::string_view head);
 /// Converts `text` to UTF-8 without a byte-order mark. It must start with the mark of UTF-8, UTF-16

@@ -41,6 +41,7 @@ void merge_metadata(Metadata& into, const Metadata& from) {
   if (into.held_metric.empty()) into.held_metric = from.held_metric;
   if (into.doc_url.empty()) into.doc_url = from.doc_url;
   into.line_quality = std::max(into.line_quality, from.line_quality);
+  if (into.line_caveat.empty()) into.line_caveat = from.line_caveat;
   into.estimated_stacks |= from.estimated_stacks;
 }
 

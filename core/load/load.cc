@@ -23,6 +23,7 @@
 #include "core/model/metrics.h"
 #include "core/native/symbolize.h"
 #include "core/platform/thread.h"
+#include "core/readers/apple/apple.h"
 #include "core/readers/formats.h"
 #include "core/readers/near_misses.h"
 #include "core/readers/perf/perf_data.h"
@@ -77,17 +78,21 @@ void read_one(InputState& input, const ByteProgress& progress, const LoadRequest
     input.depends_on_paths = true;
     return find_files(recorded, request.folders, request.paths, stop);
   };
+  const auto read_stream = [&](StreamPtr stream, const std::filesystem::path& path) {
+    return read_profile(std::move(stream), path, input.warnings, request.limits, stop, finder,
+                        {request.options, {}, request.folders});
+  };
   const auto read = [&] {
-    if (input.is_stdin())
-      return read_profile(open_stdin(), {}, input.warnings, request.limits, stop, finder);
+    if (input.is_stdin()) return read_stream(open_stdin(), {});
     if (const std::string_view why = near_miss_folder(input.path); !why.empty())
       throw bad_input(std::string(why));
-    // perf.data is not in the table of formats, because perf must open that file itself.
+    // These two are not in the table of formats, because only their own tools can open them.
+    if (is_instruments_bundle(input.path))
+      return read_stream(export_instruments_bundle(input.path, request.options, stop), {});
     if (is_perf_data(input.path)) {
       return read_perf_data(input.path, request.options, request.limits, input.warnings, stop);
     }
-    return read_profile(open_file(input.path, progress), input.path, input.warnings, request.limits,
-                        stop, finder);
+    return read_stream(open_file(input.path, progress), input.path);
   };
   try {
     if (!input.is_stdin()) input.fingerprint = fingerprint_of(input.path);

@@ -20,6 +20,14 @@ struct KnownMetric {
 
 constexpr std::string_view kCpuTime = "CPU time";
 constexpr std::string_view kCpuMeaning = "Time spent running on a CPU. Waiting is not counted.";
+constexpr std::string_view kTracedMeaning =
+    "Time spent running on a CPU. Tracing every call makes small methods look slower than they "
+    "are.";
+constexpr std::string_view kAllThreads =
+    "How often a thread was found here, running or waiting. Idle threads count too.";
+constexpr std::string_view kSampledAllocations =
+    "An estimate, from samples, of all bytes that were allocated. It is rough for a line with few "
+    "samples, and does not show what is held.";
 constexpr std::string_view kBytesInUse = "Bytes in use";
 constexpr std::string_view kObjectsInUse = "Objects in use";
 constexpr std::string_view kBytesAllocated = "Bytes allocated";
@@ -27,6 +35,15 @@ constexpr std::string_view kWaiting = "Waiting";
 
 /// The first entry that fits is used.
 constexpr std::array kKnownMetrics{
+    KnownMetric{"cpu", "Time in managed code",
+                "Time in which a thread ran .NET code, or was ready to. Waiting and calls into "
+                "native code are not counted; `wall` has them.",
+                ".NET trace"},
+    KnownMetric{"cpu", kCpuTime, kTracedMeaning, "ART trace"},
+    KnownMetric{"samples", "Samples", kAllThreads, ".NET trace"},
+    KnownMetric{"samples", "Samples", kAllThreads, "macOS sample"},
+    KnownMetric{"samples", "Samples", kAllThreads, "Java thread dump"},
+    KnownMetric{"alloc_space", kBytesAllocated, kSampledAllocations, ".NET trace"},
     KnownMetric{"cpu", kCpuTime, kCpuMeaning},
     KnownMetric{"cpu_time", "CPU time, by each thread's clock", kCpuMeaning},
     KnownMetric{"cpu-clock", kCpuTime, kCpuMeaning},
@@ -69,10 +86,7 @@ constexpr std::array kKnownMetrics{
     KnownMetric{"contentions", "Times blocked",
                 "How often a lock or a channel made a thread wait, however briefly."},
     KnownMetric{"goroutine", "Goroutines", "The goroutines that existed, running or blocked."},
-    KnownMetric{"alloc_space", kBytesAllocated,
-                "An estimate, from samples, of all bytes that were allocated. It is rough for a "
-                "line with few samples, and does not show what is held.",
-                "JFR"},
+    KnownMetric{"alloc_space", kBytesAllocated, kSampledAllocations, "JFR"},
     KnownMetric{
         "alloc_space", kBytesAllocated,
         "All bytes that were allocated, freed or not. It shows churn, and not what is held."},

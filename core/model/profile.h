@@ -220,6 +220,9 @@ struct Metadata {
   std::string drop_frames;
   std::string keep_frames;
   LineQuality line_quality = LineQuality::exact;
+  /// Is not empty if the profiler may put a cost on a line near the true one. It then tells the
+  /// user, in whole sentences, how far to trust the lines.
+  std::string line_caveat;
   /// The input holds only a call graph, so the stacks were estimated from it. Self costs are exact.
   bool estimated_stacks = false;
   /// When the earliest sample started, on the profiler's own clock. It lines up the profiles of one

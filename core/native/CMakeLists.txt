@@ -6,6 +6,7 @@ target_sources(emberline_core PRIVATE
   mach_o.cc
   object_file.cc
   pe.cc
+  portable_pdb.cc
   smap.cc
   symbolize.cc
   tool_output.cc

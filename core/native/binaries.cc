@@ -107,7 +107,7 @@ BinaryFinder::BinaryFinder(const Symbols& symbols, const BinarySearch& search, s
       given_folders_.push_back(path.extension() == ".dSYM" ? path / kInDebugBundle : path);
     } else if (const std::vector<ObjectFile> objects = read_objects(path); !objects.empty()) {
       given_.insert(given_.end(), objects.begin(), objects.end());
-    } else if (!is_jar(path)) {
+    } else if (!is_jar(path) && (path.extension() != ".pdb" || !is_file(path))) {
       unusable_.push_back(path.string());
     }
   }

@@ -42,7 +42,7 @@ class BinaryFinder {
   std::optional<Binary> find(MappingId id, bool in_workspace = true);
   /// A message for the user that says why the last `find` returned nothing.
   const std::string& failure() const { return failure_; }
-  /// The paths in the option `binaries` that are not a folder, a jar or a binary.
+  /// The paths in the option `binaries` that are not a folder, a jar, a PDB file or a binary.
   const std::vector<std::string>& unusable() const { return unusable_; }
 
  private:

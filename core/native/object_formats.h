@@ -24,6 +24,8 @@ RawSymbols elf_symbols(const FileParts& file);
 /// `path` is needed to look for the PDB file beside it.
 std::optional<ObjectFile> read_pe(const FileParts& file, const std::filesystem::path& path);
 RawSymbols pe_symbols(const FileParts& file);
+/// Returns the debug entry in which a .NET assembly holds its PDB. It is empty if there is none.
+std::vector<char> pe_embedded_pdb(const FileParts& file);
 
 /// A universal binary has a slice for each architecture.
 std::vector<ObjectFile> read_mach_o(const FileParts& file);

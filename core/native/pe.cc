@@ -18,6 +18,8 @@ constexpr std::uint16_t kMachineX64 = 0x8664;
 constexpr std::uint16_t kWideHeader = 0x20b;
 constexpr std::uint32_t kExecutableSection = 0x20000000;
 constexpr std::uint32_t kCodeViewEntry = 2;
+constexpr std::uint32_t kEmbeddedPdbEntry = 17;
+constexpr std::uint32_t kMostDebugBytes = 4096;
 constexpr std::uint32_t kCodeViewSignature = 0x53445352;
 constexpr std::uint16_t kFunctionSymbol = 0x20;
 
@@ -96,20 +98,23 @@ std::uint64_t strings_offset(const Header& header) {
   return header.symbols_offset + header.symbol_count * std::uint64_t{sizeof(Symbol)};
 }
 
-/// The record that names the PDB file, and the path in it.
-std::optional<std::pair<CodeView, std::string>> code_view_of(const FileParts& file,
-                                                             const Image& image) {
-  constexpr std::uint32_t kMostBytes = 4096;
+std::vector<DebugEntry> debug_entries(const FileParts& file, const Image& image) {
   const auto section = std::ranges::find_if(image.sections, [&](const Section& one) {
     return image.debug.address - one.address < one.file_size;
   });
-  if (section == image.sections.end()) return std::nullopt;
-  for (const DebugEntry& entry : file.table<DebugEntry>(
-           std::uint64_t{section->offset} + (image.debug.address - section->address),
-           std::min(image.debug.size, kMostBytes))) {
+  if (section == image.sections.end()) return {};
+  return file.table<DebugEntry>(
+      std::uint64_t{section->offset} + (image.debug.address - section->address),
+      std::min(image.debug.size, kMostDebugBytes));
+}
+
+/// The record that names the PDB file, and the path in it.
+std::optional<std::pair<CodeView, std::string>> code_view_of(const FileParts& file,
+                                                             const Image& image) {
+  for (const DebugEntry& entry : debug_entries(file, image)) {
     const auto view = file.record<CodeView>(entry.offset);
     if (entry.type != kCodeViewEntry || !view || view->signature != kCodeViewSignature) continue;
-    const auto record = file.table<char>(entry.offset, std::min(entry.size, kMostBytes));
+    const auto record = file.table<char>(entry.offset, std::min(entry.size, kMostDebugBytes));
     return std::pair(*view, repair_utf8(text_at(record, sizeof(CodeView))));
   }
   return std::nullopt;
@@ -182,6 +187,15 @@ std::optional<ObjectFile> read_pe(const FileParts& file, const std::filesystem::
     object.has_lines = object.has_pdb = object.pdb_fault.empty();
   }
   return object;
+}
+
+std::vector<char> pe_embedded_pdb(const FileParts& file) {
+  const std::optional<pe::Image> image = pe::read_image(file);
+  if (!image) return {};
+  for (const pe::DebugEntry& entry : pe::debug_entries(file, *image)) {
+    if (entry.type == pe::kEmbeddedPdbEntry) return file.table<char>(entry.offset, entry.size);
+  }
+  return {};
 }
 
 RawSymbols pe_symbols(const FileParts& file) {

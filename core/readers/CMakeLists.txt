@@ -1,9 +1,24 @@
 target_sources(emberline_core PRIVATE
+  android/art_trace.cc
+  android/simpleperf.cc
+  apple/bundle.cc
+  apple/mac_sample.cc
+  apple/xctrace.cc
   common/dialects.cc
   common/frames.cc
+  common/java_names.cc
   common/owners.cc
   common/samples.cc
   common/trees.cc
+  dotnet/code_map.cc
+  dotnet/container.cc
+  dotnet/csharp_names.cc
+  dotnet/frames.cc
+  dotnet/nettrace.cc
+  dotnet/pdb_search.cc
+  dumps/bpftrace.cc
+  dumps/dtrace.cc
+  dumps/thread_dump.cc
   folded/austin.cc
   folded/folded.cc
   folded/stacks.cc
@@ -30,6 +45,7 @@ target_sources(emberline_core PRIVATE
   json/scripts.cc
   json/source_map.cc
   json/speedscope.cc
+  json/stackprof.cc
   json/trace.cc
   json/trace_profiles.cc
   json/v8_profile.cc
@@ -54,6 +70,10 @@ target_sources(emberline_core PRIVATE
   memory/tracemalloc.cc
   memory/valgrind.cc
   near_misses.cc
+  otlp/encodings.cc
+  otlp/message.cc
+  otlp/otlp.cc
+  otlp/samples.cc
   perf/events.cc
   perf/perf.cc
   perf/perf_data.cc

@@ -7,7 +7,11 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/unwrap.h"
+#include "core/readers/android/android.h"
+#include "core/readers/apple/apple.h"
 #include "core/readers/common/text_table.h"
+#include "core/readers/dotnet/nettrace.h"
+#include "core/readers/dumps/dumps.h"
 #include "core/readers/folded/folded.h"
 #include "core/readers/format_table.h"
 #include "core/readers/graph/graph_formats.h"
@@ -17,6 +21,7 @@
 #include "core/readers/legacy/legacy.h"
 #include "core/readers/memory/memory.h"
 #include "core/readers/near_misses.h"
+#include "core/readers/otlp/otlp.h"
 #include "core/readers/perf/perf.h"
 #include "core/readers/perfview.h"
 #include "core/readers/pprof/pprof.h"
@@ -35,6 +40,9 @@ void refuse_near_miss(ReadContext& context) {
 /// could accept one.
 constexpr std::array kFormats{
     Format{"JFR", is_jfr, read_jfr},
+    Format{".NET trace", is_nettrace, read_nettrace},
+    Format{"simpleperf", is_simpleperf, read_simpleperf},
+    Format{"ART trace", is_art_trace, read_art_trace},
     Format{"Julia .jlprof", is_jlprof, read_jlprof},
     Format{"pstats", is_pstats, read_pstats},
     Format{"tracemalloc", is_tracemalloc, read_tracemalloc},
@@ -44,7 +52,13 @@ constexpr std::array kFormats{
     Format{"gperftools CPU", is_gperftools_cpu, read_gperftools_cpu},
     Format{"pprof text", is_legacy_text, read_legacy_text},
     Format{"pprof", is_pprof, read_pprof},
+    Format{"OTLP", is_otlp, read_otlp},
     Format{"PerfView", is_perfview_xml, read_perfview_xml},
+    Format{"xctrace", is_xctrace, read_xctrace},
+    Format{"macOS sample", is_mac_sample, read_mac_sample},
+    Format{"Java thread dump", is_thread_dump, read_thread_dump},
+    Format{"bpftrace", is_bpftrace, read_bpftrace},
+    Format{"DTrace", is_dtrace, read_dtrace},
     Format{"", is_near_miss, refuse_near_miss},
     Format{"JSON", is_json, read_json},
     Format{"Julia tree", is_julia_tree, read_julia_tree},
@@ -97,7 +111,8 @@ Error unknown_format(Input& in) {
 std::span<const Format> format_table() { return kFormats; }
 
 Profile read_profile(StreamPtr stream, const std::filesystem::path& path, Warnings& warnings,
-                     const Limits& limits, const std::stop_token& stop, FileFinder find_files) {
+                     const Limits& limits, const std::stop_token& stop, FileFinder find_files,
+                     BinarySearch binary_search) {
   const std::unique_ptr<Input> in = unwrap(std::move(stream), limits.inflated_size, stop);
   const std::string_view head = head_of(*in);
   const auto* const format =
@@ -106,7 +121,8 @@ Profile read_profile(StreamPtr stream, const std::filesystem::path& path, Warnin
 
   ProfileBuilder out(limits);
   out.metadata().format = format->name;
-  ReadContext context{*in, out, warnings, path, stop, std::move(find_files)};
+  ReadContext context{
+      *in, out, warnings, path, stop, std::move(find_files), std::move(binary_search)};
   format->read(context);
   note_damage(*in, warnings);
   if (out.samples().size() == 0 && !warnings.list().empty()) {

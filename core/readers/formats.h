@@ -11,13 +11,14 @@
 namespace emberline {
 
 /// Reads one profile in any supported format. Removes gzip, zip and text encodings from `stream`,
-/// recognises the format by content, and runs that format's reader. `path` and `find_files` serve
-/// only to find files that the input refers to, such as source maps, and may be empty.
+/// recognises the format by content, and runs that format's reader. `path` and the last two
+/// arguments serve only to find files that the input refers to, such as source maps, and may be
+/// empty.
 ///
 /// Damage that leaves some samples usable goes to `warnings`. Throws `Error` if the format is
 /// unknown, if nothing can be used, if a limit is passed, or on `stop`.
 Profile read_profile(StreamPtr stream, const std::filesystem::path& path, Warnings& warnings,
                      const Limits& limits = {}, const std::stop_token& stop = {},
-                     FileFinder find_files = nullptr);
+                     FileFinder find_files = nullptr, BinarySearch binary_search = {});
 
 }  // namespace emberline

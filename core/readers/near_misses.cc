@@ -81,11 +81,6 @@ bool is_perfetto(std::string_view head) {
   return first_message_has(head, 10, wire::kVarint) || first_message_has(head, 8, wire::kVarint);
 }
 
-/// OTLP starts with a resource, and a list of scopes with their data.
-bool is_otlp(std::string_view head) {
-  return first_message_has(head, 1, wire::kBytes) && first_message_has(head, 2, wire::kBytes);
-}
-
 /// Whether a table with tabs has a column of percentages.
 bool has_percentages(std::string_view head) { return head.find("%\t") != npos; }
 
@@ -110,13 +105,11 @@ constexpr std::string_view kPrometheus =
     "it is a page of Prometheus metrics, not a profile; a Go server has its profiles under "
     "/debug/pprof/";
 constexpr std::string_view kBpftrace =
-    "it is the output of bpftrace; fold it with FlameGraph's `stackcollapse-bpftrace.pl FILE > "
-    "out.folded`";
+    "it is output of bpftrace with no stacks; count them in a map, as in `@[kstack, ustack] = "
+    "count()`";
 constexpr std::string_view kDtrace =
-    "it is the output of DTrace; fold it with FlameGraph's `stackcollapse.pl FILE > out.folded`";
-constexpr std::string_view kArtTrace =
-    "it is an Android method trace; open it in Android Studio, or record with simpleperf and "
-    "convert that with its `pprof_proto_generator.py`";
+    "it is output of DTrace with no stacks; count them in an aggregation, as in `@[stack(), "
+    "ustack()] = count()`";
 constexpr std::string_view kPyinstrument =
     "it is pyinstrument's own format; save it with `pyinstrument -r speedscope`";
 constexpr std::string_view kNodeLog =
@@ -136,10 +129,6 @@ constexpr std::array kNearMisses{
         "it is a Perfetto trace in protobuf; convert it with `traceconv json FILE trace.json`, "
         "or its sampled stacks with `traceconv profile FILE`",
         is_perfetto},
-    NearMiss{"", "",
-             "it is OpenTelemetry data (OTLP); download the profile as pprof from the server that "
-             "collects it",
-             is_otlp},
     NearMiss{"PERFILE2", "", kPerfData},
     NearMiss{"2ELIFREP", "", kPerfData},
     NearMiss{"\177ELF", "", kProgram},
@@ -151,8 +140,11 @@ constexpr std::array kNearMisses{
     NearMiss{"go 1.", " trace\0"sv,
              "it is a Go execution trace; take a profile from it with `go tool trace -pprof=sched "
              "FILE > sched.pprof`, or record one with `-cpuprofile`"},
-    NearMiss{"Nettrace", "",
-             "it is a .NET .nettrace; convert it with `dotnet-trace convert --format speedscope`"},
+    NearMiss{"BSJB", "#Pdb",
+             "it is a PDB file, not a profile; keep it beside the .nettrace, and open that"},
+    NearMiss{"\x14\0\0\0!FastSerialization"sv, "",
+             "it is a .netperf of .NET Core 2; convert it with `dotnet-trace convert --format "
+             "speedscope`"},
     NearMiss{"goroutine ", "]:",
              "it is a Go traceback, not a profile; fetch /debug/pprof/goroutine without `debug=2`"},
     NearMiss{"JAVA PROFILE 1.", "",
@@ -209,32 +201,22 @@ constexpr std::array kNearMisses{
              "it is the text of ftrace; record the same events with `perf record -g -e EVENT`"},
     NearMiss{"# HELP ", "", kPrometheus},
     NearMiss{"# TYPE ", "", kPrometheus},
-    NearMiss{"", "\nAnalysis of sampling ",
-             "it is a report of macOS's `sample`; fold it with `inferno-collapse-sample FILE > "
-             "out.folded`"},
-    NearMiss{"Attaching ", "\n@", kBpftrace},
-    NearMiss{"Attached ", "\n@", kBpftrace},
-    NearMiss{"@", "[\n", kBpftrace},
-    NearMiss{"@[, \n", "", kBpftrace},
-    NearMiss{"dtrace: ", "\n   ", kDtrace},
+    NearMiss{"Date/Time: ", "\nSteps: ",
+             "it is a report of macOS's spindump; record with `sample` or with Instruments"},
+    NearMiss{"Attaching ", " probe", kBpftrace},
+    NearMiss{"Attached ", " probe", kBpftrace},
+    NearMiss{"dtrace: ", "", kDtrace},
     NearMiss{"CPU ", " FUNCTION:NAME", kDtrace},
     NearMiss{"Sampling at ", "\n    ",
              "it is the output of BCC's `profile`; run that with -f, which prints folded stacks"},
-    NearMiss{"", "\nFull thread dump ",
-             "it is a Java thread dump; fold it with FlameGraph's `stackcollapse-jstack.pl FILE > "
-             "out.folded`"},
     NearMiss{"MOJ", "\0"sv, "it is Austin's binary format; convert it with `mojo2austin FILE OUT`"},
-    NearMiss{"\4\b{", "",
-             "it is a Ruby object, as stackprof saves one; fold it with `stackprof --stackcollapse "
-             "FILE > out.folded`"},
-    NearMiss{"SIMPLEPERF", "",
-             "it is a report of simpleperf; convert the perf.data that it was made from with "
-             "simpleperf's `pprof_proto_generator.py`"},
-    NearMiss{"*version\n", "", kArtTrace},
-    NearMiss{"SLOW", "\0"sv, kArtTrace},
-    NearMiss{"<", "<trace-query-result",
-             "it is an export of Instruments; fold it with `inferno-collapse-xctrace FILE > "
-             "out.folded`"},
+    NearMiss{
+        "\4\b{", "",
+        "it is a Ruby object, as stackprof saves one; convert it with `stackprof --json FILE > "
+        "stackprof.json`"},
+    NearMiss{"<", "<trace-toc",
+             "it is only the index of a recording of Instruments; export its samples with `--xpath "
+             "'/trace-toc/run/data/table[@schema=\"time-profile\"]'`"},
     NearMiss{"version https://git-lfs", "",
              "it is a Git LFS pointer, not the file itself; fetch that with `git lfs pull`"},
     NearMiss{"<", "pyinstrumenthtmlrenderer", kPyinstrument},
@@ -264,12 +246,7 @@ constexpr std::array kNearMisses{
     json_with("root_frame", kPyinstrument),
     json_with("frame_records", kPyinstrument),
     json_with("mappings", "it is a source map; open the .cpuprofile, which is mapped through it"),
-    json_with("gc_samples", "it is stackprof's JSON; open it in speedscope, and export it"),
     json_with("cost_centres", "it is GHC's JSON; open it in speedscope, and export it"),
-    folder_with("form.template",
-                "it is a recording of Instruments; export it with `xctrace export --input "
-                "FOLDER --xpath '/trace-toc/run/data/table[@schema=\"time-profile\"]'`, and fold "
-                "that with `inferno-collapse-xctrace`"),
     folder_with("data.0",
                 "it is a folder of `perf record --threads`; turn it into text with `perf script "
                 "-i FOLDER -F +srcline --full-source-path > perf.txt`"),

@@ -8,6 +8,7 @@
 #include "core/base/warnings.h"
 #include "core/io/input.h"
 #include "core/model/profile_builder.h"
+#include "core/native/options.h"
 
 namespace emberline {
 
@@ -35,6 +36,8 @@ struct ReadContext {
   std::stop_token stop;
   /// Finds files that are not beside the input. It may be null.
   FileFinder find_files = nullptr;
+  /// Where else to look for the files that belong to the profiled program, such as its PDB files.
+  BinarySearch binary_search;
 };
 
 }  // namespace emberline

@@ -32,6 +32,7 @@ Info info(const Profile& profile) {
       .has_lines =
           std::ranges::any_of(symbols.frames, [](const Frame& frame) { return frame.line != 0; }),
       .line_quality = metadata.line_quality,
+      .line_caveat = metadata.line_caveat,
       .recording = metadata.recording,
       .held_metric = metadata.held_metric,
       .snapshots = metadata.snapshots,

@@ -53,6 +53,8 @@ struct Info {
   /// Whether any frame has a line. If none has, `line_quality` says nothing.
   bool has_lines = false;
   LineQuality line_quality = LineQuality::exact;
+  /// How far to trust the lines, if the profiler may put a cost on one near the true line.
+  std::string line_caveat;
   std::optional<Recording> recording;
   /// The metric that `View::held_at` can show for any moment. It is empty if there is none.
   std::string held_metric;

@@ -28,6 +28,8 @@ constexpr const char* kWaitsForWork =
     // HotSpot's own threads
     R"(|CompileQueue::get|VMThread::wait_for_operation|WatcherThread::sleep|os::signal_wait)"
     R"(|CallJavaMainInNewThread|ContinueInNewThread0)"
+    // The pools and event loops of macOS and Android
+    R"(|__workq_kernreturn|__CFRunLoopServiceMachPort|android\.os\.MessageQueue\.nativePollOnce)"
     // Rust, .NET, Node.js
     R"(|rayon_core::sleep::Sleep::sleep|tokio::runtime::scheduler::.*::Context::park(_timeout)?)"
     R"(|.*LowLevelLifoSemaphore\.Wait\w*|node::TaskQueue<.*>::BlockingPop|node::TaskQueue::BlockingPop)";
@@ -42,6 +44,7 @@ constexpr const char* kWorkLoops =
     R"(|\w+Thread::(\w+_thread_entry|run_service)|NMethodSweeper::sweeper_loop|Profiler::timerLoop|Threads::destroy_vm)"
     R"(|(GangWorker::(run|loop)|WorkerThread::run|WorkerTaskDispatcher::worker_run_task))"
     R"(|G1\w+Thread::(sleep_before_next_cycle|wait_for_\w+)|StringDedup::Processor::wait_for_requests)"
+    R"(|System\.Threading\.(PortableThreadPool\.GateThread\.GateThreadStart|TimerQueue\.TimerThread))"
     R"(|uv__io_poll|tokio::runtime::blocking::pool::Inner::run)"
     R"(|runtime\.(gcBgMarkWorker|bgsweep|bgscavenge|forcegchelper|runfinq|runFinalizers|runCleanups))"
     R"(|runtime\.updateMaxProcsGoroutine|testing\.\(\*[TB]\)\.(Run|Parallel|run1|doBench))"
@@ -54,6 +57,7 @@ constexpr const char* kWaits =
     R"(|JVM_MonitorWait|Unsafe_Park|(\w+::)+(wait\w*|park|sleep)|.*wait_for_task)"
     R"(|_*(GI_+)?(pthread_cond\w*|futex\w*|(new_)?sem_\w*wait\w*|lll_lock_wait|pthread_mutex_cond_lock)([.@].*)?)"
     R"(|_*(GI_+)?(e?poll|epoll_p?wait|kevent|syscall|psynch_cvwait|\w*syscall_cancel\w*)([.@].*)?)"
+    R"(|System\.Threading\.(WaitHandle|Thread)\.(Wait|Sleep).*)"
     R"(|std::(sys|sync)::.*|parking_lot(_core)?::.*)"
     R"(|runtime\.(gopark\w*|chanrecv\d?|\(\*scavengerState\)\.(park|sleep)))";
 

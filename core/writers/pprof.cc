@@ -207,6 +207,7 @@ class PprofWriter {
     to.set_format(metadata.format);
     to.set_writer(metadata.writer);
     to.set_line_quality(static_cast<std::int32_t>(metadata.line_quality));
+    to.set_line_caveat(metadata.line_caveat);
     to.set_estimated_stacks(metadata.estimated_stacks);
     for (const std::string& word : recording_->command) to.add_command(word);
     to.set_profiler(recording_->profiler);

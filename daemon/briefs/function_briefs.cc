@@ -165,6 +165,8 @@ Brief source_brief(const BriefContext& context, CurrentCode& code, const Functio
   if (context.analysis.profile().metadata.line_quality == LineQuality::self_only)
     out.brief().note(
         "This profile knows only the self cost of lines, so a call's cost is on no line.");
+  if (const std::string& caveat = context.analysis.profile().metadata.line_caveat; !caveat.empty())
+    out.brief().note(caveat);
   out.brief().note(
       fmt::format("100% is {} of {}.", out.text().amount(listed.total), listed.metric));
   return out.brief();

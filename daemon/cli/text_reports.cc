@@ -257,6 +257,7 @@ void print_tags(Page& page, const Tags& tags) {
 
 std::string lines_text(const Info& info) {
   if (!info.has_lines) return "none";
+  if (!info.line_caveat.empty()) return info.line_caveat;
   if (info.line_quality == LineQuality::self_only) return "self costs only";
   return info.line_quality == LineQuality::exact ? "exact" : "only where functions start";
 }

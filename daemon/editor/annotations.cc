@@ -55,6 +55,8 @@ FileAnnotations annotate(const ShownProfile& from, const LineView& view, const P
   if (view.quality() == LineQuality::self_only) {
     result.notes.emplace_back("This profile knows only the self cost of lines.");
   }
+  if (const std::string& caveat = view.analysis.profile().metadata.line_caveat; !caveat.empty())
+    result.notes.push_back(caveat);
   return result;
 }
 

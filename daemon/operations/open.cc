@@ -13,6 +13,7 @@
 #include "core/io/uri.h"
 #include "core/load/series.h"
 #include "core/locate/file_search.h"
+#include "core/readers/apple/apple.h"
 #include "daemon/fetch/downloads.h"
 #include "daemon/fetch/fetch.h"
 
@@ -94,6 +95,10 @@ InputStamps stamps_of(const LoadRequest& request) {
 std::vector<std::string> runs_in(const std::vector<std::string>& inputs) {
   std::vector<std::string> runs;
   for (const std::string& input : inputs) {
+    if (is_instruments_bundle(uri_to_path(input))) {
+      runs.push_back(input);
+      continue;
+    }
     std::error_code no_folder;
     const std::filesystem::directory_iterator folder(uri_to_path(input), no_folder);
     std::set<std::string> files;

@@ -8,6 +8,7 @@ target_sources(emberline_daemon PRIVATE
   profilers/cprofile.cc
   profilers/custom.cc
   profilers/dhat.cc
+  profilers/dotnet.cc
   profilers/go.cc
   profilers/heaptrack.cc
   profilers/jfr.cc

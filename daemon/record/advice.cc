@@ -29,6 +29,8 @@ constexpr Package kJdk{"java",      "default-jdk", "java-latest-openjdk-devel", 
                        "openjdk21", "openjdk",     "Microsoft.OpenJDK.21"};
 constexpr std::array kPackages{
     Package{"cargo", "", "", "", "", "", "Rustlang.Rustup", kRustup},
+    Package{"dotnet", "", "dotnet-sdk-10.0", "dotnet-sdk", "dotnet10-sdk", "dotnet",
+            "Microsoft.DotNet.SDK.10", "from https://dotnet.microsoft.com/download"},
     Package{"go", "golang-go", "golang", "go", "go", "go", "GoLang.Go"},
     Package{"heaptrack", "heaptrack", "heaptrack", "heaptrack", "heaptrack"},
     kJdk,

@@ -46,6 +46,9 @@ constexpr std::array kProfilers{
     Profiler{"jfr", "java", start_jfr, attach_jfr},
     of_waiting({"jfr-wall", "java", start_jfr, attach_jfr}),
     of_memory({"jfr-memory", "java", start_jfr, attach_jfr}),
+    Profiler{"dotnet", "dotnet", start_dotnet},
+    of_waiting({"dotnet-wall", "dotnet", start_dotnet}),
+    of_memory({"dotnet-memory", "dotnet", start_dotnet}),
     Profiler{"perf", "native", start_perf, attach_perf, "", kIsLinux},
     Profiler{"callgrind", "native", start_callgrind, nullptr,
              "counts instructions and not time, and is many times slower", kIsLinux},
@@ -76,6 +79,8 @@ void add_interpreter(Words& command, std::string_view runtime, bool named, const
   const bool is_program = !machine.find(first).empty();
   std::error_code ignored;
   const bool is_argument = first.starts_with('-') || std::filesystem::exists(first, ignored);
+  // An assembly may be marked as executable, but cannot run by itself.
+  named |= runtime == "dotnet";
   if (is_program ? !(is_script && named) : !(is_script || is_argument)) return;
   Words interpreter;
   if (runtime == "python") {
@@ -87,6 +92,11 @@ void add_interpreter(Words& command, std::string_view runtime, bool named, const
     interpreter = {"julia", "--project=@."};
   } else if (runtime == "java") {
     interpreter = first.ends_with(".jar") ? Words{"java", "-jar"} : Words{"java"};
+  } else if (runtime == "dotnet" && first.ends_with(".dll")) {
+    interpreter = {"dotnet"};
+  } else if (runtime == "dotnet" && is_script) {
+    interpreter = {"dotnet", "run", "--configuration", "Release", "--project"};
+    command.insert(command.begin() + 1, "--");
   }
   command = interpreter + command;
 }

@@ -42,6 +42,7 @@ void start_callgrind(Session& session);
 void start_cprofile(Session& session);
 void start_custom(Session& session);
 void start_dhat(Session& session);
+void start_dotnet(Session& session);
 void start_go(Session& session);
 void start_go_block(Session& session);
 void start_go_memory(Session& session);

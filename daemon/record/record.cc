@@ -169,8 +169,10 @@ class Recorder {
     show_measure(*profile, *run.profiler);
     Metadata& metadata = profile->metadata;
     metadata.time_nanos = std::chrono::nanoseconds(started.time_since_epoch()).count();
-    // perf takes a good while to start and to finish, but knows when its program did.
-    if (metadata.format == "perf.data" && metadata.duration_nanos > 0 && session.pid == 0)
+    // perf takes a good while to start and to finish, and `dotnet run` to build. Both profilers
+    // know how long the program itself ran.
+    const bool knows_duration = metadata.format == "perf.data" || run.profiler->runtime == "dotnet";
+    if (knows_duration && metadata.duration_nanos > 0 && session.pid == 0)
       outcome.wall_nanos = metadata.duration_nanos;
     metadata.duration_nanos = outcome.wall_nanos;
     if (commit_) metadata.comments.push_back("Git commit: " + commit_->id);

@@ -8,6 +8,7 @@
 #include "core/base/regex.h"
 #include "core/base/text.h"
 #include "core/io/text_file.h"
+#include "core/locate/file_search.h"
 
 namespace emberline::record {
 namespace {
@@ -27,6 +28,7 @@ constexpr std::array kKnownRuntimes{
     KnownRuntime{"python",
                  " python pythonw py hatch nox pdm pipenv poetry py.test pyenv pytest tox uv uvx ",
                  " .py "},
+    KnownRuntime{"dotnet", " dotnet ", " .dll .csproj .fsproj .vbproj "},
     KnownRuntime{"julia", " julia ", " .jl "},
 };
 /// These run the command that their arguments name.
@@ -52,6 +54,12 @@ std::string_view most_mentioned(std::string_view script) {
   }
   const auto most = std::ranges::max_element(mentions, {}, [](auto& one) { return one.second; });
   return most == mentions.end() ? "native" : most->first;
+}
+
+/// A .NET program is built with a small native program of the same name that starts it.
+bool is_dotnet_launcher(std::filesystem::path program) {
+  if (program.extension() == ".exe") program.replace_extension();
+  return !program.empty() && is_file(program.concat(".runtimeconfig.json"));
 }
 
 std::string text_of_shell_script(const std::filesystem::path& file) {
@@ -99,6 +107,7 @@ std::string_view runtime_of_command(const std::vector<std::string>& command,
   const std::string name = plain_program_name(command.front());
   if (name == "go") return subcommand_in(command, {"test"}) < command.size() ? "go" : "native";
   if (name == "cargo") return "native";
+  if (is_dotnet_launcher(program)) return "dotnet";
   const std::vector<std::string> shebang = shebang_of(program);
   for (const std::string_view runtime :
        {runtime_of_program(name), runtime_of_script(command.front()),

@@ -7,7 +7,7 @@
 #include "core/platform/process_list.h"
 
 // Works out what runs a command's code, which decides the profiler. A runtime is one of `go`,
-// `python`, `node`, `julia`, `java` and `native`.
+// `python`, `node`, `julia`, `java`, `dotnet` and `native`.
 namespace emberline::record {
 
 /// A program's name without its folder, its version and Windows's ending: `python` for

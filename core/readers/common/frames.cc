@@ -56,6 +56,21 @@ LocationId intern_location(SymbolBuilder& symbols, const FrameText& text, Mappin
   return symbols.location({&frame, 1}, mapping, address);
 }
 
+LocationId intern_native_location(SymbolBuilder& symbols, FrameText text, MappingId mapping) {
+  // LLVM numbers the copies that it makes of a Rust function, as in `f (.llvm.7886)`.
+  text.name.resize(std::min(text.name.find(" (.llvm."), text.name.size()));
+  const std::string_view name = text.name;
+  const bool has_parameters = name.ends_with(')') || name.ends_with(") const");
+  const bool may_be_swift = name.find_first_of(".:#") != npos || name.find(" for ") != npos;
+  const bool is_cpp = has_parameters && (name.find("::") != npos || !may_be_swift);
+  const Frame frame = is_cpp ? intern_demangled_frame(symbols, text) : intern_frame(symbols, text);
+  return symbols.location({&frame, 1}, mapping);
+}
+
+std::optional<std::uint64_t> parse_address(std::string_view text) {
+  return text.starts_with("0x") ? parse_integer<std::uint64_t>(text.substr(2), 16) : std::nullopt;
+}
+
 std::int32_t line_number(std::optional<std::int64_t> number) {
   return number && *number > 0 && *number < INT32_MAX ? static_cast<std::int32_t>(*number) : 0;
 }

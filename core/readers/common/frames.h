@@ -34,10 +34,15 @@ Frame intern_frame(SymbolBuilder& symbols, const FrameText& text);
 /// function gets the short name, and keeps the full text as its `system_name` so that other modes
 /// of demangling can restore it.
 Frame intern_demangled_frame(SymbolBuilder& symbols, const FrameText& text);
+/// Returns the location of a frame that a native tool printed, whose name may be of any language. A
+/// C++ name is shortened as by `intern_demangled_frame`. Those of Swift and Objective-C stay whole.
+LocationId intern_native_location(SymbolBuilder& symbols, FrameText text, MappingId mapping);
 /// Returns the location that consists of this one frame.
 LocationId intern_location(SymbolBuilder& symbols, const FrameText& text,
                            MappingId mapping = MappingId::none, std::uint64_t address = 0);
 
+/// Parses text such as `0x7f12`.
+std::optional<std::uint64_t> parse_address(std::string_view text);
 /// Converts a line or column number. Returns 0 (unknown) if it is missing, negative or too large.
 std::int32_t line_number(std::optional<std::int64_t> number);
 /// Removes a suffix like `:12` from `text` and returns the number. Leaves other text alone.

@@ -54,11 +54,15 @@ class TextTable {
   std::vector<std::optional<T>> values_;
 };
 
-/// Returns the remaining lines of the input, and has the memory limit checked each time more is
-/// read. The builder's check by number of samples is not enough, because a few lines can hold very
-/// long names or labels.
-inline Lines lines_of(ReadContext& context) {
+/// Has the memory limit checked each time more of the input is read. The builder's check by number
+/// of samples is not enough, because a few records can hold very long names or labels.
+inline void watch_memory(ReadContext& context) {
   context.in.on_refill([&out = context.out] { out.check_memory(); });
+}
+
+/// Returns the remaining lines of the input, and calls `watch_memory`.
+inline Lines lines_of(ReadContext& context) {
+  watch_memory(context);
   return Lines(context.in);
 }
 
@@ -90,6 +94,16 @@ inline std::string_view head_of(Input& in) {
   // Doubling may have read millions of short lines after the long one. Leave most of them out.
   const std::size_t end = std::min(head().find('\n'), head().find('\r'));
   return head().substr(0, end == npos ? npos : end + kUsual);
+}
+
+/// Returns the offset of the first line of `head` that starts with `text` after any indentation, or
+/// `npos`.
+inline std::size_t find_line(std::string_view head, std::string_view text) {
+  for (std::size_t at = 0; (at = head.find(text, at)) != npos; ++at) {
+    const std::size_t before = head.substr(0, at).find_last_not_of(" \t");
+    if (before == npos || head[before] == '\n' || head[before] == '\r') return at;
+  }
+  return npos;
 }
 
 /// Splits a head into lines, without their line ends. The last line may be incomplete.

@@ -1,58 +1,11 @@
 #include "core/readers/jfr/stacks.h"
 
-#include <algorithm>
-#include <array>
-
 #include "core/base/text.h"
 #include "core/readers/common/frames.h"
+#include "core/readers/common/java_names.h"
 
 namespace emberline::jfr {
-namespace {
-
-/// Returns `java.util.Map` for `java/util/Map`.
-std::string dotted(std::string_view class_name) {
-  // A hidden class, such as a lambda's, has an address in its name that differs from run to run.
-  std::string name(class_name.substr(
-      0, std::min({class_name.find("+0x"), class_name.find("/0x"), class_name.find(".0x")})));
-  std::ranges::replace(name, '/', '.');
-  return name;
-}
-
-/// Removes the first type from a JVM type descriptor, and returns it in Java's syntax: `int[]` for
-/// `[I`, and `java.lang.String` for `Ljava/lang/String;`.
-std::string take_type(std::string_view& descriptor) {
-  constexpr std::string_view kLetters = "ZBCSIJFD";
-  constexpr std::array kPrimitives{"boolean", "byte", "char",  "short",
-                                   "int",     "long", "float", "double"};
-  std::string brackets;
-  for (; descriptor.starts_with('['); descriptor.remove_prefix(1)) brackets += "[]";
-  if (descriptor.empty()) return brackets;
-  const std::size_t primitive = kLetters.find(descriptor[0]);
-  const std::string_view type = descriptor.substr(0, primitive == npos ? descriptor.find(';') : 0);
-  descriptor.remove_prefix(std::min(type.size() + 1, descriptor.size()));
-  if (primitive != npos) return kPrimitives[primitive] + brackets;
-  return dotted(type.substr(type.empty() ? 0 : 1)) + brackets;
-}
-
-/// Returns `(int, String)` for the method descriptor `(ILjava/lang/String;)V`. This goes into the
-/// function's name to tell overloads apart.
-std::string parameters(std::string_view descriptor) {
-  descriptor = descriptor.substr(1, descriptor.find(')') - 1);
-  std::vector<std::string> types;
-  while (!descriptor.empty()) {
-    const std::string type = take_type(descriptor);
-    types.push_back(type.substr(type.rfind('.') + 1));
-  }
-  return "(" + join(types, ", ") + ")";
-}
-
-}  // namespace
-
-std::string class_name(const Value& type) {
-  const std::string text = type["name"].text();
-  std::string_view descriptor = text;
-  return text.starts_with('[') ? take_type(descriptor) : dotted(text);
-}
+std::string class_name(const Value& type) { return java_class_name(type["name"].text()); }
 
 void Stacks::start_chunk() {
   stacks_.clear();
@@ -110,8 +63,8 @@ LocationId Stacks::location_of(const Value& frame) {
     return location = intern_location(symbols, text,
                                       owner.empty() ? MappingId::none : symbols.module(owner));
   }
-  text.name = dotted(owner) + "." + text.name + parameters(descriptor);
-  text.file = java_source_path(dotted(owner));
+  text.name = java_class_name(owner) + "." + text.name + java_parameters(descriptor);
+  text.file = java_source_path(java_class_name(owner));
   return location = intern_location(symbols, text);
 }
 

@@ -27,10 +27,12 @@ bool starts_document(std::string_view text) {
 
 /// Whether `text` contains a key that is typical of a profile.
 bool names_profile_key(std::string_view text) {
-  constexpr std::array kKeys{"\"nodes\"",       "\"head\"",     "\"samples\"",    "\"ph\"",
-                             "\"meta\"",        "\"libs\"",     "\"threads\"",    "\"shared\"",
-                             "\"profiles\"",    "\"snapshot\"", "\"timeDeltas\"", "\"StackSource\"",
-                             "\"traceEvents\"", "\"pps\""};
+  constexpr std::array kKeys{
+      "\"nodes\"",       "\"head\"",     "\"samples\"",    "\"ph\"",
+      "\"meta\"",        "\"libs\"",     "\"threads\"",    "\"shared\"",
+      "\"profiles\"",    "\"snapshot\"", "\"timeDeltas\"", "\"StackSource\"",
+      "\"traceEvents\"", "\"pps\"",      "\"gc_samples\"", "\"resourceProfiles\"",
+      "\"dictionary\"",  "{\"@"};
   return std::ranges::any_of(kKeys, [&](const char* key) { return text.find(key) != npos; });
 }
 
@@ -120,9 +122,11 @@ class DocumentReader {
     } else {
       read_object(0);
     }
+    const auto format = std::ranges::find_if(formats_, &JsonFormat::found);
+    while (format != formats_.end() && (*format)->end_document() && json_.next_document())
+      json_.members([&](std::string_view key) { (*format)->take(key); });
     // A trace that is still being written has no last bracket, and its format allows that.
     const bool whole = json_.damage().empty() || (is_array && json_.lacks_only_last_bracket());
-    const auto format = std::ranges::find_if(formats_, &JsonFormat::found);
     if (format == formats_.end()) {
       if (!whole) throw bad_input(json_.damage() + ", and no profile comes before that");
       throw bad_input("it is JSON, but not a profile in a known format" +
@@ -164,12 +168,15 @@ class DocumentReader {
   Holdings held_;
   SampleWriter samples_;
   JsonContext context_;
-  std::array<std::unique_ptr<JsonFormat>, 6> formats_{std::make_unique<PerfViewJson>(context_),
+  std::array<std::unique_ptr<JsonFormat>, 9> formats_{std::make_unique<PerfViewJson>(context_),
+                                                      stackprof_format(context_),
                                                       speedscope_format(context_),
                                                       firefox_format(context_),
                                                       trace_format(context_),
                                                       v8_format(context_),
-                                                      dhat_format(context_)};
+                                                      dhat_format(context_),
+                                                      otlp_format(context_),
+                                                      bpftrace_format(context_)};
   /// The first few top-level keys, for the error about an unknown format.
   std::vector<std::string> keys_;
 };

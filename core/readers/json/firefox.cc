@@ -57,14 +57,13 @@ std::int64_t nanos_of(double milliseconds) {
   return std::isnan(milliseconds) ? 0 : std::llround(std::clamp(milliseconds * 1e6, -9e18, 9e18));
 }
 
-std::optional<std::uint64_t> parse_address(std::string_view name) {
-  return name.starts_with("0x") ? parse_integer<std::uint64_t>(name.substr(2), 16) : std::nullopt;
-}
-
 /// Returns the path in a file's name. Symbol servers add a repository and a revision, as in
-/// `git:github.com/rust-lang/rust:library/core/src/fmt.rs:revision`.
+/// `git:github.com/rust-lang/rust:library/core/src/fmt.rs:revision`. Vernier writes a library's
+/// file as `gem:rack-3.1.8:lib/rack.rb`, or as `rubylib:3.4.0:set.rb`.
 std::string source_path(std::string_view name) {
   const std::vector<std::string_view> parts = split(name, ':');
+  if (parts.size() == 3 && (parts[0] == "gem" || parts[0] == "rubylib"))
+    return fmt::format("{}/{}/{}", parts[0] == "gem" ? "gems" : "lib/ruby", parts[1], parts[2]);
   const bool versioned =
       parts.size() == 4 && (parts[0] == "git" || parts[0] == "hg" || parts[0] == "cargo");
   return versioned ? std::string(parts[parts[0] == "cargo" ? 3 : 2]) : uri_to_path_text(name);

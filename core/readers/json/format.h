@@ -30,13 +30,19 @@ class JsonFormat {
   virtual bool take(std::string_view key) = 0;
   /// Whether the keys taken so far show that the document is in this format.
   virtual bool found() const = 0;
-  /// Adds what was taken to the profile. It is called at most once.
+  /// Adds what was taken to the profile. It is called once, after the last document.
   virtual void build() = 0;
+  /// Is called after each document. It returns true if the format's files may have several, one on
+  /// each line, whose keys it is then offered too.
+  virtual bool end_document() { return false; }
 };
 
+std::unique_ptr<JsonFormat> bpftrace_format(JsonContext& context);
 std::unique_ptr<JsonFormat> dhat_format(JsonContext& context);
 std::unique_ptr<JsonFormat> firefox_format(JsonContext& context);
+std::unique_ptr<JsonFormat> otlp_format(JsonContext& context);
 std::unique_ptr<JsonFormat> speedscope_format(JsonContext& context);
+std::unique_ptr<JsonFormat> stackprof_format(JsonContext& context);
 std::unique_ptr<JsonFormat> trace_format(JsonContext& context);
 std::unique_ptr<JsonFormat> v8_format(JsonContext& context);
 

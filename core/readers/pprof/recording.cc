@@ -41,6 +41,7 @@ void read_recording(const pb::Recording& recorded, ReadContext& context) {
   metadata.writer = repair_utf8(recorded.writer());
   metadata.line_quality = static_cast<LineQuality>(
       std::clamp(recorded.line_quality(), 0, static_cast<int>(LineQuality::function_start)));
+  metadata.line_caveat = printable(repair_utf8(recorded.line_caveat()));
   metadata.estimated_stacks = recorded.estimated_stacks();
   std::ranges::for_each(context.out.metrics(), split_scale);
   for (Metric& metric : context.out.metrics())

@@ -64,7 +64,7 @@ function factsOf(profile: Opened): [string, ComponentChildren][] {
     ["Baseline", profile.base.join("\n")],
     ["Format", profile.format],
     ["Written by", profile.writer],
-    ["Lines", profile.hasLines ? LINES[profile.lineQuality] : "None"],
+    ["Lines", profile.hasLines ? profile.lineCaveat || LINES[profile.lineQuality] : "None"],
     ["Recorded", time && new Date(time).toLocaleString() + earliest],
     ["Duration", duration && formatValue(duration, { unit: "ns", scale: 1 }) + together],
     [
