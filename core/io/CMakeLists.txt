@@ -11,7 +11,6 @@ target_sources(emberline_core PRIVATE
   text_file.cc
   unwrap.cc
   uri.cc
-  xml.cc
   zip.cc
   zstd.cc
 )

@@ -4,6 +4,7 @@ target_sources(emberline_core PRIVATE
   apple/bundle.cc
   apple/mac_sample.cc
   apple/xctrace.cc
+  apple/xml_rows.cc
   common/dialects.cc
   common/frames.cc
   common/java_names.cc

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <deque>
+#include <exception>
+#include <memory>
 #include <ranges>
 
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <expat.h>
 
 #include "core/base/text.h"
-#include "core/io/xml.h"
 #include "core/readers/common/trees.h"
 
 // PerfView, a .NET profiler, saves a stack view as XML with three tables that refer to one another
@@ -24,19 +26,56 @@
 namespace emberline {
 namespace {
 
-/// Collects the three tables, and resolves their ids at the end.
-class PerfViewXml : XmlParser {
+/// Repairs invalid UTF-8 and replaces control characters with spaces. PerfView writes those, both
+/// raw and as `&#x1;`, although XML forbids them and expat would stop there.
+std::string as_legal_xml(std::string_view bytes) {
+  const auto is_forbidden = [](unsigned code) {
+    return code < ' ' && code != '\t' && code != '\n' && code != '\r';
+  };
+  std::string text = is_utf8(bytes) ? std::string(bytes) : repair_utf8(bytes);
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < text.size(); ++at, ++kept) {
+    text[kept] = is_forbidden(static_cast<unsigned char>(text[at])) ? ' ' : text[at];
+    if (text[at] != '&' || text.compare(at, 2, "&#") != 0) continue;
+    std::string_view number = std::string_view(text).substr(at + 2, 8);
+    number = number.substr(0, number.find(';'));
+    const bool is_hex = number.starts_with('x');
+    const auto code = parse_integer<unsigned>(number.substr(is_hex ? 1 : 0), is_hex ? 16 : 10);
+    if (!code || !is_forbidden(*code)) continue;
+    text[kept] = ' ';
+    at += number.size() + 2;
+  }
+  text.resize(kept);
+  return text;
+}
+
+/// Collects the three tables with expat, and resolves their ids at the end.
+class XmlReader {
  public:
-  explicit PerfViewXml(ReadContext& context)
-      : XmlParser(context.in), context_(context), held_(context.out), samples_(context, held_) {}
+  explicit XmlReader(ReadContext& context)
+      : context_(context),
+        held_(context.out),
+        samples_(context, held_),
+        // UTF-16 and UTF-32 were already converted to UTF-8, so override the XML declaration.
+        parser_(XML_ParserCreate("UTF-8"), XML_ParserFree) {
+    if (!parser_) throw std::bad_alloc();
+    XML_SetUserData(parser_.get(), this);
+    XML_SetElementHandler(parser_.get(), call<&XmlReader::start, const char*, const char**>,
+                          call<&XmlReader::end, const char*>);
+    XML_SetCharacterDataHandler(parser_.get(), call<&XmlReader::characters, const char*, int>);
+  }
 
   void read() {
-    const std::string_view head = head_of(context_.in);
-    const std::size_t root = std::min(head.find("<StackWindow"), head.find("<StackSource"));
+    Input& in = context_.in;
+    const std::string_view head = head_of(in);
+    const std::size_t start = std::min(head.find("<StackWindow"), head.find("<StackSource"));
     // Other programs write a bare `StackSource` for PerfView to open.
-    if (head.substr(root).starts_with("<StackWindow")) context_.out.metadata().writer = "PerfView";
-    watch_memory(context_);
-    parse(root, context_.warnings);
+    if (head.substr(start).starts_with("<StackWindow")) context_.out.metadata().writer = "PerfView";
+    lines_before_ = std::ranges::count(head.substr(0, start), '\n');
+    // Starting at the root element also skips any DOCTYPE, so no entity is ever defined, expanded
+    // or fetched.
+    in.skip(start);
+    while (!finished_ && parse_some()) context_.out.check_memory();
     add_samples();
   }
 
@@ -49,14 +88,69 @@ class PerfViewXml : XmlParser {
     std::optional<Decimal> time;
   };
 
-  void start(std::string_view element, XmlAttributes attributes) override {
+  /// Forwards a callback from expat to a method. An exception must not unwind through expat's C
+  /// code, so it is stored for `parse_some` to throw.
+  template <auto kMethod, class... Arguments>
+  static void call(void* data, Arguments... arguments) {
+    auto& self = *static_cast<XmlReader*>(data);
+    if (self.finished_ || self.failure_) return;
+    try {
+      (self.*kMethod)(arguments...);
+    } catch (...) {
+      self.failure_ = std::current_exception();
+    }
+  }
+
+  /// Feeds expat the next piece of the input. Returns false at the end or at damage.
+  bool parse_some() {
+    Input& in = context_.in;
+    // expat buffers an unfinished tag or comment, and scans it again with each piece. Feeding at
+    // least as much as is buffered keeps the total work linear.
+    const auto buffered = static_cast<std::size_t>(
+        bytes_fed_ - std::max<XML_Index>(XML_GetCurrentByteIndex(parser_.get()), 0));
+    if (buffered > kMaxRecord) throw too_long();
+    // A piece ends at a `>`, so that `as_legal_xml` never sees half a character or reference.
+    std::string_view bytes = in.peek(std::min(buffered, kMaxRecord - buffered) + 1);
+    for (std::size_t seen = 0; bytes.size() > seen && bytes.find('>', seen) == npos;) {
+      seen = bytes.size();
+      if (seen > kMaxRecord) throw too_long();
+      bytes = in.peek(std::min(2 * seen, kMaxRecord + 1));
+    }
+    const bool last = bytes.find('>') == npos;
+    if (!last) bytes = bytes.substr(0, bytes.rfind('>') + 1);
+    const std::string text = as_legal_xml(bytes);
+    in.skip(bytes.size());
+    bytes_fed_ += std::ssize(text);
+    const XML_Status status =
+        XML_Parse(parser_.get(), text.data(), static_cast<int>(text.size()), last ? 1 : 0);
+    if (failure_) std::rethrow_exception(failure_);
+    if (status == XML_STATUS_OK || finished_) return !last;
+    const std::string problem = last ? "cut short at line " + std::to_string(line())
+                                     : "damaged at line " + std::to_string(line()) + " (" +
+                                           XML_ErrorString(XML_GetErrorCode(parser_.get())) + ")";
+    context_.warnings.incomplete("the XML is " + problem + "; the samples after that are missing");
+    return false;
+  }
+
+  static Error too_long() {
+    return {ErrorKind::over_limit, "it has an XML value of more than 64 MiB"};
+  }
+  std::uint64_t line() const { return lines_before_ + XML_GetCurrentLineNumber(parser_.get()); }
+
+  void start(std::string_view element, const char** attributes) {
+    if (++depth_ > kMaxNesting) {
+      throw Error(ErrorKind::over_limit, "its XML is nested more than 10,000 levels deep");
+    }
+    text_.clear();
     valid_ = true;
     const auto number = [&](std::string_view name) -> std::optional<Decimal> {
-      const std::string_view text = attributes[name];
-      if (text.data() == nullptr) return std::nullopt;
-      const std::optional<Decimal> value = Decimal::parse(trim(text));
-      valid_ = valid_ && value && value->scaled(0);
-      return valid_ ? value : std::nullopt;
+      for (const char** pair = attributes; *pair != nullptr; pair += 2) {
+        if (name != pair[0]) continue;
+        const std::optional<Decimal> value = Decimal::parse(trim(pair[1]));
+        valid_ = valid_ && value && value->scaled(0);
+        return valid_ ? value : std::nullopt;
+      }
+      return std::nullopt;
     };
     const auto id = [&](std::string_view name) {
       return *number(name).value_or(Decimal{-1}).scaled(0);
@@ -73,15 +167,20 @@ class PerfViewXml : XmlParser {
     if (!valid_) context_.warnings.skipped("an attribute is not a number", "line", line());
   }
 
-  void end(std::string_view element, std::string_view text) override {
+  void characters(const char* text, int size) {
+    if (text_.append(text, static_cast<std::size_t>(size)).size() > kMaxRecord) throw too_long();
+  }
+
+  void end(std::string_view element) {
+    --depth_;
     if (element == "StackSource") {
-      finish();
+      finished_ = true;
     } else if (element == "Frame" && valid_) {
       held_.add(32);
-      frames_[frame_id_] = samples_.frame(text);
+      frames_[frame_id_] = samples_.frame(text_);
     } else if (element == "Sample" && valid_) {
       std::vector<std::uint32_t> frames;
-      for (std::string_view rest = trim(text); !rest.empty();) {
+      for (std::string_view rest = trim(text_); !rest.empty();) {
         const std::string_view name = rest.substr(0, rest.find('\n'));
         frames.push_back(samples_.frame(name));
         check_depth(frames.size());
@@ -131,8 +230,16 @@ class PerfViewXml : XmlParser {
   ReadContext& context_;
   Holdings held_;
   PerfViewSamples samples_;
+  std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
+  std::exception_ptr failure_;
+  /// The lines skipped before the root element, which expat's line numbers leave out.
+  std::uint64_t lines_before_ = 0;
+  XML_Index bytes_fed_ = 0;
+  std::size_t depth_ = 0;
+  bool finished_ = false;
 
   // These describe the element that is being read.
+  std::string text_;
   bool valid_ = true;
   std::int64_t frame_id_ = 0;
   Sample sample_{};
@@ -206,6 +313,6 @@ bool is_perfview_xml(std::string_view head) {
          before.find("<html") == npos;
 }
 
-void read_perfview_xml(ReadContext& context) { PerfViewXml(context).read(); }
+void read_perfview_xml(ReadContext& context) { XmlReader(context).read(); }
 
 }  // namespace emberline

@@ -5,6 +5,7 @@ missed: twice gzip's time, 48 bytes a sample, and twelve times the time for ten 
 """
 
 import argparse
+import itertools
 import os
 import random
 import subprocess
@@ -17,6 +18,9 @@ from pathlib import Path
 from typing import TextIO
 
 ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "tests/e2e"))
+import nettrace_file as nettrace  # noqa: E402
+
 BINARY = Path(os.environ.get("EMBERLINE", ROOT / "build/bin/emberline"))
 MEGABYTE = 1_000_000
 FUNCTIONS = 5_000
@@ -119,10 +123,82 @@ def write_cpuprofile(out: TextIO, size: int) -> int:
     return count + 1
 
 
+def write_xctrace(out: TextIO, size: int) -> int:
+    """As in real exports, each row has a new time and a new backtrace of known frames."""
+    program = Program()
+    ids = itertools.count(20)
+    frame_ids: dict[int, int] = {}
+    chains: dict[int, str] = {}
+    now = 0
+    others = (
+        '<thread id="2" fmt="main  0x84c1 (app, pid: 7)"><tid id="3" fmt="0x84c1">33985</tid>'
+        '<process id="4" fmt="app (7)"/></thread><core id="7" fmt="CPU 3 (P Core)">3</core>'
+        '<thread-state id="8" fmt="Running">Running</thread-state>'
+        '<weight id="9" fmt="1.00 ms">1000000</weight>'
+    )
+
+    def frame(n: int) -> str:
+        if n in frame_ids:
+            return f'<frame ref="{frame_ids[n]}"/>'
+        frame_ids[n] = next(ids)
+        return (
+            f'<frame id="{frame_ids[n]}" name="App.{program.names[n]}()" addr="{0x1000 + 176 * n:#x}">'
+            f'<source line="{n % 400 + 1}"><path id="{next(ids)}">{program.files[n]}.swift</path>'
+            "</source></frame>"
+        )
+
+    def record(n: int) -> str:
+        nonlocal now, others
+        now += program.random.randrange(990_000, 1_010_000)
+        clock = f"{now // 60_000_000_000:02}:{now // 1_000_000 % 60_000 / 1000:06.3f}.{now // 1000 % 1000:03}"
+        start = f'<row><sample-time id="{next(ids)}" fmt="{clock}">{now}</sample-time>{others}'
+        others = '<thread ref="2"/><process ref="4"/><core ref="7"/><thread-state ref="8"/><weight ref="9"/>'
+        start += f'<backtrace id="{next(ids)}">'
+        chain = chains.get(n) or "".join(map(frame, reversed(program.stacks[n])))
+        if "name=" not in chain:
+            chains[n] = chain
+        return f"{start}{chain}</backtrace></row>\n"
+
+    out.write('<?xml version="1.0"?>\n<trace-query-result>\n<node><schema name="time-profile"/>')
+    count = write_records(out, size, program, record)
+    out.write("</node></trace-query-result>\n")
+    return count
+
+
+def write_nettrace(out: TextIO, size: int) -> int:
+    """Four threads are sampled. As the runtime does, it writes stacks anew after each sequence point."""
+    program = Program()
+    addresses = [[0x7F00_0000_0000 + 256 * n + 17 for n in reversed(s)] for s in program.stacks]
+    trace = nettrace.Nettrace()
+    count = 0
+    while trace.size < size:
+        drawn = program.draw(1000, count)
+        numbers = {stack: number for number, stack in enumerate(dict.fromkeys(drawn), 1)}
+        trace.stacks(*(addresses[stack] for stack in numbers))
+        steps = program.random.choices(range(200, 400), k=len(drawn))
+        first = nettrace.event("sample", nettrace.RUNNING, 1, step=count * 400)
+        # Later records repeat only the thread, the stack and the time.
+        rest = [
+            b"\x0c" + nettrace.varint(16290 + i % 4, numbers[stack], step) + nettrace.RUNNING
+            for i, (stack, step) in enumerate(zip(drawn[1:], steps))
+        ]
+        trace.events(first, *rest)
+        trace.sequence_point()
+        out.buffer.write(trace.take())
+        count += len(drawn)
+    for n, name in enumerate(program.names):
+        body = nettrace.method(n, 0x7F00_0000_0000 + 256 * n, f"App.Unit{n // 20}", name)
+        trace.events(nettrace.event("method", body))
+    out.buffer.write(trace.end())
+    return count
+
+
 WRITERS: dict[str, Callable[[TextIO, int], int]] = {
     "folded": write_folded,
     "perf": write_perf,
     "cpuprofile": write_cpuprofile,
+    "nettrace": write_nettrace,
+    "xctrace": write_xctrace,
 }
 
 

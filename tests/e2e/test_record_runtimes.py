@@ -1,11 +1,12 @@
 """`emberline record` takes each kind of command to its planted hot line, with the real tools."""
 
+import json
 import re
 import shutil
 from pathlib import Path
 
 from record_support import RecordTest, hot_line
-from support import find_tool
+from support import TESTDATA, find_tool
 
 
 class Go(RecordTest):
@@ -175,6 +176,33 @@ class Java(RecordTest):
         flags = ["-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"]
         pid = self.start("java", *flags, "Work", "forever").pid
         self.assert_hot(self.record(options=[f"--pid={pid}", "--seconds=1"]), "Work.java")
+
+
+class Dotnet(RecordTest):
+    def setUp(self):
+        self.use("dotnet", "dotnet")
+        root = Path(find_tool("dotnet")).resolve().parent
+        settings = json.loads((TESTDATA / "record/dotnet-environment.json").read_text())
+        self.env.update(settings, DOTNET_ROOT=str(root), DOTNET_CLI_HOME=str(self.folder.parent))
+
+    def test_a_project_and_what_it_builds(self):
+        result = self.record("Work.csproj")
+        self.assert_hot(result, "Work.cs")
+        self.assertEqual(len(self.labels("process", ".")), 1)
+        self.assertIn("Release build", self.report("info")["lineCaveat"])
+        built = "bin/Release/net10.0/Work"
+        self.assert_hot(self.record(built), "Work.cs")
+        memory = self.record(built + ".dll", options=["--measure=memory"])
+        self.assert_hot(memory, "Work.cs", "allocates")
+        self.record("dotnet", built + ".dll", options=["--measure=waiting"])
+        self.assertIn("Work.Main.{lambda#1}", [row["name"] for row in self.report("top")["rows"]])
+
+    def test_a_debug_build_with_its_pdb_inside(self):
+        result = self.record("dotnet", "run", "--property:DebugType=embedded")
+        self.assertEqual(list(self.folder.glob("**/*.pdb")), [])
+        self.assert_hot(result, "Work.cs")
+        self.assertIn("Debug build", str(result["warnings"]))
+        self.assertEqual(self.report("info")["lineCaveat"], "")
 
 
 class Julia(RecordTest):

@@ -8,6 +8,12 @@
 #include "core/history/route.h"
 #include "core/io/unwrap.h"
 #include "core/native/object_file.h"
+#include "core/native/portable_pdb.h"
+#include "core/readers/android/android.h"
+#include "core/readers/apple/apple.h"
+#include "core/readers/dotnet/csharp_names.h"
+#include "core/readers/dotnet/nettrace.h"
+#include "core/readers/dumps/dumps.h"
 #include "core/readers/folded/folded.h"
 #include "core/readers/formats.h"
 #include "core/readers/graph/graph_formats.h"
@@ -16,6 +22,7 @@
 #include "core/readers/julia/julia.h"
 #include "core/readers/legacy/legacy.h"
 #include "core/readers/memory/memory.h"
+#include "core/readers/otlp/otlp.h"
 #include "core/readers/perf/perf.h"
 #include "core/readers/perfview.h"
 #include "core/readers/pprof/pprof.h"
@@ -58,6 +65,9 @@ bool is_json_with(string_view text, std::initializer_list<string_view> keys) {
          is_json(text);
 }
 bool is_dhat(string_view text) { return is_json_with(text, {"\"dhatFileVersion\""}); }
+bool is_any_bpftrace(string_view text) { return is_bpftrace(text) || is_json_with(text, {"{\"@"}); }
+bool is_otlp_json(string_view text) { return is_json_with(text, {"\"resourceProfiles\""}); }
+bool is_stackprof(string_view text) { return is_json_with(text, {"\"total_samples\""}); }
 bool is_firefox(string_view text) { return is_json_with(text, {"\"threads\"", "\"libs\""}); }
 bool is_perfview_json(string_view text) { return is_json_with(text, {"\"StackSource\""}); }
 bool is_speedscope(string_view text) { return is_json_with(text, {"\"profiles\""}); }
@@ -117,6 +127,18 @@ bool elf(string_view input, Effort /*effort*/) {
   return input.starts_with("\177ELF") || !files.empty();
 }
 
+bool portable_pdb(string_view input, Effort /*effort*/) {
+  const std::filesystem::path file = scratch().write("app.pdb", input);
+  tolerate([&] {
+    const std::optional<native::PortablePdb> pdb = native::PortablePdb::read(file);
+    for (std::uint32_t token = 0; pdb && token < 8; ++token) {
+      for (const native::PortablePdb::Point& point : pdb->points(token))
+        pdb->document(point.document);
+    }
+  });
+  return input.starts_with("BSJB") || input.starts_with("MZ");
+}
+
 /// The input is one function's name, mangled or not.
 bool names(string_view input, Effort /*effort*/) {
   if (input.find_first_of(string_view("\n\0", 2)) != npos) return false;
@@ -132,6 +154,7 @@ bool names(string_view input, Effort /*effort*/) {
     package_of("", name, "");
     expect(name.find(SpelledName(name).word) != npos);
   }
+  dotnet::csharp_name(input.substr(0, input.size() / 2), input.substr(input.size() / 2));
   return true;
 }
 
@@ -159,8 +182,11 @@ bool source_text(string_view input, Effort /*effort*/) {
 }
 
 constexpr std::array kTargets{
+    Target{"art", reader<is_art_trace>},
+    Target{"bpftrace", reader<is_any_bpftrace>},
     Target{"callgrind", reader<is_callgrind>},
     Target{"dhat", reader<is_dhat>},
+    Target{"dtrace", reader<is_dtrace>},
     Target{"firefox", reader<is_firefox>},
     Target{"folded", reader<is_any_folded>},
     Target{"gperftools", reader<is_gperftools_cpu>},
@@ -169,23 +195,32 @@ constexpr std::array kTargets{
     Target{"jfr", reader<is_jfr>},
     Target{"jlprof", reader<is_jlprof>},
     Target{"julia-tree", reader<is_julia_tree>},
+    Target{"mac-sample", reader<is_mac_sample>},
     Target{"massif", reader<is_massif>},
+    Target{"nettrace", reader<is_nettrace>},
+    Target{"otlp", reader<is_otlp>},
+    Target{"otlp-json", reader<is_otlp_json>},
     Target{"perf", reader<is_perf_script>},
     Target{"perfview-json", reader<is_perfview_json>},
     Target{"perfview-xml", reader<is_perfview_xml>},
     Target{"pprof", reader<is_pprof>},
     Target{"pprof-text", reader<is_legacy_text>},
     Target{"pstats", reader<is_pstats>},
+    Target{"simpleperf", reader<is_simpleperf>},
     Target{"speedscope", reader<is_speedscope>},
+    Target{"stackprof", reader<is_stackprof>},
+    Target{"thread-dump", reader<is_thread_dump>},
     Target{"trace", reader<is_trace>},
     Target{"tracemalloc", reader<is_tracemalloc>},
     Target{"v8", reader<is_v8>},
+    Target{"xctrace", reader<is_xctrace>},
     Target{"wrappers", reader<is_wrapped>},
     Target{"source-map", source_map},
     Target{"source-text", source_text},
     Target{"symbol-file", symbol_file},
     Target{"protocol", protocol},
     Target{"elf", elf},
+    Target{"portable-pdb", portable_pdb},
     Target{"names", names},
 };
 

@@ -140,6 +140,7 @@ export interface Info {
   heldMetric: string;
   snapshots: HeapSnapshot[];
   hasOnlyOrder: boolean;
+  lineCaveat: string;
 }
 
 export interface Revised {

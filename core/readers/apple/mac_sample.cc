@@ -50,8 +50,8 @@ class MacSampleReader {
       read_header(line);
     }
     // The open rows may lack callees, so the rest of their counts is not known to be their own.
-    if (is_in_tree_)
-      context_.warnings.incomplete("it is cut short within its call graph; the rest is missing");
+    if (is_in_tree_ || out_.samples().size() == 0)
+      context_.warnings.incomplete("its call graph is cut short or missing");
   }
 
  private:

@@ -1,12 +1,11 @@
 #include <algorithm>
 #include <deque>
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <fmt/format.h>
 
-#include "core/io/xml.h"
 #include "core/native/object_file.h"
 #include "core/readers/apple/apple.h"
+#include "core/readers/apple/xml_rows.h"
 #include "core/readers/common/frames.h"
 #include "core/readers/common/text_table.h"
 
@@ -28,6 +27,8 @@ namespace {
 class Meaning {
  public:
   enum class Kind : std::uint8_t {
+    /// The element was in a damaged row.
+    lost,
     none,
     time,
     weight,
@@ -87,34 +88,28 @@ std::string_view thread_name_in(std::string_view text) {
   return trim(text.ends_with('(') ? text.substr(0, text.size() - 1) : text);
 }
 
-class XctraceReader : XmlParser {
+class XctraceReader {
  public:
-  explicit XctraceReader(ReadContext& context) : XmlParser(context.in), context_(context) {}
+  explicit XctraceReader(ReadContext& context) : context_(context) {}
 
   void read() {
     watch_memory(context_);
-    parse(head_of(context_.in).find("<trace-query-result"), context_.warnings);
+    while (const XmlElement* row = rows_.next()) read_row(*row);
     out_.metadata().writer = "Instruments";
     if (!has_stacks_ && context_.warnings.list().empty()) {
       throw bad_input(
           "it is an export of Instruments with no stacks; record with the template Time Profiler, "
           "and export the table whose schema is time-profile");
     }
-    if (tables_ > 1) {
+    if (rows_.tables() > 1) {
       context_.warnings.note(fmt::format(
           "it holds {} runs or tables, which are added up; to see one, export it alone, with "
           "`run[@number=\"1\"]` in the xpath",
-          tables_));
+          rows_.tables()));
     }
   }
 
  private:
-  /// An element that is open, other than a `ref`.
-  struct Open {
-    Kind kind = Kind::none;
-    std::uint64_t id = 0;
-    bool is_reference = false;
-  };
   struct Binary {
     MappingId mapping{};
     std::uint64_t load_address = 0;
@@ -129,48 +124,58 @@ class XctraceReader : XmlParser {
     bool is_damaged = false;
   };
 
-  void start(std::string_view element, XmlAttributes attributes) override {
-    if (const std::string_view ref = attributes["ref"]; !ref.empty()) {
-      open_.push_back({.is_reference = true});
-      return refer_to(ref);
+  /// Visits the elements in the order of their text.
+  void read_row(const XmlElement& row) {
+    row_ = {};
+    for (const XmlElement* element = row.first_node(); element != nullptr;) {
+      if (const std::string_view ref = attribute_of(*element, "ref"); !ref.empty()) {
+        refer_to(ref);
+      } else if (start(*element); element->first_node() != nullptr) {
+        element = element->first_node();
+        continue;
+      } else {
+        end(*element);
+      }
+      while (element->next_sibling() == nullptr && element->parent() != &row)
+        end(*(element = element->parent()));
+      element = element->next_sibling();
     }
-    const Kind kind = kind_of_element(element);
-    open_.push_back({kind, parse_integer<std::uint64_t>(attributes["id"]).value_or(0)});
+    add_sample();
+  }
+
+  void start(const XmlElement& element) {
+    const Kind kind = kind_of_element(name_of(element));
     if (kind == Kind::stack) frames_.clear();
-    if (kind == Kind::frame) start_frame(attributes);
-    if (kind == Kind::binary) add_binary(attributes);
-    if (kind == Kind::thread) thread_name_ = thread_name_in(attributes["fmt"]);
-    if (kind == Kind::process) process_ = symbols_.string(attributes["fmt"]);
-    if (kind != Kind::none) return;
-    if (element == "row") row_ = {};
-    if (element == "source") frame_.line = line_number(parse_integer(attributes["line"]));
-    if (element == "schema") ++tables_;
+    if (kind == Kind::frame) start_frame(element);
+    if (kind == Kind::binary) add_binary(element);
+    if (kind == Kind::thread) thread_name_ = thread_name_in(attribute_of(element, "fmt"));
+    if (kind == Kind::process) process_ = symbols_.string(attribute_of(element, "fmt"));
+    if (name_of(element) == "source")
+      frame_.line = line_number(parse_integer(attribute_of(element, "line")));
   }
 
   void refer_to(std::string_view ref) {
     const auto id = parse_integer<std::uint64_t>(ref).value_or(UINT64_MAX);
-    if (id < meanings_.size()) return use(meanings_[id]);
+    if (id < meanings_.size() && meanings_[id].kind() != Kind::lost) return use(meanings_[id]);
     row_.is_damaged = true;
   }
 
-  void end(std::string_view element, std::string_view text) override {
-    const Open closed = open_.back();
-    open_.pop_back();
-    if (closed.is_reference) return;
-    if (closed.kind == Kind::none && element == "row") return add_sample();
-    const Meaning meaning = meaning_of(closed.kind, text);
+  void end(const XmlElement& element) {
+    const Meaning meaning = meaning_of(kind_of_element(name_of(element)), text_of(element));
+    const auto id = parse_integer<std::uint64_t>(attribute_of(element, "id")).value_or(0);
     use(meaning);
     // Ids count up, so a leap would only waste memory.
     constexpr std::uint64_t kLongestLeap = 1 << 20;
-    if (closed.id > meanings_.size() + kLongestLeap) return;
-    for (; meanings_.size() <= closed.id; held_.add(sizeof(Meaning))) meanings_.emplace_back();
-    meanings_[closed.id] = meaning;
+    if (id > meanings_.size() + kLongestLeap) return;
+    for (; meanings_.size() <= id; held_.add(sizeof(Meaning))) meanings_.emplace_back();
+    meanings_[id] = meaning;
   }
 
   Meaning meaning_of(Kind kind, std::string_view text) {
     switch (kind) {
+      case Kind::lost:
       case Kind::none:
-        return {};
+        return {kind, 0};
       case Kind::state:
       case Kind::path:
         return Meaning::of(kind, symbols_.string(text));
@@ -196,6 +201,7 @@ class XctraceReader : XmlParser {
   /// Gives an element's meaning to the element around it.
   void use(Meaning meaning) {
     switch (meaning.kind()) {
+      case Kind::lost:
       case Kind::none:
         break;
       case Kind::time:
@@ -236,10 +242,11 @@ class XctraceReader : XmlParser {
     }
   }
 
-  void add_binary(XmlAttributes attributes) {
-    const std::string_view path =
-        attributes["path"].empty() ? attributes["name"] : attributes["path"];
-    std::string id = to_lower(attributes["UUID"]);
+  void add_binary(const XmlElement& element) {
+    const std::string_view path = attribute_of(element, "path").empty()
+                                      ? attribute_of(element, "name")
+                                      : attribute_of(element, "path");
+    std::string id = to_lower(attribute_of(element, "UUID"));
     std::erase(id, '-');
     // The system's libraries are in its shared cache, and are not there to be symbolized.
     const bool is_system = path.starts_with("/usr/lib/") || path.starts_with("/System/");
@@ -247,12 +254,12 @@ class XctraceReader : XmlParser {
                                                 .build_id = symbols_.string(id),
                                                 .limit = native::kFileOffsets,
                                                 .has_functions = is_system});
-    held_.keep(binaries_, {mapping, parse_address(attributes["load-addr"]).value_or(0)});
+    held_.keep(binaries_, {mapping, parse_address(attribute_of(element, "load-addr")).value_or(0)});
   }
 
-  void start_frame(XmlAttributes attributes) {
-    frame_ = {std::string(attributes["name"])};
-    address_ = parse_address(attributes["addr"]).value_or(0);
+  void start_frame(const XmlElement& element) {
+    frame_ = {std::string(attribute_of(element, "name"))};
+    address_ = parse_address(attribute_of(element, "addr")).value_or(0);
     binary_ = {};
   }
 
@@ -271,7 +278,8 @@ class XctraceReader : XmlParser {
   void add_sample() {
     if (row_.is_damaged || (!row_.weight && !row_.cycles)) {
       if (has_stacks_)
-        context_.warnings.skipped("it has no weight, or a part of it is missing", "line", line());
+        context_.warnings.skipped("it has no weight, or a part of it is missing", "row",
+                                  rows_.number());
       return;
     }
     if (out_.metrics().empty()) {
@@ -297,17 +305,16 @@ class XctraceReader : XmlParser {
   ProfileBuilder& out_ = context_.out;
   SymbolBuilder& symbols_ = out_.symbols();
   const StringPool& strings_ = symbols_.symbols().strings;
+  XmlRows rows_{context_};
   SampleWriter samples_{out_};
   Holdings held_{out_};
   /// By id.
   std::deque<Meaning> meanings_;
   std::vector<Binary> binaries_;
   std::size_t weight_ = 0;
-  std::size_t tables_ = 0;
   bool has_stacks_ = false;
 
   // These describe the elements that are open.
-  std::vector<Open> open_;
   Row row_;
   std::vector<LocationId> frames_;
   FrameText frame_;
@@ -327,6 +334,6 @@ bool is_xctrace(std::string_view head) {
   return trim(before.substr(before.rfind('\n') + 1)).starts_with('<');
 }
 
-void read_xctrace(ReadContext& context) { XctraceReader(context).read(); }
+void read_xctrace(ReadContext& context) { std::make_unique<XctraceReader>(context)->read(); }
 
 }  // namespace emberline

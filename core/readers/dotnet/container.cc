@@ -12,6 +12,9 @@ namespace {
 constexpr std::string_view kRuntime = "Microsoft-Windows-DotNETRuntime";
 constexpr std::string_view kRundown = "Microsoft-Windows-DotNETRuntimeRundown";
 
+/// The memory that a stack's number takes.
+constexpr std::size_t kBytesOfNumber = 32;
+
 /// The runtime's own events have no names, and their ids clash between providers.
 struct KnownEvent {
   EventKind kind;
@@ -28,7 +31,6 @@ constexpr std::array kKnownEvents{
     KnownEvent{EventKind::il_map, kRuntime, 190},
     KnownEvent{EventKind::module, kRuntime, 152},
     KnownEvent{EventKind::method, kRundown, 144},
-    KnownEvent{EventKind::rundown_end, kRundown, 146},
     KnownEvent{EventKind::il_map, kRundown, 150},
     KnownEvent{EventKind::module, kRundown, 154},
     KnownEvent{EventKind::native_sample, "Universal.Events", 0, "cpu"},
@@ -229,7 +231,7 @@ void Container::read_plain_header(ByteReader& in, Header& header) const {
 }
 
 void Container::read_events(ByteReader in, const std::function<void(Event&)>& visit) {
-  TraceStack no_stack;
+  KnownStacks::value_type no_stack;
   for_each_record(in, [&](const Header& header, ByteReader payload) {
     note_sequence(header.writing_thread, header.sequence - 1, header.sequence);
     const auto type = types_.find(header.type);
@@ -247,8 +249,8 @@ void Container::read_events(ByteReader in, const std::function<void(Event&)>& vi
     const auto ticks = static_cast<double>(static_cast<std::int64_t>(header.ticks - start_ticks_));
     const auto nanos = static_cast<std::int64_t>(std::clamp(ticks * nanos_per_tick_, -1e18, 1e18));
     if (!type->second.is_rundown) last_nanos_ = std::max(last_nanos_, nanos);
-    Event event{type->second, thread->second, stack == stacks_.end() ? no_stack : stack->second,
-                nanos, payload};
+    auto& [addresses, marks] = stack == stacks_.end() ? no_stack : *stack->second;
+    Event event{type->second, thread->second, addresses, marks, nanos, payload};
     try {
       visit(event);
     } catch (const Damaged&) {
@@ -293,10 +295,11 @@ void Container::read_stacks(ByteReader in) {
     const std::string_view addresses = in.bytes(in.number<std::uint32_t>());
     if (addresses.size() % pointer_size_ != 0) in.refuse();
     check_depth(addresses.size() / pointer_size_);
-    const std::size_t bytes = addresses.size() + 2 * sizeof(TraceStack);
-    held_.add(bytes);
+    const auto [known, is_new] = known_stacks_.try_emplace(stack_key_.assign(addresses));
+    const std::size_t bytes = is_new ? addresses.size() + 128 : 0;
+    held_.add(bytes + kBytesOfNumber);
     stack_bytes_ += bytes;
-    stacks_[number++] = {std::string(addresses)};
+    if (!stacks_.insert_or_assign(number++, &*known).second) held_.release(kBytesOfNumber);
   }
 }
 
@@ -318,9 +321,14 @@ void Container::read_threads(ByteReader in) {
 }
 
 void Container::read_sequence_point(ByteReader in) {
+  constexpr std::size_t kMostKept = std::size_t{32} << 20;
+  held_.release(stacks_.size() * kBytesOfNumber);
   // A new table, since clearing one takes time in proportion to the most that it has held.
-  stacks_ = decltype(stacks_)();
-  held_.release(std::exchange(stack_bytes_, 0));
+  stacks_ = decltype(stacks_)(stacks_.size());
+  if (stack_bytes_ > kMostKept) {
+    known_stacks_.clear();
+    held_.release(std::exchange(stack_bytes_, 0));
+  }
   in.bytes(8);  // The time.
   const bool renumbers_threads = is_version_6_ && (in.number<std::uint32_t>() & 1) != 0;
   for (auto left = in.number<std::uint32_t>(); left > 0; --left) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -25,8 +26,6 @@ enum class EventKind : std::uint8_t {
   method,
   il_map,
   module,
-  /// The last event of the rundown, which lists all methods when a trace ends.
-  rundown_end,
   // `dotnet-trace collect-linux` writes these for all code, managed or not.
   native_sample,
   native_process,
@@ -38,6 +37,7 @@ struct EventType {
   EventKind kind = EventKind::other;
   /// A later version only adds fields at the end.
   std::uint32_t version = 0;
+  /// The rundown lists all methods and modules when a trace ends.
   bool is_rundown = false;
 };
 
@@ -49,18 +49,20 @@ struct TraceThread {
   std::uint32_t mark = 0;
 };
 
-struct TraceStack {
-  /// Pointers, leaf first.
-  std::string addresses;
-  /// For the reader's own use. Both are `StackId::empty` at first.
-  std::array<StackId, 2> marks{};
+/// What the reader has made of a stack. It is kept for as long as the same addresses recur.
+struct StackMarks {
+  std::uint64_t process = 0;
+  /// Both are `StackId::empty` at first.
+  std::array<StackId, 2> stacks{};
 };
 
 struct Event {
   const EventType& type;
   /// The thread that the event is about, which is not the one that samples it.
   TraceThread& thread;
-  TraceStack& stack;
+  /// Pointers, leaf first.
+  std::string_view addresses;
+  StackMarks& marks;
   /// The time since the trace started.
   std::int64_t nanos;
   ByteReader payload;
@@ -138,7 +140,11 @@ class Container {
   std::uint64_t dropped_ = 0;
   boost::unordered_flat_map<std::uint64_t, EventType> types_;
   boost::unordered_flat_map<std::uint64_t, TraceThread> threads_;
-  boost::unordered_flat_map<std::uint64_t, TraceStack> stacks_;
+  /// The runtime writes a stack again after each sequence point, so they are kept by their content.
+  using KnownStacks = std::unordered_map<std::string, StackMarks>;
+  KnownStacks known_stacks_;
+  boost::unordered_flat_map<std::uint64_t, KnownStacks::value_type*> stacks_;
+  std::string stack_key_;
   std::size_t stack_bytes_ = 0;
   /// Each thread numbers the events that it writes. This is the latest number of each.
   boost::unordered_flat_map<std::uint64_t, std::uint32_t> sequences_;

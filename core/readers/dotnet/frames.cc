@@ -28,6 +28,9 @@ Frames::Frames(const CodeMap& code, const std::vector<InProcess>& addresses, Rea
     if (has_il && listed.insert(found.module).second) assemblies.push_back(found.module);
   }
   const auto pdbs = find_pdbs(assemblies, context);
+  // The first mapping counts as the program. It is the outermost assembly that is no part of .NET.
+  const auto program = std::ranges::find_if_not(assemblies, is_framework);
+  if (program != assemblies.end()) mapping_of(*program);
   bool has_lines = false;
   bool is_optimized = false;
   for (const InProcess& address : addresses) {

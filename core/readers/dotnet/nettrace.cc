@@ -64,7 +64,7 @@ class NettraceReader {
     }
     warn(damage);
     out_.metadata().duration_nanos = container_.last_nanos();
-    samples_.prefer(metrics_ ? metrics_->cpu : 0);
+    choose_default();
     code_.join_maps();
     dotnet::Frames frames(code_, stacks_.frames(), context_);
     stacks_.resolve(out_, [&](InProcess address) { return frames.location_of(address); });
@@ -87,7 +87,7 @@ class NettraceReader {
     if (kind == EventKind::allocation) return add_allocation(event);
     if (kind == EventKind::native_sample) return add_native_sample(event);
     if (kind == EventKind::native_process) return name_process(event);
-    has_rundown_ |= kind == EventKind::rundown_end;
+    has_rundown_ |= event.type.is_rundown;
     code_.read(event);
   }
 
@@ -98,6 +98,8 @@ class NettraceReader {
       metrics_ = {samples_.count_metric(), samples_.metric("cpu", "nanoseconds"),
                   samples_.metric("wall", "nanoseconds")};
     }
+    ++sampled_;
+    running_ += is_running ? 1 : 0;
     KnownThread& thread = thread_of(event);
     const std::int64_t length = clock_.weigh(thread.last_round, event.nanos);
     samples_.set(metrics_->count, 1);
@@ -153,12 +155,12 @@ class NettraceReader {
 
   /// All addresses but that of a running leaf are return addresses, just after their calls.
   StackId stack_of(Event& event, bool is_leaf_running) {
-    StackId& known = event.stack.marks[is_leaf_running ? 1 : 0];
-    // The stacks of a trace of the whole machine can be shared by its processes.
-    if (known != StackId::empty && event.type.kind != EventKind::native_sample) return known;
-    const std::string& addresses = event.stack.addresses;
+    // The processes of a trace of the whole machine may have equal addresses.
+    if (event.marks.process != event.thread.process) event.marks = {event.thread.process};
+    StackId& known = event.marks.stacks[is_leaf_running ? 1 : 0];
+    if (known != StackId::empty) return known;
+    const std::string_view addresses = event.addresses;
     const std::size_t size = container_.pointer_size();
-    known = StackId::empty;
     for (std::size_t at = addresses.size(); at > 0;) {
       at -= size;
       const std::uint64_t address = size == 8 ? load_number<std::uint64_t>(&addresses[at])
@@ -167,6 +169,18 @@ class NettraceReader {
                            {event.thread.process, address - (at == 0 && is_leaf_running ? 0 : 1)});
     }
     return known;
+  }
+
+  /// Waiting threads would swamp the running ones. But a handful of samples ranks nothing.
+  void choose_default() {
+    constexpr std::size_t kEnough = 20;
+    const bool is_mostly_outside = running_ < kEnough && running_ * kEnough < sampled_;
+    samples_.prefer(!metrics_ ? 0 : is_mostly_outside ? metrics_->wall : metrics_->cpu);
+    if (!is_mostly_outside) return;
+    context_.warnings.note(fmt::format(
+        "only {} of its {} samples are in managed code, so its threads were nearly always waiting "
+        "or in native code; `wall` is shown, and not `cpu`",
+        running_, sampled_));
   }
 
   void warn(const std::optional<Damaged>& damage) {
@@ -200,6 +214,8 @@ class NettraceReader {
   std::optional<SampleMetrics> metrics_;
   std::vector<KnownThread> threads_;
   std::map<std::uint64_t, std::string> process_names_;
+  std::uint64_t sampled_ = 0;
+  std::uint64_t running_ = 0;
   bool has_rundown_ = false;
   bool has_native_samples_ = false;
 };

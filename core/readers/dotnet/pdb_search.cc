@@ -14,13 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The framework comes without its PDBs, so they are not worth a walk of the workspace or a
-/// warning.
-bool is_framework(const Module& assembly) {
-  const std::string_view name = base_name(assembly.path);
-  return name.starts_with("System.") || name.starts_with("Microsoft.") || name == "netstandard.dll";
-}
-
 std::array<std::string, 2> file_names(const Module& assembly) {
   return {std::string(base_name(assembly.pdb_path)), std::string(base_name(assembly.path))};
 }
@@ -50,7 +43,7 @@ class PdbSearch {
       const std::vector<const Module*>& assemblies) && {
     std::vector<const Module*> missing;
     for (const Module* assembly : assemblies) {
-      if (!try_paths(assembly, usual_places(*assembly, context_)) && !is_framework(*assembly))
+      if (!try_paths(assembly, usual_places(*assembly, context_)) && !is_framework(assembly))
         missing.push_back(assembly);
     }
     try_workspace(missing);
@@ -124,6 +117,11 @@ class PdbSearch {
 };
 
 }  // namespace
+
+bool is_framework(const Module* assembly) {
+  const std::string_view name = base_name(assembly->path);
+  return name.starts_with("System.") || name.starts_with("Microsoft.") || name == "netstandard.dll";
+}
 
 std::map<const Module*, native::PortablePdb> find_pdbs(const std::vector<const Module*>& assemblies,
                                                        ReadContext& context) {

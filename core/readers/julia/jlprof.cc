@@ -5,8 +5,8 @@
 #include "core/readers/julia/call_tree.h"
 #include "core/readers/julia/julia.h"
 
-// A .jlprof file is binary, and written by FlameGraphs.jl or by the snippet in docs/formats.md. It
-// starts with "JLPROF", the version bytes 1 and 0, the number 0x01020304 in the writer's byte
+// A .jlprof file is binary, and written by FlameGraphs.jl or by the snippet in docs/languages.md.
+// It starts with "JLPROF", the version bytes 1 and 0, the number 0x01020304 in the writer's byte
 // order, and a byte for the kind of content:
 //
 //   1  Samples. A count of 64-bit words, then Julia's raw profile buffer: each sample's addresses,

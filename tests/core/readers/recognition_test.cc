@@ -17,7 +17,9 @@ TEST_CASE("what is not a profile is named, with the way out") {
            {"<!DOCTYPE html><html><canvas id='canvas'>", "-o collapsed"},
            {R"({"snapshot":{"meta":{}},"nodes":[1,2]})", "--heap-prof"},
            {"go 1.26 trace\0\0\0"s, "go tool trace"},
-           {"Nettrace\x14\0\0\0"s, "dotnet-trace convert"},
+           {"Nettrace\0\0\0\0\7\0\0\0\0\0\0\0"s, "version 7"},
+           {"BSJB\1\0\1\0#Pdb\0"s, "beside the .nettrace"},
+           {"\4\b{\f:\fversion", "stackprof --json"},
            {"\177ELF\2\1\1", "a program"},
            {"MZ\x90\0\3\0\0\0"s, "a program"},
            {"PERFILE2h\0"s, "perf script"},
@@ -53,13 +55,11 @@ TEST_CASE("other tools' texts are refused by name") {
   check_refused_as_saved({
       {"PeriodType: cpu nanoseconds\nSamples:\ncpu/nanoseconds\n   5   495223: 2 1 \n", "-proto"},
       {"# HELP up Whether it is.\n# TYPE up gauge\nup 1\nfds 95\n", "Prometheus"},
-      {"Analysis of sampling app (pid 8) every 1 millisecond\nCall graph:\n", "collapse-sample"},
-      {"Attaching 2 probes...\n\n@[\n\t7f10 read+13 (/lib/libc.so)\n]: 62\n", "bpftrace"},
-      {"@stacks[\n    main+56\n]: 62\n", "bpftrace"},
-      {"CPU     ID    FUNCTION:NAME\n  1  608  :tick-10s\n\n  app`main+0x1\n  4\n", "DTrace"},
-      {"2026-01-01 12:00:01\nFull thread dump OpenJDK 64-Bit Server VM:\n", "jstack"},
+      {"Attaching 2 probes...\n\n@calls: 62\n", "bpftrace with no stacks"},
+      {"CPU     ID    FUNCTION:NAME\n  1  608  :tick-10s\n", "DTrace with no stacks"},
+      {"Date/Time:  2026-01-01\nSteps:  1000 (10ms sampling interval)\n", "spindump"},
       {"# tracer: nop\n  sh-7 [000] 1.000000: sched_switch: a\n", "ftrace"},
-      {"<?xml version=\"1.0\"?>\n<trace-query-result>\n", "collapse-xctrace"},
+      {"<?xml version=\"1.0\"?>\n<trace-toc><run/></trace-toc>\n", "--xpath"},
       {"<!DOCTYPE html>\n<html><script>var pyinstrumentHTMLRenderer=1", "-r speedscope"},
       {"  _     ._   __/__   _ _  _  _ _/_   Recorded: 10:15:42  Samples:  7\n", "-r speedscope"},
       {"\tTue Mar  4 10:15 2025 Time and Allocation Profiling Report  (Final)\n", "ghcprof"},
@@ -70,13 +70,13 @@ TEST_CASE("other tools' texts are refused by name") {
       {" Percent |\tSource code & Disassembly of app for cycles\n", "perf annotate"},
       {json("{'code':[{'name':'/bin/node','type':'SHARED_LIB'}],'ticks':[]}"), "--cpu-prof"},
       {json("{'recording':{'instrumentTypes':['timeline-record-type-script']}}"), "Safari"},
-      {json("{'mode':'wall','samples':9,'gc_samples':1}"), "stackprof"},
       {json("{'program':'app','cost_centres':[]}"), "GHC"},
       {json("{'duration':1,'root_frame':{}}"), "-r speedscope"},
       {json("{'names':['" + std::string(5000, 'n') + "'],'mappings':'AAAA'}"), "source map"},
   });
   const TempFolder folder;
-  CHECK_THROWS_WITH(load({.sources = {folder.write("app.trace/form.template", "").parent_path()}}),
+  CHECK_THROWS_WITH(load({.sources = {folder.write("app.trace/form.template", "").parent_path()},
+                          .options = {{{.run_tools = false}}}}),
                     Catch::Contains("xctrace export"));
 }
 

@@ -2,6 +2,7 @@
 #include <array>
 #include <map>
 #include <random>
+#include <set>
 
 #include <catch2/catch.hpp>
 
@@ -48,12 +49,34 @@ constexpr std::array kAnswers{
            531772479, 949832604},
     Answer{"cpp-perf/perf-srcline.txt.gz", "perf script", "cpu-clock", 1089089088, "render",
            17017017, 1055055054},
+    Answer{"dotnet-ledger/cpu.nettrace.gz", ".NET trace", "samples", 3890, "Book.Count", 66, 126},
     Answer{"java-jfr/recording.jfr", "JFR", "samples", 179, "Book.depth", 107, 110},
     Answer{"java-jfr/recording.jfr", "JFR", "alloc_space", 2446907776, "Book.prices", 2428456928,
            2428456928},
     Answer{"julia/graph.jlprof", "Julia .jlprof", "samples", 689, "summarize", 150, 164},
     Answer{"julia/profile.jlprof", "Julia .jlprof", "samples", 689, "summarize", 150, 164},
     Answer{"julia/tree.txt.gz", "Julia tree", "samples", 1378, "summarize", 150, 164},
+    Answer{"more-formats/catalog.stacks.txt", "DTrace", "samples", 473, "Shelf::find", 212, 309},
+    Answer{"more-formats/cpu.bpftrace.txt", "bpftrace", "samples", 197, "count_words", 3, 105},
+    Answer{"more-formats/notes.methods.trace", "ART trace", "cpu", 31671000, "Markup.parse",
+           11873000, 13853000},
+    Answer{"more-formats/notes.simpleperf.trace.gz", "simpleperf", "", 57313296, "Markup.parse",
+           25009078, 28265052},
+    Answer{"more-formats/notes.streaming.trace", "ART trace", "wall", 119158000, "Looper.loop",
+           5708000, 111277000},
+    Answer{"more-formats/plain.stackprof.json", "stackprof", "samples", 135, "Invoice#subtotal", 38,
+           38},
+    Answer{"more-formats/profiles.otlp.jsonl", "OTLP", "samples", 171, "main.Total", 29, 137},
+    Answer{"more-formats/profiles.otlp.pb", "OTLP", "", 1660000000, "main.Total", 590000000,
+           1290000000},
+    Answer{"more-formats/raw.stackprof.json.gz", "stackprof", "samples", 559, "Invoice#labels", 79,
+           169},
+    Answer{"more-formats/sorter.sample.txt", "macOS sample", "samples", 366, "Album.histogram", 167,
+           173},
+    Answer{"more-formats/threads.txt.gz", "Java thread dump", "samples", 42, "Branch.transfer", 12,
+           12},
+    Answer{"more-formats/time-profile.xml.gz", "xctrace", "cpu", 264000000, "Album.split", 4000000,
+           114000000},
     Answer{"node-ts/main-noinline.cpuprofile", "V8 CPU", "samples", 1152, "evaluate", 72, 715},
     Answer{"node-ts/main.cpuprofile", "V8 CPU", "samples", 1155, "render", 4, 276},
     Answer{"node-ts/main.heapprofile", "V8 heap", "inuse_space", 6837752, "build", 2457000,
@@ -147,8 +170,14 @@ bool may_end_at(std::string_view bytes, std::size_t cut, std::string_view format
     // It takes a few samples to learn how a whole one ends.
     return rest.starts_with("\n\n") || std::ranges::count(bytes.substr(0, cut), '\n') < 15;
   }
+  if (format == "OTLP") return rest.starts_with('\n');
+  if (format == "Java thread dump") {
+    const std::string_view kept = bytes.substr(0, cut);
+    return kept.rfind("JNI global refs") + 1 > kept.rfind("Full thread dump ") + 1;
+  }
   // What is left of a count is a count too.
-  return format == "folded stacks" && is_digit(bytes[last]) &&
+  return (format == "folded stacks" || format == "bpftrace" || format == "DTrace") &&
+         is_digit(bytes[last]) &&
          rest.find_first_not_of("0123456789") == rest.find_first_of("\r\n");
 }
 
@@ -235,8 +264,11 @@ TEST_CASE("no sample file passes for another format") {
       if (format.recognises(head_of(*in))) formats.emplace_back(format.name);
     }
     CAPTURE(file, formats);
-    // Austin's text really is folded stacks too, so there the table's order decides.
-    CHECK((formats.size() == 1 || join(formats, ", ") == "Austin, folded stacks"));
+    // Here the table's order decides. Austin's text really is folded stacks too, the rows of
+    // `sample` fit perf's loose test, and a tracer's output is a near miss unless it has stacks.
+    const std::set<std::string> overlaps{"Austin, folded stacks", "macOS sample, perf script",
+                                         "bpftrace, ", "DTrace, "};
+    CHECK((formats.size() == 1 || overlaps.contains(join(formats, ", "))));
   }
 }
 

@@ -7,6 +7,7 @@ import {
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  readFileSync,
   rmSync,
   symlinkSync,
 } from "node:fs";
@@ -108,7 +109,10 @@ export default async function setup(project: TestProject) {
   write(path.join(settings, "../keybindings.json"), JSON.stringify(bindings));
   write(machineSettings, JSON.stringify({ "emberline.toolPath": TOOLS }));
 
-  const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}" };
+  const dotnet = JSON.parse(
+    readFileSync(`${TESTDATA}/record/dotnet-environment.json`, "utf8"),
+  ) as object;
+  const env = { ...dotnet, PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}" };
   const args = [entry, `--user-data-dir=${home}/user`, `--extensions-dir=${home}/extensions`];
   execFileSync(node, [...args, "--install-extension", VSIX], { env });
   // The benchmark measures VS Code as it comes.

@@ -34,6 +34,15 @@ describe.skipIf(noVsCode)("recording a project", () => {
     await workbench.page.keyboard.press("Escape");
   });
 
+  test("a C# project", async ({ skip }) => {
+    skip(!has("dotnet", "--list-sdks"));
+    const workbench = await Workbench.open("record-projects/dotnet");
+    await record(workbench, "dotnet run Work", "");
+    await recorded(workbench, /^Work /);
+    await expectHotLine(workbench, "Work.cs", 32);
+    await workbench.screenshot("record-dotnet");
+  });
+
   test("an npm script", async () => {
     const workbench = await Workbench.open("record-projects/javascript");
     await workbench.openFile("node.test.js");

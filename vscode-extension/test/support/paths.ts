@@ -12,6 +12,6 @@ export const SPEEDSCOPE = path.join(EXTENSION, "node_modules/speedscope/dist/rel
 export const RELEASED = path.join(EXTENSION, "test/released");
 export const CACHE = process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache");
 /** Where scripts/setup puts the profilers that Debian lacks. */
-export const TOOLS = ["go", "py-spy", "pytest"].map((name) =>
+export const TOOLS = ["dotnet", "go", "py-spy", "pytest"].map((name) =>
   path.join(CACHE, "emberline", name, "bin"),
 );

@@ -10,13 +10,16 @@ interface Item extends vscode.QuickPickItem {
 }
 
 const MAX_FILES = 2000;
+const SKIPPED = "**/{node_modules,.git,site-packages}/**";
 
 async function listProfiles(): Promise<Item[]> {
-  const files = await vscode.workspace.findFiles(
-    PROFILE_GLOB,
-    "**/{node_modules,.git,site-packages}/**",
-    MAX_FILES,
-  );
+  const find = (glob: string) => vscode.workspace.findFiles(glob, SKIPPED, MAX_FILES);
+  const [plain, templates] = await Promise.all([
+    find(PROFILE_GLOB),
+    find("**/*.trace/form.template"),
+  ]);
+  // A recording of Instruments is a folder.
+  const files = [...plain, ...templates.map((uri) => vscode.Uri.joinPath(uri, ".."))];
   const recordings = (await listRecordings()).map((file) => vscode.Uri.file(file));
   const stats = await Promise.allSettled(
     [...files, ...recordings].map(async (uri) => ({

@@ -7,6 +7,11 @@ const CERTAIN = contributes.customEditors.flatMap((editor) =>
   editor.priority === "default" ? editor.selector.map((s) => s.filenamePattern) : [],
 );
 
+const TEXT_STEMS = [
+  ...["perf*", "*.perf", "*prof*", "*.heap", "*stacks*", "*folded*", "*collapsed*", "tree*"],
+  ...["*trace*", "*.sample", "Sample of *", "*jstack*", "thread*"],
+];
+
 /** Profilers often write these names, but other files have them too. */
 const LIKELY = [
   "*.pb",
@@ -17,18 +22,21 @@ const LIKELY = [
   "dhat.out*",
   "*.perf",
   "*.stacks",
+  "*.trace",
+  "*.tdump",
+  "*.jstack",
+  "*prof*.xml",
+  "*otlp*",
   "cpu.out",
   "mem.out",
   "block.out",
   "mutex.out",
   "cachegrind.out.*",
-  ...["txt", "txt.gz"].flatMap((end) =>
-    ["perf*", "*.perf", "*prof*", "*.heap", "*stacks*", "*folded*", "*collapsed*", "tree*"].map(
+  ...["txt", "txt.gz"].flatMap((end) => TEXT_STEMS.map((stem) => `${stem}.${end}`)),
+  ...["json", "json.gz"].flatMap((end) =>
+    ["*profile*", "*Profile*", "*trace*", "Trace*", "*speedscope*", "*stackprof*", "*vernier*"].map(
       (stem) => `${stem}.${end}`,
     ),
-  ),
-  ...["json", "json.gz"].flatMap((end) =>
-    ["*profile*", "*Profile*", "*trace*", "Trace*", "*speedscope*"].map((stem) => `${stem}.${end}`),
   ),
 ];
 

@@ -14,6 +14,7 @@ const SCRIPTS: [ending: RegExp, profiler: string, language: string][] = [
   [/\.py$/, "python", "Python"],
   [/\.[cm]?[jt]s$/, "node", "Node.js"],
   [/\.jl$/, "julia", "Julia"],
+  [/\.(cs|fs|vb)proj$/, "dotnet", ".NET"],
   [/\.(java|jar)$/, "java", "Java"],
 ];
 /** How the programs of Linux, Windows and macOS start. */
@@ -85,7 +86,7 @@ export async function editorChoices(
 
 /** Returns whether a file is an executable, as opposed to a script or a shared library. */
 async function isProgram(file: string): Promise<boolean> {
-  const isLibrary = /\.(so|dylib|node|class)(\.|$)/.test(path.basename(file));
+  const isLibrary = /\.(so|dylib|dll|node|class)(\.|$)/.test(path.basename(file));
   if (isLibrary || (await executableAt(file)) === undefined) return false;
   const handle = await open(file);
   try {
@@ -100,7 +101,7 @@ async function isProgram(file: string): Promise<boolean> {
 export async function executableChoices(): Promise<Choice[]> {
   const files = await vscode.workspace.findFiles(
     "**/*",
-    "**/{.*/**,node_modules/**,venv/**,CMakeFiles/**,deps/**,incremental/**,build-script-*," +
+    "**/{.*/**,node_modules/**,venv/**,CMakeFiles/**,apphost*,deps/**,incremental/**,build-script-*," +
       "build_script_*,*.{c,cc,cpp,h,hpp,rs,go,py,js,ts,json,md,txt,o,d,a}}",
     MAX_FILES,
   );

@@ -30,6 +30,7 @@ export interface LaunchConfiguration {
   cargo?: { args?: string[] };
   mainClass?: string;
   projectName?: string;
+  projectPath?: string;
   classPaths?: string[];
   vmArgs?: Words;
   linux?: object;
@@ -93,6 +94,8 @@ const BY_TYPE = new Map<string, (launch: LaunchConfiguration) => Start>([
   ["lldb", native],
   ["lldb-dap", native],
   ["java", java],
+  ["coreclr", (launch) => ({ ...native(launch), profiler: "dotnet" })],
+  ["dotnet", ({ projectPath }) => ({ command: one(projectPath), profiler: "dotnet" })],
   ["julia", (launch) => ({ ...native(launch), profiler: "julia" })],
 ]);
 

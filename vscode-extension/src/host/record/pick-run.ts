@@ -6,7 +6,7 @@ import { splitArguments } from "./arguments";
 import { type Choice, choice } from "./choice";
 import { editorChoices, executableChoices, fileChoice } from "./file-choices";
 import { processChoices } from "./process-choices";
-import { cargoChoices, launchChoices, npmChoices } from "./project-choices";
+import { cargoChoices, dotnetChoices, launchChoices, npmChoices } from "./project-choices";
 import { type Measure, nameOfRun, type Run } from "./run";
 import { TASK_TYPE } from "./task-definition";
 
@@ -67,6 +67,7 @@ async function allChoices(
     tasks: measure ? () => [] : taskChoices,
     "npm scripts": npmChoices,
     "Cargo targets": cargoChoices,
+    ".NET projects": dotnetChoices,
     executables: executableChoices,
     "running processes": () => processChoices(daemon),
     "measure instead": () => (measure ? [] : MEASURES),

@@ -1,11 +1,14 @@
-// The rows of "Profile…" that a project defines: launch configurations, npm scripts, Cargo targets.
+// The rows of "Profile…" that a project defines: launch configurations, npm scripts, Cargo targets
+// and .NET projects.
 import * as vscode from "vscode";
 import { execFile } from "node:child_process";
+import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
 import { toolPath } from "../daemon/native-options";
 import { findProgram } from "../processes/find-program";
 import { type Choice, choice, withArguments } from "./choice";
+import { dotnetCommand } from "./dotnet-project";
 import { type LaunchConfiguration, runOfLaunch } from "./launch";
 import { packageManagerOf, readPackage } from "./project";
 
@@ -114,4 +117,21 @@ export async function cargoChoices(): Promise<Choice[]> {
   const tops = folders.filter((inner) => !folders.some((top) => inner.startsWith(top + path.sep)));
   const packages = await Promise.all(tops.map((top) => cargoPackages(top).catch(() => [])));
   return packages.flat().flatMap(targetChoices);
+}
+
+export async function dotnetChoices(): Promise<Choice[]> {
+  const skipped = "**/{.*,node_modules,bin,obj}/**";
+  const files = await vscode.workspace.findFiles("**/*.{cs,fs,vb}proj", skipped, MAX_MANIFESTS);
+  const rows = files.sort().map(async (uri) => {
+    const file = uri.fsPath;
+    const command = dotnetCommand(file, await readFile(file, "utf8"));
+    if (!command) return [];
+    const { dir: cwd, name } = path.parse(file);
+    const run = { command, cwd, name };
+    const label = `dotnet ${command[1]} ${name}`;
+    return choice("package", label, vscode.workspace.asRelativePath(uri), (memory) =>
+      command[1] === "run" ? withArguments(run, file, memory) : run,
+    );
+  });
+  return (await Promise.all(rows)).flat();
 }
