@@ -20,6 +20,10 @@ target_link_libraries(re2 INTERFACE "${RE2_ARCHIVE}" ${re2_needs})
 
 find_package(fmt REQUIRED)
 
+find_library(MD_ARCHIVE md REQUIRED)
+add_library(md INTERFACE)
+target_link_libraries(md INTERFACE "${MD_ARCHIVE}")
+
 find_library(ZSTD_ARCHIVE zstd REQUIRED)
 add_library(zstd INTERFACE)
 target_link_libraries(zstd INTERFACE "${ZSTD_ARCHIVE}")
@@ -42,10 +46,10 @@ if(EMBERLINE_TESTS)
   find_package(rapidcheck REQUIRED)
 endif()
 
-get_target_property(boost_headers Boost::headers INTERFACE_INCLUDE_DIRECTORIES)
-credit_installed(Boost "${boost_headers}/boost/version.hpp")
+credit_boost()
 credit_installed(Expat "${EXPAT_LIBRARY}")
 credit_installed(fmt "${fmt_CONFIG}")
+credit_installed(libmd "${MD_ARCHIVE}")
 credit_installed("LLVM's demangler" "${LLVM_DEMANGLE_ARCHIVE}")
 credit_installed("Protocol Buffers" "${Protobuf_LITE_LIBRARY}")
 credit_installed(RE2 "${RE2_ARCHIVE}")

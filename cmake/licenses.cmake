@@ -23,6 +23,11 @@ function(credit_installed name file)
   endif()
 endfunction()
 
+# Debian's record lists every file of Boost, in 2 MB, and this licence asks for no notice in a program.
+function(credit_boost)
+  credit("Boost, under the Boost Software License 1.0 (https://www.boost.org/LICENSE_1_0.txt)")
+endfunction()
+
 function(write_credits)
   get_property(text GLOBAL PROPERTY credits)
   string(REGEX MATCHALL "/usr/share/common-licenses/[-.A-Za-z0-9]*[A-Za-z0-9]" shared "${text}")

@@ -23,7 +23,9 @@ add_library(emberline_daemon STATIC
   editor/hover_markup.cc
   editor/inline_costs.cc
   fetch/curl_library.cc
+  fetch/debuginfod.cc
   fetch/downloads.cc
+  fetch/exchange.cc
   fetch/fetch.cc
   fetch/proxy.cc
   fetch/reply.cc
@@ -41,6 +43,7 @@ add_library(emberline_daemon STATIC
   methods/profile.cc
   methods/record.cc
   methods/report.cc
+  methods/servers.cc
   methods/session.cc
   methods/source.cc
   methods/summary.cc
@@ -49,7 +52,12 @@ add_library(emberline_daemon STATIC
   operations/export.cc
   operations/open.cc
   operations/output.cc
+  operations/previews.cc
   operations/shown_files.cc
+  operations/symbol_fetcher.cc
+  pyroscope/client.cc
+  pyroscope/download.cc
+  pyroscope/query.cc
   rpc/log.cc
   rpc/server.cc
   rpc/thread_scheduler.cc
@@ -63,6 +71,10 @@ add_library(emberline_daemon STATIC
   state/text_edits.cc
   state/workspace.cc
 )
+add_custom_command(OUTPUT querier.pb.cc querier.pb.h DEPENDS pyroscope/querier.proto
+  COMMAND "${PROTOC}" "--proto_path=${CMAKE_CURRENT_SOURCE_DIR}/pyroscope" --cpp_out=. querier.proto)
+target_sources(emberline_daemon PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/querier.pb.cc")
+target_include_directories(emberline_daemon SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(emberline_daemon
   PUBLIC emberline_protocol Boost::url
   PRIVATE curl)

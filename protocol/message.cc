@@ -48,6 +48,8 @@ std::optional<RpcError> parse_body(std::string_view body, Json& value) try {
     parser.reset();
     read = parser.write(repaired.data(), repaired.size(), failed);
   }
+  if (failed == json::error::too_deep)
+    return RpcError{RpcCode::over_limit, "the message is nested more than 512 levels deep"};
   if (failed) {
     return RpcError{RpcCode::parse_error, "the message is not JSON: " + failed.message() +
                                               " at byte " + std::to_string(read)};

@@ -7,6 +7,7 @@
 #include "protocol/lsp.h"
 #include "protocol/native_methods.h"
 #include "protocol/profile_methods.h"
+#include "protocol/pyroscope_methods.h"
 #include "protocol/record_methods.h"
 #include "protocol/report_methods.h"
 #include "protocol/source_methods.h"
@@ -21,6 +22,6 @@ namespace emberline {
 using AllMethods =
     boost::mp11::mp_append<BaseMethods, ProfileMethods, ViewMethods, ReportMethods, TimeMethods,
                            SourceMethods, AnnotationMethods, ExportMethods, DaemonMethods,
-                           NativeMethods, RecordMethods, SummaryMethods>;
+                           NativeMethods, RecordMethods, SummaryMethods, PyroscopeMethods>;
 
 }  // namespace emberline

@@ -7,6 +7,7 @@
 #include "core/load/load.h"
 #include "core/reports/info.h"
 #include "protocol/lsp.h"
+#include "protocol/pyroscope_methods.h"
 #include "protocol/query.h"
 
 // Opening and closing profiles.
@@ -40,8 +41,15 @@ struct OpenParams : OpenOptions {
   std::vector<std::string> sources;
   /// If this is set, the daemon reports the load's progress with `$/progress`.
   std::optional<ProgressToken> work_done_token;
+  /// If this is set, a load that takes over a second sends `profile/partial`.
+  std::optional<ProgressToken> partial_result_token;
+  PyroscopeServer pyroscope;
+  /// Whether the load waits for debuginfod. A client that draws a graph calls `symbols/fetch`
+  /// instead, so this is no field of the protocol.
+  bool awaits_symbols = false;
 };
-EMBERLINE_STRUCT(OpenParams, (OpenOptions), (sources, work_done_token))
+EMBERLINE_STRUCT(OpenParams, (OpenOptions),
+                 (sources, work_done_token, partial_result_token, pyroscope))
 
 EMBERLINE_STRUCT(Metric, (), (name, unit, scale))
 EMBERLINE_STRUCT(MetricInfo, (Metric), (total, has_times, title, description))
@@ -74,6 +82,18 @@ EMBERLINE_REQUEST(CloseMethod, "profile/close", ProfileParams, Nothing);
 /// Sent by the daemon when a profile was reloaded. It keeps its id and has a new revision.
 EMBERLINE_NOTIFICATION(ProfileChanged, "profile/changed", Opened);
 
-using ProfileMethods = MethodList<OpenMethod, InfoMethod, CloseMethod, ProfileChanged>;
+/// The beginning of a file that is still being read, as a profile of its own. The daemon closes it
+/// when it has sent the next, or when the load ends.
+struct PartialProfile {
+  ProgressToken token;
+  Opened opened;
+  /// How much of the file it holds, from 0 to 1.
+  double share = 0;
+};
+EMBERLINE_STRUCT(PartialProfile, (), (token, opened, share))
+EMBERLINE_NOTIFICATION(ProfilePartial, "profile/partial", PartialProfile);
+
+using ProfileMethods =
+    MethodList<OpenMethod, InfoMethod, CloseMethod, ProfileChanged, ProfilePartial>;
 
 }  // namespace emberline

@@ -26,7 +26,7 @@ add_library(Boost::headers ALIAS installed_headers)
 add_library(Catch2::Catch2 ALIAS installed_headers)
 target_compile_definitions(installed_headers INTERFACE BOOST_ALL_NO_LIB FMT_HEADER_ONLY)
 add_library(fmt::fmt-header-only ALIAS installed_headers)
-credit_installed(Boost /usr/include/boost/version.hpp)
+credit_boost()
 credit_installed(fmt /usr/include/fmt/format.h)
 
 foreach(name json url)
@@ -51,6 +51,10 @@ target_include_directories(expat SYSTEM PUBLIC "${sources}/expat/expat/lib" PRIV
 target_compile_definitions(expat PUBLIC XML_STATIC)
 add_library(EXPAT::EXPAT ALIAS expat)
 credit(Expat "${sources}/expat/expat/COPYING")
+
+library(md libmd/src sha2.c)
+target_include_directories(md SYSTEM PUBLIC "${sources}/libmd/include" PRIVATE md)
+credit(libmd "${sources}/libmd/COPYING")
 
 library(llvm_demangle llvm-toolchain-19/llvm/lib/Demangle ItaniumDemangle.cpp RustDemangle.cpp)
 target_include_directories(llvm_demangle SYSTEM PUBLIC "${sources}/llvm-toolchain-19/llvm/include")

@@ -21,6 +21,10 @@ struct Limits {
   std::shared_ptr<std::atomic<std::uint64_t>> memory_in_use;
 };
 
+/// The most bytes of a profile's strings in one reply. On its way out, each is copied several
+/// times.
+inline std::uint64_t most_copied_text(std::uint64_t memory_limit) { return memory_limit / 8; }
+
 /// The most frames in one stack.
 inline constexpr std::size_t kMaxStackDepth = 1'000'000;
 /// The deepest nesting in a JSON or XML profile.

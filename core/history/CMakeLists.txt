@@ -13,5 +13,6 @@ target_sources(emberline_core PRIVATE
   recorded_code.cc
   route.cc
   spelled_name.cc
+  text_identity.cc
   version_search.cc
 )

@@ -39,6 +39,8 @@ struct FileEvidence {
   std::map<FunctionId, FunctionEvidence> functions;
   /// The frames of the run that are in this file.
   std::vector<FrameId> frames;
+  /// The SHA-256 of the file that was compiled, or empty if that is not known.
+  std::string checksum;
   /// The profiler charges the lines of an inlined function to its caller, as perf and V8 do. A line
   /// that lies outside its function then proves nothing.
   bool may_hide_inlining = false;

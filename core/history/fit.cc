@@ -119,8 +119,13 @@ class TextJudge {
         may_shift_(!compiles_to_javascript(path)),
         is_kotlin_(extension_of(path) == "kt") {}
 
-  Fit run() {
+  Fit run(TextIdentity identity) {
+    if (identity == TextIdentity::compiled) return {Fit::Verdict::flawless, kProven};
     Fit fit{.support = support_for(evidence_, outline_)};
+    if (identity == TextIdentity::not_compiled) {
+      first_change_ = 0;
+      return {Fit::Verdict::contradicted, fit.support, place_functions()};
+    }
     const auto spells = [&](const auto& entry) { return is_declared(entry.second); };
     if (fit.support == 0 && std::ranges::none_of(evidence_.functions, spells)) return fit;
 
@@ -372,8 +377,9 @@ const FunctionFit& Fit::of(FunctionId function) const {
   return found == misfits.end() ? exact : found->second;
 }
 
-Fit judge_text(const FileEvidence& evidence, const Outline& outline, std::string_view path) {
-  return TextJudge(evidence, outline, path).run();
+Fit judge_text(const FileEvidence& evidence, const Outline& outline, std::string_view path,
+               TextIdentity identity) {
+  return TextJudge(evidence, outline, path).run(identity);
 }
 
 std::int32_t find_declaration(const FunctionEvidence& function, const FunctionFit& fit,

@@ -6,6 +6,7 @@
 
 #include "core/history/evidence.h"
 #include "core/history/outline.h"
+#include "core/history/text_identity.h"
 
 // Checks a text against what a profile says about it. In the text that was recorded:
 //  - each sampled line is code, and not a blank or a comment;
@@ -19,6 +20,9 @@ namespace emberline {
 /// How many of the rules hold, weighted by how unlikely each is to hold by chance. It only ranks
 /// texts, and is 0 if the text spells none of the names. `shift` is added to all recorded lines.
 int support_for(const FileEvidence& evidence, const Outline& outline, std::int32_t shift = 0);
+
+/// The support of a text that has the compiler's checksum.
+inline constexpr int kProven = INT32_MAX;
 
 /// Where one function's recorded lines lie in a text.
 struct FunctionFit {
@@ -59,8 +63,9 @@ struct Fit {
 };
 
 /// Judges a text, and looks in it for the functions that are not in their place. The ending of
-/// `path` tells the language.
-Fit judge_text(const FileEvidence& evidence, const Outline& outline, std::string_view path);
+/// `path` tells the language. A known `identity` overrules the rules above.
+Fit judge_text(const FileEvidence& evidence, const Outline& outline, std::string_view path,
+               TextIdentity identity = TextIdentity::unknown);
 
 /// The line that declares a function, given where it fits. It is 0 if the text does not tell.
 std::int32_t find_declaration(const FunctionEvidence& function, const FunctionFit& fit,

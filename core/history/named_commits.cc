@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "core/base/regex.h"
 #include "core/base/text.h"
 #include "core/history/words.h"
 #include "core/io/input.h"
+#include "core/model/comments.h"
 
 namespace emberline {
 namespace {
@@ -37,13 +39,26 @@ void add_hashes(std::string_view text, bool is_about_commit, std::vector<std::st
   }
 }
 
+/// A branch has moved on since, so a ref counts only if the repository has a tag of that name. The
+/// text comes from a server, and Git must find nothing in it but a name.
+std::optional<std::string> tag_in(std::string ref) {
+  static const Regex kName(R"(\w+([-./+]\w+)*)", "");
+  if (!kName.matches_whole(ref)) return std::nullopt;
+  return ref.starts_with("refs/tags/") ? ref : ref.insert(0, "refs/tags/");
+}
+
 }  // namespace
 
 std::vector<std::string> commits_named_by_run(const Profile& profile, Run run,
                                               const RunFacts& facts) {
   std::vector<std::string> hashes;
-  for (const std::string& comment : facts.comments)
-    add_hashes(comment, speaks_of_commit(comment), hashes);
+  for (const std::string& comment : facts.comments) {
+    // A warning lists the commits of a profile that mixes several.
+    if (!comment.starts_with(kWarningComment))
+      add_hashes(comment, speaks_of_commit(comment), hashes);
+  }
+  if (const auto tag = tag_in(find_comment(facts.comments, kGitRefComment).value_or("")))
+    hashes.push_back(*tag);
   const StringPool& strings = profile.symbols.strings;
   for (const LabelSetId set : profile.label_sets.all()) {
     const auto labels = profile.label_sets[set];

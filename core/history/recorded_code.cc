@@ -74,7 +74,10 @@ const RecordedCode::Evidence& RecordedCode::all_evidence(const std::stop_token& 
   return evidence_.get({}, stop, [&] {
     Evidence all{gather_evidence(profile(), request_.closed)};
     for (const Run run : runs()) {
-      for (const auto& [path, file] : all.files[run]) {
+      const SourceChecksums& checksums = request_.runs[run].source_checksums;
+      for (auto& [path, file] : all.files[run]) {
+        const auto checksum = checksums.find(profile().symbols.strings[path]);
+        if (checksum != checksums.end()) file.checksum = checksum->second;
         for (const auto& [id, function] : file.functions) {
           if (!function.is_defined_here || function.name.word.empty()) continue;
           std::vector<StringId>& homes = all.homes[function.name.word];

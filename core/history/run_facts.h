@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "core/model/source_checksums.h"
+
 namespace emberline {
 
 /// What is known about the recording of one run. A comparison's `Metadata` mixes both runs, so this
@@ -14,6 +16,7 @@ struct RunFacts {
   /// written.
   std::int64_t recorded_at = 0;
   std::vector<std::string> comments;
+  SourceChecksums source_checksums;
 };
 
 }  // namespace emberline

@@ -15,7 +15,8 @@ constexpr std::size_t kMostRivals = 16;
 
 FittedVersion fit_version(const FileEvidence& evidence, SourceVersion version,
                           std::string_view path) {
-  Fit fit = judge_text(evidence, Outline(*version.text, path), path);
+  Fit fit = judge_text(evidence, Outline(*version.text, path), path,
+                       identify(*version.text, evidence.checksum));
   return {std::move(version), std::move(fit)};
 }
 
@@ -44,7 +45,9 @@ VersionSearch::Outcome VersionSearch::weigh(const SourceVersion& version, Offer 
     return Outcome::same_text;
   }
   const Outline outline(*version.text, path_);
-  const int support = support_for(evidence_, outline);
+  const TextIdentity identity = identify(*version.text, evidence_.checksum);
+  const int support =
+      identity == TextIdentity::compiled ? kProven : support_for(evidence_, outline);
   const int to_beat = best_ ? best_->fit.support : -1;
   ++versions_since_;
   worse_since_ += support < to_beat ? 1 : 0;
@@ -52,7 +55,7 @@ VersionSearch::Outcome VersionSearch::weigh(const SourceVersion& version, Offer 
   // disk.
   const bool is_unfounded = offer == Offer::history && support == 0 && !known_period_;
   if (support < to_beat || is_unfounded) return Outcome::worse;
-  Fit fit = judge_text(evidence_, outline, path_);
+  Fit fit = judge_text(evidence_, outline, path_, identity);
   const bool is_equal = support == to_beat && fit.verdict == best_->fit.verdict;
   if (support == to_beat && fit.verdict < best_->fit.verdict) return Outcome::worse;
   // Among equals the answer is the one that was named, or else was current at the time of the
@@ -119,6 +122,8 @@ bool VersionSearch::can_stop(std::size_t commits_since_best) const {
   constexpr int kManyVersions = 100;
   constexpr std::size_t kManyCommits = 5000;
   if (!best_) return false;
+  // The search goes on only to find the commit that was current, for the other files' sake.
+  if (best_->fit.support == kProven) return has_passed_recording_;
   if (!best_->fit.fits())
     return known_period_ && has_passed_recording_ &&
            best_->fit.verdict == Fit::Verdict::no_evidence;

@@ -35,6 +35,9 @@ StreamPtr open_stdin();
 /// Returns a stream of bytes that are already in memory.
 StreamPtr open_bytes(std::string bytes);
 
+/// Ends `stream` after `count` bytes.
+StreamPtr first_bytes(StreamPtr stream, std::uint64_t count);
+
 /// Decompresses gzip data, including several gzip files joined end to end. Reading throws once the
 /// output exceeds `limit` bytes.
 StreamPtr gunzip(StreamPtr compressed, std::uint64_t limit);

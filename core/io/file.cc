@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <system_error>
 
 #include "core/base/error.h"
@@ -34,7 +35,28 @@ class FileStream : public ByteStream {
   std::uint64_t done_ = 0;
 };
 
+class ShortenedStream : public ByteStream {
+ public:
+  ShortenedStream(StreamPtr stream, std::uint64_t count)
+      : stream_(std::move(stream)), left_(count) {}
+
+  std::size_t read(std::span<char> into) override {
+    const std::size_t count =
+        left_ == 0 ? 0 : stream_->read(into.first(std::min<std::uint64_t>(into.size(), left_)));
+    left_ -= count;
+    return count;
+  }
+
+ private:
+  StreamPtr stream_;
+  std::uint64_t left_;
+};
+
 }  // namespace
+
+StreamPtr first_bytes(StreamPtr stream, std::uint64_t count) {
+  return std::make_unique<ShortenedStream>(std::move(stream), count);
+}
 
 StreamPtr open_file(const std::filesystem::path& path, ByteProgress progress) try {
   // The type is checked on the open file, so that it cannot be replaced between check and use.

@@ -23,6 +23,8 @@ class PendingFile {
   PendingFile& operator=(const PendingFile&) = delete;
 
   void write(std::string_view bytes);
+  /// Where what has been written can be checked before the commit.
+  const std::filesystem::path& temporary_path() const { return temporary_; }
   /// Flushes the file to disk and renames it to the target. If the target existed, its permissions
   /// are kept. Nothing may be written afterwards.
   /// Unless `sync` is `no`, the bytes are on the disk first.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -24,7 +25,7 @@ void add_checked(std::int64_t& sum, std::int64_t value) {
 
 /// Keeps the earliest start, the sum of the durations, the longest period, every distinct comment,
 /// and the least exact line quality. The writer is kept only if all inputs have the same.
-void merge_metadata(Metadata& into, const Metadata& from) {
+void merge_metadata(Metadata& into, const Metadata& from, std::set<std::string>& known_comments) {
   if (into.format != from.format) into.format = "mixed";
   if (into.writer != from.writer) into.writer.clear();
   if (into.time_nanos == 0 || (from.time_nanos != 0 && from.time_nanos < into.time_nanos)) {
@@ -33,15 +34,14 @@ void merge_metadata(Metadata& into, const Metadata& from) {
   add_checked(into.duration_nanos, from.duration_nanos);
   into.period = std::max(into.period, from.period);
   for (const std::string& comment : from.comments) {
-    if (std::ranges::find(into.comments, comment) == into.comments.end()) {
-      into.comments.push_back(comment);
-    }
+    if (known_comments.insert(comment).second) into.comments.push_back(comment);
   }
   if (into.default_metric.empty()) into.default_metric = from.default_metric;
   if (into.held_metric.empty()) into.held_metric = from.held_metric;
   if (into.doc_url.empty()) into.doc_url = from.doc_url;
   into.line_quality = std::max(into.line_quality, from.line_quality);
   if (into.line_caveat.empty()) into.line_caveat = from.line_caveat;
+  add_checksums(into.source_checksums, from.source_checksums);
   into.estimated_stacks |= from.estimated_stacks;
 }
 
@@ -63,6 +63,7 @@ class Merger {
     for (const NamedProfile& input : inputs) max_samples_ += input.profile.samples.size();
     out_.metadata() = first.metadata;
     out_.metadata().duration_nanos = 0;
+    comments_ = {first.metadata.comments.begin(), first.metadata.comments.end()};
     for (const Metric& metric : first.metrics) out_.add_metric(metric);
     if (comparison) out_.samples().before.resize(first.metrics.size());
   }
@@ -70,7 +71,7 @@ class Merger {
   /// Takes the input by value, so that its memory is freed before the next input is added.
   void add(NamedProfile named, Role role, const std::stop_token& stop) {
     const Profile& input = named.profile;
-    merge_metadata(out_.metadata(), input.metadata);
+    merge_metadata(out_.metadata(), input.metadata, comments_);
     const StringPool& texts = input.symbols.strings;
     const std::vector<StringId> strings = out_.symbols().strings(
         texts.size(), [&](std::size_t i) { return texts[static_cast<StringId>(i)]; });
@@ -235,6 +236,7 @@ class Merger {
   }
 
   ProfileBuilder out_;
+  std::set<std::string> comments_;
   /// Maps the current input's string ids to those of the result.
   Column<StringId, StringId> strings_;
   std::map<std::tuple<StringId, std::uint64_t, std::uint64_t>, MappingId> mappings_;

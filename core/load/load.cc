@@ -92,10 +92,13 @@ void read_one(InputState& input, const ByteProgress& progress, const LoadRequest
     if (is_perf_data(input.path)) {
       return read_perf_data(input.path, request.options, request.limits, input.warnings, stop);
     }
-    return read_stream(open_file(input.path, progress), input.path);
+    return read_stream(
+        first_bytes(open_file(input.path, progress), request.read_limit.value_or(UINT64_MAX)),
+        input.path);
   };
   try {
-    if (!input.is_stdin()) input.fingerprint = fingerprint_of(input.path);
+    // Texts are kept by this, and a part of a profile has too little evidence to choose them.
+    if (!input.is_stdin() && !request.read_limit) input.fingerprint = fingerprint_of(input.path);
     input.profile = read();
     doubt_cpu_time(*input.profile, input.warnings);
     input.memory.resize(input.profile->bytes());
@@ -153,6 +156,7 @@ RunFacts facts_of(std::span<const InputState> side, const LoadOptions& options) 
                                      : std::chrono::system_clock::to_time_t(written);
     facts.recorded_at = std::max(facts.recorded_at, seconds);
     facts.comments.insert(facts.comments.end(), metadata.comments.begin(), metadata.comments.end());
+    add_checksums(facts.source_checksums, metadata.source_checksums);
     if (fingerprints.empty() || !options.as_runs) fingerprints += input.fingerprint;
     has_all &= !input.fingerprint.empty();
   }
@@ -291,6 +295,7 @@ Loaded load(LoadRequest request, const std::stop_token& stop) {
           ? join_snapshots(as_snapshots(std::move(sources), inputs), request.limits, warnings, stop)
           : combine(std::move(sources), std::move(base), request, warnings, stop);
   if (request.options.symbolize) {
+    if (request.before_symbolizing) request.before_symbolizing(profile, request.binary_search());
     loaded.missing_binaries = native::symbolize(profile, request.binary_search(), warnings, stop);
     demangle_functions(profile.symbols, request.options.demangle);
   }

@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -56,6 +57,10 @@ struct LoadRequest {
   /// The workspace's folders, which are searched for binaries and for scripts with source maps.
   std::vector<std::filesystem::path> folders;
   PathSettings paths;
+  /// If this is set, only so many bytes of each file are read, for a first look at a large one.
+  std::optional<std::uint64_t> read_limit;
+  /// If this is set, it is called just before addresses are looked up, and may fetch binaries.
+  std::function<void(const Profile&, const BinarySearch&)> before_symbolizing;
 
   /// Returns `sources` followed by `base`.
   std::vector<std::filesystem::path> inputs() const;

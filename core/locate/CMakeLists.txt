@@ -1,4 +1,5 @@
 target_sources(emberline_core PRIVATE
+  debuginfod_cache.cc
   file_search.cc
   matching.cc
   recorded_path.cc

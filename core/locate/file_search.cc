@@ -28,7 +28,8 @@ class FolderWalk {
 
   void run(const std::stop_token& stop) {
     for (const SearchRoot& root : roots_) {
-      if (entered_.insert(real_path(root.folder)).second) folders_.push_back(root.folder);
+      if (entered_.insert(real_roots_.emplace_back(real_path(root.folder))).second)
+        folders_.push_back(root.folder);
     }
     // Linked folders are visited last, so that a file that can also be reached without a link is
     // found under that path.
@@ -46,9 +47,14 @@ class FolderWalk {
   /// so, the target is recorded as entered. This prevents cycles and duplicates.
   bool leads_somewhere_new(const fs::path& link) {
     const fs::path target = real_path(link);
-    const bool seen = std::ranges::any_of(entered_, [&](const fs::path& folder) {
-      return is_within(target, folder) || is_within(folder, target);
-    });
+    // In the order of paths, a folder comes just before all that is in it. The entries do not
+    // contain one another, roots apart, so only the two neighbours and the roots can matter.
+    const auto after = entered_.lower_bound(target);
+    const bool seen = (after != entered_.end() && is_within(*after, target)) ||
+                      (after != entered_.begin() && is_within(target, *std::prev(after))) ||
+                      std::ranges::any_of(real_roots_, [&](const fs::path& root) {
+                        return is_within(target, root);
+                      });
     return !seen && entered_.insert(target).second;
   }
 
@@ -83,6 +89,7 @@ class FolderWalk {
   std::deque<fs::path> links_;
   /// The real paths of the roots and of the links that were followed.
   std::set<fs::path> entered_;
+  std::vector<fs::path> real_roots_;
   std::size_t entries_ = 0;
 };
 

@@ -116,48 +116,89 @@ std::vector<Match> best_matches(const RecordedPath& path, const Candidates& cand
 }
 
 /// Finds the best matches for a recorded path. A workspace may have thousands of files named
-/// `index.js`, so each file is also indexed as `folder/name`, and that key is tried first.
+/// `src/index.js`, so files are indexed by each suffix of their paths, and the longest is tried
+/// first.
 class FileIndex {
  public:
   explicit FileIndex(const FilesByName& files) {
     for (const auto& [name, named] : files) {
       for (const LocalFile& file : named) {
-        files_[name].push_back(&file);
-        if (file.parts.size() > 1) files_[with_folder(file.parts)].push_back(&file);
+        const std::size_t longest = named.size() > 1 ? file.parts.size() : 1;
+        std::size_t suffix = 0;
+        for (std::size_t length = 1; length <= longest; ++length) {
+          const auto [entry, is_new] =
+              longer_.try_emplace({suffix, key_of(file.parts, length)}, files_.size());
+          if (is_new) files_.emplace_back();
+          files_[suffix = entry->second].push_back(&file);
+        }
       }
     }
   }
 
-  std::vector<Match> find(const RecordedPath& path) const {
+  std::vector<Match> find(const RecordedPath& path) {
     if (is_class_path(path)) return best_matches(path, named(class_file_names(path)));
-    std::vector<Match> best = best_matches(path, named({with_folder(path.parts)}));
-    if (!best.empty() && best.front().length > 1) return best;
-    return best_matches(path, named({path.parts.back()}));
+    std::vector<std::size_t> suffixes{0};
+    while (suffixes.size() <= path.parts.size()) {
+      const auto found = longer_.find({suffixes.back(), key_of(path.parts, suffixes.size())});
+      if (found == longer_.end()) break;
+      suffixes.push_back(found->second);
+    }
+    for (std::size_t length = suffixes.size() - 1; length > 0; --length) {
+      std::vector<Match> best = among(suffixes[length], length, path);
+      if (!best.empty() && best.front().length >= length) return best;
+    }
+    return {};
   }
 
  private:
-  static std::string with_folder(const PathParts& parts) {
-    return to_lower(join_parts(std::span(parts).last(std::min<std::size_t>(parts.size(), 2))));
+  /// The component that makes a suffix this long. Those that `common_length` may take for equal
+  /// have one key.
+  static std::string key_of(const PathParts& parts, std::size_t length) {
+    const std::string& part = parts[parts.size() - length];
+    return length > 1 && part.ends_with("-packages") ? "-packages" : to_lower(part);
+  }
+
+  /// Many paths may fail in the same way among the same many files, so that is remembered.
+  std::vector<Match> among(std::size_t suffix, std::size_t length, const RecordedPath& path) {
+    constexpr std::size_t kMany = 200;
+    const Candidates& candidates = files_[suffix];
+    if (candidates.size() <= kMany) return best_matches(path, candidates);
+    const Attempt attempt{suffix,           join_parts(std::span(path.parts).last(length)),
+                          path.origin,      path.inner,
+                          path.least_match, path.any_case,
+                          path.absolute,    path.parts.size() == 1};
+    if (fruitless_.contains(attempt)) return {};
+    std::vector<Match> best = best_matches(path, candidates);
+    if (best.empty()) fruitless_.insert(attempt);
+    return best;
   }
 
   Candidates named(const std::vector<std::string>& names) const {
     Candidates all;
     for (const std::string& name : names) {
-      const auto found = files_.find(to_lower(name));
-      if (found != files_.end()) all.insert(all.end(), found->second.begin(), found->second.end());
+      const auto found = longer_.find({0, to_lower(name)});
+      if (found == longer_.end()) continue;
+      all.insert(all.end(), files_[found->second].begin(), files_[found->second].end());
     }
     return all;
   }
 
-  std::map<std::string, Candidates> files_;
+  /// All that `best_matches` reads of a path which matches no longer suffix.
+  using Attempt =
+      std::tuple<std::size_t, std::string, Origin, std::size_t, std::size_t, bool, bool, bool>;
+
+  /// The files that end in each suffix. Number 0 is the empty suffix.
+  std::vector<Candidates> files_ = std::vector<Candidates>(1);
+  /// From a suffix and the component before it to that longer suffix.
+  std::map<std::pair<std::size_t, std::string>, std::size_t> longer_;
+  std::set<Attempt> fruitless_;
 };
 
 /// One run of `match_by_suffix`. The constructor finds each path's matches and gathers the evidence
 /// for their roots. `run` then uses the evidence to break ties and to reject weak matches.
 class Matcher {
  public:
-  Matcher(std::vector<Wanted>& wanted, const FileIndex& files)
-      : wanted_(wanted), matches_(wanted.size()) {
+  Matcher(std::vector<Wanted>& wanted, FileIndex files) : wanted_(wanted), matches_(wanted.size()) {
     for (std::size_t at = 0; at < wanted.size(); ++at) {
       const Wanted& one = wanted[at];
       if (one.path.parts.empty()) continue;
@@ -182,7 +223,8 @@ class Matcher {
       break_tie(wanted_[at].path, matches_[at]);
       if (matches_[at].size() != 1) continue;
       const Match& found = matches_[at].front();
-      if (found.file->own()) unambiguous_roots_.insert(found.roots);
+      if (found.file->own())
+        unambiguous_roots_[found.roots.local].emplace(strength(found.roots), found.roots.recorded);
       claims[found.file->real].push_back(at);
     }
     for (const auto& [file, claimants] : claims) choose_among_claimants(claimants);
@@ -221,13 +263,22 @@ class Matcher {
     if (own.first > 1 || found.length > 2 || found.length == one.path.parts.size()) return false;
     if (one.exists_elsewhere) return true;
     if (one.path.origin != Origin::project || is_class_path(one.path)) return false;
-    return std::ranges::any_of(unambiguous_roots_, [&](const Roots& other) {
-      if (strength(other) <= own || !is_within(found.file->path, other.local)) return false;
+    const auto contradicts = [&](const fs::path& local, const std::string& recorded) {
       // Two cases are no contradiction. One build can record both relative and absolute paths, and
       // a container image can hold one recorded folder that was copied from several local ones.
-      if (other.recorded.empty()) return found.roots.local != other.local && found.length == 1;
-      return found.length == 1 || other.recorded != found.roots.recorded;
-    });
+      if (recorded.empty()) return found.roots.local != local && found.length == 1;
+      return found.length == 1 || recorded != found.roots.recorded;
+    };
+    fs::path folder;
+    for (const fs::path& part : found.file->path) {
+      const auto others = unambiguous_roots_.find(folder /= part);
+      if (others == unambiguous_roots_.end()) continue;
+      for (const auto& [evidence, recorded] : others->second) {
+        if (evidence <= own) break;
+        if (contradicts(folder, recorded)) return true;
+      }
+    }
+    return false;
   }
 
   /// Whether the two recorded paths are spellings of one path, such as `src/a.c` and `/p/src/a.c`.
@@ -276,8 +327,11 @@ class Matcher {
   /// The remaining matches of each element of `wanted_`.
   std::vector<std::vector<Match>> matches_;
   std::map<Roots, Support> support_;
-  /// The roots implied by the paths that match exactly one file, where that is the user's own.
-  std::set<Roots> unambiguous_roots_;
+  /// The roots implied by the paths that match exactly one file, where that is the user's own. For
+  /// each local folder, it has the recorded folders with their strength, the strongest first.
+  std::map<fs::path,
+           std::set<std::pair<std::pair<std::size_t, std::size_t>, std::string>, std::greater<>>>
+      unambiguous_roots_;
 };
 
 }  // namespace

@@ -14,6 +14,8 @@ struct Wanted {
   /// The names of the functions that have frames in this file. If two recorded paths share a
   /// function, they are probably the same file in two builds.
   std::set<StringId> functions;
+  /// The copy that debuginfod has given of the file, if there is one.
+  std::vector<std::filesystem::path> fetched;
   /// The result so far: empty if nothing was found, and several files if they match equally well.
   std::vector<LocalFile> files;
   /// `files` came from a setting, a `go.mod` or the path as written, so suffix matching must leave

@@ -22,6 +22,8 @@ struct PathSettings {
   /// Prefixes to remove from recorded paths. The rest is looked up in each folder that is searched.
   std::vector<std::string> trim_path;
   std::vector<PathMapping> path_mappings;
+  /// The program's folder within a workspace folder. The profile gives this, and not the user.
+  std::string program_folder;
 
   bool operator==(const PathSettings&) const = default;
 };

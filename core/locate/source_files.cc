@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/locate/debuginfod_cache.h"
 #include "core/locate/file_search.h"
 #include "core/locate/matching.h"
 #include "core/platform/environment.h"
@@ -37,7 +38,7 @@ Paths expand_setting(const std::string& setting, const Paths& folders) {
   return places;
 }
 
-/// Collects every recorded path of the profile, with only `Wanted::functions` filled in.
+/// Collects every recorded path of the profile, with only `functions` and `fetched` filled in.
 std::map<StringId, Wanted> recorded_files(const Symbols& symbols) {
   std::map<StringId, Wanted> files;
   for (const Function& function : symbols.functions) {
@@ -46,6 +47,16 @@ std::map<StringId, Wanted> recorded_files(const Symbols& symbols) {
   for (const Frame& frame : symbols.frames) {
     const Function& function = symbols.functions[frame.function];
     if (frame.file != function.file) files[frame.file].functions.insert(function.name);
+  }
+  Column<MappingId, std::uint8_t> has_fetched;
+  for (const Mapping& mapping : symbols.mappings)
+    has_fetched.add(debuginfod::has_sources(symbols.strings[mapping.build_id]) ? 1 : 0);
+  for (const Frame& frame : symbols.frames) {
+    const MappingId mapping = symbols.locations[frame.location].mapping;
+    if (has_fetched[mapping] == 0 || !files[frame.file].fetched.empty()) continue;
+    const fs::path file = debuginfod::source_file(
+        symbols.strings[symbols.mappings[mapping].build_id], symbols.strings[frame.file]);
+    if (is_file(file)) files[frame.file].fetched = {file};
   }
   files.erase(StringId::empty);
   return files;
@@ -73,7 +84,8 @@ class Finder {
     }
   }
 
-  void find(std::vector<Wanted>& wanted, const std::stop_token& stop) const {
+  /// Returns the real paths of the files under the roots that have one of the wanted names.
+  std::set<fs::path> find(std::vector<Wanted>& wanted, const std::stop_token& stop) const {
     const FilesByName files = search(wanted, stop);
     const auto go_mods = files.find("go.mod");
     const GoModules modules(go_mods == files.end() ? std::vector<LocalFile>{} : go_mods->second);
@@ -89,8 +101,15 @@ class Finder {
     match_by_suffix(wanted, files);
     for (Wanted& one : wanted) {
       throw_if_stopped(stop);
+      if (!one.certain && !one.files.empty() && !settings_.program_folder.empty())
+        prefer_program_folder(one);
       if (!one.path.parts.empty() && (one.files.empty() || one.doubtful)) look_outside_roots(one);
     }
+    std::set<fs::path> seen;
+    for (const auto& [name, named] : files) {
+      for (const LocalFile& file : named) seen.insert(file.real);
+    }
+    return seen;
   }
 
  private:
@@ -201,11 +220,34 @@ class Finder {
     return false;
   }
 
-  /// The last resort for a path with no good match under the search roots: tries the path as
-  /// written, then the toolchains' folders, then Bazel's output folders.
+  /// In a repository of many programs, each with its `main.go`, a file in the profiled program's
+  /// own folder wins over any that matches no better.
+  void prefer_program_folder(Wanted& one) const {
+    const PathParts& parts = one.path.parts;
+    const PathParts& found = one.files.front().parts;
+    const auto matched = static_cast<std::size_t>(
+        std::mismatch(parts.rbegin(), parts.rend(), found.rbegin(), found.rend()).first -
+        parts.rbegin());
+    const RecordedPath folder = parse_path(settings_.program_folder);
+    if (one.path.origin != Origin::project || std::ranges::count(folder.parts, "..") > 0) return;
+    for (std::size_t length = parts.size();
+         length >= std::max({matched, one.path.least_match, std::size_t{1}}); --length) {
+      Paths files;
+      for (const fs::path& top : folders_) {
+        const fs::path file =
+            below(below(plain_folder(top), folder, 0), one.path, parts.size() - length);
+        if (is_within(file, plain_folder(top))) files.push_back(file);
+      }
+      if (accept_existing(one, files)) return;
+    }
+  }
+
+  /// The last resort for a path with no good match under the search roots: tries a download from
+  /// debuginfod, then the path as written, then the toolchains' folders, then Bazel's output
+  /// folders.
   void look_outside_roots(Wanted& one) const {
     const RecordedPath& path = one.path;
-    if (accept_existing(one, as_written(path))) return;
+    if (accept_existing(one, one.fetched) || accept_existing(one, as_written(path))) return;
     const LibraryFiles installed = find_in_toolchains(path, toolchains_);
     if (accept_existing(one, installed.files)) {
       one.doubtful = installed.other_version;
@@ -259,19 +301,19 @@ SourceFiles resolve_all(const Symbols& symbols, const Finder& finder, bool has_w
     wanted.push_back(std::move(one));
   }
 
-  finder.find(wanted, stop);
+  std::set<fs::path> seen = finder.find(wanted, stop);
 
   std::map<StringId, Resolution> resolutions;
   for (const auto& [id, unused] : files) {
     resolutions.emplace(id, resolution_of(wanted[resolutions.size()], has_workspace));
   }
-  return SourceFiles(std::move(resolutions));
+  return SourceFiles(std::move(resolutions), std::move(seen));
 }
 
 }  // namespace
 
-SourceFiles::SourceFiles(std::map<StringId, Resolution> resolutions)
-    : resolutions_(std::move(resolutions)) {
+SourceFiles::SourceFiles(std::map<StringId, Resolution> resolutions, std::set<fs::path> seen)
+    : seen_(std::move(seen)), resolutions_(std::move(resolutions)) {
   for (const auto& [recorded, resolution] : resolutions_) {
     if (!resolution.file.empty()) found_[resolution.file].push_back(recorded);
   }

@@ -33,7 +33,8 @@ struct Resolution {
 /// the profile's string pool. The object is immutable, so threads may share it.
 class SourceFiles {
  public:
-  explicit SourceFiles(std::map<StringId, Resolution> resolutions = {});
+  explicit SourceFiles(std::map<StringId, Resolution> resolutions = {},
+                       std::set<std::filesystem::path> seen = {});
 
   /// Returns an empty `Resolution` for an id that is not a recorded path.
   const Resolution& resolution(StringId recorded) const;
@@ -48,8 +49,14 @@ class SourceFiles {
   std::vector<StringId> own_files() const;
   /// Every local file that was found, by its real path, with its recorded paths.
   const std::map<std::filesystem::path, std::vector<StringId>>& found() const { return found_; }
+  /// Whether the search has considered the file with this real path, and so need not run again for
+  /// it.
+  bool has_seen(const std::filesystem::path& real) const {
+    return found_.contains(real) || seen_.contains(real);
+  }
 
  private:
+  std::set<std::filesystem::path> seen_;
   std::map<StringId, Resolution> resolutions_;
   std::map<std::filesystem::path, std::vector<StringId>> found_;
 };

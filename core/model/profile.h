@@ -8,6 +8,7 @@
 #include "core/base/ids.h"
 #include "core/base/limits.h"
 #include "core/model/recording.h"
+#include "core/model/source_checksums.h"
 #include "core/model/string_pool.h"
 
 // The in-memory form of a profile, whatever format it was read from. As in pprof's format, the
@@ -223,6 +224,7 @@ struct Metadata {
   /// Is not empty if the profiler may put a cost on a line near the true one. It then tells the
   /// user, in whole sentences, how far to trust the lines.
   std::string line_caveat;
+  SourceChecksums source_checksums;
   /// The input holds only a call graph, so the stacks were estimated from it. Self costs are exact.
   bool estimated_stacks = false;
   /// When the earliest sample started, on the profiler's own clock. It lines up the profiles of one

@@ -37,7 +37,8 @@ StackBuilder::StackBuilder(StackBuilder&&) noexcept = default;
 StackBuilder& StackBuilder::operator=(StackBuilder&&) noexcept = default;
 StackBuilder::~StackBuilder() = default;
 
-StackId StackBuilder::append(StackId caller, LocationId location, StackId next_sibling) {
+[[gnu::always_inline]] inline StackId StackBuilder::append(StackId caller, LocationId location,
+                                                           StackId next_sibling) {
   if (nodes_.size() == index_of(kWide)) {
     throw Error(ErrorKind::over_limit, "it has more than 4 billion distinct stacks");
   }
@@ -123,12 +124,14 @@ StackTable StackBuilder::finish(std::span<StackId> references) && {
   const auto place = [&](StackId stack) -> StackId& { return nodes_[stack].first_child; };
   const auto scratch = [&](StackId stack) -> StackId& { return nodes_[stack].next_sibling; };
   place(StackId::empty) = StackId{0};
+  std::uint32_t deepest = 0;
   for (const StackId stack : ids(nodes_, 1)) {
     const std::uint32_t depth = index_of(place(caller(stack))) + 1;
-    check_depth(depth);
+    deepest = std::max(deepest, depth);
     place(stack) = StackId{depth};
     scratch(stack) = StackId{1};
   }
+  check_depth(deepest);
   const auto size = static_cast<std::uint32_t>(nodes_.size());
   place_in_preorder<StackId>(size, [&](StackId stack) { return caller(stack); }, scratch, place);
 

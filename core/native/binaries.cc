@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/uri.h"
+#include "core/locate/debuginfod_cache.h"
 #include "core/platform/environment.h"
 #include "core/platform/files.h"
 
@@ -61,12 +62,15 @@ Paths pprof_candidates(const fs::path& folder, const fs::path& recorded, const s
 }
 
 /// Returns the paths of the copies that `perf record` keeps in `~/.debug`, which survive a rebuild,
-/// and of the system's debug file.
+/// of the system's debug file, and of downloads from debuginfod.
 Paths by_build_id(const std::string& id) {
   if (id.empty()) return {};
   const fs::path entry = fs::path(".build-id") / id.substr(0, 2) / id.substr(2);
-  return {home() / ".debug" / entry / "elf", home() / ".debug" / entry / "debug",
-          kSystemDebug / fs::path(entry.string() + ".debug")};
+  Paths paths{home() / ".debug" / entry / "elf", home() / ".debug" / entry / "debug",
+              kSystemDebug / fs::path(entry.string() + ".debug")};
+  if (const fs::path fetched = debuginfod::build_folder(id); !fetched.empty())
+    append(paths, {fetched / "executable", fetched / "debuginfo"});
+  return paths;
 }
 
 std::string why_refused(const ObjectFile& object, const std::string& build_id) {

@@ -167,4 +167,13 @@ std::string PortablePdb::document(std::uint32_t number) const {
   return path;
 }
 
+std::string_view PortablePdb::checksum(std::uint32_t number) const {
+  constexpr std::size_t kSha256 = 32;
+  ByteReader entry(row(documents_, number));
+  // Its name, and the id of the checksum's algorithm, which is as wide as that of the language.
+  entry.bytes(documents_.row_size / 2);
+  const std::string_view found = blob(pdb::table_index(entry, blob_index_));
+  return found.size() == kSha256 ? found : std::string_view();
+}
+
 }  // namespace emberline::native

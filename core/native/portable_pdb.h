@@ -30,10 +30,12 @@ class PortablePdb {
   /// The 16 bytes by which an assembly names the PDB of its build.
   std::string_view id() const { return view(id_); }
   /// Returns the points of the method with this metadata token, in order of IL offset. Those that
-  /// the compiler marked as hidden are left out. Both functions throw `Damaged`.
+  /// the compiler marked as hidden are left out. These functions throw `Damaged`.
   std::vector<Point> points(std::uint32_t token) const;
   /// Returns the recorded path of a source file.
   std::string document(std::uint32_t row) const;
+  /// Returns the SHA-256 of that file, or an empty view if it has a checksum of another kind.
+  std::string_view checksum(std::uint32_t row) const;
 
  private:
   struct Range {

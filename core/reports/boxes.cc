@@ -30,7 +30,7 @@ BoxRow box_row(const Analysis& analysis, const CallTree& tree, BoxId id) {
                            : (box.all_flags & kInlinedFrame) == 0 ? Inlining::sometimes
                                                                   : Inlining::always;
   return {
-      {place_of(analysis.rows(), box.row),
+      {place_of(analysis, box.row),
        costs_of(analysis, {tree.self(id), box.total}, repeat_costs(analysis, tree, id)), inlined},
       {box.start, box.total.width()},
       box.depth,
@@ -113,8 +113,12 @@ HotPath hot_path(const Analysis& analysis, const Selection& selection) {
   const Selected selected(analysis, selection);
   CallTree& tree = *selected.tree;
   HotPath path;
-  for (BoxId id = selected.box; path.rows.size() < kLongestPage;) {
+  // In a tree of callers, every box of a deep recursion has all the samples below it as members.
+  const std::size_t most_members = 100 * std::size_t{analysis.tree().size()} + 1'000'000;
+  std::size_t members = 0;
+  for (BoxId id = selected.box; path.rows.size() < kLongestPage && members < most_members;) {
     throw_if_stopped(analysis.stop());
+    members += tree.members(id).size();
     const IdRange<BoxId> below = tree.children(id);
     if (below.empty() || tree[below.front()].total.width() < tree[id].uncovered.width()) break;
     id = below.front();

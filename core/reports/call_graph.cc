@@ -71,7 +71,7 @@ CallGraph CallGraph::of_paths(const Analysis& analysis, std::int64_t cutoff) {
   return graph;
 }
 
-std::uint32_t CallGraph::node_of(NodeId node) const {
+[[gnu::always_inline]] inline std::uint32_t CallGraph::node_of(NodeId node) const {
   return path_of_.empty() ? index_of(analysis_->rows().of(analysis_->tree().frame[node]))
                           : path_of_[node];
 }
@@ -84,14 +84,13 @@ std::vector<CallGraph::Edge> CallGraph::edges() const {
     NodeId node;
     std::uint32_t id;
   };
-  struct Known {
-    std::uint32_t edge = 0;
-    /// The end of the last subtree added to the edge. Calls inside it are already counted.
-    NodeId counted_until{};
-  };
   // The current node's ancestors that were not removed. The first is a sentinel that never ends.
   std::vector<Open> path{{NodeId{UINT32_MAX}, NodeId::root, 0}};
-  boost::unordered_flat_map<std::uint64_t, Known> known;
+  constexpr std::uint32_t kNoEdge = UINT32_MAX;
+  boost::unordered_flat_map<std::uint64_t, std::uint32_t> known;
+  std::vector<std::uint32_t> last_into(nodes.size(), kNoEdge);
+  // For each edge, the end of the last subtree that was added. Calls inside it are already counted.
+  std::vector<NodeId> counted_until;
   std::vector<std::uint8_t> removed;
   removed.reserve(nodes.size());
   for (const Node& node : nodes) removed.push_back(node.removed ? 1 : 0);
@@ -105,12 +104,18 @@ std::vector<CallGraph::Edge> CallGraph::edges() const {
     path.push_back({tree.end[node], node, to});
     if (caller.id == 0 || caller.id == to) return;
 
-    const auto [entry, is_new] = known.try_emplace(std::uint64_t{caller.id} << 32 | to,
-                                                   Known{static_cast<std::uint32_t>(edges.size())});
-    if (is_new) edges.push_back({caller.id, to});
-    if (node < entry->second.counted_until) return;
-    entry->second.counted_until = tree.end[node];
-    Edge& edge = edges[entry->second.edge];
+    // Most calls come from the same caller as the last one did, and then need no look-up.
+    std::uint32_t& index = last_into[to];
+    if (index == kNoEdge || edges[index].from != caller.id) {
+      index = known.try_emplace(std::uint64_t{caller.id} << 32 | to, edges.size()).first->second;
+      if (index == edges.size()) {
+        edges.push_back({caller.id, to});
+        counted_until.emplace_back();
+      }
+    }
+    if (node < counted_until[index]) return;
+    counted_until[index] = tree.end[node];
+    Edge& edge = edges[index];
     edge.weight += total;
     edge.inlined &= (tree.flags[tree.frame[node]] & kInlinedFrame) != 0;
     edge.residual |= caller.node != tree.parent[node];

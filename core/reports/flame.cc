@@ -53,10 +53,13 @@ class GraphLayout {
 
   /// Whether to estimate the depth below this box instead of expanding it. Boxes below the
   /// requested levels are expanded only to count levels, and a tree of callers can have too many
-  /// for that.
+  /// for that. Expanding a box takes a step for each of its members, and a few for itself.
   bool is_far_below(BoxId id) {
-    constexpr std::size_t kMostUnseen = 100'000;
-    return tree_.is_inverted() && out_.is_below(tree_[id].depth) && ++unseen_ > kMostUnseen;
+    constexpr std::size_t kMostSteps = 1'000'000;
+    constexpr std::size_t kStepsOfABox = 10;
+    const Box& box = tree_[id];
+    return tree_.is_inverted() && out_.is_below(box.depth) &&
+           (unseen_ += kStepsOfABox + box.members.size()) > kMostSteps;
   }
 
   /// Returns the id of the first of `boxes` for which `before` is false, by binary search.

@@ -16,7 +16,8 @@ constexpr std::size_t kMostBoxes = 1'000'000;
 
 void check(const FlameOptions& options) {
   if (options.width < 1 || options.width > kWidestScreen) {
-    throw bad_field("width", "the graph's width must be from 1 to 100,000 pixels");
+    throw Error(options.width < 1 ? ErrorKind::bad_argument : ErrorKind::over_limit,
+                "the graph's width must be from 1 to 100,000 pixels", "width");
   }
   if (options.margin < 0 || options.margin > 2) {
     throw bad_field("margin", "the graph's margin must be from 0 to 2");
@@ -26,8 +27,9 @@ void check(const FlameOptions& options) {
   }
 }
 
-FlameFrame describe(const Rows& rows, RowId id) {
-  FlameFrame frame{place_of(rows, id)};
+FlameFrame describe(const Analysis& analysis, RowId id) {
+  const Rows& rows = analysis.rows();
+  FlameFrame frame{place_of(analysis, id)};
   if (id == RowId::root) return frame;
   const Symbols& symbols = rows.symbols();
   const FrameId example = rows.example(id);
@@ -87,7 +89,7 @@ bool FlameWriter::wants(std::uint32_t depth) {
 void FlameWriter::add_box(const Extent& extent, RowId id, std::uint8_t flags, bool matches) {
   const auto [entry, is_new] =
       frames_.try_emplace(index_of(id), static_cast<std::int32_t>(flame_.frames.size()));
-  if (is_new) flame_.frames.push_back(describe(analysis_.rows(), id));
+  if (is_new) flame_.frames.push_back(describe(analysis_, id));
   add(extent, entry->second,
       ((flags & kInlinedFrame) != 0 ? kBoxInlined : 0) | ((flags & kGcFrame) != 0 ? kBoxGc : 0) |
           ((flags & kDispatchFrame) != 0 ? kBoxDispatch : 0) | (matches ? kBoxMatches : 0));

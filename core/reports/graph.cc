@@ -61,9 +61,10 @@ class Trimmer {
         graph_(options.call_tree ? CallGraph::of_paths(analysis, trimmed_.node_cutoff)
                                  : CallGraph::of_rows(analysis)) {
     drop_light_nodes();
-    edges_ = graph_.edges();
+    const bool has_too_many = options_.node_count > 0 && order_.size() > options_.node_count;
+    if (for_drawing_ || !has_too_many) edges_ = graph_.edges();
     rank();
-    if (options_.node_count > 0 && order_.size() > options_.node_count) {
+    if (has_too_many) {
       order_.resize(options_.node_count);
       remove_unlisted();
       edges_ = graph_.edges();
@@ -106,8 +107,8 @@ class Trimmer {
       std::vector<Neighbour> all;
       all.reserve(edges.size());
       for (const Edge* edge : edges) {
-        all.push_back({place_of(analysis_.rows(), graph_.nodes[edge->*end].row),
-                       edge->weight.value(), edge->inlined});
+        all.push_back({place_of(analysis_, graph_.nodes[edge->*end].row), edge->weight.value(),
+                       edge->inlined});
       }
       return all;
     };
@@ -124,8 +125,7 @@ class Trimmer {
     const CallGraph::Node& node = graph_.nodes[id];
     const RepeatCosts repeats =
         options_.call_tree ? RepeatCosts{} : row_costs_->repeats[index_of(node.row)];
-    return {place_of(analysis_.rows(), node.row), costs_of(analysis_, node.cost, repeats),
-            node.inlined};
+    return {place_of(analysis_, node.row), costs_of(analysis_, node.cost, repeats), node.inlined};
   }
 
   /// Groups the edges by one of their ends: `&Edge::to` gives each node's incoming edges.

@@ -5,6 +5,7 @@
 
 #include <fmt/chrono.h>
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/model/metric_names.h"
 #include "core/model/metrics.h"
@@ -46,8 +47,12 @@ Info info(const Profile& profile) {
     const auto [title, description] = meaning_of(profile.metrics[m], metadata.format);
     result.metrics.push_back({profile.metrics[m], metric_total(profile, m), title, description});
   }
+  std::uint64_t copied = 0;
   for (const MappingId id : ids(symbols.mappings, 1)) {
     const Mapping& mapping = symbols.mappings[id];
+    copied += symbols.strings[mapping.file].size() + symbols.strings[mapping.build_id].size();
+    if (copied > most_copied_text(profile.memory_limit))
+      throw Error(ErrorKind::over_limit, "the names of its binaries need too much memory");
     result.mappings.push_back({std::string(symbols.strings[mapping.file]),
                                std::string(symbols.strings[mapping.build_id]), hex(mapping.start),
                                hex(mapping.limit), hex(mapping.offset), mapping.has_functions});

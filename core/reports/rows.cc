@@ -8,13 +8,15 @@
 
 namespace emberline {
 
-Place place_of(const Rows& rows, RowId id) {
+Place place_of(const Analysis& analysis, RowId id) {
+  const Rows& rows = analysis.rows();
   const Identity& identity = rows.identity(id);
   Place place{.key = rows.key(id),
               .name = rows.name(id),
               .file = std::string(rows.symbols().strings[rows.file(id)]),
               .line = identity.line,
               .row_id = index_of(id)};
+  analysis.count_copied_text(place.name.size() + place.file.size());
   if (identity.column != 0) place.column = identity.column;
   if (identity.address != 0) place.address = hex(identity.address);
   return place;
@@ -80,7 +82,7 @@ std::shared_ptr<const RowCosts> row_costs(const Analysis& analysis) {
 }
 
 Row row_of(const Analysis& analysis, const RowCosts& costs, RowId id) {
-  return {place_of(analysis.rows(), id), costs_of(analysis, costs[id], costs.repeats[index_of(id)]),
+  return {place_of(analysis, id), costs_of(analysis, costs[id], costs.repeats[index_of(id)]),
           costs.inlined[index_of(id)]};
 }
 

@@ -11,7 +11,7 @@
 // Converts the engine's row ids and weights to the plain structs that reports return.
 namespace emberline {
 
-Place place_of(const Rows& rows, RowId id);
+Place place_of(const Analysis& analysis, RowId id);
 
 /// Returns the number that pprof shows for a weight: its signed value, divided by its count if the
 /// view asks for means.

@@ -25,9 +25,10 @@ std::optional<std::uint32_t> for_page(const Analysis& analysis, const PageOption
   std::uint32_t room = std::clamp(options.limit, 1U, kLongestPage);
   std::size_t frame_count = 0;
   std::vector<FrameId> frames;
+  analysis.start_page();
   for (std::uint32_t s = options.offset; s < analysis.profile().samples.size(); ++s) {
     if (!analysis.keeps(s)) continue;
-    if (room-- == 0 || frame_count >= kMostFrames) return s;
+    if (room-- == 0 || frame_count >= kMostFrames || analysis.is_page_full()) return s;
     throw_if_stopped(analysis.stop());
     frames.clear();
     for (NodeId node = analysis.node_of(s); node != NodeId::root; node = tree.parent[node]) {
@@ -46,6 +47,7 @@ std::vector<SampleLabel> labels_of(const Analysis& analysis, const LabelUnits& u
   for (const Label& label : analysis.labels(analysis.profile().samples.labels[sample])) {
     SampleLabel& out = labels.emplace_back(
         SampleLabel{std::string(strings[label.key]), std::string(strings[label.text])});
+    analysis.count_copied_text(out.key.size() + out.text.size());
     if (!label.is_number()) continue;
     out.text = format_value(static_cast<double>(label.number), units.of(label.key));
     out.number = label.number;
@@ -58,10 +60,14 @@ std::vector<SampleLabel> labels_of(const Analysis& analysis, const LabelUnits& u
 }
 
 /// `frames` are the frames of one location, innermost first. The first one's id becomes its id.
-RawLocation raw_location(const Symbols& symbols, std::span<const FrameId> frames) {
+RawLocation raw_location(const Analysis& analysis, std::span<const FrameId> frames) {
+  const Symbols& symbols = analysis.symbols();
   const Location& location = symbols.location_of(frames[0]);
   RawLocation out{index_of(frames[0]), hex(location.address), index_of(location.mapping)};
-  const auto text = [&](StringId id) { return std::string(symbols.strings[id]); };
+  const auto text = [&](StringId id) {
+    analysis.count_copied_text(symbols.strings[id].size());
+    return std::string(symbols.strings[id]);
+  };
   for (const FrameId id : frames) {
     const Frame& frame = symbols.frames[id];
     if (frame.function == FunctionId::unknown) continue;
@@ -86,7 +92,7 @@ Traces traces(const Analysis& analysis, const PageOptions& options) {
     Trace& trace =
         page.traces.emplace_back(Trace{figure_of(weight), labels_of(analysis, units, s)});
     for (const FrameId frame : frames) {
-      trace.frames.push_back({place_of(analysis.rows(), analysis.rows().of(frame)),
+      trace.frames.push_back({place_of(analysis, analysis.rows().of(frame)),
                               (analysis.tree().flags[frame] & kInlinedFrame) != 0});
     }
     if (analysis.view().invert) std::ranges::reverse(trace.frames);
@@ -114,7 +120,7 @@ Raw raw(const Analysis& analysis, const PageOptions& options) {
       }
       sample.locations.push_back(index_of(frames[0]));
       if (!locations.contains(frames[0])) {
-        locations[frames[0]] = raw_location(symbols, frames.first(count));
+        locations[frames[0]] = raw_location(analysis, frames.first(count));
       }
       frames = frames.subspan(count);
     }

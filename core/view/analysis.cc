@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/base/error.h"
+#include "core/base/parallel.h"
 #include "core/model/metrics.h"
 #include "core/model/times.h"
 #include "core/view/frame_filters.h"
@@ -234,17 +235,26 @@ void Analysis::warn_of_times() {
 Weighed Analysis::weigh(const std::shared_ptr<const FrameTree>& tree) const {
   const MetricValues counts = values(0);
   const MetricValues costs = values(metric_);
-  Weighed weighed{Weights(tree, choice_->kept, costs, view_.mean ? &counts : nullptr,
-                          profile().compared.repeats)};
+  std::optional<Weights> weights;
+  std::shared_ptr<const UnfilteredSums> whole;
+  in_parallel(
+      profile().samples.size(),
+      [&] {
+        weights.emplace(tree, choice_->kept, costs, view_.mean ? &counts : nullptr,
+                        profile().compared.repeats);
+      },
+      [&] {
+        whole = analyzer_->cache_->get<UnfilteredSums>(
+            analyzer_->key_ + key_of("whole", metric_, view_.mean, view_.held_at), stop_,
+            [&] { return unfiltered_sums(profile(), metric_, view_); });
+      });
+  Weighed weighed{std::move(weights).value()};
   if (costs.is_comparison() && !view_.mean) {
     weighed.noise =
         analyzer_->cache_->get<Noise>(analyzer_->key_ + key_of("noise", metric_, view_.time_range,
                                                                view_.base_range, view_.held_at),
                                       stop_, [&] { return Noise(profile(), metric_, costs); });
   }
-  const auto whole = analyzer_->cache_->get<UnfilteredSums>(
-      analyzer_->key_ + key_of("whole", metric_, view_.mean, view_.held_at), stop_,
-      [&] { return unfiltered_sums(profile(), metric_, view_); });
   const bool has_own_total = view_.relative_percentages || view_.base_range;
   weighed.total = has_own_total ? total_of(weighed.weights) : whole->total;
   if (whole->width > 0) {
@@ -317,6 +327,17 @@ Analysis Analysis::in_metric(std::size_t metric) const {
 std::shared_ptr<const IdleStacks> Analysis::idle_stacks() const {
   return analyzer_->cache_->get<IdleStacks>(analyzer_->key_ + "idle", stop_,
                                             [&] { return IdleStacks(profile()); });
+}
+
+void Analysis::count_copied_text(std::size_t bytes) const {
+  if ((copied_text_ += bytes) <= most_copied_text(profile().memory_limit)) return;
+  throw Error(ErrorKind::over_limit,
+              "the names in this report need too much memory; ask for fewer rows, hide frames, or "
+              "raise the memory limit");
+}
+
+bool Analysis::is_page_full() const {
+  return copied_text_ > most_copied_text(profile().memory_limit) / 2;
 }
 
 std::int64_t Analysis::total() const { return weighed_->total; }

@@ -93,6 +93,14 @@ class Analysis {
   /// It is the same for every view of the profile, and is cached.
   std::shared_ptr<const IdleStacks> idle_stacks() const;
 
+  /// Counts text that a report copies from the profile. A small profile can name one long string
+  /// any number of times, so this throws once a reply has more than a share of the memory limit.
+  void count_copied_text(std::size_t bytes) const;
+  /// Whether over half of that share is used, so that a page should end.
+  bool is_page_full() const;
+  /// Starts the count again, for a report that is made and printed page by page.
+  void start_page() const { copied_text_ = 0; }
+
   /// Returns a report's cached result, calling `make()` if there is none. The key already covers
   /// the weights and the rows, so `name` must encode everything else that `make` reads. See
   /// `Cache::get` for what `T` needs.
@@ -118,6 +126,7 @@ class Analysis {
   std::stop_token stop_;
   OwnFiles own_files_;
   std::size_t metric_ = 0;
+  mutable std::size_t copied_text_ = 0;
   std::vector<std::string> warnings_;
   /// Cache keys. Analyses with the same `symbols_key_` number their frames alike.
   std::string symbols_key_;

@@ -41,7 +41,7 @@ CallTree::CallTree(const Analysis& analysis, RowId pivot)
   root.any_flags = root.all_flags = 0;
 }
 
-CallTree::Member CallTree::subtree(NodeId node) const {
+[[gnu::always_inline]] inline CallTree::Member CallTree::subtree(NodeId node) const {
   return {node, {tree_.first_slot[node], tree_.first_slot[tree_.end[node]]}, tree_.parent[node]};
 }
 

@@ -30,7 +30,7 @@ class MetricValues {
     std::int64_t before = 0;
   };
 
-  Sides sides(std::size_t sample) const {
+  [[gnu::always_inline]] Sides sides(std::size_t sample) const {
     if (held_in_ != nullptr && !held_in_->is_held_at(sample, held_at_)) return {};
     const std::int64_t value = values_[sample];
     if (times_ != nullptr) {
@@ -45,7 +45,7 @@ class MetricValues {
     const Sides both = sides(sample);
     return both.after - both.before;
   }
-  Weight weight(std::size_t sample) const {
+  [[gnu::always_inline]] Weight weight(std::size_t sample) const {
     const auto [after, before] = sides(sample);
     const auto positive = [](std::int64_t value) { return std::max<std::int64_t>(value, 0); };
     return {positive(after) + positive(-before), positive(before) + positive(-after)};

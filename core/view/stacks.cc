@@ -1,12 +1,14 @@
 #include "core/view/stacks.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
+#include <optional>
+#include <utility>
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
-#include "core/model/stack_builder.h"
 #include "core/model/symbol_builder.h"
 #include "core/model/units.h"
 
@@ -39,34 +41,96 @@ std::vector<LocationId> label_frames(const Profile& profile, LabelSetId set,
   return locations;
 }
 
-/// Copies stacks from a table to a builder, each on top of a new root stack. It remembers only the
-/// latest copy of each stack, so it is fast only if all calls for one root come together.
+using Chain = std::vector<LocationId>;
+
+/// The distinct chains of label frames in order, so that those which start alike are adjacent.
+struct Chains {
+  Chains(const Profile& profile, const std::vector<std::string>& keys, const View& view,
+         SymbolBuilder& symbols) {
+    std::map<Chain, std::vector<LabelSetId>> sets;
+    for (const LabelSetId set : profile.label_sets.all())
+      sets[label_frames(profile, set, keys, view, symbols)].push_back(set);
+    of.resize(profile.label_sets.all().size());
+    for (const auto& [chain, users] : sets) {
+      for (const LabelSetId set : users) of[set] = static_cast<std::uint32_t>(all.size());
+      all.push_back(chain);
+    }
+  }
+
+  std::vector<Chain> all;
+  Column<LabelSetId, std::uint32_t> of;
+};
+
+/// A sample, with its stack and the indices of its two chains.
+struct LabelledSample {
+  std::uint32_t root = 0;
+  StackId stack{};
+  std::uint32_t leaf = 0;
+  std::uint32_t sample = 0;
+};
+
+/// A stable counting sort by a member whose values are below `count`.
+template <class Key>
+void sort_by(std::vector<LabelledSample>& samples, Key LabelledSample::* key, std::size_t count) {
+  if (count < 2) return;
+  std::vector<std::uint32_t> places(count);
+  for (const LabelledSample& one : samples) ++places[static_cast<std::size_t>(one.*key)];
+  std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+  std::vector<LabelledSample> sorted(samples.size());
+  for (const LabelledSample& one : samples)
+    sorted[places[static_cast<std::size_t>(one.*key)]++] = one;
+  samples = std::move(sorted);
+}
+
+/// Copies stacks to a new table, each between two chains. They must come in order of root, stack
+/// and leaf. Only the last stack can then share anything with the next, and the copy is in
+/// preorder.
 class Grafter {
  public:
-  Grafter(const StackTable& from, StackBuilder& to)
-      : from_(from), to_(to), copies_(from.caller.size(), {StackId{UINT32_MAX}, {}}) {}
+  Grafter(const StackTable& from, StackTable& to) : from_(from), to_(to) {}
 
-  /// Returns the builder's id for `root` followed by the frames of `stack`.
-  StackId graft(StackId root, StackId stack) {
-    copies_[StackId::empty] = {root, root};
-    for (; copies_[stack].root != root; stack = from_.caller[stack]) missing_.push_back(stack);
-    StackId copy = copies_[stack].stack;
-    for (; !missing_.empty(); missing_.pop_back()) {
-      copy = to_.push(copy, from_.location[missing_.back()]);
-      copies_[missing_.back()] = {root, copy};
-    }
-    return copy;
+  void start_root(const Chain& chain) {
+    path_.assign(1, {StackId::empty, extend(StackId::empty, chain, roots_)});
+    leaves_.clear();
+  }
+
+  StackId graft(StackId stack, const Chain& leaf) {
+    if (stack != path_.back().source) leaves_.clear();
+    // In preorder, a caller that does not come after the last stack is one of that stack's too.
+    for (; stack > path_.back().source; stack = from_.caller[stack]) missing_.push_back(stack);
+    while (path_.back().source != stack) path_.pop_back();
+    for (; !missing_.empty(); missing_.pop_back())
+      path_.push_back({missing_.back(), add(path_.back().copy, from_.location[missing_.back()])});
+    return extend(path_.back().copy, leaf, leaves_);
   }
 
  private:
-  struct Copy {
-    StackId root;
-    StackId stack;
+  StackId add(StackId caller, LocationId location) {
+    to_.location.add(location);
+    return to_.caller.add(caller);
+  }
+
+  /// Puts `chain` on top of `stack`. `last` has the stacks of the chain that was put there before.
+  StackId extend(StackId stack, const Chain& chain, std::vector<StackId>& last) {
+    for (std::size_t at = 0; at < chain.size(); stack = last[at++]) {
+      if (at < last.size() && to_.location[last[at]] == chain[at]) continue;
+      last.resize(at);
+      last.push_back(add(stack, chain[at]));
+    }
+    return stack;
+  }
+
+  struct Step {
+    StackId source;
+    StackId copy;
   };
   const StackTable& from_;
-  StackBuilder& to_;
-  Column<StackId, Copy> copies_;
+  StackTable& to_;
+  /// The last stack and its callers.
+  std::vector<Step> path_;
   std::vector<StackId> missing_;
+  std::vector<StackId> roots_;
+  std::vector<StackId> leaves_;
 };
 
 }  // namespace
@@ -91,39 +155,29 @@ Stacks with_label_frames(const std::shared_ptr<const Profile>& profile, const Vi
 
   auto symbols = std::make_shared<Symbols>(profile->symbols);
   SymbolBuilder names(*symbols);
-  StackBuilder stacks;
-  Column<LabelSetId, StackId> roots;
-  Column<LabelSetId, std::vector<LocationId>> leaves;
-  for (const LabelSetId set : profile->label_sets.all()) {
-    roots.add(stacks.from_root(label_frames(*profile, set, view.tag_root, view, names)));
-    leaves.add(label_frames(*profile, set, view.tag_leaf, view, names));
-  }
-
-  struct Job {
-    StackId root;
-    StackId stack;
-    std::uint32_t sample;
-    auto operator<=>(const Job&) const = default;
-  };
-  std::vector<Job> jobs;
-  jobs.reserve(samples.size());
-  for (std::uint32_t s = 0; s < samples.size(); ++s) {
-    jobs.push_back({roots[samples.labels[s]], samples.stack[s], s});
-  }
-  std::ranges::sort(jobs);
+  const Chains roots(*profile, view.tag_root, view, names);
+  const Chains leaves(*profile, view.tag_leaf, view, names);
+  std::vector<LabelledSample> sorted;
+  sorted.reserve(samples.size());
+  for (std::uint32_t s = 0; s < samples.size(); ++s)
+    sorted.push_back(
+        {roots.of[samples.labels[s]], samples.stack[s], leaves.of[samples.labels[s]], s});
+  sort_by(sorted, &LabelledSample::leaf, leaves.all.size());
+  sort_by(sorted, &LabelledSample::stack, profile->stacks.caller.size());
+  sort_by(sorted, &LabelledSample::root, roots.all.size());
 
   // A stack that occurs under several roots is copied for each, so the table can grow many times
   // over.
   const std::uint64_t limit = profile->memory_limit / 4;
   auto of_sample = std::make_shared<std::vector<StackId>>(samples.size());
-  Grafter grafter(profile->stacks, stacks);
-  for (const Job& job : jobs) {
-    StackId stack = grafter.graft(job.root, job.stack);
-    for (const LocationId leaf : leaves[samples.labels[job.sample]])
-      stack = stacks.push(stack, leaf);
-    (*of_sample)[job.sample] = stack;
+  auto table = std::make_shared<StackTable>();
+  Grafter grafter(profile->stacks, *table);
+  std::optional<std::uint32_t> root;
+  for (const LabelledSample& one : sorted) {
+    if (std::exchange(root, one.root) != one.root) grafter.start_root(roots.all[one.root]);
+    (*of_sample)[one.sample] = grafter.graft(one.stack, leaves.all[one.leaf]);
     throw_if_stopped(stop);
-    if (stacks.bytes() > limit) {
+    if (4 * bytes_of(table->caller) > limit || table->caller.size() > INT32_MAX) {
       throw Error(
           ErrorKind::over_limit,
           "splitting every stack by these labels needs too much memory; choose a label with "
@@ -131,7 +185,6 @@ Stacks with_label_frames(const std::shared_ptr<const Profile>& profile, const Vi
           "view.tagRoot");
     }
   }
-  auto table = std::make_shared<StackTable>(std::move(stacks).finish(*of_sample));
   const std::size_t bytes = symbols->bytes() + 2 * bytes_of(table->caller) + bytes_of(*of_sample);
   return {std::move(symbols), std::move(table), std::move(of_sample), bytes};
 }

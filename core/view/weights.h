@@ -58,16 +58,17 @@ class Weights {
   Weights(std::shared_ptr<const FrameTree> tree, const std::vector<bool>& kept,
           const MetricValues& values, const MetricValues* counts, std::span<const Repeat> repeats);
 
-  Weight of_slots(std::uint32_t first, std::uint32_t last) const {
+  // These three are called for each of millions of nodes, and g++ would not inline them.
+  [[gnu::always_inline]] Weight of_slots(std::uint32_t first, std::uint32_t last) const {
     const auto between = [&](const std::vector<std::int64_t>& sums) {
       return sums.empty() ? 0 : sums[last] - sums[first];
     };
     return {after_[last] - after_[first], between(before_), between(count_)};
   }
-  Weight self(NodeId node) const {
+  [[gnu::always_inline]] Weight self(NodeId node) const {
     return of_slots(tree_->first_slot[node], tree_->first_slot[next(node)]);
   }
-  Weight total(NodeId node) const {
+  [[gnu::always_inline]] Weight total(NodeId node) const {
     return of_slots(tree_->first_slot[node], tree_->first_slot[tree_->end[node]]);
   }
 

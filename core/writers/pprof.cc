@@ -208,6 +208,11 @@ class PprofWriter {
     to.set_writer(metadata.writer);
     to.set_line_quality(static_cast<std::int32_t>(metadata.line_quality));
     to.set_line_caveat(metadata.line_caveat);
+    for (const auto& [path, sha256] : metadata.source_checksums) {
+      pb::SourceChecksum& entry = *to.add_source_checksum();
+      entry.set_path(path);
+      entry.set_sha256(sha256);
+    }
     to.set_estimated_stacks(metadata.estimated_stacks);
     for (const std::string& word : recording_->command) to.add_command(word);
     to.set_profiler(recording_->profiler);

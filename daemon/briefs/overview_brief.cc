@@ -9,10 +9,13 @@ namespace {
 
 std::string hottest_sentence(BriefWriter& out, const Overview& overview) {
   const CostText& text = out.text();
-  if (overview.functions.empty()) return "No sample has a cost here.";
+  if (overview.functions.empty()) return "No function has a cost here.";
   const auto share = [&](std::int64_t cost) {
     return fmt::format("{}{} ({})", text.amount(cost),
-                       overview.metric == "samples" ? " samples" : "", text.percent(cost));
+                       overview.metric != "samples" ? ""
+                       : text.amount(cost) == "1"   ? " sample"
+                                                    : " samples",
+                       text.percent(cost));
   };
   const HotSpot& function = overview.functions.front();
   std::string of_function = fmt::format("The hottest function is {}, with {} of its own.",
@@ -49,9 +52,12 @@ std::string whole_sentences(const BriefWriter& out, const Overview& overview) {
         fmt::format("No {} was recognized, but not every profile shows it.", join(unseen, " or ")));
   }
   const double worth = sample_worth(profile, analysis.metric_index());
-  if (const double samples = static_cast<double>(overview.total) / worth; samples < kFewSamples)
+  if (const double samples = static_cast<double>(overview.total) / worth;
+      samples > 0 && samples < kFewSamples)
     parts.push_back(
-        fmt::format("With only about {:.0f} samples, these shares are rough.", samples));
+        samples < 1.5
+            ? "With only one sample, these shares say little."
+            : fmt::format("With only about {:.0f} samples, these shares are rough.", samples));
   std::vector<std::string> others;
   for (const Metric& metric : profile.metrics) {
     if (metric.name != overview.metric) others.push_back(metric.name);
@@ -96,14 +102,15 @@ Brief overview_brief(const BriefContext& context, const Overview& overview) {
   };
   brief.add(table("Hot lines of your code (own includes the libraries that a line calls)", "own",
                   overview.lines, &HotSpot::with_libraries));
+  const bool has_lines = std::ranges::any_of(overview.functions, &Spot::line);
   if (overview.lines.empty() && !overview.functions.empty()) {
-    const bool has_lines = std::ranges::any_of(overview.functions, &Spot::line);
     brief.add(has_lines
                   ? "No source of this profile was found in the workspace, so no code is shown."
                   : "This profile has no line numbers.");
   }
   Brief::Table functions =
-      table("Hot functions, each at its hottest line", "self", overview.functions, &HotSpot::self);
+      table(has_lines ? "Hot functions, each at its hottest line" : "Hot functions", "self",
+            overview.functions, &HotSpot::self);
   functions.left_out = overview.function_count - overview.functions.size();
   functions.how_to_get_more = context.how_to_get_more;
   brief.add(std::move(functions));
@@ -113,7 +120,9 @@ Brief overview_brief(const BriefContext& context, const Overview& overview) {
                                                          overview.path.size(), overview.path_length)
                                            : ""),
                   "self", overview.path, &HotSpot::self));
-  if (!overview.description.empty()) brief.note(overview.title + ": " + overview.description);
+  if (!overview.description.empty()) brief.note(overview.metric + ": " + overview.description);
+  const std::string& caveat = context.analysis.profile().metadata.line_caveat;
+  if (has_lines && !caveat.empty()) brief.note(caveat);
   return brief;
 }
 

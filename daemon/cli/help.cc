@@ -17,7 +17,8 @@ constexpr std::string_view kIntroduction = R"(Emberline shows where a program sp
 Usage: emberline [COMMAND] [OPTIONS] PROFILE...
        emberline record [OPTIONS] -- PROGRAM [ARGUMENTS...]
 
-A PROFILE is a file, a URL, or - for standard input. Several are merged.
+A PROFILE is a file, a URL, or - for standard input. Several are merged. It may also be a query
+of the server in PYROSCOPE_URL, such as 'pyroscope:checkout{env="prod"}?type=cpu&from=now-1h'.
 
 Commands
   record         Run a program under a profiler, save its profile, and print its hottest lines

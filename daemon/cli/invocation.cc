@@ -151,6 +151,7 @@ Invocation parse_invocation(const std::vector<std::string>& arguments) {
     words.erase(words.begin());
   }
   to.open.sources = std::move(words);
+  to.open.awaits_symbols = true;
   // As `record --repeat` writes it. A folder with an ending may be a profiler's bundle.
   const std::filesystem::path first = to.open.sources.front();
   std::error_code absent;

@@ -27,7 +27,8 @@ void print_hottest(const Recorded& result) {
     std::string what = line.whole_function ? "somewhere in " + line.function : line.code;
     std::ranges::replace(what, '\t', ' ');
     rows.emplace_back(SelfTotal{line.with_libraries, line.total},
-                      fmt::format("{}:{}", short_path(uri_to_path(line.uri)), line.line),
+                      fmt::format("{}{}:{}", line.label.find("≈") != npos ? "≈ " : "",
+                                  short_path(uri_to_path(line.uri)), line.line),
                       printable(repair_utf8(what.substr(0, kLongestCode))) +
                           (what.size() > kLongestCode ? "…" : ""));
   }

@@ -79,8 +79,8 @@ int run_report(const Invocation& invocation) {
   std::optional<CurrentCode> code;
   if (invocation.view.only_my_code || is_brief || invocation.command == Command::list ||
       invocation.command == Command::leaks || format == ExportFormat::weblist || compares_lines) {
-    recorded.emplace(source_request(opened, folders, invocation.paths),
-                     find_sources(opened.profile->symbols, folders, invocation.paths));
+    const RecordedCode::Request request = source_request(opened, folders, invocation.paths);
+    recorded.emplace(request, find_sources(opened.profile->symbols, folders, request.paths));
     // A revision that is mistyped must be an error, and not a note in the listing.
     recorded->with_hashes(opened.versions, {});
     code.emplace(*recorded, CurrentCode::Options{}, std::stop_token());

@@ -64,7 +64,18 @@ FileAnnotations file_annotations(const ShownProfile& from, const FileParams& par
                                  const std::stop_token& stop) {
   CurrentCode code = from.code(stop);
   const PlacedFile* const file = from.file_at(code, params.uri);
-  if (file == nullptr) return {};
+  if (file == nullptr) {
+    const std::filesystem::path path = uri_to_path(params.uri);
+    if (stamp_of(path).value_or(FileStamp{}).size <= kLargestSource ||
+        code.recorded().files().recorded_paths(path).empty())
+      return {};
+    FileAnnotations too_large{
+        .warnings = {"This file has samples, but it is over 32 MiB, so its lines cannot be "
+                     "followed. The table of lines has their costs."},
+        .status = "file too large"};
+    too_large.profiled = true;
+    return too_large;
+  }
   FileAnnotations result = annotate(from, from.lines_in_context(from.view, stop), *file);
   result.version = from.document_version(params.uri);
   return result;

@@ -12,8 +12,7 @@
 #include "core/io/pending_file.h"
 #include "core/model/units.h"
 #include "daemon/fetch/downloads.h"
-#include "daemon/fetch/proxy.h"
-#include "daemon/fetch/reply.h"
+#include "daemon/fetch/exchange.h"
 #include "daemon/fetch/url.h"
 
 namespace emberline {
@@ -22,45 +21,16 @@ namespace {
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
-constexpr int kMaxRedirects = 10;
 constexpr std::uint64_t kLargestReply = std::uint64_t{4} << 30;
 /// Go's server profiles the CPU for this long unless it is told otherwise.
 constexpr double kGoCpuSeconds = 30;
-
-/// Up to `size` bytes of the body. If the connection breaks, it gives what came before that.
-std::string read_start(HttpReply& reply, std::size_t size) {
-  std::string text(size, '\0');
-  std::size_t filled = 0;
-  try {
-    for (std::size_t count = 1; count > 0 && filled < size; filled += count) {
-      count = reply.read(std::span(text).subspan(filled));
-    }
-  } catch (const Error& error) {
-    if (error.kind() == ErrorKind::cancelled) throw;
-  }
-  text.resize(filled);
-  return text;
-}
-
-/// The error for a reply with an unwanted status, with the start of its text if that is readable.
-Error refusal(HttpReply& reply) {
-  constexpr std::size_t kLongestQuote = 500;
-  std::string message = "the server replied " + reply.status_line();
-  const std::string& type = reply.content_type();
-  if (type.empty() || type.starts_with("text/plain") || type.find("json") != std::string::npos) {
-    std::string text(trim(read_start(reply, kLongestQuote)));
-    std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
-    if (!text.empty()) message += ": " + printable(text);
-  }
-  return bad_input(message);
-}
 
 /// One download, from the first request through any redirects to the file that is kept.
 class Download {
  public:
   Download(Url url, const FetchOptions& options, const FetchProgress& progress,
            std::stop_token stop)
-      : url_(std::move(url)), progress_(progress), stop_(std::move(stop)) {
+      : request_{std::move(url)}, progress_(progress), stop_(std::move(stop)) {
     if (url_.path() == "/") url_.set_path("/debug/pprof/profile");
     if (options.seconds > 0) {
       url_.set_parameter("seconds", fmt::format("{:.0f}", std::ceil(options.seconds)));
@@ -77,21 +47,9 @@ class Download {
   fs::path run() {
     // The folder is made first, so that the server does not record a profile that cannot be kept.
     const fs::path folder = download_folder();
-    for (int redirects = 0;; ++redirects) {
-      stage_ = Stage::connecting;
-      HttpReply reply(url_, proxy_for(url_, stop_), [this](bool is_sent) { tick(is_sent); });
-      if (reply.status() == 200) return keep(reply, folder);
-      const std::string& location = reply.location();
-      if (reply.status() / 100 != 3 || location.empty()) throw refusal(reply);
-      if (redirects == kMaxRedirects) throw bad_input("the server keeps redirecting");
-      const std::optional<Url> next = url_.follow(location);
-      if (!next)
-        throw bad_input("it redirects to the unusable address " + quoted_excerpt(location));
-      if (url_.uses_tls() && !next->uses_tls()) {
-        throw bad_input("it redirects to " + next->text() + ", which is not encrypted");
-      }
-      url_ = *next;
-    }
+    const auto reply = follow_redirects(request_, [this](bool is_sent) { tick(is_sent); }, stop_);
+    if (reply->status() != 200) throw refusal(*reply);
+    return keep(*reply, folder);
   }
 
  private:
@@ -133,7 +91,7 @@ class Download {
 
   /// Is called all through a download. It throws to cancel or time out, and reports progress.
   void tick(bool is_sent) {
-    if (is_sent && stage_ == Stage::connecting) stage_ = Stage::waiting;
+    if (stage_ != Stage::receiving) stage_ = is_sent ? Stage::waiting : Stage::connecting;
     throw_if_stopped(stop_);
     const double elapsed = std::chrono::duration<double>(Clock::now() - start_).count();
     if (elapsed > timeout_) {
@@ -160,7 +118,8 @@ class Download {
     }
   }
 
-  Url url_;
+  HttpRequest request_;
+  Url& url_ = request_.url;
   const FetchProgress& progress_;
   std::stop_token stop_;
   Clock::time_point start_ = Clock::now();

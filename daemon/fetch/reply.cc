@@ -20,8 +20,9 @@ namespace emberline {
 /// no chance to cancel for up to a second.
 class HttpReply::Transfer {
  public:
-  Transfer(const Url& url, const std::optional<Url>& proxy, Tick tick)
-      : first_hop_(proxy.value_or(url)), tick_(std::move(tick)) {
+  Transfer(const HttpRequest& request, const std::optional<Url>& proxy, Tick tick)
+      : first_hop_(proxy.value_or(request.url)), tick_(std::move(tick)) {
+    const Url& url = request.url;
     if (!multi_ || !easy_) throw std::bad_alloc();
     set(CURLOPT_URL, url.text().c_str());
     set(CURLOPT_USERAGENT, "Emberline");
@@ -30,6 +31,14 @@ class HttpReply::Transfer {
       set(CURLOPT_USERNAME, url.user().c_str());
       set(CURLOPT_PASSWORD, url.password().c_str());
     }
+    for (const std::string& header : request.headers)
+      headers_.reset(curl_.slist_append(headers_.release(), header.c_str()));
+    set(CURLOPT_HTTPHEADER, headers_.get());
+    if (request.body) {
+      set(CURLOPT_POSTFIELDSIZE, static_cast<long>(request.body->size()));
+      set(CURLOPT_COPYPOSTFIELDS, request.body->c_str());
+    }
+    if (request.accepts_compression) set(CURLOPT_ACCEPT_ENCODING, "");
     use_proxy(proxy);
     check_certificates(url.checks_certificate());
     set(CURLOPT_NOSIGNAL, 1L);
@@ -181,6 +190,8 @@ class HttpReply::Transfer {
 
   const CurlLibrary& curl_ = curl_library();
   std::array<char, CURL_ERROR_SIZE> detail_{};
+  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr,
+                                                                       curl_.slist_free_all};
   std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl_.multi_init(),
                                                                curl_.multi_cleanup};
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{curl_.easy_init(), curl_.easy_cleanup};
@@ -192,8 +203,8 @@ class HttpReply::Transfer {
   std::optional<CURLcode> result_;
 };
 
-HttpReply::HttpReply(const Url& url, const std::optional<Url>& proxy, Tick tick)
-    : transfer_(std::make_unique<Transfer>(url, proxy, std::move(tick))) {
+HttpReply::HttpReply(const HttpRequest& request, const std::optional<Url>& proxy, Tick tick)
+    : transfer_(std::make_unique<Transfer>(request, proxy, std::move(tick))) {
   transfer_->wait_until(&Transfer::has_headers);
 }
 

@@ -5,12 +5,23 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "daemon/fetch/url.h"
 
 namespace emberline {
 
-/// The reply to one GET request, read as it arrives. A redirect is not followed. Its calls block,
+struct HttpRequest {
+  Url url;
+  /// Whole lines, such as `Accept: */*`.
+  std::vector<std::string> headers;
+  /// With a body, the request is a POST.
+  std::optional<std::string> body;
+  /// Lets the server compress the reply, which is then inflated as it is read.
+  bool accepts_compression = false;
+};
+
+/// The reply to one request, read as it arrives. A redirect is not followed. Its calls block,
 /// and throw a `bad_input` error if the connection fails or the reply is malformed or cut short.
 class HttpReply {
  public:
@@ -19,8 +30,8 @@ class HttpReply {
   using Tick = std::function<void(bool is_sent)>;
 
   /// Blocks until the headers have arrived. With TLS, the server's certificate must be for
-  /// its host and trusted by the system, unless `url` waives that.
-  HttpReply(const Url& url, const std::optional<Url>& proxy, Tick tick);
+  /// its host and trusted by the system, unless its URL waives that.
+  HttpReply(const HttpRequest& request, const std::optional<Url>& proxy, Tick tick);
   ~HttpReply();
   HttpReply(const HttpReply&) = delete;
   HttpReply& operator=(const HttpReply&) = delete;

@@ -102,12 +102,18 @@ std::optional<Url> Url::follow(std::string_view location) const {
   std::optional<Url> next = checked(std::move(resolved));
   if (!next) return next;
   next->checks_certificate_ = checks_certificate_ || next->host() != host();
-  const bool same_server =
-      next->authority(true) == authority(true) && next->uses_tls() == uses_tls();
-  if (same_server && url_.has_userinfo() && !next->url_.has_userinfo()) {
+  if (is_same_server(*next) && url_.has_userinfo() && !next->url_.has_userinfo()) {
     next->url_.set_encoded_userinfo(url_.encoded_userinfo());
   }
   return next;
+}
+
+Url Url::below(std::string_view more) const {
+  std::string encoded(url_.encoded_path());
+  if (!encoded.ends_with('/')) encoded += '/';
+  Url longer = *this;
+  longer.url_.set_encoded_path(encoded + urls::encode(more, urls::unreserved_chars + '/'));
+  return longer;
 }
 
 int Url::port() const {

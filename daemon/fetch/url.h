@@ -18,12 +18,21 @@ class Url {
   /// Where a redirect leads. Credentials and `https+insecure` stay with their own server.
   std::optional<Url> follow(std::string_view location) const;
 
+  bool is_same_server(const Url& other) const {
+    return authority(true) == other.authority(true) && uses_tls() == other.uses_tls();
+  }
+  /// The address with `/` and `more` added to its path.
+  Url below(std::string_view more) const;
+
   bool uses_tls() const { return url_.scheme() == "https"; }
   bool checks_certificate() const { return checks_certificate_; }
   bool has_credentials() const { return url_.has_userinfo(); }
   /// These two are decoded.
   std::string user() const { return url_.user(); }
   std::string password() const { return url_.password(); }
+  void set_credentials(std::string_view user, std::string_view password) {
+    url_.set_user(user).set_password(password);
+  }
   /// An IPv6 address has no brackets here.
   std::string host() const { return url_.host_address(); }
   int port() const;

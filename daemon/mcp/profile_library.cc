@@ -7,6 +7,7 @@
 #include "core/locate/file_search.h"
 #include "daemon/fetch/fetch.h"
 #include "daemon/operations/source_code.h"
+#include "daemon/pyroscope/query.h"
 #include "daemon/rpc/log.h"
 
 namespace emberline::mcp {
@@ -32,7 +33,7 @@ void PendingProfile::load(const OpenParams& params, const ServerOptions& options
     RecordedCode::Request request = source_request(inputs, options.workspace, options.paths);
     request.closed = stop;
     const auto search = std::make_shared<SourceSearch>();
-    search->finish(find_profile_sources(std::move(request)));
+    search->finish(find_profile_sources(std::move(request), stop));
     // An agent edits the code next, and its costs must then follow their lines.
     search->result()->keep_own_texts();
     Opened opened;
@@ -52,23 +53,32 @@ std::vector<std::string> ProfileLibrary::files_of(std::vector<std::string> input
   const std::filesystem::path start =
       options_.workspace.empty() ? std::filesystem::current_path() : options_.workspace.front();
   for (std::string& input : inputs) {
+    if (pyroscope::is_query(input)) continue;
     if (is_url(input)) throw bad_input("the tools read only files, so save this URL first");
     input = (start / uri_to_path(input)).lexically_normal().string();
   }
   inputs = runs_in(inputs);
   for (const std::string& input : inputs) {
     // A device or a pipe could be the protocol's own input, or never end.
-    if (!is_file(input)) throw bad_input(input + " is not a file");
+    if (!pyroscope::is_query(input) && !is_file(input)) throw bad_input(input + " is not a file");
   }
   return inputs;
 }
 
 std::shared_ptr<const PendingProfile> ProfileLibrary::get(const OpenParams& wanted) {
   constexpr std::size_t kMostKept = 6;
+  // An agent's calls in a row should see the same figures, but `now` must not stay the same for
+  // ever.
+  const auto now = std::chrono::steady_clock::now();
+  std::erase_if(entries_, [&](const Entry& entry) {
+    const bool has_query = std::ranges::count(entry.stamps, std::optional<FileStamp>()) > 0;
+    return has_query && now - entry.started > std::chrono::minutes(5);
+  });
   OpenParams params{options_.open, files_of(wanted.sources)};
   params.base = files_of(wanted.base);
   params.series = wanted.series && params.sources.size() > 1;
   params.as_runs = !wanted.series;
+  params.awaits_symbols = true;
   InputStamps stamps;
   for (const auto* side : {&params.sources, &params.base}) {
     for (const std::string& file : *side) stamps.push_back(stamp_of(file));
@@ -85,7 +95,7 @@ std::shared_ptr<const PendingProfile> ProfileLibrary::get(const OpenParams& want
   if (known != entries_.end()) entries_.erase(known);
   if (entries_.size() == kMostKept) entries_.pop_back();
   const auto profile = std::make_shared<PendingProfile>();
-  entries_.push_front({params, std::move(stamps), profile});
+  entries_.push_front({params, std::move(stamps), profile, now});
   server_.spawn(std::bind_front(&PendingProfile::load, profile, params, options_));
   return profile;
 }

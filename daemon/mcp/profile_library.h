@@ -1,4 +1,5 @@
 #pragma once
+#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <list>
@@ -48,7 +49,7 @@ class ProfileLibrary {
 
   /// Starts a load unless these files have been loaded and have not changed since. Only `sources`,
   /// `base` and `series` of the params count, and the inputs are runs unless they are a series.
-  /// Throws unless each is a regular file or a folder of them.
+  /// Throws unless each is a regular file, a folder of them, or a query of Pyroscope.
   std::shared_ptr<const PendingProfile> get(const OpenParams& wanted);
 
  private:
@@ -56,6 +57,7 @@ class ProfileLibrary {
     OpenParams params;
     InputStamps stamps;
     std::shared_ptr<PendingProfile> profile;
+    std::chrono::steady_clock::time_point started;
   };
 
   std::vector<std::string> files_of(std::vector<std::string> inputs) const;

@@ -45,7 +45,9 @@ struct Parameter {
 constexpr std::array kParameters{
     Parameter{"profile", "string",
               "The profile's path, absolute or from the workspace. A folder gives the mean of the "
-              "runs in it."},
+              "runs in it. A production profile is a query like "
+              "pyroscope:SERVICE{env=\"prod\"}?type=cpu&from=now-1h, and pyroscope: alone lists "
+              "the services."},
     Parameter{"baseline", "string",
               "An earlier profile, or a folder of runs. Costs are then changes, with verdicts."},
     Parameter{"before", "array",

@@ -19,7 +19,7 @@ constexpr const char* kToggle = "emberline.toggleAnnotations";
 std::string resolve_input(const std::string& input, const std::filesystem::path& folder) {
   const std::filesystem::path file = folder / uri_to_path(input);
   std::error_code missing;
-  return is_url(input) && !std::filesystem::exists(file, missing) ? input : file.string();
+  return is_remote(input) && !std::filesystem::exists(file, missing) ? input : file.string();
 }
 
 }  // namespace
@@ -63,6 +63,7 @@ Commands::Steps Commands::open(OpenParams params, const View& view) {
       for (std::string& input : *side) input = resolve_input(input, folders.front());
     }
   }
+  params.awaits_symbols = true;
   const OpenSteps load = open_profile(state_, std::move(params));
   return [this, view, load](const std::stop_token& stop) -> Router::Finish {
     return [this, view, store = load(stop)] {

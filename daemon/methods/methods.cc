@@ -15,6 +15,7 @@ void bind_methods(State& state) {
   bind_native_methods(state);
   bind_export_methods(state);
   bind_record_methods(state);
+  bind_server_methods(state);
 }
 
 }  // namespace emberline

@@ -21,5 +21,6 @@ void bind_annotation_methods(State& state);
 void bind_native_methods(State& state);
 void bind_export_methods(State& state);
 void bind_record_methods(State& state);
+void bind_server_methods(State& state);
 
 }  // namespace emberline

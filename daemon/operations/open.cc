@@ -16,6 +16,10 @@
 #include "core/readers/apple/apple.h"
 #include "daemon/fetch/downloads.h"
 #include "daemon/fetch/fetch.h"
+#include "daemon/operations/previews.h"
+#include "daemon/operations/symbol_fetcher.h"
+#include "daemon/pyroscope/download.h"
+#include "daemon/pyroscope/query.h"
 
 namespace emberline {
 namespace {
@@ -86,6 +90,8 @@ std::vector<std::filesystem::path> download_series(const OpenParams& params,
 
 }  // namespace
 
+bool is_remote(std::string_view input) { return is_url(input) || pyroscope::is_query(input); }
+
 InputStamps stamps_of(const LoadRequest& request) {
   InputStamps stamps;
   for (const std::filesystem::path& file : request.inputs()) stamps.push_back(stamp_of(file));
@@ -116,19 +122,25 @@ std::vector<std::string> runs_in(const std::vector<std::string>& inputs) {
 LoadedInputs load_inputs(LoadRequest request, const std::stop_token& stop) {
   InputStamps stamps = stamps_of(request);
   Loaded loaded = load(request, stop);
-  // The callback belongs to the caller, which a later load must not report to.
+  // The callbacks belong to the caller, which a later load must not call.
   request.progress = nullptr;
+  request.before_symbolizing = nullptr;
   return {std::move(loaded), std::move(request), std::move(stamps)};
 }
 
 LoadedInputs open_inputs(const OpenParams& params, const Limits& limits,
                          const std::vector<std::filesystem::path>& folders,
                          const PathSettings& paths, const OpenProgress& progress,
-                         const std::stop_token& stop) {
+                         const std::stop_token& stop, const ShowPartial& show_partial) {
   const FetchOptions fetching{params.seconds, params.timeout};
   fetching.check();
+  if (params.series && std::ranges::any_of(params.sources, pyroscope::is_query))
+    throw bad_input(
+        "Pyroscope adds up the snapshots of a range, so it cannot give a series; compare two "
+        "ranges instead");
   // Pruning afterwards could remove the very downloads that this request needs.
-  if (std::ranges::any_of(params.sources, is_url) || std::ranges::any_of(params.base, is_url)) {
+  if (std::ranges::any_of(params.sources, is_remote) ||
+      std::ranges::any_of(params.base, is_remote)) {
     prune_downloads(download_folder());
   }
   std::mutex mutex;
@@ -140,11 +152,14 @@ LoadedInputs open_inputs(const OpenParams& params, const Limits& limits,
   const auto start = [&](const std::vector<std::string>& inputs) {
     std::vector<Pending> side;
     for (const std::string& input : params.as_runs ? runs_in(inputs) : inputs) {
-      const bool remote = is_url(input);
+      const bool remote = is_remote(input);
       side.push_back(
           std::async(remote ? std::launch::async : std::launch::deferred, [&, input, remote] {
             if (!remote) return uri_to_path(input);
-            std::filesystem::path kept = download(input, fetching, report, stop);
+            std::filesystem::path kept =
+                is_url(input)
+                    ? download(input, fetching, report, stop)
+                    : pyroscope::download(input, {params.pyroscope, params.timeout, report, stop});
             const std::scoped_lock lock(mutex);
             downloads.push_back(kept);
             return kept;
@@ -159,15 +174,27 @@ LoadedInputs open_inputs(const OpenParams& params, const Limits& limits,
   std::vector<Pending> sources = repeats_url ? std::vector<Pending>() : start(params.sources);
   std::vector<Pending> base = start(params.base);
 
-  LoadedInputs opened =
-      load_inputs({.sources = repeats_url ? downloads : collect(std::move(sources), warnings),
-                   .base = collect(std::move(base), warnings),
-                   .options = params,
-                   .limits = limits,
-                   .progress = [&](double share) { report("reading", share); },
-                   .folders = folders,
-                   .paths = paths},
-                  stop);
+  LoadRequest request{.sources = repeats_url ? downloads : collect(std::move(sources), warnings),
+                      .base = collect(std::move(base), warnings),
+                      .options = params,
+                      .limits = limits,
+                      .folders = folders,
+                      .paths = paths};
+  Previews previews(request, show_partial);
+  request.progress = [&](double share) {
+    previews.set_share(share);
+    report("reading", share);
+  };
+  SymbolFetcher symbols(report, stop);
+  const bool fetches = params.awaits_symbols && params.symbolize && symbols.has_servers();
+  if (fetches)
+    request.before_symbolizing = std::bind_front(&SymbolFetcher::fetch_binaries, &symbols);
+  LoadedInputs opened = load_inputs(std::move(request), stop);
+  if (fetches) {
+    symbols.fetch_sources(*opened.profile, folders, paths);
+    for (const std::string& problem : symbols.problems())
+      warnings.push_back({Warning::Kind::note, problem});
+  }
   opened.downloads = downloads;
   opened.versions = params;
   opened.warnings.insert(opened.warnings.begin(), warnings.begin(), warnings.end());

@@ -35,11 +35,17 @@ LoadedInputs load_inputs(LoadRequest request, const std::stop_token& stop);
 /// Is told what is going on, and how far that has come, from 0 to 1. Calls never overlap.
 using OpenProgress = std::function<void(const std::string& message, double share)>;
 
-/// Downloads the inputs that are URLs, all at once, and loads them together with the others.
+/// Is given the beginning of a profile, and its share of the file. It is called on another thread.
+using ShowPartial = std::function<void(LoadedInputs part, double share)>;
+
+/// Whether an input is a URL or a query of Pyroscope.
+bool is_remote(std::string_view input);
+
+/// Downloads the inputs that are remote, all at once, and loads them together with the others.
 /// `folders` is the workspace, where binaries and scripts are looked for.
 LoadedInputs open_inputs(const OpenParams& params, const Limits& limits,
                          const std::vector<std::filesystem::path>& folders,
                          const PathSettings& paths, const OpenProgress& progress,
-                         const std::stop_token& stop);
+                         const std::stop_token& stop, const ShowPartial& show_partial = {});
 
 }  // namespace emberline

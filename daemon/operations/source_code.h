@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "core/history/recorded_code.h"
+#include "core/model/comments.h"
 #include "daemon/operations/open.h"
 
 namespace emberline {
@@ -20,6 +21,8 @@ inline PerRun<std::shared_ptr<KeptTexts>> kept_texts_of(const Loaded& loaded) {
 inline RecordedCode::Request source_request(const LoadedInputs& inputs,
                                             std::vector<std::filesystem::path> folders,
                                             PathSettings paths) {
+  paths.program_folder =
+      find_comment(inputs.runs[Run::main].comments, kSourceRootComment).value_or("");
   return {.profile = inputs.profile,
           .runs = inputs.runs,
           .versions = inputs.versions,

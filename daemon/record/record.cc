@@ -211,9 +211,28 @@ class Recorder {
     CurrentCode code(recorded, {}, {});
     result_.lines = hottest_lines(LineView(analysis, {}), code, request_.rows).lines;
     if (result_.lines.empty()) warn_of_namesakes(recorded);
+    warn_of_other_versions(recorded, code);
     result_.functions = top(analysis, {.limit = request_.rows});
     result_.description =
         meaning_of(analysis.metric(), opened.profile->metadata.format).description;
+  }
+
+  /// Only the files that were needed for the hottest lines have been judged.
+  void warn_of_other_versions(const RecordedCode& recorded, CurrentCode& code) {
+    constexpr int kMostNamed = 3;
+    int named = 0;
+    for (const StringId path : recorded.files().own_files()) {
+      const RecordedFile* const ran = recorded.find_known(Run::main, path);
+      const PlacedFile* const now = ran != nullptr ? code.file_of_path(Run::main, path) : nullptr;
+      if (now == nullptr) continue;
+      const bool is_lost = ran->fit.verdict == Fit::Verdict::contradicted;
+      if (!is_lost && !now->origin(Run::main, path)->differs) continue;
+      result_.warnings.push_back(fmt::format(
+          "{} is not the text that ran, as when it is edited after the build; {}",
+          quoted_excerpt(now->path.filename().string()),
+          is_lost ? "its costs are marked ≈ or left out" : "its costs have followed their lines"));
+      if (++named == kMostNamed) return;
+    }
   }
 
   void warn_of_namesakes(const RecordedCode& recorded) {

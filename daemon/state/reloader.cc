@@ -13,6 +13,8 @@ namespace {
 constexpr std::chrono::milliseconds kPollInterval{300};
 /// A writer that has been silent for this many polls may never close its file, so we stop waiting.
 constexpr int kMostPollsForAWriter = 100;
+/// A profile with more inputs than this is looked at less often, so that idling costs no more.
+constexpr std::size_t kMostInputsInAPoll = 500;
 
 /// The first warning that part of an input is not there, or null.
 const Warning* find_incomplete(const Loaded& loaded) {
@@ -32,7 +34,7 @@ Reloader::Reloader(Server& server, ProfileStore& profiles, const Workspace& work
 }
 
 void Reloader::profile_changed(ProfileId id, const ProfilePtr& profile) {
-  if (profile) {
+  if (profile && !profile->inputs.request.read_limit) {
     watched_[id] = {profile->inputs.stamps, profile->inputs.stamps, profile->inputs.request};
     schedule_poll();
   } else {
@@ -49,7 +51,9 @@ void Reloader::schedule_poll() {
 void Reloader::poll() {
   poll_is_scheduled_ = false;
   schedule_poll();
+  ++polls_;
   for (auto& [id, watch] : watched_) {
+    if (polls_ % (watch.seen.size() / kMostInputsInAPoll + 1) != 0) continue;
     const ProfilePtr profile = profiles_.get(id);
     const InputStamps stamps = stamps_of(profile->inputs.request);
     watch.quiet_polls =

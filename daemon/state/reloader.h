@@ -43,6 +43,7 @@ class Reloader {
   const Workspace& workspace_;
   std::map<ProfileId, Watch> watched_;
   bool poll_is_scheduled_ = false;
+  std::uint64_t polls_ = 0;
 };
 
 }  // namespace emberline

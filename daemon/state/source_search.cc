@@ -45,10 +45,11 @@ bool belongs_to(const Symbols& symbols, const SourceFiles& files) {
 
 }  // namespace
 
-std::unique_ptr<const RecordedCode> find_profile_sources(RecordedCode::Request request) {
+std::unique_ptr<const RecordedCode> find_profile_sources(RecordedCode::Request request,
+                                                         const std::stop_token& walking) {
   const Symbols& symbols = request.profile->symbols;
   const auto search = [&](const std::vector<fs::path>& folders) {
-    return find_sources(symbols, folders, request.paths, request.closed);
+    return find_sources(symbols, folders, request.paths, walking);
   };
   SourceFiles files;
   try {
@@ -67,17 +68,27 @@ std::unique_ptr<const RecordedCode> find_profile_sources(RecordedCode::Request r
       }
     }
   } catch (const std::exception& error) {
-    if (!request.closed.stop_requested()) {
+    if (!walking.stop_requested()) {
       log::warn(std::string("the search for source files failed: ") + error.what());
     }
   }
   return std::make_unique<const RecordedCode>(std::move(request), std::move(files));
 }
 
-void SourceSearch::finish(std::unique_ptr<const RecordedCode> code) {
+std::optional<std::stop_source> SourceSearch::start_attempt() {
   const std::scoped_lock lock(mutex_);
+  if (code_) return std::nullopt;
+  if (attempt_) attempt_->request_stop();
+  return attempt_.emplace();
+}
+
+bool SourceSearch::finish(std::unique_ptr<const RecordedCode> code,
+                          const std::optional<std::stop_source>& attempt) {
+  const std::scoped_lock lock(mutex_);
+  if (attempt != attempt_) return false;
   code_ = std::move(code);
   finished_.notify_all();
+  return true;
 }
 
 const RecordedCode& SourceSearch::wait(const std::stop_token& stop) const {

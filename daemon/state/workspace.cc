@@ -45,12 +45,9 @@ void Workspace::open_document(const TextDocument& document) {
   for (auto& [id, sources] : sources_) {
     const RecordedCode* const code = sources.search->result();
     const SourceFiles* const files = code != nullptr ? &code->files() : nullptr;
-    if (files != nullptr && !files->found().contains(real) &&
-        sources.searched_for.insert(real).second &&
+    if (files != nullptr && !files->has_seen(real) && sources.searched_for.insert(real).second &&
         lacks_file_named_like(profiles_.get(id)->analyzer.profile(), *files, real)) {
-      start_search(id);
-      server_.notify<SourcesChanged>({id});
-      costs_changed();
+      search_again(id);
     }
   }
 }
@@ -79,6 +76,10 @@ VersionOptions Workspace::versions(ProfileId id) const {
 void Workspace::set_versions(ProfileId id, VersionOptions versions) {
   profiles_.get(id);
   sources_.at(id).versions = std::move(versions);
+  search_again(id);
+}
+
+void Workspace::search_again(ProfileId id) {
   start_search(id);
   server_.notify<SourcesChanged>({id});
   costs_changed();
@@ -121,6 +122,8 @@ void Workspace::profile_changed(ProfileId id, const ProfilePtr& profile) {
       if (run == Run::main) sources.versions.just_recorded = false;
     }
     sources.searched_for.clear();
+    // The search for an earlier revision runs on, because requests may be waiting for it.
+    sources.search = nullptr;
     start_search(id);
     if (is_new && !context_was_set_) context_ = {id};
   } else {
@@ -134,17 +137,22 @@ void Workspace::profile_changed(ProfileId id, const ProfilePtr& profile) {
 
 void Workspace::start_search(ProfileId id) {
   ProfileSources& sources = sources_.at(id);
-  // An earlier search runs on, because requests may be waiting for it.
-  sources.search = std::make_shared<SourceSearch>();
+  std::optional<std::stop_source> attempt =
+      sources.search ? sources.search->start_attempt() : std::nullopt;
+  if (!attempt) {
+    sources.search = std::make_shared<SourceSearch>();
+    attempt = sources.search->start_attempt();
+  }
   RecordedCode::Request request = source_request(profiles_.get(id)->inputs, folders_, settings_);
   request.versions = sources.versions;
   request.kept = sources.kept;
   request.closed = sources.stop.get_token();
-  server_.spawn([request = std::move(request), search = sources.search,
+  server_.spawn([request = std::move(request), search = sources.search, attempt,
                  stop = sources.stop](const std::stop_token& ending) mutable {
     const std::stop_callback on_ending(ending, [&] { stop.request_stop(); });
-    search->finish(find_profile_sources(std::move(request)));
-    search->result()->keep_own_texts();
+    const std::stop_callback on_closing(stop.get_token(), [&] { attempt->request_stop(); });
+    if (search->finish(find_profile_sources(std::move(request), attempt->get_token()), attempt))
+      search->result()->keep_own_texts();
   });
 }
 

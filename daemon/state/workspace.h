@@ -40,6 +40,8 @@ class Workspace {
   Snapshot snapshot(ProfileId id) const;
   VersionOptions versions(ProfileId id) const;
   void set_versions(ProfileId id, VersionOptions versions);
+  /// Looks for the profile's source files again, and tells the client.
+  void search_again(ProfileId id);
 
   /// Which profile's costs the editor shows. Until `set_context` is first called, it is the profile
   /// that was opened last.

@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from measuring import SCREEN, Session, Table, run_peer, run_pprof, timed
+from measuring import SCREEN, Session, Table, run_peer, run_pprof, support, timed
 
 KEY_SECONDS = 0.05
 Work = tuple[str, int, Callable[[], object]]
@@ -58,10 +58,10 @@ def interactions(session: Session, of: Subjects) -> Iterator[Work]:
     root = session.layout["rootWidth"]
     # What a zoom costs depends on how much there is to see.
     for tenth in range(10):
-        yield "Zoom", 3000, layout({}, range={"start": root * tenth // 10, "width": root // 10})
+        yield "Zoom", 3600, layout({}, range={"start": root * tenth // 10, "width": root // 10})
     for first_row in (5, 20, 40):
-        yield "Scroll", 3000, layout({}, firstRow=first_row)
-    yield "Function table", 400, lambda: session.ask("view/top", limit=100)
+        yield "Scroll", 3600, layout({}, firstRow=first_row)
+    yield "Function table", 1500, lambda: session.ask("view/top", limit=100)
     yield "Search", 400, lambda: session.ask(
         "view/search", search={"text": of.package, "regex": True}
     )
@@ -69,15 +69,15 @@ def interactions(session: Session, of: Subjects) -> Iterator[Work]:
         of.files, ("Line costs", "Line costs, one more file"), (400, 3000)
     ):
         yield work, target, lambda: line_costs(path)
-    yield "Another metric", 400, layout({"metric": of.other_metric})
-    yield "Focus", 400, layout({"focus": of.pattern})
-    yield "Ignore", 400, layout({"ignore": of.pattern})
-    yield "Label filter", 400, layout({"tagFocus": of.label})
-    yield "Granularity", 150, layout({"granularity": "lines"})
-    yield "Inversion", 150, layout({"invert": True})
-    yield "Pivot, callees", 150, layout({}, pivot=of.key)
-    yield "Pivot, callers", 150, layout({"invert": True}, pivot=of.key)
-    yield "Hide", 150, layout({"hide": of.package})
+    yield "Another metric", 2000, layout({"metric": of.other_metric})
+    yield "Focus", 2000, layout({"focus": of.pattern})
+    yield "Ignore", 2000, layout({"ignore": of.pattern})
+    yield "Label filter", 2000, layout({"tagFocus": of.label})
+    yield "Granularity", 700, layout({"granularity": "lines"})
+    yield "Inversion", 700, layout({"invert": True})
+    yield "Pivot, callees", 700, layout({}, pivot=of.key)
+    yield "Pivot, callers", 700, layout({"invert": True}, pivot=of.key)
+    yield "Hide", 700, layout({"hide": of.package})
 
 
 def analyses(session: Session, of: Subjects) -> Iterator[Work]:
@@ -90,8 +90,8 @@ def analyses(session: Session, of: Subjects) -> Iterator[Work]:
         "traces": {},
         "raw": {},
     }.items():
-        yield f"Report: {name}", 30, lambda: session.ask(f"view/{name}", **params)
-    yield "Report: graph as a call tree", 30, lambda: session.ask("view/graph", callTree=True)
+        yield f"Report: {name}", 200, lambda: session.ask(f"view/{name}", **params)
+    yield "Report: graph as a call tree", 200, lambda: session.ask("view/graph", callTree=True)
     for field, value in {
         "groups": [of.package],
         "groupBy": "package",
@@ -101,7 +101,9 @@ def analyses(session: Session, of: Subjects) -> Iterator[Work]:
         "onlyMyCode": True,
         "tagRoot": [of.label_key],
     }.items():
-        yield f"Transform: {field}", 30, lambda: session.ask("view/flame", {field: value}, **SCREEN)
+        yield f"Transform: {field}", 200, lambda: session.ask(
+            "view/flame", {field: value}, **SCREEN
+        )
 
 
 def memory_while_filtering(session: Session, of: Subjects) -> list[float]:
@@ -126,8 +128,16 @@ def typing(session: Session, of: Subjects) -> None:
     daemon.result(request)
 
 
+def other_profile(file: Path, of: Subjects, folder: Path) -> Path:
+    """A profile of about the same size, in which the stacks of a third of the cost are new."""
+    other = folder / "other.pb.gz"
+    run_peer(support.BINARY, "export", f"-hide=^{of.pattern}$", "-o", other, file)
+    return other
+
+
 def measure(file: Path, metric: str | None, runs: int, workspace: Path) -> bool:
     subjects = Subjects(file, metric, workspace)
+    second = other_profile(file, subjects, workspace)
     view = {"metric": subjects.metric}
     pprof = run_pprof(subjects.metric, file)
     print(f"P: go tool pprof -top takes {pprof.seconds:.2f} s and {pprof.megabytes:,.0f} MB")
@@ -137,18 +147,18 @@ def measure(file: Path, metric: str | None, runs: int, workspace: Path) -> bool:
     for _ in range(runs):
         other["gzip"].append(run_peer("gzip", "-dcf", file).seconds)
         with Session(file, view, workspace) as session:
-            times["Start, open, first layout", 40].append(session.first_layout.seconds)
+            times["Start, open, first layout", 125].append(session.first_layout.seconds)
             other["open"].append(session.first_layout.megabytes)
             for work, target, request in interactions(session, subjects):
                 times[work, target].append(timed(request))
             other["queries"].append(session.megabytes())
             spent = timed(lambda: typing(session, subjects)) - 19 * KEY_SECONDS
-            times["Hide, from the last of 20 quick keys", 30].append(spent)
+            times["Hide, from the last of 20 quick keys", 200].append(spent)
             for work, target, request in analyses(session, subjects):
                 times[work, target].append(timed(request))
-        with Session(file, view, workspace, base=[str(file)]) as compared:
+        with Session(file, view, workspace, base=[str(second)]) as compared:
             other["diff"].append(compared.first_layout.seconds)
-        with Session(file, view, workspace, sources=[str(file)] * 2) as merged:
+        with Session(file, view, workspace, sources=[str(file), str(second)]) as merged:
             other["merge"].append(merged.first_layout.seconds)
     with Session(file, view, workspace) as session:
         sizes = memory_while_filtering(session, subjects)
@@ -156,27 +166,22 @@ def measure(file: Path, metric: str | None, runs: int, workspace: Path) -> bool:
     table = Table("Work", "Median", "Beside its peer", "Target")
     for (work, target), seconds in times.items():
         table.add_time(work, seconds, pprof.seconds, "P", target)
-    zooms = times["Zoom", 3000]
+    zooms = times["Zoom", 3600]
     slowest = max(statistics.median(zooms[tenth::10]) for tenth in range(10))
-    table.add(
-        "Zoom, the slowest tenth",
-        f"{slowest * 1000:.0f} ms",
-        f"P / {pprof.seconds / slowest:,.0f}",
-        "",
-    )
+    table.add_time("Zoom, the slowest tenth", [slowest], pprof.seconds, "P", 3600)
     median = {name: statistics.median(values) for name, values in other.items()}
-    load = statistics.median(times["Start, open, first layout", 40])
+    load = statistics.median(times["Start, open, first layout", 125])
     for work, seconds, peer, name, most in [
         ("Start, open, first layout", load, median["gzip"], "`gzip -dc`", 3),
-        ("The same for a diff of two", median["diff"], load, "one load", 2.5),
-        ("The same for a merge of two", median["merge"], load, "one load", 2.5),
+        ("The same for a diff of two", median["diff"], load, "one load", 2.3),
+        ("The same for a merge of two", median["merge"], load, "one load", 2.3),
     ]:
         cells = f"{seconds * 1000:,.0f} ms", f"{seconds / peer:.1f} × {name}", f"{most} ×"
         table.add(work, *cells, met=seconds <= most * peer)
     for work, name in [("to the first layout", "open"), ("with every interaction", "queries")]:
         share = pprof.megabytes / median[name]
-        cells = f"{median[name]:,.0f} MB", f"pprof's / {share:.1f}", "pprof's / 8"
-        table.add(f"Peak memory {work}", *cells, met=share >= 8)
+        cells = f"{median[name]:,.0f} MB", f"pprof's / {share:.1f}", "pprof's / 13"
+        table.add(f"Peak memory {work}", *cells, met=share >= 13)
     early, late = max(sizes[:200]), max(sizes[-200:])
     cells = f"{late:,.0f} MB", f"{late / early:.2f} × the first 200", "1.05 ×"
     table.add("Most memory in the last 200 of 1,000 filters", *cells, met=late <= 1.05 * early)

@@ -42,6 +42,12 @@ def run_pprof(metric: str, *arguments: object) -> Cost:
     return run_peer(pprof, "-top", "-symbolize=none", f"-sample_index={metric}", *arguments)
 
 
+def peak_megabytes(daemon: support.Daemon, which: str = "VmHWM") -> float:
+    """With `VmRSS`, it is the memory in use now."""
+    status = Path(f"/proc/{daemon.process.pid}/status").read_text()
+    return int(status.split(which + ":")[1].split()[0]) / 1024
+
+
 class Session:
     """A new daemon with one profile open. Every request in it is a first one."""
 
@@ -65,8 +71,7 @@ class Session:
         return self.daemon.call(method, profile=self.opened["profile"], view=whole, **params)
 
     def megabytes(self, which: str = "VmHWM") -> float:
-        status = Path(f"/proc/{self.daemon.process.pid}/status").read_text()
-        return int(status.split(which + ":")[1].split()[0]) / 1024
+        return peak_megabytes(self.daemon, which)
 
 
 def timed(work: Callable[[], object]) -> float:

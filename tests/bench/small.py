@@ -1,6 +1,6 @@
 """Measures a small profile beside `go tool pprof -top`, start-up included on both sides.
 
-Exits with 1 unless each way to open it takes under a third of pprof's time.
+Exits with 1 unless each way to open it takes under a fifth of pprof's time.
 """
 
 import argparse
@@ -28,8 +28,8 @@ def main() -> int:
     peer = statistics.median(pprof)
     print(f"P: go tool pprof -top takes {peer * 1000:,.0f} ms")
     table = Table("Work", "Median", "Beside its peer", "Target")
-    table.add_time("Start, open, first layout", layout, peer, "P", 3)
-    table.add_time("`emberline top`", top, peer, "P", 3)
+    table.add_time("Start, open, first layout", layout, peer, "P", 5)
+    table.add_time("`emberline top`", top, peer, "P", 5)
     return 1 if table.missed else 0
 
 

@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import threading
 import unittest
+from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,6 +20,11 @@ TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "embe
 os.environ.setdefault("GOCACHE", str(TOOLS.parent / "go-build"))
 CACHE = tempfile.TemporaryDirectory()
 os.environ["XDG_CACHE_HOME"] = CACHE.name
+# Nor must they ask the user's servers.
+for variable in [
+    n for n in os.environ if n.startswith(("DEBUGINFOD_", "PYROSCOPE_", "PROFILECLI_"))
+]:
+    del os.environ[variable]
 # Such a daemon reports on its standard error, and its memory is mostly the sanitizer's.
 IS_SANITIZED = "EMBERLINE_SANITIZED" in os.environ
 # Then `BINARY` is a script that starts the Windows build under Wine.
@@ -68,9 +74,15 @@ class RpcError(Exception):
 class Daemon:
     """A client of `emberline serve`. With a workspace it initializes at once."""
 
-    def __init__(self, workspace: Path | None = TESTDATA, *flags: str, **options: Any) -> None:
+    def __init__(
+        self,
+        workspace: Path | None = TESTDATA,
+        *flags: str,
+        launcher: Sequence[str] = (),
+        **options: Any,
+    ) -> None:
         self.process = subprocess.Popen(
-            [str(BINARY), "serve", *flags],
+            [*launcher, str(BINARY), "serve", *flags],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=None if IS_SANITIZED else subprocess.DEVNULL,

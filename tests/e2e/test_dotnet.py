@@ -52,6 +52,18 @@ class MadeUp(Traces):
                 allocated = self.top(data, "--metric=alloc_space", "--tag-focus=class=App.Box")
                 self.assertEqual(allocated, {"App.Work": 2**33})
 
+    def test_a_sample_at_a_gc_poll_is_not_charged_to_its_stack(self):
+        trace = Nettrace(4)
+        trace.stacks([0x1200, 0x1110, 0x1010], [0x1110, 0x1010])
+        trace.events(*[event("sample", RUNNING, stack, step=1000) for stack in (1, 1, 1, 2)])
+        trace.events(
+            event("method", method(3, 0x1200, "System.Threading.Thread", "PollGC")), *NAMES
+        )
+        top = self.top(
+            trace.end(), "--metric=samples", "--focus=Work|unknown", "--cum", warning="in 75% of"
+        )
+        self.assertEqual(top, {"(unknown code before a GC poll)": 3, "App.Work": 1})
+
     def test_records_that_are_not_packed(self):
         for version, rest in [(4, bytes(32)), (6, bytes(4))]:
             trace = Nettrace(version)

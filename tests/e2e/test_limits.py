@@ -185,6 +185,42 @@ class Files(CappedTest):
             with self.subTest(why):
                 self.assert_refused(self.write(gzip.compress(head) + lines), "memory limit")
 
+    def test_one_long_name_cannot_be_repeated_without_end(self) -> None:
+        self.start("--memory-limit=32MB")
+        tables = PPROF + message((6, b"x" * 100_000), (5, message((1, 1), (2, 2))))
+        self.assert_refused(self.write(tables + message((13, 2)) * 3000), "memory limit")
+        location = message((4, message((1, 1), (4, message((1, 1))))))
+        profile = self.daemon.open(
+            self.write(tables + location + message((2, message((1, b"\1" * 3000), (2, 1)))))
+        )
+        for method, params in {
+            "view/traces": {},
+            "view/hotPath": {},
+            "view/box": {"at": {"depth": 3000, "offset": 0}},
+        }.items():
+            with self.subTest(method), self.assertRaisesRegex(
+                RpcError, "too much memory"
+            ) as caught:
+                self.daemon.call(method, profile=profile, **params)
+            self.assertEqual(caught.exception.code, OVER_LIMIT)
+        self.assert_unharmed()
+
+    def test_a_string_of_70_mb_and_a_graph_too_wide(self) -> None:
+        self.start()
+        self.assert_refused(
+            self.write(gzip.compress(PPROF + message((6, bytes(70 * MB))), 1)), "more than 64 MiB"
+        )
+        with self.assertRaises(RpcError) as caught:
+            self.daemon.call("view/flame", profile=self.bystander, width=100_001)
+        self.assertEqual((caught.exception.code, caught.exception.field), (OVER_LIMIT, "width"))
+
+    def test_a_source_file_that_is_too_large_is_said_to_be(self) -> None:
+        self.start()
+        source = self.write(b"\n" * (33 * MB), "big.py")
+        self.daemon.open(self.write(b"f (big.py:1) 1\n"))
+        shown = self.daemon.call("annotations/file", uri=source.as_uri())
+        self.assertRegex(shown["warnings"][0], "has samples, but it is over 32 MiB")
+
     def test_archive_bombs(self) -> None:
         self.start("--inflate-limit=20MB")
         comment = b"# " + b"x" * 1021 + b"\n"
@@ -278,7 +314,7 @@ class Messages(CappedTest):
             (b"Content-Length: -1\r\n\r\n", "up to 64 MiB"),
             (b"Content-Length: %d\r\n\r\n" % (65 * MB) + b"x" * 65 * MB, "up to 64 MiB"),
             (b"X: " + b"x" * 8 * MB, "expected a Content-Length header"),
-            (b"Content-Length: 1000000\r\n\r\n" + b"[" * 1_000_000, "too deep"),
+            (b"Content-Length: 1000000\r\n\r\n" + b"[" * 1_000_000, "512 levels deep"),
             (
                 b"Content-Length: %d\r\n\r\n[" % (60 * MB + 2) + b"0," * 30 * MB + b"]",
                 "1,000,000 values",

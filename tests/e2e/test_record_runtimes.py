@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from record_support import RecordTest, hot_line
-from support import TESTDATA, find_tool
+from support import TESTDATA, find_tool, run
 
 
 class Go(RecordTest):
@@ -196,6 +196,24 @@ class Dotnet(RecordTest):
         self.assert_hot(memory, "Work.cs", "allocates")
         self.record("dotnet", built + ".dll", options=["--measure=waiting"])
         self.assertIn("Work.Main.{lambda#1}", [row["name"] for row in self.report("top")["rows"]])
+
+    def test_a_build_that_is_older_than_its_source(self):
+        source = self.folder / "Work.cs"
+        built = source.read_text()
+        # Git has other line ends than the compiler saw, and no byte-order mark.
+        source.write_bytes(b"\xef\xbb\xbf" + built.replace("\n", "\r\n").encode())
+        self.assertNotIn("not the text that ran", str(self.record("Work.csproj")["warnings"]))
+        program = "bin/Release/net10.0/Work.dll"
+        source.write_text("using System.Linq;\n" + built)
+        self.assertIn("marked ≈ or left out", str(self.record(program)["warnings"]))
+        source.write_text(built)
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+        for words in (["init"], ["add", "Work.cs"], [*identity, "commit", "-m", "Work"]):
+            run("git", *words, cwd=self.folder, env=self.env)
+        source.write_text("using System.Linq;\n" + built)
+        result = self.record(program)
+        self.assertIn("have followed their lines", str(result["warnings"]))
+        self.assert_hot(result, "Work.cs")
 
     def test_a_debug_build_with_its_pdb_inside(self):
         result = self.record("dotnet", "run", "--property:DebugType=embedded")

@@ -70,9 +70,19 @@ export interface OpenOptions extends LoadOptions, VersionOptions {
   interval?: number;
 }
 
+export interface PyroscopeServer {
+  url?: string;
+  tenant?: string;
+  user?: string;
+  password?: string;
+  token?: string;
+}
+
 export interface OpenParams extends OpenOptions {
   sources: string[];
   workDoneToken?: number | string;
+  partialResultToken?: number | string;
+  pyroscope?: PyroscopeServer;
 }
 
 export interface Metric {
@@ -157,6 +167,12 @@ export interface Opened extends Info, Revised {
 
 export interface ProfileParams {
   profile: number;
+}
+
+export interface PartialProfile {
+  token: number | string;
+  opened: Opened;
+  share: number;
 }
 
 export type Granularity = "functions" | "filefunctions" | "files" | "lines" | "addresses";
@@ -924,6 +940,16 @@ export interface AnnotatedDisassembly extends Disassembly {
   cells: Cell[];
 }
 
+export interface FetchSymbolsParams extends ProfileParams {
+  workDoneToken?: number | string;
+}
+
+export interface FetchedSymbols {
+  binaries: number;
+  sources: number;
+  warnings: string[];
+}
+
 export interface RunningProcess {
   pid: number;
   program: string;
@@ -986,6 +1012,16 @@ export interface Overview extends Summary {
 
 export interface WrittenOverview extends Overview {
   markdown: string;
+}
+
+export interface PyroscopeLabelsParams {
+  query: string;
+  name?: string;
+  pyroscope?: PyroscopeServer;
+}
+
+export interface PyroscopeLabels {
+  items: string[];
 }
 
 export interface Recorded {
@@ -1105,15 +1141,18 @@ export interface Requests {
   "view/export": { params: ExportParams; result: null };
   "daemon/memory": { params: null; result: MemoryUse };
   "view/disassembly": { params: DisassemblyParams; result: AnnotatedDisassembly & Revised };
+  "symbols/fetch": { params: FetchSymbolsParams; result: FetchedSymbols };
   "record/processes": { params: null; result: RunningProcesses };
   "view/changes": { params: Query; result: Changes & Revised };
   "view/summary": { params: OverviewParams; result: WrittenOverview & Revised };
+  "pyroscope/labels": { params: PyroscopeLabelsParams; result: PyroscopeLabels };
 }
 
 export interface Notifications {
   "$/cancelRequest": CancelParams;
   "$/progress": ProgressParams;
   "profile/changed": Opened;
+  "profile/partial": PartialProfile;
   "source/changed": ProfileParams;
   "profile/reloadFailed": ReloadFailure;
   "annotations/changed": AnnotationChange;

@@ -1,4 +1,8 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <fmt/format.h>
 
 #include "core/native/object_file.h"
 #include "core/readers/apple/apple.h"
@@ -23,6 +27,12 @@ namespace {
 
 constexpr std::string_view kSampleTitle = "Analysis of sampling ";
 constexpr std::string_view kCallGraph = "Call graph:";
+constexpr std::string_view kTreeMarks = " +!:|";
+/// The system calls in which a thread does nothing but wait.
+constexpr auto kWaitingCalls = std::to_array<std::string_view>(
+    {"__psynch_cvwait", "__psynch_mutexwait", "__select", "__semwait_signal", "__sigsuspend",
+     "__ulock_wait", "__ulock_wait2", "__wait4", "__workq_kernreturn", "kevent", "kevent64",
+     "mach_msg2_trap", "mach_msg_trap", "poll", "semaphore_timedwait_trap", "semaphore_wait_trap"});
 
 /// Returns what lies between `before` and the next `after`, or an empty view.
 std::string_view text_between(std::string_view text, std::string_view before, char after) {
@@ -41,7 +51,7 @@ class MacSampleReader {
     samples_.count_metric();
     for (std::string_view line; lines_.next(line);) {
       if (trim(line).empty()) continue;
-      if (is_in_tree_ && line.starts_with(' ')) {
+      if (is_in_tree_ && kTreeMarks.find(line.front()) != npos) {
         if (lines_.terminated()) read_row(line);
         continue;
       }
@@ -52,6 +62,11 @@ class MacSampleReader {
     // The open rows may lack callees, so the rest of their counts is not known to be their own.
     if (is_in_tree_ || out_.samples().size() == 0)
       context_.warnings.incomplete("its call graph is cut short or missing");
+    if (waiting_ <= all_ / 2) return;
+    context_.warnings.note(
+        fmt::format("{:.0f}% of its samples are of threads that wait in a system call; to see only "
+                    "the work, leave out the label state=waiting",
+                    std::floor(100 * waiting_ / all_)));
   }
 
  private:
@@ -62,6 +77,7 @@ class MacSampleReader {
     std::int64_t self = 0;
     /// The row could not be read, and is left out with its callees.
     bool is_lost = false;
+    bool waits = false;
   };
 
   void read_header(std::string_view line) {
@@ -76,7 +92,7 @@ class MacSampleReader {
   }
 
   void read_row(std::string_view line) {
-    const std::size_t column = std::min(line.find_first_not_of(" +!:|"), line.size());
+    const std::size_t column = std::min(line.find_first_not_of(kTreeMarks), line.size());
     std::string_view text = line.substr(column);
     const std::optional<std::int64_t> count = parse_integer(take_word(text));
     text = trim(text);
@@ -98,14 +114,23 @@ class MacSampleReader {
     }
     open_.back().self -= *count;
     const LocationId location = locations_.get(text, [&] { return location_of(text); });
-    open_.push_back({column, out_.stacks().push(open_.back().stack, location), *count});
+    const bool waits = std::ranges::count(kWaitingCalls, take_word(text)) > 0;
+    open_.push_back({.column = column,
+                     .stack = out_.stacks().push(open_.back().stack, location),
+                     .self = *count,
+                     .waits = waits});
   }
 
   void close_down_to(std::size_t column) {
     for (; !open_.empty() && open_.back().column >= column; open_.pop_back()) {
-      if (open_.back().self == 0) continue;
-      samples_.set(0, open_.back().self);
-      samples_.add(open_.back().stack, thread_);
+      const Row& row = open_.back();
+      if (row.self == 0) continue;
+      all_ += static_cast<double>(row.self);
+      waiting_ += row.waits ? static_cast<double>(row.self) : 0;
+      samples_.set(0, row.self);
+      samples_.add(row.stack, row.waits
+                                  ? out_.with_label(thread_, out_.text_label("state", "waiting"))
+                                  : thread_);
     }
   }
 
@@ -161,6 +186,8 @@ class MacSampleReader {
   std::string process_;
   bool is_in_tree_ = false;
   LabelSetId thread_{};
+  double all_ = 0;
+  double waiting_ = 0;
   /// The current row and its callers, starting with the thread's row.
   std::vector<Row> open_;
 };

@@ -1,4 +1,5 @@
 #pragma once
+#include <concepts>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -47,7 +48,7 @@ class LateStacks {
 
   /// Replaces the stack of every sample of `out`. `location_of` is called once for each frame, and
   /// may return `LocationId::none` to leave it out.
-  template <class LocationOf>
+  template <std::invocable<Key> LocationOf>
   void resolve(ProfileBuilder& out, LocationOf location_of) {
     std::vector<LocationId> locations;
     locations.reserve(frames().size());
@@ -55,6 +56,10 @@ class LateStacks {
       locations.push_back(location_of(frame));
       held_.add(sizeof(Location) + sizeof(Frame));
     }
+    resolve(out, locations);
+  }
+  /// The same, with one location for each of `frames()`.
+  void resolve(ProfileBuilder& out, const std::vector<LocationId>& locations) {
     Column<StackId, StackId> real(stacks_.all().size());
     for (const StackId stack : ids(real, 1)) {
       const StackId caller = real[stacks_.caller(stack)];

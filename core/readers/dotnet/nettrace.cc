@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/readers/common/frames.h"
 #include "core/readers/common/late_stacks.h"
 #include "core/readers/common/text_table.h"
 #include "core/readers/dotnet/code_map.h"
@@ -66,8 +67,8 @@ class NettraceReader {
     out_.metadata().duration_nanos = container_.last_nanos();
     choose_default();
     code_.join_maps();
-    dotnet::Frames frames(code_, stacks_.frames(), context_);
-    stacks_.resolve(out_, [&](InProcess address) { return frames.location_of(address); });
+    stacks_.resolve(out_, dotnet::locate_addresses(stacks_.frames(), code_, context_));
+    set_polls_apart();
   }
 
  private:
@@ -171,6 +172,34 @@ class NettraceReader {
     return known;
   }
 
+  /// A thread that the runtime cannot interrupt runs on to the next call that asks whether it
+  /// should stop, as `Array.Copy` does. That stack is not where the time went, and would make a
+  /// cold line look like the hottest.
+  void set_polls_apart() {
+    if (!metrics_) return;
+    const Symbols& symbols = out_.symbols().symbols();
+    SampleTable& samples = out_.samples();
+    std::size_t polls = 0;
+    StackId unknown = StackId::empty;
+    for (std::size_t s = 0; s < samples.size(); ++s) {
+      if (samples.values[metrics_->cpu][s] == 0) continue;
+      const FrameId leaf =
+          symbols.locations[out_.stacks().location(samples.stack[s])].frames.back();
+      if (!symbols.strings[symbols.function_of(leaf).name].starts_with(
+              "System.Threading.Thread.PollGC"))
+        continue;
+      if (polls++ == 0)
+        unknown = out_.stacks().push(
+            StackId::empty, intern_location(out_.symbols(), {"(unknown code before a GC poll)"}));
+      samples.stack[s] = unknown;
+    }
+    if (polls * 20 <= running_) return;
+    context_.warnings.note(fmt::format(
+        "in {}% of its running samples .NET stopped the thread only at a later GC poll, so it is "
+        "not known which code had that time; perf, with DOTNET_PerfMapEnabled=1, can tell",
+        100 * polls / running_));
+  }
+
   /// Waiting threads would swamp the running ones. But a handful of samples ranks nothing.
   void choose_default() {
     constexpr std::size_t kEnough = 20;
@@ -187,10 +216,11 @@ class NettraceReader {
     Warnings& warnings = context_.warnings;
     const bool lacks_names = !has_rundown_ && !has_native_samples_;
     if (damage) {
-      warnings.incomplete(
-          std::string(damage->what()) +
-          (lacks_names ? "; .NET lists its methods when the process exits, so some have no names"
-                       : "; the rest of the file is missing"));
+      warnings.incomplete(std::string(damage->what()) +
+                          (lacks_names
+                               ? ", as when the program is stopped with Ctrl+C or killed; .NET "
+                                 "lists its methods only at a normal exit, so some have no names"
+                               : "; the rest of the file is missing"));
     } else if (lacks_names) {
       warnings.note(
           "it was recorded without the rundown that lists all methods, so some have no names");

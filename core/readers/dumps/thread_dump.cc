@@ -59,6 +59,8 @@ class ThreadDumpReader {
     samples_.count_metric();
     for (std::string_view line; lines_.next(line);) read_line(trim(line));
     abandon_dump();
+    if (!deadlocked_.empty())
+      context_.warnings.note("the JVM found a deadlock, in the threads " + join(deadlocked_, ", "));
     constexpr std::size_t kFewDumps = 5;
     if (dumps_ >= kFewDumps || out_.samples().size() == 0) return;
     context_.warnings.note(fmt::format(
@@ -69,15 +71,23 @@ class ThreadDumpReader {
 
  private:
   void read_line(std::string_view line) {
-    if (line.starts_with(kDumpTitle)) {
+    // A rotated log may begin after the title.
+    const bool is_untitled = !is_in_dump_ && line.starts_with('"') && line.find(" tid=0x") != npos;
+    if (line.starts_with(kDumpTitle) || is_untitled) {
       abandon_dump();
       is_in_dump_ = true;
       ++dumps_;
       time_ = std::exchange(latest_time_, std::nullopt);
-    } else if (const auto time = parse_dump_time(line)) {
+    }
+    if (const auto time = parse_dump_time(line)) {
       latest_time_ = time;
     } else if (is_in_dump_) {
       read_line_of_dump(line);
+    } else if (take_prefix(line, "which is held by \"") && take_suffix(line, "\"")) {
+      constexpr std::size_t kMostNamed = 8;
+      const std::string name = quoted_excerpt(line);
+      if (deadlocked_.size() < kMostNamed && std::ranges::count(deadlocked_, name) == 0)
+        deadlocked_.push_back(name);
     }
   }
 
@@ -161,6 +171,7 @@ class ThreadDumpReader {
   TextTable<LocationId> locations_{held_};
   std::size_t dumps_ = 0;
   bool is_in_dump_ = false;
+  std::vector<std::string> deadlocked_;
   /// The time on the latest line that has one, and that of the current dump.
   std::optional<std::int64_t> latest_time_;
   std::optional<std::int64_t> time_;

@@ -1,6 +1,7 @@
 #include "core/readers/graph/call_graph.h"
 
 #include <algorithm>
+#include <optional>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -45,7 +46,8 @@ class StackEstimator {
     smallest_share_ = static_cast<std::int64_t>(std::clamp(smallest, 1.0, 1e18));
   }
 
-  std::vector<WeighedStack> run() {
+  /// Returns the finished stacks, each of which ends in a self cost.
+  std::vector<Path> run() {
     for (const std::uint32_t id : flows_.order) {
       throw_if_stopped(context_.stop);
       Flows::Function& function = flows_.functions[id];
@@ -57,6 +59,9 @@ class StackEstimator {
     }
     return std::move(finished_);
   }
+
+  /// Its locations are those of the profile.
+  const StackBuilder& stacks() const { return stacks_; }
 
  private:
   /// Splits each path among the outlets in proportion to what they still lack, largest first.
@@ -96,10 +101,7 @@ class StackEstimator {
     outlet.amount -= amount;
     StackId stack = held_.push(stacks_, path.callers, index_of(outlet.location));
     if (outlet.to == Flows::kSelf) {
-      std::vector<LocationId>& frames = held_.keep(finished_, {.amount = amount}).frames;
-      for (; stack != StackId::empty; stack = stacks_.caller(stack))
-        held_.keep(frames, stacks_.location(stack));
-      std::ranges::reverse(frames);
+      held_.keep(finished_, {stack, amount});
       return;
     }
     std::uint32_t callee = outlet.to;
@@ -117,12 +119,68 @@ class StackEstimator {
   /// The chains of callers. They are kept out of the profile, because `correct_cycle_totals` may
   /// still change the finished stacks.
   StackBuilder stacks_;
-  std::vector<WeighedStack> finished_;
+  std::vector<Path> finished_;
   std::size_t shares_left_;
   std::int64_t smallest_share_ = 1;
   /// For each function that has not been visited yet, the paths that lead into it.
   std::vector<std::vector<Path>> paths_;
 };
+
+/// Lists the frames of each stack, so that they can be edited. Returns nothing if there are more
+/// than `most` in all.
+std::optional<std::vector<WeighedStack>> spelled_out(const std::vector<Path>& paths,
+                                                     const StackBuilder& stacks, std::size_t most,
+                                                     Holdings& held) {
+  Column<StackId, std::uint32_t> depths(stacks.all().size());
+  for (const StackId stack : ids(depths, 1)) depths[stack] = depths[stacks.caller(stack)] + 1;
+  std::size_t count = 0;
+  for (const Path& path : paths) count += depths[path.callers];
+  if (count > most) return std::nullopt;
+  held.add(count * sizeof(LocationId));
+  std::vector<WeighedStack> spelled;
+  for (const auto& [top, amount] : paths) {
+    std::vector<LocationId>& frames =
+        held.keep(spelled, {std::vector<LocationId>(depths[top]), amount}).frames;
+    for (StackId stack = top; stack != StackId::empty; stack = stacks.caller(stack))
+      frames[depths[stack] - 1] = stacks.location(stack);
+  }
+  return spelled;
+}
+
+/// Returns the samples of one metric, with stacks of the profile.
+std::vector<Path> estimate_metric(const RecordedGraph& graph, std::size_t metric,
+                                  ReadContext& context) {
+  // Correcting totals is quadratic at worst, so it gets an allowance of frames to look at.
+  const std::size_t allowance = 100'000'000 + 1000 * graph.calls.size();
+  constexpr std::size_t kLooksAtAFrame = 10;
+  StackBuilder& out = context.out.stacks();
+  Holdings held(context.out);
+  Flows flows = flows_of(graph, metric);
+  StackEstimator estimator(flows, context, held);
+  std::vector<Path> paths = estimator.run();
+  const bool has_cycles = std::ranges::count(graph.relative_metrics, metric) == 0 &&
+                          std::ranges::any_of(flows.functions, &Flows::Function::cycle);
+  auto edited = has_cycles
+                    ? spelled_out(paths, estimator.stacks(), allowance / kLooksAtAFrame, held)
+                    : std::nullopt;
+  if (has_cycles &&
+      !(edited && correct_cycle_totals(*edited, graph, flows, metric, allowance, context, held))) {
+    context.warnings.note(
+        "so many of its functions call one another in cycles that their totals are only "
+        "estimates; self costs are exact");
+  }
+  if (edited) {
+    paths.clear();
+    for (const auto& [frames, amount] : *edited) paths.push_back({out.from_root(frames), amount});
+    return paths;
+  }
+  const StackBuilder& stacks = estimator.stacks();
+  Column<StackId, StackId> copies(stacks.all().size());
+  for (const StackId stack : ids(copies, 1))
+    copies[stack] = out.push(copies[stacks.caller(stack)], stacks.location(stack));
+  for (Path& path : paths) path.callers = copies[path.callers];
+  return paths;
+}
 
 }  // namespace
 
@@ -132,17 +190,10 @@ void estimate_stacks(const RecordedGraph& graph, ReadContext& context) {
   const std::vector<std::int64_t> zeros(out.metrics().size());
   boost::unordered_flat_map<StackId, std::size_t> sample_indexes;
   for (std::size_t metric = 0; metric < zeros.size(); ++metric) {
-    Holdings held(out);
-    Flows flows = flows_of(graph, metric);
-    std::vector<WeighedStack> stacks = StackEstimator(flows, context, held).run();
-    if (std::ranges::count(graph.relative_metrics, metric) == 0) {
-      correct_cycle_totals(stacks, graph, flows, metric, context, held);
-    }
-    for (const WeighedStack& weighed : stacks) {
-      const StackId stack = out.stacks().from_root(weighed.frames);
+    for (const auto& [stack, amount] : estimate_metric(graph, metric, context)) {
       const auto [entry, is_new] = sample_indexes.try_emplace(stack, sample_indexes.size());
       if (is_new) out.add_sample(stack, zeros);
-      out.samples().values[metric][entry->second] += weighed.amount;
+      out.samples().values[metric][entry->second] += amount;
     }
   }
 }

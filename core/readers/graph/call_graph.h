@@ -45,7 +45,8 @@ inline std::int64_t cost_in(const RecordedGraph::Costs& costs, std::size_t metri
 /// which must have no samples yet.
 ///
 /// Every self cost is exact, and so is the total of every function that is on no cycle. The total
-/// of a function on a cycle matches the graph to within a small fraction of the profile's total.
+/// of a function on a cycle matches the graph to within a small fraction of the profile's total,
+/// unless a warning says that the cycles are too large for that.
 ///
 /// The stacks themselves are a guess. If `a` calls `f` for 30 and `b` calls `f` for 10, and `f`
 /// calls `g` for 20, then `a;f;g` gets 15 and `b;f;g` gets 5. Shares that would be too small to see

@@ -18,6 +18,8 @@ constexpr std::int64_t kTolerance = 2000;
 /// This many of the heaviest stacks are always searched for a place to insert a function. After
 /// them, the search stops as soon as it has found enough cost.
 constexpr std::size_t kCarefulSearch = 5000;
+/// Fetching a stack from memory takes as long as looking at this many frames.
+constexpr std::size_t kFramesOfAStack = 16;
 
 /// Identifies functions by `FunctionId`, as the functions table does, and not by the graph's
 /// numbers. So callgrind's `f` and `f'2`, two levels of one recursion, are one function.
@@ -39,7 +41,7 @@ class Corrector {
     slack_ /= kTolerance;
   }
 
-  void run() {
+  bool run(std::size_t allowance) {
     std::vector<Member*> order;
     order.reserve(members_.size());
     for (Member& member : members_) order.push_back(&member);
@@ -47,11 +49,16 @@ class Corrector {
     // before their callees can be inserted below them.
     std::ranges::stable_sort(order, std::greater{}, &Member::wanted);
     for (Member* member : order) {
-      if (member->total - member->wanted > slack_) remove_from_stacks(*member);
+      if (member->total - member->wanted <= slack_) continue;
+      if (looked_at_ > allowance) return false;
+      remove_from_stacks(*member);
     }
     for (Member* member : order) {
-      if (member->wanted - member->total > slack_) add_to_stacks(*member);
+      if (member->wanted - member->total <= slack_) continue;
+      if (looked_at_ > allowance) return false;
+      add_to_stacks(*member);
     }
+    return true;
   }
 
  private:
@@ -149,6 +156,7 @@ class Corrector {
     std::int64_t excess = member.total - member.wanted;
     for (std::size_t s = 0; s < stacks_.size() && excess > 0; ++s) {
       const std::vector<LocationId>& frames = stacks_[s].frames;
+      looked_at_ += frames.size() + kFramesOfAStack;
       if (!is_member(frames.back()) && std::ranges::any_of(frames, is_member))
         std::erase_if(split_off(s, excess), is_member);
     }
@@ -172,6 +180,7 @@ class Corrector {
     std::int64_t found = 0;
     for (std::size_t s = 0; s < stacks_.size() && (s < kCarefulSearch || found < shortfall); ++s) {
       const std::vector<LocationId>& frames = stacks_[s].frames;
+      looked_at_ += frames.size() + kFramesOfAStack;
       if (std::ranges::any_of(frames,
                               [&](LocationId frame) { return function_at_[frame] == member.id; }))
         continue;
@@ -222,14 +231,15 @@ class Corrector {
   /// Every (caller, callee) pair of the graph.
   boost::unordered_flat_set<std::pair<FunctionId, FunctionId>> edges_;
   std::int64_t slack_ = 0;
+  std::size_t looked_at_ = 0;
 };
 
 }  // namespace
 
-void correct_cycle_totals(std::vector<WeighedStack>& stacks, const RecordedGraph& graph,
-                          const Flows& flows, std::size_t metric, ReadContext& context,
-                          Holdings& held) {
-  Corrector(stacks, graph, flows, metric, context, held).run();
+bool correct_cycle_totals(std::vector<WeighedStack>& stacks, const RecordedGraph& graph,
+                          const Flows& flows, std::size_t metric, std::size_t allowance,
+                          ReadContext& context, Holdings& held) {
+  return Corrector(stacks, graph, flows, metric, context, held).run(allowance);
 }
 
 }  // namespace emberline

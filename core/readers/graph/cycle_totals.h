@@ -20,8 +20,11 @@ struct WeighedStack {
 /// only call, and are called by, a common function such as Python's `exec`. This removes such a
 /// function from some stacks, or inserts it into some, and splits a stack where only part of its
 /// cost is needed. No self cost changes, nor does the total of any other function.
-void correct_cycle_totals(std::vector<WeighedStack>& stacks, const RecordedGraph& graph,
-                          const Flows& flows, std::size_t metric, ReadContext& context,
-                          Holdings& held);
+///
+/// It gives up, and returns false, once it has looked at `allowance` frames. The largest totals
+/// come first.
+bool correct_cycle_totals(std::vector<WeighedStack>& stacks, const RecordedGraph& graph,
+                          const Flows& flows, std::size_t metric, std::size_t allowance,
+                          ReadContext& context, Holdings& held);
 
 }  // namespace emberline

@@ -15,12 +15,15 @@ using Functions = std::vector<std::uint32_t>;
 
 /// Appends to `order`, in postorder, the unseen functions that can be reached from `start` through
 /// calls that `follows` accepts. `links` and `far_end` set the direction: outgoing calls with
-/// `&Call::callee`, or incoming calls with `&Call::caller`.
+/// `&Call::callee`, or incoming calls with `&Call::caller`. Returns the length of the longest path
+/// that it took.
 template <class Follows>
-void postorder(std::uint32_t start, const std::vector<Calls>& links, std::uint32_t Call::* far_end,
-               Follows follows, std::vector<bool>& seen, Functions& order) {
-  if (seen[start]) return;
+std::size_t postorder(std::uint32_t start, const std::vector<Calls>& links,
+                      std::uint32_t Call::* far_end, Follows follows, std::vector<bool>& seen,
+                      Functions& order) {
+  if (seen[start]) return 0;
   seen[start] = true;
+  std::size_t longest = 1;
   std::vector<std::pair<std::uint32_t, std::size_t>> path{{start, 0}};
   while (!path.empty()) {
     auto& [function, next] = path.back();
@@ -30,8 +33,10 @@ void postorder(std::uint32_t start, const std::vector<Calls>& links, std::uint32
     } else if (const Call* call = links[function][next++]; follows(call) && !seen[call->*far_end]) {
       seen[call->*far_end] = true;
       path.emplace_back(call->*far_end, 0);
+      longest = std::max(longest, path.size());
     }
   }
+  return longest;
 }
 
 /// Computes `Flows` from the leaves up, one group at a time. A function on no cycle is a group of
@@ -134,14 +139,31 @@ class FlowFinder {
 
     for (std::size_t i = 0; i < entries.size(); ++i) entering_[entries[i]] = amounts[i];
     const std::size_t first = flows_.order.size();
-    postorder(
-        head, out_, &Call::callee, [&](const Call* call) { return is_inner(call); }, seen_,
-        flows_.order);
+    add_to_order(head);
     for (std::size_t i = first; i < flows_.order.size(); ++i)
       share_among_callers(flows_.order[i], head);
     find_paths_to(head);
     if (group.size() == 1) return;
     for (const std::uint32_t f : group) flows_.functions[f].cycle = group_[f];
+  }
+
+  /// Appends the functions of the head's group to the order, each before one of its callers. Going
+  /// depth first keeps the most calls. In a large, dense group that would make stacks of thousands
+  /// of frames, so the order is then breadth first.
+  void add_to_order(std::uint32_t head) {
+    constexpr std::size_t kDeepestPath = 256;
+    Functions& order = flows_.order;
+    const std::size_t first = order.size();
+    const auto follows = [&](const Call* call) { return is_inner(call); };
+    if (postorder(head, out_, &Call::callee, follows, seen_, order) <= kDeepestPath) return;
+    for (; order.size() > first; order.pop_back()) seen_[order.back()] = false;
+    seen_[order.emplace_back(head)] = true;
+    for (std::size_t next = first; next < order.size(); ++next) {
+      for (const Call* call : out_[order[next]]) {
+        if (is_inner(call) && !seen_[call->callee]) seen_[order.emplace_back(call->callee)] = true;
+      }
+    }
+    std::reverse(order.begin() + static_cast<std::ptrdiff_t>(first), order.end());
   }
 
   /// Returns the function of `group` with the most cost that its callers do not account for.

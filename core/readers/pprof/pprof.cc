@@ -7,6 +7,9 @@
 #include <profile.pb.h>
 
 #include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/model/comments.h"
+#include "core/readers/common/samples.h"
 #include "core/readers/pprof/recording.h"
 #include "core/readers/pprof/records.h"
 
@@ -124,8 +127,12 @@ class Resolver {
     }
     return strings_[static_cast<std::size_t>(index)];
   }
-  std::string text(std::int64_t index) const {
-    return std::string(out_.symbols().symbols().strings[string(index)]);
+  /// Any number of comments or metrics may name one long string, and a reply copies each again.
+  std::string text(std::int64_t index) {
+    constexpr std::size_t kCopies = 8;
+    const std::string_view found = out_.symbols().symbols().strings[string(index)];
+    copied_.add(kCopies * found.size());
+    return std::string(found);
   }
 
   void read_strings() {
@@ -155,6 +162,13 @@ class Resolver {
     // The format has no field for its writer, and few writers name themselves in a comment.
     if (std::ranges::count(metadata.comments, "Produced by async-profiler") > 0)
       metadata.writer = "async-profiler";
+    if (find_comment(metadata.comments, kPyroscopeComment)) {
+      metadata.writer = "Pyroscope";
+      for (const std::string& comment : metadata.comments) {
+        if (comment.starts_with(kWarningComment))
+          context_.warnings.note(printable(comment.substr(kWarningComment.size())));
+      }
+    }
     if (header.recording().version() > 0) pprof::read_recording(header.recording(), context_);
   }
 
@@ -294,6 +308,7 @@ class Resolver {
 
   ReadContext& context_;
   ProfileBuilder& out_;
+  Holdings copied_{out_};
   pprof::Records records_;
   std::vector<StringId> strings_;
   IdMap<MappingId> mappings_;

@@ -42,6 +42,8 @@ void read_recording(const pb::Recording& recorded, ReadContext& context) {
   metadata.line_quality = static_cast<LineQuality>(
       std::clamp(recorded.line_quality(), 0, static_cast<int>(LineQuality::function_start)));
   metadata.line_caveat = printable(repair_utf8(recorded.line_caveat()));
+  for (const pb::SourceChecksum& entry : recorded.source_checksum())
+    metadata.source_checksums[entry.path()] = entry.sha256();
   metadata.estimated_stacks = recorded.estimated_stacks();
   std::ranges::for_each(context.out.metrics(), split_scale);
   for (Metric& metric : context.out.metrics())

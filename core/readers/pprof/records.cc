@@ -106,7 +106,12 @@ class Decoder {
     wire::Field field;
     if (!wire::read_header(at, end, field)) return stop(at == end ? "cut short" : "damaged");
     if (!has_expected_type(field)) return stop("damaged");
-    if (field.length > kMaxRecord) return stop("damaged (a record claims more than 64 MiB)");
+    if (field.length > kMaxRecord) {
+      if (in_.peek(kMaxRecord).size() < kMaxRecord)
+        return stop("damaged (a record claims more than 64 MiB)");
+      throw Error(ErrorKind::over_limit,
+                  "it has a record of more than 64 MiB, at byte " + std::to_string(in_.offset()));
+    }
 
     const auto header = static_cast<std::size_t>(at - window.data());
     const std::string_view whole = in_.peek(header + field.length).substr(0, header + field.length);

@@ -63,7 +63,15 @@ std::vector<std::pair<std::int64_t, StringId>> by_charge(const Symbols& symbols,
 
 void add_ranked_lines(const LineView& view, const PlacedFile& file,
                       const LineView::Charges& charges, std::vector<RankedLine>& lines) {
-  using ChargedLines = std::map<std::int32_t, std::pair<Weight, FrameId>>;
+  struct Charge {
+    Weight weight;
+    /// Several functions may share a line, as a lambda does with the method around it.
+    std::map<FunctionId, std::int64_t> of_functions;
+    /// A frame of the function with the most cost, and that cost.
+    FrameId frame{};
+    std::int64_t most = -1;
+  };
+  using ChargedLines = std::map<std::int32_t, Charge>;
   ChargedLines charged;
   // By the line of the function's declaration.
   ChargedLines lineless;
@@ -71,11 +79,16 @@ void add_ranked_lines(const LineView& view, const PlacedFile& file,
     for (const auto& [id, place] : file.frames[run]) {
       Weight part = part_of(view.analysis, run, charges.frames[id]);
       if (run == Run::baseline) part.count = 0;
+      const FunctionId function = view.analysis.symbols().frames[id].function;
       const auto add = [&, frame = id](ChargedLines& to, std::int32_t line) {
-        to.try_emplace(line, Weight{}, frame).first->second.first += part;
+        Charge& charge = to[line];
+        charge.weight += part;
+        const std::int64_t own = charge.of_functions[function] += part.width();
+        if (own <= charge.most) return;
+        charge.most = own;
+        charge.frame = frame;
       };
-      const auto declared =
-          file.declarations[run].find(view.analysis.symbols().frames[id].function);
+      const auto declared = file.declarations[run].find(function);
       if (place.is_on_line()) {
         add(charged, place.line);
       } else if (place.fate == FramePlace::Fate::no_line && part.width() > 0 &&
@@ -85,12 +98,12 @@ void add_ranked_lines(const LineView& view, const PlacedFile& file,
     }
   }
   for (const CurrentLineCost& line : line_costs(view, file).lines) {
-    const auto& [weight, frame] = charged.at(line.line);
+    const auto& [weight, of_functions, frame, most] = charged.at(line.line);
     lines.push_back({line, &file, function_name(view.analysis, frame), figure_of(weight),
                      view.quality() == LineQuality::function_start});
   }
   for (const auto& [line, charge] : lineless) {
-    const auto& [weight, frame] = charge;
+    const auto& [weight, of_functions, frame, most] = charge;
     const CurrentLineCost cost{{costs_of(view.analysis, {.total = weight}), line}};
     lines.push_back({cost, &file, function_name(view.analysis, frame), figure_of(weight), true});
   }

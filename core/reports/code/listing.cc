@@ -39,10 +39,12 @@ struct Block {
   std::int32_t start_line = 0;
   /// Keyed by the current line and, for a removed line above it, by its recorded line.
   std::map<std::pair<std::int32_t, std::int32_t>, Line> lines;
+  std::set<FrameId> frames;
 };
 
 /// What is worked out once for each file.
 struct ListedFile {
+  std::string real_path;
   std::vector<std::string_view> lines;
   std::set<std::int32_t> may_have_moved;
 };
@@ -107,6 +109,7 @@ class Lister {
       block = {static_cast<std::uint32_t>(block_costs_.size()), frame.file, file};
       block_costs_.emplace_back();
     }
+    block.frames.insert(id);
     const FramePlace place =
         file != nullptr ? file->frames[run].at(id) : FramePlace{FramePlace::Fate::same, frame.line};
     const bool is_removed = place.fate == FramePlace::Fate::removed;
@@ -118,9 +121,12 @@ class Lister {
     if (line.index == 0) {
       line.index = static_cast<std::uint32_t>(line_costs_.size());
       line_costs_.emplace_back();
-      if (is_removed)
-        line.text =
-            split_lines(*file->origin(run, frame.file)->file->text).at(place.recorded_line - 1);
+      if (is_removed) {
+        const std::string& text = *file->origin(run, frame.file)->file->text;
+        std::vector<std::string_view>& lines = recorded_lines_[&text];
+        if (lines.empty()) lines = split_lines(text);
+        line.text = lines.at(place.recorded_line - 1);
+      }
     }
     line.stale |= run == Run::main && place.fate == FramePlace::Fate::edited;
     line.uncertain |= place.is_approximate;
@@ -144,18 +150,20 @@ class Lister {
     const auto [entry, is_new] = files_.try_emplace(&file);
     ListedFile& listed = entry->second;
     if (!is_new) return listed;
-    listed = {split_lines(*file.text), lines_that_may_have_moved(view_, file)};
+    listed = {repair_utf8(real_path(file.path).string()), split_lines(*file.text),
+              lines_that_may_have_moved(view_, file)};
     // A final line end does not start another line.
     if (listed.lines.back().empty()) listed.lines.pop_back();
     return listed;
   }
 
   /// Says where a function's costs come from, unless that is the text as it is.
-  std::vector<std::string> notes_on(std::string_view name, const PlacedFile& file) const {
+  std::vector<std::string> notes_on(const Block& block) const {
+    const PlacedFile& file = *block.file;
     const auto has_changed = [](const PlacedFile::Origin& origin) {
       return origin.differs || origin.is_renamed || !origin.moved_here.empty();
     };
-    VersionNotes about = describe_versions(view_, file, name);
+    VersionNotes about = describe_versions(view_, file, &block.frames);
     if (std::ranges::none_of(file.origins, has_changed)) return about.warnings;
     std::ranges::move(about.warnings, std::back_inserter(about.notes));
     return about.notes;
@@ -180,8 +188,8 @@ class Lister {
     }
     if (block.file != nullptr) {
       const ListedFile& file = listed_file(*block.file);
-      function.local_file = repair_utf8(real_path(block.file->path).string());
-      function.notes = notes_on(name, *block.file);
+      function.local_file = file.real_path;
+      function.notes = notes_on(block);
       add_source(block, file, lines);
       const auto may_have_moved = [&](const auto& entry) {
         return entry.second.total != 0 && file.may_have_moved.contains(entry.first);
@@ -220,6 +228,7 @@ class Lister {
   std::vector<PlacedCost> block_costs_{1};
   std::vector<PlacedCost> line_costs_{1};
   std::map<const PlacedFile*, ListedFile> files_;
+  std::map<const std::string*, std::vector<std::string_view>> recorded_lines_;
 };
 
 }  // namespace

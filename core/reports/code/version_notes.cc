@@ -43,7 +43,7 @@ std::string in_words(const std::set<std::string>& all) {
 class VersionDescriber {
  public:
   VersionDescriber(const LineView& view, const PlacedFile& file, const PlacedFile::Origin& origin,
-                   std::optional<std::string_view> function, VersionNotes& out)
+                   const std::set<FrameId>* function, VersionNotes& out)
       : view_(view),
         file_(file),
         origin_(origin),
@@ -54,7 +54,7 @@ class VersionDescriber {
 
   void describe() {
     tally();
-    if (function_ && !has_frames_) return;
+    if (function_ != nullptr && !has_frames_) return;
     VersionInfo info{
         .recorded = std::string(recorded_),
         .baseline = origin_.run == Run::baseline,
@@ -79,21 +79,29 @@ class VersionDescriber {
     const auto charges = origin_.differs ? view_.charge_to_innermost({origin_.path}) : nullptr;
     std::int64_t all = 0;
     std::int64_t changed = 0;
-    for (const auto& [id, place] : file_.frames[origin_.run]) {
-      if (symbols.frames[id].file != origin_.path || place.fate == elsewhere) continue;
+    const auto add = [&](FrameId id, const FramePlace& place) {
+      if (symbols.frames[id].file != origin_.path || place.fate == elsewhere) return;
       const std::string_view name = symbols.strings[symbols.function_of(id).name];
-      if (function_ && name != *function_) continue;
       has_frames_ = true;
-      if (place.fate == no_line) continue;
-      const std::string word = SpelledName(name).word;
-      if (place.fate == unknown)
+      if (place.fate == no_line) return;
+      if (place.fate == unknown) {
+        const std::string word = SpelledName(name).word;
         (place.recorded_line > 0 ? past_end_ : hidden_)
             .insert(word.empty() ? std::string(name) : word);
+      }
       if (place.is_approximate && place.is_on_line()) has_approximate_lines_ = true;
       const std::int64_t cost =
           charges ? part_of(view_.analysis, origin_.run, charges->frames[id]).width() : 0;
       all += cost;
       changed += place.fate == edited || place.fate == removed ? cost : 0;
+    };
+    const auto& places = file_.frames[origin_.run];
+    if (function_ == nullptr) {
+      for (const auto& [id, place] : places) add(id, place);
+    } else {
+      for (const FrameId id : *function_) {
+        if (places.contains(id)) add(id, places.at(id));
+      }
     }
     if (all > 0) changed_share_ = static_cast<double>(changed) / static_cast<double>(all);
   }
@@ -173,7 +181,7 @@ class VersionDescriber {
     }
     if (!info.differs) return;
     out_.notes.back() += fmt::format(" Of this {}'s cost, {} is on lines that have changed since.",
-                                     function_ ? "function" : "file",
+                                     function_ != nullptr ? "function" : "file",
                                      changed_share_ == 0 ? "none" : whole_percent(changed_share_));
     const std::string version =
         version_.commit.empty() ? "text of " + local_time(version_.time, true) : label();
@@ -198,7 +206,7 @@ class VersionDescriber {
 
   void note_moves() {
     const std::string_view old_name = base_name(recorded_);
-    if (function_) {
+    if (function_ != nullptr) {
       if (origin_.is_renamed || !origin_.moved_here.empty())
         out_.notes.push_back(
             fmt::format("This code has moved to {}, whose lines follow.", file_.path.string()));
@@ -225,7 +233,7 @@ class VersionDescriber {
   const PlacedFile& file_;
   const PlacedFile::Origin& origin_;
   const RecordedFile& version_;
-  std::optional<std::string_view> function_;
+  const std::set<FrameId>* function_;
   VersionNotes& out_;
   std::string_view recorded_;
   std::set<std::string> hidden_;
@@ -244,7 +252,7 @@ void drop_repeats(std::vector<std::string>& sentences) {
 }  // namespace
 
 VersionNotes describe_versions(const LineView& view, const PlacedFile& file,
-                               std::optional<std::string_view> function) {
+                               const std::set<FrameId>* function) {
   VersionNotes notes;
   for (const PlacedFile::Origin& origin : file.origins)
     VersionDescriber(view, file, origin, function, notes).describe();

@@ -1,5 +1,6 @@
 #pragma once
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -48,9 +49,9 @@ struct VersionNotes {
   std::string status;
 };
 
-/// With a `function`, the notes are only about the frames of that name.
+/// With a `function`, the notes are only about those frames, which are all in the file of one name.
 VersionNotes describe_versions(const LineView& view, const PlacedFile& file,
-                               std::optional<std::string_view> function = {});
+                               const std::set<FrameId>* function = nullptr);
 
 /// Rows at the granularity of lines pair the runs of a comparison by line number, as pprof does.
 /// This returns a warning if sampled lines of the user's own code have moved between the runs.

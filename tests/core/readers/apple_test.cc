@@ -24,6 +24,14 @@ TEST_CASE("macOS's sample") {
        head +
            "    9 Thread_5: io\n      2 f  (in app) + 1  [0x1]\n      7 g  (in app) + 1  [0x1]\n",
        "f 2" + labels, "cut short"},
+      {"a row that has lost its indentation does not end the tree silently",
+       head + "    2 Thread_5: io\n    + 2 f  (in app) + 1  [0x1]\n+ g  (in app) + 1  [0x1]\n" +
+           tables,
+       "f 2" + labels, "count or its depth"},
+      {"waiting in the kernel is a label",
+       head + "    2 Thread_5: io\n      2 kevent  (in libsystem_kernel.dylib) + 1  [0x1]\n" +
+           tables,
+       "kevent 2 process=My App (7) state=waiting thread=io tid=5", "100% of its samples"},
       {"a callee cannot exceed its caller",
        head +
            "    2 Thread_5: io\n      2 f  (in app) + 1  [0x1]\n        3 g  (in app) + 1  "

@@ -73,6 +73,14 @@ TEST_CASE("Java's thread dumps") {
        dumps(
            "\"t\"\n\tat j.C.run(C.java:1)\n   Mounted virtual thread #21\n\tat p.A.f(A.java:2)\n"),
        "j.C.run@j/C.java:1;p.A.f@p/A.java:2 5 thread=t"},
+      {"a log that starts within a dump",
+       "\"t\" tid=0x1 nid=7\n\tat p.A.f(A.java:2)\nJNI global refs: 1\n" + dumps(""),
+       "p.A.f@p/A.java:2 1 thread=t tid=7"},
+      {"a deadlock is named, and its stacks count once",
+       dumps("\"a\"\n\tat p.A.f(A.java:2)\n") +
+           "Found one Java-level deadlock:\n\"a\":\n  which is held by \"b\"\n\"b\":\n  which is "
+           "held by \"a\"\n\"a\":\n\tat p.A.f(A.java:2)\n",
+       "p.A.f@p/A.java:2 5 thread=a", "deadlock, in the threads"},
       {"one dump", "Full thread dump X:\n\"t\"\n\tat p.A.f(A.java:2)\nJNI global refs: 1\n",
        "p.A.f@p/A.java:2 1 thread=t", "one moment"},
       {"a thread that is cut short is left out",

@@ -6,6 +6,8 @@ import { Daemon } from "./daemon/daemon";
 import { activateDisassembly } from "./disassembly/disassembly";
 import { openFromEnvironment, registerCommands } from "./open/commands";
 import { registerEditors } from "./profile-editor/editors";
+import { activatePyroscope } from "./pyroscope/activate";
+import { configuredServer } from "./pyroscope/server";
 import { activateRecording } from "./record/activate";
 import { activateSource } from "./source/activate";
 import { Tabs } from "./tabs/tabs";
@@ -14,7 +16,9 @@ import { activateWaits } from "./workbench/user-waits";
 let daemon: Daemon | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  daemon = new Daemon(bundledDaemon(context.extensionPath));
+  daemon = new Daemon(bundledDaemon(context.extensionPath), () =>
+    configuredServer(context.secrets),
+  );
   const tabs = new Tabs();
   const services = { extension: context.extensionUri, daemon, tabs };
   context.subscriptions.push(
@@ -26,6 +30,7 @@ export function activate(context: vscode.ExtensionContext): void {
     activateSource(daemon, tabs, context.workspaceState),
     activateDisassembly(daemon, tabs),
     activateRecording(services, context),
+    activatePyroscope(services, context.secrets),
     activateAgents(daemon, context),
   );
   openFromEnvironment().catch(daemon.report);

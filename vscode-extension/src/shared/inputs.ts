@@ -1,6 +1,7 @@
 // Names the inputs of a tab: the files and URLs that its profile is read from.
 import { baseName } from "./format";
 import type { Inputs } from "./messages";
+import { isQuery, parseQuery, rangeText, sidesOf, subjectOf } from "./pyroscope";
 
 /** Captures a URL's host with its port, and its path. The user name and password are skipped. */
 const URL_PARTS = /^(?:http|https|https\+insecure):\/\/(?:[^/?#]*@)?([^/?#]*)([^?#]*)/i;
@@ -8,6 +9,12 @@ const URL_PARTS = /^(?:http|https|https\+insecure):\/\/(?:[^/?#]*@)?([^/?#]*)([^
 /** Returns whether `text` starts with a scheme that the daemon can download from. */
 export function isUrl(text: string): boolean {
   return URL_PARTS.test(text);
+}
+
+/** The queries of Pyroscope that a tab shows, whether or not they have been downloaded yet. */
+export function queriesOf(inputs: Inputs): Inputs["queries"] {
+  const { sources, base, queries } = inputs;
+  return queries ?? (sources.some(isQuery) ? { sources, base } : undefined);
 }
 
 /** The shortest ending of a path that none of the `others` has, such as `old/cpu.pprof`. */
@@ -41,6 +48,12 @@ export function sideNames(
   before: string;
   after: string;
 } {
+  const asked = queriesOf(inputs);
+  if (asked) {
+    const query = parseQuery(asked.sources[0] ?? "");
+    if (asked.base?.[0]) return sidesOf(parseQuery(asked.base[0]), query);
+    return { before: "", after: `${subjectOf(query)}, ${rangeText(query)}` };
+  }
   const { sources, base = [] } = inputs;
   const all = [...namedInputs(inputs), ...others];
   const [first, second] = [nameOf(base[0] ?? "", all), nameOf(sources[0] ?? "", all)];

@@ -36,14 +36,25 @@ export interface JumpResult {
 }
 
 /** The inputs that a tab has loaded, with the options for loading them. */
-export interface Inputs extends Omit<OpenParams, "workDoneToken"> {
+export interface Inputs extends Omit<
+  OpenParams,
+  "workDoneToken" | "partialResultToken" | "pyroscope"
+> {
   /** The tab's title. By default, the title is made from the names of the inputs. */
   name?: string;
+  /** The queries of Pyroscope whose downloads `sources` and `base` are. A refresh asks them again. */
+  queries?: { sources: string[]; base?: string[] };
+}
+
+/** A load that is still running. `share` is how much of the file is shown, from 0 to 1. */
+export interface Partly {
+  share: number;
+  percentage?: number;
 }
 
 export type LoadStatus =
   | { kind: "loading"; message?: string; percentage?: number }
-  | { kind: "open"; opened: Opened }
+  | { kind: "open"; opened: Opened; partly?: Partly }
   | { kind: "failed"; message: string }
   | { kind: "noDaemon"; message: string }
   | { kind: "cancelled" };
@@ -107,16 +118,27 @@ export interface EditorCalls {
   };
   saveView: { params: { view: View }; result: undefined };
   deleteView: { params: object; result: undefined };
-  run: { params: { action: "compare" | "showLog" | "openAsText" | "settings" }; result: undefined };
+  run: {
+    params: { action: "compare" | "showLog" | "openAsText" | "settings" | "connect" };
+    result: undefined;
+  };
+  /** Asks the user how to change the tab's query of Pyroscope, and opens the result in a new tab. */
+  requery: { params: { action: "compare" | "labels" | "build" }; result: undefined };
 }
 
 /** Every call that a webview can make to the host. */
 export interface HostCalls extends EditorCalls {
   /** Forwards a request to the daemon. The host adds the id of the tab's profile. */
   query: { params: { method: QueryMethod; params: object }; result: unknown };
-  /** Loads the inputs again with these options changed. `swap` exchanges before and after. */
+  /**
+   * Loads the inputs again with these options changed. `swap` exchanges before and after, and
+   * `refresh` asks Pyroscope anew.
+   */
   load: {
-    params: Pick<Inputs, "baseMode" | "normalize" | "allFrames" | "binaries"> & { swap?: boolean };
+    params: Pick<Inputs, "baseMode" | "normalize" | "allFrames" | "binaries"> & {
+      swap?: boolean;
+      refresh?: boolean;
+    };
     result: undefined;
   };
   cancelLoad: { params: object; result: undefined };

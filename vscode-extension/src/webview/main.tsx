@@ -2,7 +2,7 @@
 // keyboard shortcuts and renders the app.
 import { batch } from "@preact/signals";
 import { render } from "preact";
-import type { ToWebview } from "../shared/messages";
+import type { LoadStatus, ToWebview } from "../shared/messages";
 import { App } from "./app/app";
 import { keepFocus } from "./app/focus";
 import { actionFor } from "./app/keys";
@@ -15,12 +15,20 @@ import * as state from "./state/state";
 import "./app/tab-context";
 import "./styles/webview.css";
 
+/** A report of progress repeats a partial profile, which must not count as another revision. */
+function withSameProfile(status: LoadStatus): LoadStatus {
+  const opened = state.opened.peek();
+  const isSame =
+    status.kind === "open" && status.partly && status.opened.profile === opened?.profile;
+  return isSame ? { ...status, opened } : status;
+}
+
 function receive(message: ToWebview): void {
   switch (message.type) {
     case "status":
       state.title.value = document.title = message.title;
       state.inputs.value = message.inputs;
-      state.status.value = message.status;
+      state.status.value = withSameProfile(message.status);
       break;
     case "settings":
       state.settings.value = message.settings;

@@ -65,7 +65,35 @@ function report(name: string, times: number[]): number {
   return median;
 }
 
-test("open to first paint", { timeout: 2 * RUNS * PATIENCE_MS }, async () => {
+const timeout = 2 * RUNS * PATIENCE_MS;
+
+/** The viewers take turns. Each opens the file in a new window, and then once more. */
+test.runIf(FILE.endsWith(".cpuprofile"))("beside VS Code's own viewer", { timeout }, async () => {
+  const viewers = {
+    "emberline.cpuprofile": "emberline.profile",
+    "vscode.cpuprofile": "jsProfileVisualizer.cpuprofile.table",
+  };
+  const workbench = await Workbench.open("phases");
+  workbench.configure({ "workbench.editorAssociations": viewers });
+  for (const name in viewers) copyFileSync(FILE, path.join(workbench.folder, name));
+  const stopwatch = await Stopwatch.on(workbench.page, "pointerdown", ".flame canvas");
+  const times: Record<string, number[]> = {};
+  for (let run = 0; run < RUNS; run++) {
+    for (const name in viewers) {
+      await workbench.reload();
+      for (const turn of ["first", "again"]) {
+        await setTimeout(REST_MS);
+        const time = await stopwatch.time(() => workbench.explorerItem(name).click(), PATIENCE_MS);
+        (times[`${name}, ${turn}`] ??= []).push(time);
+        await workbench.closeAllEditors();
+      }
+    }
+  }
+  await workbench.close();
+  for (const [name, all] of Object.entries(times)) report(name, all);
+});
+
+test.skipIf(FILE.endsWith(".cpuprofile"))("beside speedscope", { timeout }, async () => {
   const ours = report("Emberline", await inEmberline());
   const theirs = [];
   try {

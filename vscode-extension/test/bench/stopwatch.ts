@@ -2,10 +2,19 @@ import type { Page } from "playwright-core";
 
 type Mark = (what: "start" | "paint", time: number) => void;
 
-/** Runs in each frame. Both viewers draw their labels as canvas text, along with their boxes. */
+/**
+ * Runs in each frame. Flame graphs draw their labels as canvas text, along with their boxes. VS Code's
+ * own viewer is a table.
+ */
 function watch([event, canvas]: readonly [string, string]): void {
   const mark: Mark = (what, time) => (window as unknown as { mark: Mark }).mark(what, time);
   addEventListener(event, () => mark("start", Date.now()), true);
+  const table = new MutationObserver(() => {
+    if (!document.querySelector("[data-row-id]")) return;
+    table.disconnect();
+    requestAnimationFrame(() => setTimeout(() => mark("paint", Date.now())));
+  });
+  table.observe(document, { childList: true, subtree: true });
   const context = CanvasRenderingContext2D.prototype;
   const fillText = Reflect.get(context, "fillText");
   context.fillText = function (this: CanvasRenderingContext2D, ...args) {

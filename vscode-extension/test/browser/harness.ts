@@ -7,7 +7,7 @@ import { pathToFileURL } from "node:url";
 import { expect, onTestFinished } from "vitest";
 import * as rpc from "vscode-jsonrpc/node";
 import { webviewPage } from "../../src/host/profile-editor/page";
-import type { Connection } from "../../src/host/daemon/connection";
+import type { Connection, LoadListener } from "../../src/host/daemon/connection";
 import { Session } from "../../src/host/tabs/session";
 import type { Located, Opened } from "../../src/protocol";
 import type {
@@ -77,6 +77,8 @@ export class Tab extends ProfilePage {
   settings: Settings = { fontSize: 12, direction: "icicle", palette: "package", savedViews: {} };
   session!: Session;
   daemon!: Connection;
+  /** The listener of the latest load, through which a test can stand in for a slow one. */
+  loadListener!: LoadListener;
   /** What the page has thrown, or logged as an error. */
   readonly errors: string[] = [];
   /** Requests to the daemon wait for this promise, so a pending one simulates a busy daemon. */
@@ -181,7 +183,10 @@ export class Tab extends ProfilePage {
         signal?.addEventListener("abort", () => source.cancel());
         return wire.sendRequest(method, params, source.token);
       },
-      open: (params, _, signal) => daemon.request("profile/open", params, signal),
+      open: (params, listener, signal) => {
+        this.loadListener = listener;
+        return daemon.request("profile/open", params, signal);
+      },
       report: () => undefined,
     };
     this.daemon = daemon;
@@ -216,6 +221,7 @@ export class Tab extends ProfilePage {
           save(extension, (output) =>
             daemon.request("view/export", { profile: profile(), view, format, output }),
           ),
+        requery: () => undefined,
         saveView: () => undefined,
         deleteView: () => undefined,
         run: () => undefined,

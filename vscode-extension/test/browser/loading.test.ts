@@ -1,7 +1,10 @@
 import { writeFileSync } from "node:fs";
+import type { ServerResponse } from "node:http";
 import { describe, expect, test } from "vitest";
+import { screenshot } from "../support/chromium";
 import { scratchFolder } from "../support/scratch";
 import { serve } from "../support/serve";
+import { write } from "../support/write";
 import { CPU, noChromium, sample, Tab } from "./harness";
 
 describe.skipIf(noChromium)("loading", () => {
@@ -10,6 +13,27 @@ describe.skipIf(noChromium)("loading", () => {
     const tab = await Tab.open(`${silent}/debug/pprof/profile`, { wait: false });
     await tab.press("Cancel");
     expect(await tab.text(".notice h2")).toBe("Loading was cancelled");
+  });
+
+  test("the beginning of a slow load is drawn and marked, until the whole replaces it", async () => {
+    const waiting: ServerResponse[] = [];
+    const slow = await serve((_, response) => waiting.push(response));
+    const tab = await Tab.open(`${slow}/big.folded`, { wait: false });
+    await expect.poll(() => waiting.length).toBe(1);
+    const part = write(`${scratchFolder()}/part.folded`, "main;early 1\n");
+    const opened = await tab.daemon.request("profile/open", { sources: [part] });
+    tab.loadListener.onPartial({ token: 1, opened, share: 0.25 });
+    tab.loadListener.onProgress({ kind: "report", percentage: 80 });
+    await expect.poll(() => tab.text(".partial-bar")).toMatch(/^Partial: .* first 25% of the file/);
+    await expect.poll(() => tab.shape()).toBe("main / early");
+    expect([tab.session.opened, await tab.button("Export").isDisabled()]).toEqual([
+      undefined,
+      true,
+    ]);
+    await screenshot(tab.page, "partial");
+    waiting[0]?.end("main;early 1\nmain;late 3\n");
+    await expect.poll(() => tab.shape()).toBe("main / late early");
+    expect(await tab.frame.locator(".partial-bar").count()).toBe(0);
   });
 
   test("a file that is no profile gets an error, and can be tried again", async () => {

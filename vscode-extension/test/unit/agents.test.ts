@@ -16,28 +16,32 @@ function withServer(label: string, text: string): string {
   return AGENTS.find((agent) => agent.label === label)?.withServer(text, SERVER) ?? "";
 }
 
-test("the server is offered only where VS Code has MCP", () => {
+test("the server is offered only where VS Code has MCP", async () => {
   const register = (api: McpApi) =>
     registerMcpProvider(
       api,
       "1",
       () => SERVER,
       () => NOTHING,
+      () => Promise.resolve({ PYROSCOPE_TOKEN: "t" }),
     );
   // Version 1.91 has `lm`, for language models.
   expect(register({ lm: {} })).toBeUndefined();
   const offered: Record<string, object[]> = {};
+  let started: Promise<object> | undefined;
   register({
     McpStdioServerDefinition: Array,
     lm: {
       registerMcpServerDefinitionProvider(id, provider) {
         offered[id] = provider.provideMcpServerDefinitions();
+        started = provider.resolveMcpServerDefinition({});
         return NOTHING;
       },
     },
   });
   const id = manifest.contributes.mcpServerDefinitionProviders[0]?.id ?? "";
   expect(offered).toEqual({ [id]: [["Emberline", SERVER.command, SERVER.args, {}, "1"]] });
+  expect(await started).toEqual({ env: { PYROSCOPE_TOKEN: "t" } });
   expect(manifest.engines.vscode).toBe("^1.91.0");
 });
 

@@ -34,6 +34,20 @@ function serverArguments(): string[] {
   ];
 }
 
+/** A mistake in Pyroscope's settings must not keep the tools from reading files. */
+async function pyroscopeVariables(daemon: Daemon): Promise<Record<string, string>> {
+  const server = await daemon.pyroscopeServer().catch(daemon.report);
+  if (!server?.url) return {};
+  const { url, tenant = "", user = "", password = "", token = "" } = server;
+  return {
+    PYROSCOPE_URL: url,
+    PYROSCOPE_TENANT_ID: tenant,
+    PYROSCOPE_USERNAME: user,
+    PYROSCOPE_PASSWORD: password,
+    PYROSCOPE_TOKEN: token,
+  };
+}
+
 async function writeSetUp(agent: Agent, folder: string, server: ServerLaunch): Promise<void> {
   const file = path.join(folder, agent.file);
   try {
@@ -91,7 +105,9 @@ export function activateAgents(
     const command = userSetting<string>("daemon.path") || bundled;
     return command ? { command, args: serverArguments() } : undefined;
   };
-  const provider = registerMcpProvider(vscode as McpApi, version, launch, changed.event);
+  const provider = registerMcpProvider(vscode as McpApi, version, launch, changed.event, () =>
+    pyroscopeVariables(daemon),
+  );
   return vscode.Disposable.from(
     ...(provider ? [provider] : []),
     changed,

@@ -19,6 +19,7 @@ export interface McpApi {
       provider: {
         onDidChangeMcpServerDefinitions: vscode.Event<void>;
         provideMcpServerDefinitions: () => object[];
+        resolveMcpServerDefinition: (server: object) => Promise<object>;
       },
     ) => vscode.Disposable;
   };
@@ -29,12 +30,16 @@ export interface ServerLaunch {
   args: string[];
 }
 
-/** Does nothing in a VS Code that has no MCP. `launch` returns undefined if there is no daemon. */
+/**
+ * Does nothing in a VS Code that has no MCP. `launch` returns undefined if there is no daemon. VS Code
+ * stores the definitions, so the `secretVariables` are added only when a server starts.
+ */
 export function registerMcpProvider(
   { McpStdioServerDefinition: Definition, lm }: McpApi,
   version: string,
   launch: () => ServerLaunch | undefined,
   changed: vscode.Event<void>,
+  secretVariables: () => Promise<Record<string, string>>,
 ): vscode.Disposable | undefined {
   if (!Definition) return undefined;
   return lm?.registerMcpServerDefinitionProvider?.(PROVIDER_ID, {
@@ -43,5 +48,7 @@ export function registerMcpProvider(
       const server = launch();
       return server ? [new Definition("Emberline", server.command, server.args, {}, version)] : [];
     },
+    resolveMcpServerDefinition: async (server) =>
+      Object.assign(server, { env: await secretVariables() }),
   });
 }

@@ -21,6 +21,13 @@ class QuietClient extends LanguageClient {
   }
 }
 
+/** At the log level Trace, the library can print whole messages, and so Pyroscope's credentials. */
+function withoutSecrets(log: vscode.LogOutputChannel): vscode.LogOutputChannel {
+  const trace = (text: string) =>
+    log.trace(text.replace(/"(password|token)": ?"(?:[^"\\]|\\.)*"/g, '"$1": "…"'));
+  return Object.create(log, { trace: { value: trace } }) as vscode.LogOutputChannel;
+}
+
 /** Initializes a new daemon. On failure, ends the process and throws an error for the user. */
 export async function connect(
   process: DaemonProcess,
@@ -36,6 +43,7 @@ export async function connect(
     documentSelector: [{ scheme: "file" }, { scheme: RECORDED_SCHEME }],
     initializationOptions: { inlayHints: false, serverCommands: false },
     outputChannel: log,
+    traceOutputChannel: withoutSecrets(log),
     revealOutputChannelOn: RevealOutputChannelOn.Never,
     initializationFailedHandler: () => false,
     errorHandler: {

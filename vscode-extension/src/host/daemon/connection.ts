@@ -1,4 +1,10 @@
-import type { OpenParams, Opened, Requests, WorkDone } from "../../protocol";
+import type { OpenParams, Opened, PartialProfile, Requests, WorkDone } from "../../protocol";
+
+export interface LoadListener {
+  onProgress: (progress: WorkDone) => void;
+  /** The daemon closes such a profile by itself. */
+  onPartial: (partial: PartialProfile) => void;
+}
 
 /** The part of the daemon's client that a `Session` uses. Tests implement it without VS Code. */
 export interface Connection {
@@ -6,7 +12,7 @@ export interface Connection {
    * Loads a profile, and starts the daemon first if it is not running. No other request starts the
    * daemon, because a profile's id is valid only in the process that loaded the profile.
    */
-  open(params: OpenParams, onProgress: (p: WorkDone) => void, signal: AbortSignal): Promise<Opened>;
+  open(params: OpenParams, listener: LoadListener, signal: AbortSignal): Promise<Opened>;
   /** Throws `NoDaemon` if the daemon is not running, or stops before it answers. */
   request<M extends keyof Requests>(
     method: M,

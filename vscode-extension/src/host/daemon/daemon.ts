@@ -1,13 +1,21 @@
 import * as vscode from "vscode";
 import { setImmediate } from "node:timers/promises";
 import { ErrorCodes, type LanguageClient, ProgressType } from "vscode-languageclient/node";
-import type { Notifications, OpenParams, Opened, Requests, WorkDone } from "../../protocol";
+import type {
+  Notifications,
+  OpenParams,
+  Opened,
+  PyroscopeServer,
+  Requests,
+  WorkDone,
+} from "../../protocol";
 import { isCancelled, toFailure } from "../../shared/failure";
+import { isQuery } from "../../shared/pyroscope";
 import { configuration, onDidChangeSettings, userSetting } from "../workbench/configuration";
 import { plainText } from "../workbench/plain-text";
 import { NOT_BUNDLED } from "./bundled";
 import { connect } from "./client";
-import { type Connection, type Crash, NoDaemon } from "./connection";
+import { type Connection, type Crash, type LoadListener, NoDaemon } from "./connection";
 import { withNativeOptions } from "./native-options";
 import { DaemonProcess } from "./process";
 import { proxyVariables } from "./proxy";
@@ -44,7 +52,10 @@ export class Daemon implements Connection, vscode.Disposable {
   private nextToken = 1;
 
   /** `bundled` is the path of the program to run unless the user has set another, if there is one. */
-  constructor(private readonly bundled: string | undefined) {}
+  constructor(
+    private readonly bundled: string | undefined,
+    readonly pyroscopeServer: () => Promise<PyroscopeServer>,
+  ) {}
 
   /** The daemon's executable, which is also the command line. Throws if there is none. */
   program(): string {
@@ -57,18 +68,34 @@ export class Daemon implements Connection, vscode.Disposable {
     return (this.starting ??= this.start(this.program()));
   }
 
-  async open(
-    params: OpenParams,
-    onProgress: (progress: WorkDone) => void,
-    signal: AbortSignal,
-  ): Promise<Opened> {
-    const workDoneToken = `open-${this.nextToken++}`;
-    const client = await this.ensureStarted();
-    const listener = client.onProgress(new ProgressType<WorkDone>(), workDoneToken, onProgress);
+  async open(params: OpenParams, listener: LoadListener, signal: AbortSignal): Promise<Opened> {
+    const timeout = Math.max(configuration().get("downloadTimeout", 0), 0) || undefined;
+    const asksPyroscope = [...params.sources, ...(params.base ?? [])].some(isQuery);
+    const pyroscope = asksPyroscope ? await this.pyroscopeServer() : undefined;
+    const partialResultToken = `partial-${this.nextToken++}`;
+    const partials = this.onNotification("profile/partial", (partial) => {
+      if (partial.token === partialResultToken) listener.onPartial(partial);
+    });
+    const complete = { ...withNativeOptions(params), timeout, pyroscope, partialResultToken };
     try {
-      const timeout = Math.max(configuration().get("downloadTimeout", 0), 0) || undefined;
-      const complete = { ...withNativeOptions(params), timeout, workDoneToken };
-      return await this.request("profile/open", complete, signal);
+      return await this.withProgress(listener.onProgress, (workDoneToken) =>
+        this.request("profile/open", { ...complete, workDoneToken }, signal),
+      );
+    } finally {
+      partials.dispose();
+    }
+  }
+
+  /** Gives `ask` a token for a request, whose progress then goes to `onProgress`. */
+  async withProgress<T>(
+    onProgress: (progress: WorkDone) => void,
+    ask: (workDoneToken: string) => Promise<T>,
+  ): Promise<T> {
+    const token = `work-${this.nextToken++}`;
+    const client = await this.ensureStarted();
+    const listener = client.onProgress(new ProgressType<WorkDone>(), token, onProgress);
+    try {
+      return await ask(token);
     } finally {
       listener.dispose();
     }

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { Daemon } from "../daemon/daemon";
 import { SHOW_DISASSEMBLY } from "../disassembly/disassembly";
 import { exportHandlers } from "../export/export";
+import { REQUERY } from "../pyroscope/commands";
 import { jumpToSource, showLine } from "../source/jump";
 import type { EditorHandlers } from "../tabs/session";
 import type { ProfileTab } from "../tabs/tabs";
@@ -26,9 +27,13 @@ export function editorHandlers(daemon: Daemon, tab: ProfileTab, firstInput: () =
     ...exportHandlers(daemon, tab),
     saveView: ({ view }) => saveView(view),
     deleteView,
+    async requery({ action }) {
+      await vscode.commands.executeCommand(REQUERY, tab.inputs, action);
+    },
     async run({ action }) {
       const commands = {
         compare: ["emberline.compare"],
+        connect: ["emberline.connectPyroscope"],
         showLog: ["emberline.showLog"],
         openAsText: ["vscode.openWith", firstInput(), "default"],
         settings: ["workbench.action.openSettings", "@ext:emberline.emberline"],

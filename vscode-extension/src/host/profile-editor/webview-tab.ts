@@ -3,6 +3,7 @@ import type { Opened, View } from "../../protocol";
 import { namedInputs, titleOf } from "../../shared/inputs";
 import type { FromWebview, Inputs, TabContext, ToWebview } from "../../shared/messages";
 import type { Daemon } from "../daemon/daemon";
+import { fetchSymbols } from "../symbols/fetch-symbols";
 import { Session } from "../tabs/session";
 import type { ProfileTab, Tabs } from "../tabs/tabs";
 import { onDidChangeSettings } from "../workbench/configuration";
@@ -45,6 +46,7 @@ export class WebviewTab implements ProfileTab {
           if (panel.title !== title) panel.title = title;
           tabs.notifyChanged();
         },
+        loaded: (opened, signal) => void fetchSymbols(daemon, opened, signal).catch(daemon.report),
         editor: editorHandlers(daemon, this, firstInput),
       },
     );
@@ -98,6 +100,10 @@ export class WebviewTab implements ProfileTab {
 
   get opened(): Opened | undefined {
     return this.session.opened;
+  }
+
+  get shown(): Opened | undefined {
+    return this.session.shown;
   }
 
   get view(): View {

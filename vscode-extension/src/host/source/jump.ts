@@ -63,7 +63,7 @@ export async function jumpToSource(
   wait: Wait,
   locatedIn?: Opened,
 ): Promise<JumpResult> {
-  const { opened } = tab;
+  const opened = tab.shown;
   if (!opened) return { reason: "The profile is not loaded." };
   const located = await daemon.request("source/locate", {
     profile: opened.profile,
@@ -72,7 +72,7 @@ export async function jumpToSource(
   });
   const { uri, line, reason, recorded, candidates, recordedUri, recordedLine } = located;
   // The daemon names no file while it reads the profile again for a source map.
-  if (locatedIn && (recorded === undefined || tab.opened !== locatedIn)) {
+  if (locatedIn && (recorded === undefined || tab.shown !== locatedIn)) {
     return { reason: recorded === undefined ? reason : undefined, isReadAgain: true };
   }
   if (recordedUri && recordedLine && !target.locate) {

@@ -1,6 +1,6 @@
-import type { Opened, View, WorkDone } from "../../protocol";
+import type { Opened, PartialProfile, View, WorkDone } from "../../protocol";
 import { toFailure } from "../../shared/failure";
-import { isUrl, titleOf } from "../../shared/inputs";
+import { isUrl, queriesOf, titleOf } from "../../shared/inputs";
 import {
   type EditorCalls,
   type FromWebview,
@@ -30,6 +30,8 @@ export interface SessionOwner {
   settings: () => Settings;
   /** Is called when the session's `inputs`, `opened`, `view` or `context` has changed. */
   changed: () => void;
+  /** Is called after each whole load. `signal` aborts when the session lets go of the profile. */
+  loaded?: (opened: Opened, signal: AbortSignal) => void;
   editor: EditorHandlers;
 }
 
@@ -38,6 +40,10 @@ export interface SessionOwner {
  * limit on restarts, so the other tabs still recover.
  */
 const MAX_FATAL_LOADS = 2;
+
+function swapped({ sources, base }: Pick<Inputs, "sources" | "base">) {
+  return base ? { sources: base, base: sources } : { sources };
+}
 
 /**
  * Keeps one tab's profile open in the daemon, and answers the calls of the tab's webview. It does
@@ -62,40 +68,63 @@ export class Session {
       ...owner.editor,
       query: ({ method, params }, signal) => {
         if (!QUERIES.includes(method)) throw new Error(`${method} is not a query.`);
-        if (!this.opened) throw new DOMException("The profile is closed.", "AbortError");
-        return daemon.request(method, { ...params, profile: this.opened.profile }, signal);
+        if (!this.shown) throw new DOMException("The profile is closed.", "AbortError");
+        return daemon.request(method, { ...params, profile: this.shown.profile }, signal);
       },
-      load: ({ swap, ...options }) => {
-        const { sources, base } = this.inputs;
-        const sides = swap && base ? { sources: base, base: sources } : {};
+      load: ({ swap, refresh, ...options }) => {
+        const { queries } = this.inputs;
+        const sides = swap && { ...swapped(this.inputs), queries: queries && swapped(queries) };
         this.inputs = { ...this.inputs, ...options, ...sides };
-        void this.load();
+        void this.load({ refresh });
       },
       cancelLoad: () => {
-        if (this.status.kind === "loading") this.enter({ kind: "cancelled" });
+        if (this.isLoading) this.enter({ kind: "cancelled" });
       },
     };
   }
 
-  get opened(): Opened | undefined {
+  /** The profile that the tab draws, which may be only the beginning of its file. */
+  get shown(): Opened | undefined {
     return this.status.kind === "open" ? this.status.opened : undefined;
+  }
+
+  get opened(): Opened | undefined {
+    return this.isLoading ? undefined : this.shown;
+  }
+
+  private get isLoading(): boolean {
+    const { status } = this;
+    return status.kind === "loading" || (status.kind === "open" && status.partly !== undefined);
   }
 
   /**
    * Loads the inputs, replacing any earlier load. It never rejects: a failure becomes the tab's
    * status. `notice` is shown in place of the daemon's progress messages.
    */
-  async load(notice?: string): Promise<void> {
+  async load({ notice, refresh }: { notice?: string; refresh?: boolean } = {}): Promise<void> {
     this.enter({ kind: "loading", message: notice });
     const { signal } = this.loading;
-    const onProgress = ({ kind, message, percentage }: WorkDone) => {
-      if (signal.aborted || kind === "end") return;
-      this.status = { kind: "loading", message: notice ?? message, percentage };
+    let percentage: number | undefined;
+    const onProgress = (progress: WorkDone) => {
+      if (signal.aborted || progress.kind === "end") return;
+      ({ percentage } = progress);
+      const { status } = this;
+      this.status =
+        status.kind === "open" && status.partly
+          ? { ...status, partly: { ...status.partly, percentage } }
+          : { kind: "loading", message: notice ?? progress.message, percentage };
       this.postStatus();
     };
-    const params = { ...this.inputs, name: undefined };
+    const onPartial = ({ opened, share }: PartialProfile) => {
+      if (signal.aborted) return;
+      this.abortQueries();
+      this.status = { kind: "open", opened, partly: { share, percentage } };
+      this.postStatus();
+    };
+    const asked = refresh ? this.inputs.queries : {};
+    const params = { ...this.inputs, ...asked, name: undefined, queries: undefined };
     try {
-      const opened = await this.daemon.open(params, onProgress, signal);
+      const opened = await this.daemon.open(params, { onProgress, onPartial }, signal);
       if (signal.aborted) {
         this.close(opened);
         return;
@@ -105,6 +134,7 @@ export class Session {
       // By the time of a later load, the files on disk may have been edited.
       this.inputs = { ...this.inputs, justRecorded: undefined };
       this.enter({ kind: "open", opened });
+      this.owner.loaded?.(opened, this.loading.signal);
     } catch (error) {
       const kind = error instanceof NoDaemon ? "noDaemon" : "failed";
       if (!signal.aborted) this.enter({ kind, message: toFailure(error).message });
@@ -125,16 +155,16 @@ export class Session {
   }
 
   daemonCrashed({ reason, restarts }: Crash): void {
-    const { kind } = this.status;
-    if (kind !== "open" && kind !== "loading") return;
+    const { isLoading, opened } = this;
+    if (!isLoading && !opened) return;
     // Forget the profile without closing it: the next daemon may give its id to another profile.
     this.status = { kind: "cancelled" };
-    if (kind === "loading" && ++this.fatalLoads >= MAX_FATAL_LOADS) {
+    if (isLoading && ++this.fatalLoads >= MAX_FATAL_LOADS) {
       this.fatalLoads = 0;
       const message = `The daemon stopped each time that it loaded this profile. ${reason}`;
       this.enter({ kind: "failed", message });
     } else if (restarts) {
-      void this.load("The daemon stopped, and is being started again.");
+      void this.load({ notice: "The daemon stopped, and is being started again." });
     } else {
       this.enter({ kind: "noDaemon", message: `It keeps stopping. ${reason}` });
     }
@@ -178,10 +208,14 @@ export class Session {
     }
   }
 
-  /** Replaces URLs by the downloaded files, so that a later load does not profile the server again. */
-  private keepDownloads(opened: Opened): void {
-    if (!this.inputs.sources.some(isUrl)) return;
-    this.inputs = { ...this.inputs, sources: opened.sources, name: titleOf(this.inputs) };
+  /** Replaces URLs and queries by their downloads, so that a later load does not ask the server again. */
+  private keepDownloads({ sources, base }: Opened): void {
+    const queries = queriesOf(this.inputs);
+    if (queries) {
+      this.inputs = { ...this.inputs, sources, base: base.length ? base : undefined, queries };
+    } else if (this.inputs.sources.some(isUrl)) {
+      this.inputs = { ...this.inputs, sources, name: titleOf(this.inputs) };
+    }
   }
 
   private enter(status: LoadStatus): void {
@@ -195,11 +229,15 @@ export class Session {
   private release(): void {
     this.loading.abort();
     this.loading = new AbortController();
+    this.abortQueries();
+    if (this.opened) this.close(this.opened);
+  }
+
+  private abortQueries(): void {
     for (const { name, work } of this.calls.values()) {
       // Other calls go on. An export, for example, must end with a file or an error message.
       if (name === "query" || name === "jump") work.abort();
     }
-    if (this.opened) this.close(this.opened);
   }
 
   private close({ profile }: Opened): void {

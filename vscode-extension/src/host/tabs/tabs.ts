@@ -9,6 +9,8 @@ export interface ProfileTab {
   readonly inputs: Inputs;
   /** The loaded profile. It is undefined during loading and after a failure. */
   readonly opened: Opened | undefined;
+  /** The same, or the beginning of a large file while the rest is being read. */
+  readonly shown: Opened | undefined;
   readonly view: View;
   readonly context: TabContext;
   readonly viewColumn: vscode.ViewColumn | undefined;

@@ -21,6 +21,8 @@ import { Header } from "./header";
 import { Help } from "./help";
 import { LoadNotice } from "./load-notice";
 import { PANELS } from "./panels";
+import { PartialBar } from "./partial-bar";
+import { PyroscopeBar } from "./pyroscope-bar";
 import { VerdictBar } from "./verdict-bar";
 
 /** Shows the current panel, or a notice if the view is invalid or has no samples. */
@@ -61,12 +63,17 @@ export function App() {
       <h1 class="visually-hidden">{state.title.value}</h1>
       {status.kind === "open" ? (
         <>
-          <Header opened={status.opened} />
+          <Header opened={status.opened} isPartial={status.partly !== undefined} />
+          <PyroscopeBar opened={status.opened} />
           {status.opened.comparison && hasVerdicts && <VerdictBar />}
           <CompareBar />
           <FilterBar />
           <MisfitBar />
-          <CautionBar opened={status.opened} />
+          {status.partly ? (
+            <PartialBar partly={status.partly} />
+          ) : (
+            <CautionBar opened={status.opened} />
+          )}
           {mayHaveIdleTime.value && <IdleBar />}
           {duration.value !== undefined && state.panel.value !== "info" && <TimelineStrip />}
           {state.view.value.baseRange && hasVerdicts && <VerdictBar />}

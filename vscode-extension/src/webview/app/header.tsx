@@ -46,7 +46,7 @@ function onTabKey(event: KeyboardEvent): void {
   document.getElementById(`tab-${next}`)?.focus();
 }
 
-export function Header({ opened }: { opened: Opened }) {
+export function Header({ opened, isPartial }: { opened: Opened; isPartial: boolean }) {
   return (
     <header class="bar header">
       <div class="tabs" role="tablist" aria-label="Panels" onKeyDown={onTabKey}>
@@ -89,6 +89,7 @@ export function Header({ opened }: { opened: Opened }) {
       <ToolButton
         icon="export"
         label="Export"
+        disabled={isPartial}
         onClick={(event) => dropDown(event, exportEntries())}
       />
       <ToolButton

@@ -1,4 +1,4 @@
-import { isUrl } from "../../shared/inputs";
+import { isUrl, queriesOf } from "../../shared/inputs";
 import type { LoadStatus } from "../../shared/messages";
 import { Notice } from "../components/controls";
 import { call } from "../requests/host";
@@ -8,9 +8,10 @@ import { hostAction } from "./run-action";
 /** Fills the tab while no profile is open: it shows the load's progress, or why the load ended. */
 export function LoadNotice({ status }: { status: Exclude<LoadStatus, { kind: "open" }> }) {
   const name = state.title.value;
-  const { sources, base } = state.inputs.value;
+  const { sources, base, queries } = state.inputs.value;
+  const isOfPyroscope = queriesOf(state.inputs.value) !== undefined;
   const again = (
-    <button class="button" onClick={() => void call("load", {})}>
+    <button class="button" onClick={() => void call("load", { refresh: true })}>
       Try again
     </button>
   );
@@ -37,10 +38,20 @@ export function LoadNotice({ status }: { status: Exclude<LoadStatus, { kind: "op
     );
   }
   if (status.kind === "failed") {
-    const isOneFile = sources.length === 1 && !base && !sources.some(isUrl);
+    const isOneFile = sources.length === 1 && !base && !sources.some(isUrl) && !isOfPyroscope;
     return (
       <Notice icon="error" title={`Could not open ${name}`} text={status.message}>
         {again}
+        {queries && (
+          <button class="button secondary" onClick={() => void call("load", {})}>
+            Show the last download
+          </button>
+        )}
+        {isOfPyroscope && (
+          <button class="button secondary" onClick={hostAction("connect")}>
+            Connect…
+          </button>
+        )}
         {isOneFile && (
           <button class="button secondary" onClick={hostAction("openAsText")}>
             Open as text
