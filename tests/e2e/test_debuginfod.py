@@ -42,7 +42,7 @@ def shipped():
     built, ran = build(Path(tempfile.mkdtemp(dir=test_native.scratch))), test_native.folder("ran")
     for name in ("program", "libchurn.so"):
         run(find_tool("strip"), built / name, "-o", ran / name)
-    perf = test_native.perf_record(ran, "--no-buildid-cache", "-g")
+    perf = test_native.perf_record(ran, "--no-buildid-cache", "--buildid-all", "-g")
     profile = test_native.folder("alone") / "cpu.pb.gz"
     run(BINARY, "export", "--symbolize=none", "-o", profile, perf, env=isolated())
     shutil.rmtree(ran)
@@ -112,7 +112,7 @@ class RealServer(FetchTest):
         daemon = self.daemon()
         opened = daemon.call("profile/open", sources=[str(self.profile)])
         ask = functools.partial(daemon.call, profile=opened["profile"])
-        self.assertFalse(opened["hasLines"])
+        self.assertEqual([Path(one).name for one in opened["missingBinaries"]], ["program"])
         self.assertEqual(list(self.cache.iterdir()), [])
         fetched = ask("symbols/fetch", workDoneToken="t")
         self.assertEqual((fetched["binaries"], fetched["warnings"]), (4, []))

@@ -101,7 +101,7 @@ class MadeUp(Traces):
         lossy = trace_of(sample, event("sample", RUNNING, 1, lost=40), *NAMES)
         self.assertEqual(self.top(lossy, count, warning="dropped 40 events"), {"App.Work": 2})
         self.top(trace_of(sample), warning="without the rundown")
-        self.top(trace_of(sample)[:-1], warning="cut short.*when the process exits")
+        self.top(trace_of(sample)[:-1], warning="cut short.*only at a normal exit")
         self.top(trace_of(sample, event("sample", RUNNING, 2), *NAMES), warning="stack is missing")
         idle = trace_of(*[event("sample", WAITING, 1, step=1000)] * 30, sample, *NAMES)
         self.assertEqual(self.top(idle, warning="only 1 of its 31")["App.Main"], 30_000_000)

@@ -157,7 +157,7 @@ describe.skipIf(noVsCode)("servers", () => {
         stdio: "ignore",
       });
     run("g++", "-O2 -g -Wl,--build-id main.cc churn.cc -o program -Wl,--no-as-needed -lprofiler");
-    run("./program", "", { CPUPROFILE: "cpu.prof" });
+    run("./program", "20000000", { CPUPROFILE: "cpu.prof" });
     // Looking the addresses up records the build id, and with no tool it adds no lines.
     run("strip", "program -o bare");
     const files = { debuginfo: "program", executable: "bare", "mix.h": "mix.h" };

@@ -66,6 +66,8 @@ function ChartBoxRow({ box, printer }: { box: ChartBox; printer: Figures }) {
 /** What follows the name: the number of samples, or how long a box of the flame chart lasts. */
 function Extent({ box, printer }: { box: BoxDetails; printer: Figures }) {
   const chartBox = selectedChartBox.value;
+  // Pyroscope sends sums, and not how many samples went into them.
+  const hasCounts = opened.value?.writer !== "Pyroscope";
   const parts = chartBox
     ? [
         `lasts ${formatDuration(chartBox.width)}`,
@@ -74,7 +76,9 @@ function Extent({ box, printer }: { box: BoxDetails; printer: Figures }) {
       ]
     : box.judged
       ? [printer.verdict(box.judged.total)]
-      : [countOf(box.samples, "sample"), box.before && "before and after"];
+      : hasCounts
+        ? [countOf(box.samples, "sample"), box.before && "before and after"]
+        : [];
   const remark = chartBox && durationRemark(chartBox, printer.summary);
   return (
     <span class="muted ellipsis details-extent" title={remark}>

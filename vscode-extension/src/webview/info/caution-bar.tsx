@@ -1,7 +1,7 @@
 // The bar that shows a profile's warnings and limitations, until the user dismisses them.
 import { useLayoutEffect } from "preact/hooks";
 import type { Opened } from "../../protocol";
-import { countOf } from "../../shared/format";
+import { baseName, countOf } from "../../shared/format";
 import { Icon, ToolButton } from "../components/controls";
 import { call } from "../requests/host";
 import * as state from "../state/state";
@@ -43,9 +43,10 @@ export function CautionBar({ opened }: { opened: Opened }) {
     if (summary.peek() && current.length < dismissed.peek().length) dismissed.value = current;
   });
   if (first === undefined) return null;
-  // A warning may start with the file's name. The tab's title shows that, and the bar has little
-  // room.
-  const ownName = `${state.title.value}: `;
+  // A warning may start with the file's name. That says nothing if there is only one file, and the
+  // bar has little room.
+  const [only = "", ...more] = [...opened.sources, ...opened.base];
+  const ownName = `${more.length ? state.title.value : baseName(only)}: `;
   // A recording's first warning says how its run failed.
   const isFailure = opened.recording?.failed && first === opened.warnings[0];
   return (
