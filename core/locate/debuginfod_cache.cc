@@ -1,6 +1,7 @@
 #include "core/locate/debuginfod_cache.h"
 
 #include "core/base/text.h"
+#include "core/locate/file_search.h"
 #include "core/platform/environment.h"
 
 namespace emberline::debuginfod {
@@ -46,6 +47,14 @@ bool has_sources(std::string_view build_id) {
   const std::filesystem::path folder = build_folder(build_id);
   std::error_code ignored;
   return !folder.empty() && is_directory(folder / kSourceFolder, ignored);
+}
+
+bool is_fetched_source(const std::filesystem::path& real) {
+  if (cache_root().empty()) return false;
+  const std::filesystem::path root = real_path(cache_root());
+  const std::filesystem::path inner = real.lexically_relative(root);
+  return !inner.empty() && !build_folder(inner.begin()->string()).empty() &&
+         is_within(real, root / *inner.begin() / kSourceFolder);
 }
 
 }  // namespace emberline::debuginfod

@@ -16,5 +16,7 @@ std::filesystem::path build_folder(std::string_view build_id);
 /// It keeps their names, by which an editor knows the language. `path` must be absolute.
 std::filesystem::path source_file(std::string_view build_id, std::string_view path);
 bool has_sources(std::string_view build_id);
+/// `real` has no symbolic links in it.
+bool is_fetched_source(const std::filesystem::path& real);
 
 }  // namespace emberline::debuginfod

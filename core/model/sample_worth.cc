@@ -20,11 +20,13 @@ bool claims_to_count_samples(const Metric& metric) {
          !find_unit(metric.unit);
 }
 
+/// With this many samples, a common divisor of their values is no coincidence.
+constexpr std::size_t kNoCoincidence = 20;
+
 /// Folded stacks do not say what their numbers are. They may be sums of one period, and are then
 /// all multiples of the smallest. If they add up to more than a profiler can count, they are
 /// weights.
 double worth_of_count(const SampleTable& samples, std::size_t metric) {
-  constexpr std::size_t kNoCoincidence = 20;
   constexpr std::int64_t kShortestPeriod = 1000;
   constexpr std::int64_t kMostCounted = 50'000'000;
   std::int64_t smallest = INT64_MAX;
@@ -40,6 +42,19 @@ double worth_of_count(const SampleTable& samples, std::size_t metric) {
   if (divisor == smallest && divisor >= kShortestPeriod && samples.size() >= kNoCoincidence)
     return static_cast<double>(divisor);
   return sum <= kMostCounted ? 1 : 0;
+}
+
+/// Pyroscope drops the counts and the period, but its times are still sums of that period. Their
+/// common divisor may be a multiple of it, which errs on the side of more noise.
+double period_of_sums(const SampleTable& samples, std::size_t metric) {
+  constexpr std::int64_t kShortestNanos = 100'000;
+  constexpr std::int64_t kLongestNanos = 100'000'000;
+  std::int64_t divisor = 0;
+  for (std::size_t s = 0; s < samples.size(); ++s)
+    divisor = std::gcd(divisor, size_of_sample(samples, metric, s));
+  const bool is_period =
+      samples.size() >= kNoCoincidence && divisor >= kShortestNanos && divisor <= kLongestNanos;
+  return is_period ? static_cast<double>(divisor) : 0;
 }
 
 /// The variance of a sum of samples is the sum of their squared weights. So where weights differ, a
@@ -70,7 +85,9 @@ double sample_worth(const Profile& profile, std::size_t metric) {
     if (const double worth = worth_by_counts(profile.samples, metric, counts); worth > 0)
       return worth;
   }
-  return 0;
+  const bool has_summed_times =
+      profile.metadata.writer == "Pyroscope" && profile.metrics[metric].unit == "nanoseconds";
+  return has_summed_times ? period_of_sums(profile.samples, metric) : 0;
 }
 
 }  // namespace emberline

@@ -14,7 +14,7 @@ namespace emberline {
 namespace {
 
 /// The command is the first word, which is then removed, unless an option such as `-top` named it.
-/// A file alone asks for its summary.
+/// A profile alone asks for its summary.
 Command take_command(std::vector<std::string>& words, const std::optional<Command>& by_option) {
   const std::vector<std::string>& names = enum_names<Command>();
   const auto named = words.empty() ? names.end() : std::ranges::find(names, words.front());
@@ -27,7 +27,7 @@ Command take_command(std::vector<std::string>& words, const std::optional<Comman
   if (by_option) throw bad_usage("name only one report");
   if (words.empty()) throw bad_usage("name a command, as in `emberline top cpu.pb.gz`");
   std::error_code absent;
-  if (words.front() == "-" || words.front().find_first_of("./\\") != npos ||
+  if (words.front() == "-" || words.front().find_first_of(".:/\\") != npos ||
       std::filesystem::exists(words.front(), absent))
     return Command::summary;
   throw bad_usage("there is no command " + quoted_excerpt(words.front()) + "; the commands are " +

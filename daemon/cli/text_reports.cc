@@ -194,7 +194,8 @@ void print_listing(Page& page, const Listing& listing) {
     if (parse_path(function.file).parts.empty()) {
       page.line(" This code is not in a file");
     } else if (!function.local_file) {
-      page.line(" The file was not found; run this in its project, or set --source-path");
+      page.line(
+          " The file was not found; run this in its project, or set --source-path or --trim-path");
     }
     for (const std::string& note : function.notes) page.line(" {}", printable(note));
     // Marks get a column of their own after the colon, as in a diff, so that the columns before

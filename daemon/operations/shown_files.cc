@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/locate/debuginfod_cache.h"
 #include "core/locate/file_search.h"
 
 namespace emberline {
@@ -21,7 +22,8 @@ bool ShownFiles::allows(const std::filesystem::path& file) const {
   const std::filesystem::path real = real_path(file);
   return known_[file] = std::ranges::any_of(
                             folders_, [&](const auto& root) { return is_within(real, root); }) ||
-                        (libraries_ && is_library_source(real, *libraries_));
+                        (libraries_ && (is_library_source(real, *libraries_) ||
+                                        debuginfod::is_fetched_source(real)));
 }
 
 std::string ShownFiles::name_of(const std::filesystem::path& file) const {

@@ -174,7 +174,10 @@ std::string Client::call(std::string_view method, std::string body) const try {
   return bytes;
 } catch (const Error& error) {
   if (error.kind() == ErrorKind::cancelled) throw;
-  throw Error(error.kind(), "Pyroscope at " + base_.url.text() + ": " + error.what());
+  // A proxy may take a token as a parameter.
+  const std::string address = base_.url.text();
+  throw Error(error.kind(),
+              "Pyroscope at " + address.substr(0, address.find('?')) + ": " + error.what());
 }
 
 std::vector<std::string> Client::labels(const Query& query,

@@ -67,10 +67,15 @@ Error no_data(const Query& query, const Client& client) {
     return bad_input(text + "; most servers look back only 7 days");
   const std::vector<std::string> services =
       client.labels({.start = query.start, .end = query.end}, "service_name");
-  if (services.empty()) return bad_input(text + ", nor for any other service");
+  if (services.empty()) return bad_input(text + ", nor for any other service of this tenant");
   if (!query.service.empty() && !std::ranges::binary_search(services, query.service))
     return bad_input(text + "; its services are " + listed({services.begin(), services.end()}));
-  return bad_input(text + "; try a longer range, or fewer labels");
+  Texts names;
+  for (const std::string& name :
+       client.labels({.service = query.service, .start = query.start, .end = query.end}, {})) {
+    if (!name.starts_with("__")) names.insert(name);
+  }
+  return bad_input(text + "; try a longer range, or fewer labels; the labels are " + listed(names));
 }
 
 /// The share of the cost that the server has moved to its made-up function `other`.

@@ -138,6 +138,8 @@ class RealServer(FetchTest):
             *self.launcher, BINARY, "list", "mix", self.profile, cwd=self.workspace, env=self.env
         ).stdout
         self.assertIn((self.built / "mix.h").read_text().splitlines()[HOT_LINE[2] - 1], listing)
+        summary = run(*self.launcher, BINARY, self.profile, cwd=self.workspace, env=self.env).stdout
+        self.assertIn("return x / divisor", summary)
         self.assertEqual(theirs.stat().st_ino, before)
         nobody = {"DEBUGINFOD_URLS": "http://127.0.0.1:1"}
         self.assertEqual(

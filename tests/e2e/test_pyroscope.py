@@ -89,6 +89,26 @@ class Queries(PyroscopeCase):
         self.assertRegex(mixed, r"mixes 2 builds \(v1, v2\).*service_git_ref$")
         self.assertIn("moved 70.0% of its cost to the function `other`", truncated)
 
+    def test_a_query_alone_asks_for_its_summary(self):
+        self.serve(profile())
+        self.assertIn("hottest line", self.run_with("pyroscope:rank").stdout)
+        self.assertIn("there are rank", self.run_with("pyroscope:", check=False).stderr)
+        self.assertIn("the labels are service_name", self.refusal('pyroscope:rank{evn="prod"}'))
+        self.assertNotIn(
+            "k3y", self.refusal("pyroscope:rank", PYROSCOPE_URL=self.server.url + "/x?token=k3y")
+        )
+
+    def test_times_show_their_period_so_that_noise_is_no_regression(self):
+        def run(name, period, first):
+            stacks = [([(f"f{n}", "a.py", n + 1)], period * (20 + n % 7)) for n in range(1, 30)]
+            return profile(run=name) | {"stacks": [([("f0", "a.py", 1)], period * first), *stacks]}
+
+        tick = 10**7
+        self.serve(run("base", tick, 20), run("same", tick, 28), run("slow", tick, 120))
+        for name, status in {"same": 0, "slow": 3}.items():
+            sides = '--baseline=pyroscope:rank{run="base"}', f'pyroscope:rank{{run="{name}"}}'
+            self.assertEqual(self.run_with("check", *sides, check=False).returncode, status, name)
+
     def test_sums_that_mislead_are_warned_of(self):
         self.serve(profile(kind=IN_USE, minutes=7 * 24 * 60 - 30))
         warnings = self.top("pyroscope:rank?from=now-170h&to=now-160h")["warnings"]
