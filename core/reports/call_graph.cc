@@ -92,8 +92,11 @@ std::vector<CallGraph::Edge> CallGraph::edges() const {
   // For each edge, the end of the last subtree that was added. Calls inside it are already counted.
   std::vector<NodeId> counted_until;
   std::vector<std::uint8_t> removed;
-  removed.reserve(nodes.size());
-  for (const Node& node : nodes) removed.push_back(node.removed ? 1 : 0);
+  std::vector<std::uint8_t> wanted;
+  for (const Node& node : nodes) {
+    removed.push_back(node.removed ? 1 : 0);
+    wanted.push_back(node.is_wanted ? 1 : 0);
+  }
   std::vector<Edge> edges;
 
   for_each_weighed_node(analysis_->weights(), [&](NodeId node, const Weight& total) {
@@ -102,7 +105,7 @@ std::vector<CallGraph::Edge> CallGraph::edges() const {
     while (path.back().end <= node) path.pop_back();
     const Open caller = path.back();
     path.push_back({tree.end[node], node, to});
-    if (caller.id == 0 || caller.id == to) return;
+    if ((wanted[caller.id] | wanted[to]) == 0 || caller.id == 0 || caller.id == to) return;
 
     // Most calls come from the same caller as the last one did, and then need no look-up.
     std::uint32_t& index = last_into[to];

@@ -15,6 +15,8 @@ class CallGraph {
     Cost cost;
     Inlining inlined = Inlining::never;
     bool removed = false;
+    /// An edge is left out unless one of its ends is wanted.
+    bool is_wanted = true;
   };
   struct Edge {
     /// `from` and `to` are indices into `nodes`.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <ranges>
 
 #include "core/base/error.h"
@@ -50,8 +51,9 @@ double entropy(const std::vector<const Edge*>& edges, std::int64_t self) {
 class Trimmer {
  public:
   /// With `for_drawing`, the ranking prefers nodes where cost branches, and redundant residual
-  /// edges are dropped.
-  Trimmer(const Analysis& analysis, GraphOptions options, bool for_drawing)
+  /// edges are dropped. If `wanted` is given, only those rows and their edges are listed.
+  Trimmer(const Analysis& analysis, GraphOptions options, bool for_drawing,
+          const std::function<bool(RowId)>& wanted = {})
       : analysis_(analysis),
         options_(options.trim ? options
                               : GraphOptions{{0, 0, 0, false, options.cum}, options.call_tree}),
@@ -61,6 +63,7 @@ class Trimmer {
         graph_(options.call_tree ? CallGraph::of_paths(analysis, trimmed_.node_cutoff)
                                  : CallGraph::of_rows(analysis)) {
     drop_light_nodes();
+    if (wanted) narrow(wanted);
     const bool has_too_many = options_.node_count > 0 && order_.size() > options_.node_count;
     if (for_drawing_ || !has_too_many) edges_ = graph_.edges();
     rank();
@@ -97,9 +100,7 @@ class Trimmer {
     return result;
   }
 
-  /// Lists the remaining nodes for which `wanted(RowId)` is true.
-  template <class Wanted>
-  CallTable table(Wanted wanted) const {
+  CallTable table() const {
     CallTable result{summarize(analysis_), trimmed_};
     const EdgeLists in = lists(&Edge::to);
     const EdgeLists out = lists(&Edge::from);
@@ -113,7 +114,6 @@ class Trimmer {
       return all;
     };
     for (const std::uint32_t id : order_) {
-      if (!wanted(graph_.nodes[id].row)) continue;
       result.rows.push_back(
           {row_at(id), neighbours(in[id], &Edge::from), neighbours(out[id], &Edge::to)});
     }
@@ -150,6 +150,17 @@ class Trimmer {
     // As in pprof, a node whose costs cancel out is not listed, but still appears as a neighbour
     // unless something was trimmed.
     if (trimmed_.dropped_nodes > 0) remove_unlisted();
+  }
+
+  /// As in pprof, the other rows still count as shown.
+  void narrow(const std::function<bool(RowId)>& wanted) {
+    for (CallGraph::Node& node : graph_.nodes) node.is_wanted = false;
+    for (const std::uint32_t id : order_) {
+      CallGraph::Node& node = graph_.nodes[id];
+      node.is_wanted = wanted(node.row);
+      if (!node.is_wanted) trimmed_.shown += figure_of(node.cost.self);
+    }
+    std::erase_if(order_, [&](std::uint32_t id) { return !graph_.nodes[id].is_wanted; });
   }
 
   void remove_unlisted() {
@@ -257,7 +268,7 @@ Graph graph(const Analysis& analysis, const GraphOptions& options) {
 }
 
 CallTable tree(const Analysis& analysis, const TrimOptions& options) {
-  return Trimmer(analysis, {options}, false).table([](RowId) { return true; });
+  return Trimmer(analysis, {options}, false).table();
 }
 
 CallTable peek(const Analysis& analysis, const std::string& pattern, bool cum) {
@@ -266,9 +277,10 @@ CallTable peek(const Analysis& analysis, const std::string& pattern, bool cum) {
   // At the default granularity a printed name ends with the file. The bare name is tried too, so
   // that `name$` finds the function as it does in pprof.
   const bool by_name = analysis.view().granularity == Granularity::filefunctions;
-  CallTable table = Trimmer(analysis, {{.trim = false, .cum = cum}}, false).table([&](RowId id) {
+  const auto matches = [&](RowId id) {
     return regex.found_in(rows.printed_name(id)) || (by_name && regex.found_in(rows.name(id)));
-  });
+  };
+  CallTable table = Trimmer(analysis, {{.trim = false, .cum = cum}}, false, matches).table();
   if (table.rows.empty()) {
     throw bad_field("pattern", "no function with a cost matches " + quoted_excerpt(pattern));
   }

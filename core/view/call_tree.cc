@@ -81,7 +81,14 @@ inline void CallTree::absorb(Box& box, const Member& member) const {
 IdRange<std::uint32_t> CallTree::find_callees(const Box& box) {
   const auto first = static_cast<std::uint32_t>(members_.size());
   found_.clear();
+  // A box's nodes lie far apart, so each would be a cache miss in each column.
+  constexpr std::uint32_t kAhead = 8;
   for (const std::uint32_t i : box.members) {
+    const NodeId soon = members_[std::min(i + kAhead, box.members.last - 1)].origin;
+    __builtin_prefetch(&tree_.end[soon]);
+    __builtin_prefetch(&tree_.frame[soon]);
+    __builtin_prefetch(&tree_.parent[soon]);
+    __builtin_prefetch(&tree_.first_slot.within_block[soon]);
     const NodeId node = members_[i].origin;
     for (NodeId child = next(node); child < tree_.end[node]; child = tree_.end[child]) {
       const Member member = subtree(child);

@@ -1,8 +1,6 @@
 #pragma once
-#include <array>
+#include <algorithm>
 #include <cstdint>
-#include <span>
-#include <utility>
 #include <vector>
 
 #include "core/base/parallel.h"
@@ -86,32 +84,18 @@ std::vector<Cost> costs_of_nodes(const Weights& weights, IdRange<NodeId> nodes, 
   for (NodeId up = tree.parent[nodes.front()]; up != NodeId::root; up = tree.parent[up]) {
     if (!weights.total(up).is_zero()) counted_until[key_of(tree.frame[up])] = tree.end[up];
   }
-
-  // With many keys, each update is a cache miss. Updates are prefetched and then applied in
-  // batches, so that the misses overlap.
-  struct Step {
-    NodeId node;
-    std::size_t key;
-    Weight total;
-  };
-  std::array<Step, 64> steps{};
-  std::size_t waiting = 0;
-  const auto take_steps = [&] {
-    for (const auto& [node, key, total] : std::span(steps).first(std::exchange(waiting, 0))) {
-      costs[key].self += weights.self(node);
-      if (node < counted_until[key]) continue;
-      costs[key].total += total;
-      counted_until[key] = tree.end[node];
-    }
-  };
+  // Neither loop branches on what it loads for a key, so the processor overlaps the cache misses.
   for_each_weighed_node(weights, nodes, [&](NodeId node, const Weight& total) {
     const std::size_t key = key_of(tree.frame[node]);
-    __builtin_prefetch(&costs[key].total);
-    __builtin_prefetch(&counted_until[key]);
-    steps[waiting++] = {node, key, total};
-    if (waiting == steps.size()) take_steps();
+    const std::int64_t counts = -static_cast<std::int64_t>(node >= counted_until[key]);
+    counted_until[key] = std::max(counted_until[key], tree.end[node]);
+    costs[key].total += {total.after & counts, total.before & counts, total.count & counts};
   });
-  take_steps();
+  const std::uint32_t last_slot = tree.first_slot[NodeId{nodes.last}];
+  for (std::uint32_t slot = tree.first_slot[nodes.front()]; slot < last_slot; ++slot) {
+    const Weight self = weights.of_slots(slot, slot + 1);
+    if (!self.is_zero()) costs[key_of(tree.frame[tree.slot_node[slot]])].self += self;
+  }
   return costs;
 }
 

@@ -144,7 +144,7 @@ class NodeLayout {
     for (const StackId stack : ids(last_node, 1)) {
       const FilteredLocation& edited = edits[table.location[stack]];
       const NodeId caller = last_node[table.caller[stack]];
-      const bool has_started = caller != NodeId::root || edited.starts_stack;
+      const bool has_started = edited.starts_stack || caller != NodeId::root;
       const std::uint32_t count = has_started ? edited.last - edited.first : 0;
       nodes += count;
       last_node[stack] = count == 0 ? caller : static_cast<NodeId>(nodes - 1);

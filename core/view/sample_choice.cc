@@ -12,6 +12,11 @@
 namespace emberline {
 namespace {
 
+/// It has no branch, since whether a sample passes is unpredictable.
+void keep_if(bool passes, std::vector<bool>::reference kept) {
+  kept = std::min<bool>(kept, passes);
+}
+
 /// Drops the samples that have no matching frame or, if `keep_matches` is false, those that have
 /// one.
 void choose_by_frames(const Stacks& stacks, const std::string& pattern, const std::string& field,
@@ -28,9 +33,7 @@ void choose_by_frames(const Stacks& stacks, const std::string& pattern, const st
   const std::vector<bool> through = stacks.samples_through(matches);
   for (std::size_t s = 0; s < choice.kept.size(); ++s) {
     // As in pprof, a sample without frames passes neither kind of filter.
-    if ((*stacks.of_sample)[s] == StackId::empty || through[s] != keep_matches) {
-      choice.kept[s] = false;
-    }
+    keep_if((*stacks.of_sample)[s] != StackId::empty && through[s] == keep_matches, choice.kept[s]);
   }
 }
 
@@ -39,7 +42,7 @@ using SetMarks = Column<LabelSetId, std::uint8_t>;
 void choose_by_sets(const Profile& profile, const SetMarks& marks, bool keep_marked,
                     SampleChoice& choice) {
   for (std::size_t s = 0; s < choice.kept.size(); ++s) {
-    if ((marks[profile.samples.labels[s]] != 0) != keep_marked) choice.kept[s] = false;
+    keep_if((marks[profile.samples.labels[s]] != 0) == keep_marked, choice.kept[s]);
   }
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/model/symbol_builder.h"
 #include "core/model/units.h"
@@ -133,16 +134,47 @@ class Grafter {
   std::vector<StackId> leaves_;
 };
 
+constexpr std::size_t kWord = 64;
+
+/// Sets the bit of each stack from `first` up to `last` that has a marked location. `first` is a
+/// multiple of `kWord`, so that threads share no word.
+void mark_subtrees(const StackTable& table, const Column<LocationId, std::uint8_t>& marks,
+                   std::size_t first, std::size_t last, std::vector<std::uint64_t>& bits) {
+  constexpr std::uint32_t kNone = UINT32_MAX;
+  // The outermost marked caller of the previous stack. In preorder, the next stack is still below
+  // it unless its own caller comes earlier.
+  std::uint32_t outermost = kNone;
+  for (auto up = static_cast<StackId>(first == 0 ? 0 : first - 1); up != StackId::empty;
+       up = table.caller[up]) {
+    if (marks[table.location[up]] != 0) outermost = index_of(up);
+  }
+  for (std::size_t block = first; block < last; block += kWord) {
+    std::uint64_t word = 0;
+    for (std::size_t at = std::max<std::size_t>(block, 1); at < std::min(block + kWord, last);
+         ++at) {
+      const auto stack = static_cast<StackId>(at);
+      const std::uint32_t own = marks[table.location[stack]] != 0 ? index_of(stack) : kNone;
+      outermost = index_of(table.caller[stack]) >= outermost ? outermost : own;
+      word |= static_cast<std::uint64_t>(outermost != kNone) << (at - block);
+    }
+    bits[block / kWord] = word;
+  }
+}
+
 }  // namespace
 
 std::vector<bool> Stacks::samples_through(const Column<LocationId, std::uint8_t>& marks) const {
-  // Callers precede their callees, so one pass is enough.
-  Column<StackId, std::uint8_t> seen(table->caller.size());
-  for (const StackId stack : ids(seen, 1)) {
-    seen[stack] = seen[table->caller[stack]] | marks[table->location[stack]];
-  }
+  const std::size_t size = table->caller.size();
+  std::vector<std::uint64_t> seen((size + kWord - 1) / kWord);
+  const std::size_t middle = seen.size() / 2 * kWord;
+  in_parallel(
+      size, [&] { mark_subtrees(*table, marks, 0, middle, seen); },
+      [&] { mark_subtrees(*table, marks, middle, size, seen); });
   std::vector<bool> through(of_sample->size());
-  for (std::size_t s = 0; s < through.size(); ++s) through[s] = seen[(*of_sample)[s]] != 0;
+  for (std::size_t s = 0; s < through.size(); ++s) {
+    const std::uint32_t stack = index_of((*of_sample)[s]);
+    through[s] = (seen[stack / kWord] >> stack % kWord & 1) != 0;
+  }
   return through;
 }
 

@@ -9,6 +9,7 @@ namespace emberline {
 namespace {
 
 void accumulate(std::vector<std::int64_t>& sums) {
+  if (!sums.empty()) sums[0] = 0;
   std::partial_sum(sums.begin(), sums.end(), sums.begin());
 }
 
@@ -21,14 +22,19 @@ Weights::Weights(std::shared_ptr<const FrameTree> tree, const std::vector<bool>&
   if (values.is_comparison()) before_.resize(after_.size());
   if (counts != nullptr) count_.resize(after_.size());
   const std::vector<std::uint32_t>& slots = tree_->sample_slot;
+  // Samples come in no order of slots, so nearly each addition would miss the cache.
+  constexpr std::size_t kAhead = 32;
   for (std::size_t s = 0; s < slots.size(); ++s) {
+    __builtin_prefetch(&after_[slots[std::min(s + kAhead, slots.size() - 1)] + 1]);
     const Weight weight = values.weight(s);
     // This precedes the filter, so that filtering never changes whether `has_before` is true.
     if (weight.before != 0) before_.resize(after_.size());
-    if (slots[s] == FrameTree::kDropped || !kept[s]) continue;
-    if (weight.after != 0) after_[slots[s] + 1] += weight.after;
-    if (weight.before != 0) before_[slots[s] + 1] += weight.before;
-    if (counts != nullptr) count_[slots[s] + 1] += counts->value(s);
+    // A branch on the filter would be unpredictable. So what it drops goes to element 0, where
+    // `kDropped` leads too, and is cleared afterwards.
+    const std::uint32_t at = (slots[s] + 1) * static_cast<std::uint32_t>(kept[s]);
+    after_[at] += weight.after;
+    if (!before_.empty()) before_[at] += weight.before;
+    if (counts != nullptr) count_[at] += counts->value(s);
   }
   accumulate(after_);
   accumulate(before_);

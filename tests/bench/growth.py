@@ -49,11 +49,16 @@ def play(scene: Scene, scale: int) -> dict[str, Cost]:
             return {name: cost_of(daemon, work) for name, work in scene(daemon, folder, scale)}
 
 
-def best_of(scene: Scene, scale: int, runs: int) -> dict[str, Cost]:
-    plays = [play(scene, scale) for _ in range(runs)]
-    return {
-        name: min((one[name] for one in plays), key=lambda cost: cost.seconds) for name in plays[0]
-    }
+def medians(scene: Scene, runs: int) -> list[dict[str, Cost]]:
+    """The costs at both sizes. They take turns, since the machine's speed changes."""
+    turns = [(play(scene, 1), play(scene, 10)) for _ in range(runs)]
+    return [
+        {
+            name: sorted((one[name] for one in plays), key=lambda cost: cost.seconds)[runs // 2]
+            for name in plays[0]
+        }
+        for plays in zip(*turns)
+    ]
 
 
 def left_out(measured: set[str]) -> set[str]:
@@ -68,7 +73,7 @@ def left_out(measured: set[str]) -> set[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=2)
+    parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--only", default="", help="a pattern for the names of formats and scenes")
     options = parser.parse_args()
     table = Table("Work", "At 1 ×", "At 10 ×", "Growth: time, memory")
@@ -76,7 +81,7 @@ def main() -> int:
     for scene in [*map(reading, WRITERS), *SCENES]:
         if not re.search(options.only, scene.__name__):
             continue
-        small, large = (best_of(scene, scale, options.runs) for scale in (1, 10))
+        small, large = medians(scene, options.runs)
         for name, one in small.items():
             ten = large[name]
             growth = ten.seconds / max(one.seconds, SHORTEST_SECONDS), ten.megabytes / one.megabytes

@@ -4,6 +4,8 @@
 #include <map>
 #include <optional>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "core/reports/code/suspect_moves.h"
 #include "core/reports/rows.h"
 
@@ -22,8 +24,8 @@ std::map<Key, PlacedCost> costs_by_key(const LineView& view, const GroupCosts& s
                                        const FrameKeys<Key>& keys) {
   std::map<Key, PlacedCost> sums;
   for (const Run run : runs_of(view.analysis)) {
-    std::map<Key, std::uint32_t> group_of_key;
-    std::map<std::uint32_t, std::optional<Key>> key_of_group;
+    boost::unordered_flat_map<Key, std::uint32_t> group_of_key;
+    boost::unordered_flat_map<std::uint32_t, std::optional<Key>> key_of_group;
     bool are_the_same = true;
     for (const auto& [id, key] : keys[run]) {
       const std::uint32_t group = shared.group_of[id];
@@ -46,8 +48,12 @@ std::map<Key, PlacedCost> costs_by_key(const LineView& view, const GroupCosts& s
       own.repeats = {*view.weights, count, number_of};
     }
     const GroupCosts& groups = are_the_same ? shared : own;
-    for (const auto& [key, group] : group_of_key)
-      sums[key].add(view.analysis, run, groups.costs[group], groups.repeats[group]);
+    std::vector<std::pair<Key, std::uint32_t>> in_order(group_of_key.begin(), group_of_key.end());
+    std::ranges::sort(in_order);
+    for (const auto& [key, group] : in_order) {
+      sums.try_emplace(sums.end(), key)
+          ->second.add(view.analysis, run, groups.costs[group], groups.repeats[group]);
+    }
   }
   std::erase_if(sums, [](const auto& entry) { return entry.second.total.width() == 0; });
   return sums;
@@ -71,6 +77,34 @@ std::map<FunctionId, LineSpan> spans_of_functions(const Symbols& symbols, const 
   return spans;
 }
 
+/// Finds the function around a line without looking at all the functions of the file.
+class NestedSpans {
+ public:
+  explicit NestedSpans(const std::map<FunctionId, LineSpan>& declared) {
+    for (const auto& [function, span] : declared) spans_.push_back(span);
+    std::ranges::sort(spans_, {}, &LineSpan::first);
+    for (const LineSpan& span : spans_) outer_.push_back(reaching(outer_.size(), span.last + 1));
+  }
+
+  /// The first line of the span that contains `line` and starts last.
+  std::optional<std::int32_t> innermost(std::int32_t line) const {
+    const auto after = std::ranges::upper_bound(spans_, line, {}, &LineSpan::first);
+    const std::size_t found = reaching(static_cast<std::size_t>(after - spans_.begin()), line);
+    return found == 0 ? std::nullopt : std::optional(spans_[found - 1].first);
+  }
+
+ private:
+  /// The last of the first `count` spans that reaches `line`, counted from 1, or else 0.
+  std::size_t reaching(std::size_t count, std::int32_t line) const {
+    while (count > 0 && spans_[count - 1].last < line) count = outer_[count - 1];
+    return count;
+  }
+
+  std::vector<LineSpan> spans_;
+  /// For each span, the last earlier one that ends later, counted in the same way.
+  std::vector<std::size_t> outer_;
+};
+
 /// The cost of the frames whose line lies in another function than their own, by the line that
 /// declares that other function.
 std::map<std::int32_t, PlacedCost> inlined_costs(const LineView& view, const PlacedFile& file) {
@@ -79,6 +113,7 @@ std::map<std::int32_t, PlacedCost> inlined_costs(const LineView& view, const Pla
   FrameKeys<std::int32_t> keys;
   for (const Run run : runs_of(view.analysis)) {
     const std::map<FunctionId, LineSpan>& declared = file.declarations[run];
+    const NestedSpans nested(declared);
     for (const auto& [id, place] : file.frames[run]) {
       const auto own = declared.find(symbols.frames[id].function);
       // A closure whose start is not known lies in the function around it by right.
@@ -87,12 +122,8 @@ std::map<std::int32_t, PlacedCost> inlined_costs(const LineView& view, const Pla
                                   ? own->second.contains(place.line)
                                   : function.file == symbols.frames[id].file &&
                                         SpelledName(symbols.strings[function.name]).is_nested;
-      std::optional<std::int32_t> innermost;
-      for (const auto& [other, span] : declared) {
-        if (place.is_on_line() && !may_belong && span.contains(place.line))
-          innermost = std::max(innermost.value_or(0), span.first);
-      }
-      keys[run].emplace_back(id, innermost);
+      keys[run].emplace_back(
+          id, place.is_on_line() && !may_belong ? nested.innermost(place.line) : std::nullopt);
     }
   }
   return costs_by_key(view, *view.by_line(), keys);
