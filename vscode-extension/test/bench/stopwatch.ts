@@ -9,12 +9,13 @@ type Mark = (what: "start" | "paint", time: number) => void;
 function watch([event, canvas]: readonly [string, string]): void {
   const mark: Mark = (what, time) => (window as unknown as { mark: Mark }).mark(what, time);
   addEventListener(event, () => mark("start", Date.now()), true);
-  const table = new MutationObserver(() => {
+  // A webview replaces its document, so an observer of this one would see nothing.
+  const table = setInterval(() => {
     if (!document.querySelector("[data-row-id]")) return;
-    table.disconnect();
+    clearInterval(table);
     requestAnimationFrame(() => setTimeout(() => mark("paint", Date.now())));
-  });
-  table.observe(document, { childList: true, subtree: true });
+  }, 4);
+  if (window === top) clearInterval(table);
   const context = CanvasRenderingContext2D.prototype;
   const fillText = Reflect.get(context, "fillText");
   context.fillText = function (this: CanvasRenderingContext2D, ...args) {
