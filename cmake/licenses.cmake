@@ -11,21 +11,28 @@ function(credit name)
 endfunction()
 
 # For a library that is installed, and of which `file` is any file. Without Debian's record of its
-# licence, the text says so.
+# licence, the text says so. A further argument is a pattern for the part of that record to keep.
 function(credit_installed name file)
   file(REAL_PATH "${file}" file)
   execute_process(COMMAND dpkg-query --search "${file}" OUTPUT_VARIABLE owner ERROR_QUIET)
   string(REGEX MATCH "^[^:, ]+" owner "${owner}")
-  if(EXISTS "/usr/share/doc/${owner}/copyright")
-    credit("${name} (package ${owner})" "/usr/share/doc/${owner}/copyright")
+  set(record "/usr/share/doc/${owner}/copyright")
+  if(EXISTS "${record}")
+    if(ARGC GREATER 2)
+      file(READ "${record}" text)
+      string(REGEX MATCH "${ARGV2}" text "${text}")
+      set(record "${PROJECT_BINARY_DIR}/${name}-licence.txt")
+      file(WRITE "${record}" "${text}")
+    endif()
+    credit("${name} (package ${owner})" "${record}")
   else()
     credit("${name}: its licence was not found, so do not pass this build on")
   endif()
 endfunction()
 
-# Debian's record lists every file of Boost, in 2 MB, and this licence asks for no notice in a program.
-function(credit_boost)
-  credit("Boost, under the Boost Software License 1.0 (https://www.boost.org/LICENSE_1_0.txt)")
+# Debian's record lists every file of Boost, in 2 MB, so only the licence's text is taken from it.
+function(credit_boost headers)
+  credit_installed(Boost "${headers}/boost/version.hpp" " Boost Software License - V[^\n]*(\n [^\n]*)+")
 endfunction()
 
 function(write_credits)

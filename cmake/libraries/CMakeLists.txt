@@ -26,7 +26,7 @@ add_library(Boost::headers ALIAS installed_headers)
 add_library(Catch2::Catch2 ALIAS installed_headers)
 target_compile_definitions(installed_headers INTERFACE BOOST_ALL_NO_LIB FMT_HEADER_ONLY)
 add_library(fmt::fmt-header-only ALIAS installed_headers)
-credit_boost()
+credit_boost(/usr/include)
 credit_installed(fmt /usr/include/fmt/format.h)
 
 foreach(name json url)

@@ -80,6 +80,7 @@ test("each thing that is bundled has the text of its licence", () => {
     "Boost",
     "Expat",
     "fmt",
+    "libmd",
     "LLVM's demangler",
     "Protocol Buffers",
     "RE2",
