@@ -11,9 +11,11 @@ const HOST_FOLDERS = [
   "disassembly",
   "export",
   "agents",
+  "symbols",
   "profile-editor",
   "record",
   "open",
+  "pyroscope",
 ];
 
 const hostOrder = HOST_FOLDERS.map((folder, index) => {

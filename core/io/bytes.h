@@ -20,7 +20,7 @@ class ByteReader {
 
   std::string_view bytes(std::uint64_t count) {
     if (count > rest_.size()) refuse();
-    const std::string_view taken(rest_.data(), count);
+    const std::string_view taken(rest_.data(), count);  // NOLINT(*-stringview-data-usage)
     rest_.remove_prefix(count);
     return taken;
   }

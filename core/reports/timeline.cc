@@ -101,7 +101,7 @@ bool shows_held_memory(const Analysis& analysis) {
 }
 
 /// The part of a timeline that is the same on every page, and so is cached.
-struct Overview {
+struct WholeActivity {
   std::vector<std::int64_t> activity;
   std::int64_t peak = 0;
   std::optional<std::vector<std::int64_t>> running;
@@ -127,8 +127,8 @@ Timeline timeline(const Analysis& analysis, const TimelineOptions& options) {
   const RunningPart running(analysis, range);
   const std::string name = "timeline" + std::to_string(options.width) + "," +
                            std::to_string(range.start) + "," + std::to_string(range.width);
-  const auto overview = analysis.cached<Overview>(name, [&] {
-    Overview all{std::vector<std::int64_t>(options.width)};
+  const auto overview = analysis.cached<WholeActivity>(name, [&] {
+    WholeActivity all{std::vector<std::int64_t>(options.width)};
     for (const ThreadSamples::Entry& thread : samples->threads) {
       const std::vector<std::int64_t> own = activity(thread);
       std::ranges::transform(own, all.activity, all.activity.begin(), std::plus());

@@ -330,7 +330,8 @@ std::shared_ptr<const IdleStacks> Analysis::idle_stacks() const {
 }
 
 void Analysis::count_copied_text(std::size_t bytes) const {
-  if ((copied_text_ += bytes) <= most_copied_text(profile().memory_limit)) return;
+  copied_text_ += bytes;
+  if (copied_text_ <= most_copied_text(profile().memory_limit)) return;
   throw Error(ErrorKind::over_limit,
               "the names in this report need too much memory; ask for fewer rows, hide frames, or "
               "raise the memory limit");

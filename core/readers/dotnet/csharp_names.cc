@@ -133,7 +133,8 @@ std::string csharp_name(string_view type, string_view method) {
     if (!generated) break;
     const bool holds_lambdas = generated->member.empty() && as_generated(method);
     if (generated->rest.starts_with('d') && !generated->member.empty()) {
-      name = member_name(generated->member) + (method == "MoveNext" ? "" : ".{" + name + "}");
+      const std::string inner = method == "MoveNext" ? "" : ".{" + name + "}";
+      name = member_name(generated->member) + inner;
       method = generated->member;
     } else if (!holds_lambdas) {
       break;

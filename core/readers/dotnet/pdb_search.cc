@@ -78,6 +78,7 @@ class PdbSearch {
     }
     if (names.empty()) return;
     std::vector<SearchRoot> roots;
+    roots.reserve(context_.binary_search.folders.size());
     for (const fs::path& folder : context_.binary_search.folders) roots.push_back({folder});
     FilesByName files = search_files(roots, names, false, context_.stop);
     std::erase_if(missing, [&](const Module* assembly) {

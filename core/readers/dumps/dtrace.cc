@@ -34,7 +34,9 @@ bool is_dtrace_frame(std::string_view text) {
 
 /// Whether the line is like `1  60817  :tick-10s`, which says that a probe fired.
 bool names_probe(std::string_view text) {
-  return is_digits(take_word(text)) && is_digits(take_word(text)) && text.find(':') != npos;
+  const std::string_view cpu = take_word(text);
+  const std::string_view id = take_word(text);
+  return is_digits(cpu) && is_digits(id) && text.find(':') != npos;
 }
 
 class DtraceReader {

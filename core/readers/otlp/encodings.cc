@@ -1,5 +1,7 @@
 #include "core/readers/otlp/encodings.h"
 
+#include <functional>
+
 #include <fmt/format.h>
 
 #include "core/io/binary.h"
@@ -98,7 +100,7 @@ class JsonCursor : public Cursor {
   bool is(std::uint64_t, std::string_view name) const override { return key_ == name; }
 
   void each(const Visit& visit) override {
-    json_.items(visit);
+    json_.items(std::cref(visit));
     key_ = {};
   }
 

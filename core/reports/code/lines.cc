@@ -199,8 +199,8 @@ HottestLine hottest_line(const Analysis& analysis, const Selection& selection, C
     const Frame& frame = analysis.symbols().frames[id];
     for (const Run run : runs_of(analysis)) {
       const Cost part{part_of(analysis, run, cost.self), part_of(analysis, run, cost.total)};
-      const std::int64_t width = part.self.width() + part.total.width();
-      if (width == 0 && cost.total.width() + cost.self.width() > 0) continue;
+      const std::int64_t width = std::max(part.self.width(), part.total.width());
+      if (width == 0 && std::max(cost.self.width(), cost.total.width()) > 0) continue;
       const auto [rank, line] = destination_of(analysis.symbols(), code, run, id);
       Heat& heat = line.place.file != nullptr ? lines[{rank, line.place.file, {}, line.place.line}]
                                               : lines[{rank, nullptr, frame.file, frame.line}];

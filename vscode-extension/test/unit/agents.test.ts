@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import type { Disposable } from "vscode";
 import manifest from "../../package.json";
 import { AGENTS } from "../../src/host/agents/agent-files";
 import { lastingPath, refreshCopy } from "../../src/host/agents/lasting-copy";
@@ -10,7 +9,7 @@ import { scratchFolder } from "../support/scratch";
 import { write } from "../support/write";
 
 const SERVER = { command: 'C:\\a "b"\\emberline', args: ["mcp", "--workspace=/x"] };
-const NOTHING = { dispose: () => undefined } as Disposable;
+const NOTHING = { dispose: () => undefined };
 
 function withServer(label: string, text: string): string {
   return AGENTS.find((agent) => agent.label === label)?.withServer(text, SERVER) ?? "";

@@ -1,6 +1,9 @@
 // Offers the agents' tools to VS Code's own chat. The API for that came with VS Code 1.101, and the
 // extension also runs on older versions, so its types are declared here.
-import type * as vscode from "vscode";
+
+interface Registration {
+  dispose(): unknown;
+}
 
 const PROVIDER_ID = "emberline.mcp";
 
@@ -17,11 +20,11 @@ export interface McpApi {
     registerMcpServerDefinitionProvider?: (
       id: string,
       provider: {
-        onDidChangeMcpServerDefinitions: vscode.Event<void>;
+        onDidChangeMcpServerDefinitions: (listener: () => void) => Registration;
         provideMcpServerDefinitions: () => object[];
         resolveMcpServerDefinition: (server: object) => Promise<object>;
       },
-    ) => vscode.Disposable;
+    ) => Registration;
   };
 }
 
@@ -38,9 +41,9 @@ export function registerMcpProvider(
   { McpStdioServerDefinition: Definition, lm }: McpApi,
   version: string,
   launch: () => ServerLaunch | undefined,
-  changed: vscode.Event<void>,
+  changed: (listener: () => void) => Registration,
   secretVariables: () => Promise<Record<string, string>>,
-): vscode.Disposable | undefined {
+): Registration | undefined {
   if (!Definition) return undefined;
   return lm?.registerMcpServerDefinitionProvider?.(PROVIDER_ID, {
     onDidChangeMcpServerDefinitions: changed,

@@ -2,13 +2,15 @@ import * as vscode from "vscode";
 import type { Daemon } from "../daemon/daemon";
 import { SHOW_DISASSEMBLY } from "../disassembly/disassembly";
 import { exportHandlers } from "../export/export";
-import { REQUERY } from "../pyroscope/commands";
 import { jumpToSource, showLine } from "../source/jump";
 import type { EditorHandlers } from "../tabs/session";
 import type { ProfileTab } from "../tabs/tabs";
 import { startWait } from "../workbench/user-waits";
 import { pickBinary } from "./pick-binary";
 import { deleteView, saveView } from "./settings";
+
+/** An internal command. It is given a tab's inputs, and the `action` of the webview's `requery`. */
+export const REQUERY = "emberline.requeryPyroscope";
 
 /** Implements the calls that a tab's webview makes to VS Code. */
 export function editorHandlers(daemon: Daemon, tab: ProfileTab, firstInput: () => vscode.Uri) {

@@ -4,10 +4,10 @@ import { isCancelled, toFailure } from "../../shared/failure";
 import { queriesOf } from "../../shared/inputs";
 import type { EditorCalls, Inputs } from "../../shared/messages";
 import { parseQuery, queryText } from "../../shared/pyroscope";
+import { REQUERY } from "../profile-editor/editor-calls";
 import { openCombined } from "../profile-editor/editors";
 import type { Services } from "../profile-editor/webview-tab";
 import { plainText } from "../workbench/plain-text";
-import { REQUERY } from "./commands";
 import { QueryPicker } from "./query-picker";
 import { connect, hasServer } from "./server";
 
