@@ -132,9 +132,13 @@ class Frames {
 
 std::vector<LocationId> locate_addresses(const std::vector<InProcess>& addresses,
                                          const CodeMap& code, ReadContext& context) {
-  std::vector<CodeMap::Found> places;
-  places.reserve(addresses.size());
-  for (const InProcess& address : addresses) places.push_back(code.find(address));
+  // In order of address, each look-up finds its part of the map in the processor's cache.
+  std::vector<std::pair<InProcess, std::size_t>> sorted;
+  sorted.reserve(addresses.size());
+  for (const InProcess& address : addresses) sorted.emplace_back(address, sorted.size());
+  std::ranges::sort(sorted);
+  std::vector<CodeMap::Found> places(addresses.size());
+  for (const auto& [address, index] : sorted) places[index] = code.find(address);
   Frames frames(places, context);
   std::vector<LocationId> locations;
   locations.reserve(places.size());
