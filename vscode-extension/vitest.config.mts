@@ -12,7 +12,17 @@ const slow = {
 };
 
 /** Files that share a folder follow each other, since VS Code takes seconds to load another. */
-const E2E_ORDER = ["languages", "agents", "source", "time", "faults", "filters", "tabs", "panels", "looks"];
+const E2E_ORDER = [
+  "languages",
+  "agents",
+  "source",
+  "time",
+  "faults",
+  "filters",
+  "tabs",
+  "panels",
+  "looks",
+];
 
 class ByFolder extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
