@@ -38,8 +38,9 @@ describe.skipIf(noVsCode)("recording a project", () => {
     skip(!has("dotnet", "--list-sdks"));
     const workbench = await Workbench.open("record-projects/dotnet");
     await record(workbench, "dotnet run Work", "");
-    await recorded(workbench, /^Work /);
+    const title = await recorded(workbench, /^Work /);
     await expectHotLine(workbench, "Work.cs", 32);
+    await (await workbench.profile(title)).settled();
     await workbench.screenshot("record-dotnet");
   });
 
