@@ -31,5 +31,6 @@ export function splitName(name: string): [string, string] {
 }
 
 export function threadName({ name, process, tid }: Thread): string {
-  return [name || process, tid].filter(Boolean).join(" ") || "All samples";
+  // A profiler that has no name for a thread may repeat its id.
+  return [...new Set([name || process, tid])].filter(Boolean).join(" ") || "All samples";
 }
