@@ -1,4 +1,4 @@
-add_library(emberline_protocol STATIC codec.cc describe.cc framing.cc message.cc)
+add_library(emberline_protocol STATIC codec.cc describe.cc framing.cc json_encoder.cc message.cc)
 target_link_libraries(emberline_protocol PUBLIC emberline_core Boost::json)
 compile_by_folder(emberline_protocol)
 

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
-#include "core/base/characters.h"
 #include "core/base/text.h"
 
-namespace emberline {
-namespace codec {
+namespace emberline::codec {
 namespace {
 
 /// Describes a value briefly, for an error message.
@@ -76,21 +75,6 @@ std::string member_path(const std::string& path, std::string_view name) {
   return path + (path.empty() ? "" : ".") + std::string(name.substr(0, kLongestName));
 }
 
-Json text(const std::string& value) {
-  return is_utf8(value) ? boost::json::string(value) : boost::json::string(repair_utf8(value));
-}
+Json parse_encoded(std::string_view text) { return boost::json::parse(text); }
 
-Json finite(double value) {
-  if (!std::isfinite(value)) return nullptr;
-  // Boost writes the double 100 as `1E2`, which clients read as a float.
-  const bool whole = std::abs(value) < 1e15 && value == std::trunc(value);
-  return whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
-}
-
-}  // namespace codec
-
-std::string serialize_json(const Json& json) {
-  return escape_unsafe_in_json(boost::json::serialize(json));
-}
-
-}  // namespace emberline
+}  // namespace emberline::codec

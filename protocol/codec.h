@@ -7,6 +7,7 @@
 #include <boost/json/value.hpp>
 
 #include "core/base/error.h"
+#include "protocol/json_encoder.h"
 #include "protocol/shapes.h"
 
 // Converts between JSON and the structs that are described with the macros of describe.h. A field
@@ -14,8 +15,6 @@
 // struct. Boost's own `value_to` is not used, because its errors do not name the field at fault and
 // it does not let a field be left out.
 namespace emberline {
-
-using Json = boost::json::value;
 
 // Helpers of the templates below. `path` is the position of a value, such as `view.tagRoot[1]`.
 namespace codec {
@@ -37,10 +36,7 @@ std::size_t choice(const Json& json, const std::string& path,
 void refuse_unknown(const boost::json::object& object, const std::string& path,
                     const std::vector<std::string>& known);
 std::string member_path(const std::string& path, std::string_view name);
-/// Replaces invalid UTF-8, which JSON cannot hold.
-Json text(const std::string& value);
-/// Returns null for infinity and NaN, which JSON cannot hold.
-Json finite(double value);
+Json parse_encoded(std::string_view text);
 
 }  // namespace codec
 
@@ -129,48 +125,74 @@ T from_json(const Json& json) {
   return out;
 }
 
-/// Encodes a value. A struct's optional fields are left out when they are empty.
 template <class T>
-Json to_json(const T& value) {
+void encode(const T& value, JsonEncoder& out);
+
+/// Writes a struct's fields into an open object, except the one that is called `left_out`. Optional
+/// fields that are empty are left out too.
+template <class T>
+void encode_fields(const T& value, JsonEncoder& out, std::string_view left_out = {}) {
+  for_each_field(value, [&](const std::string& name, const auto& field, bool /*optional*/) {
+    if constexpr (kIs<std::remove_cvref_t<decltype(field)>, std::optional>) {
+      if (!field) return;
+    }
+    if (name == left_out) return;
+    out.field(name);
+    encode(field, out);
+  });
+}
+
+template <class T>
+void encode(const T& value, JsonEncoder& out) {
   if constexpr (std::is_same_v<T, Nothing>) {
-    return nullptr;
+    out.value(nullptr);
+  } else if constexpr (std::is_same_v<T, Json> || std::is_same_v<T, bool>) {
+    out.value(value);
   } else if constexpr (std::is_floating_point_v<T>) {
-    return codec::finite(value);
-  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, Json>) {
-    return Json(value);
-  } else if constexpr (std::is_same_v<T, std::string>) {
-    return codec::text(value);
+    out.real(value);
+  } else if constexpr (std::is_integral_v<T>) {
+    out.integer(value);
+  } else if constexpr (std::is_convertible_v<T, std::string_view>) {
+    out.string(value);
   } else if constexpr (std::is_enum_v<T>) {
-    return codec::text(enum_names<T>().at(static_cast<std::size_t>(value)));
+    out.string(enum_names<T>().at(static_cast<std::size_t>(value)));
   } else if constexpr (kIs<T, std::optional>) {
-    return value ? to_json(*value) : Json(nullptr);
+    value ? encode(*value, out) : out.value(nullptr);
   } else if constexpr (kIs<T, std::vector>) {
-    boost::json::array array;
-    array.reserve(value.size());
-    for (const auto& item : value) array.push_back(to_json(item));
-    return array;
-  } else if constexpr (kIs<T, std::map>) {
-    boost::json::object object;
-    for (const auto& [key, item] : value) object.emplace(key, to_json(item));
-    return object;
+    out.open('[');
+    for (const auto& item : value) encode(item, out);
+    out.close(']');
   } else if constexpr (kIs<T, std::variant>) {
-    return std::visit([](const auto& item) { return to_json(item); }, value);
-  } else if constexpr (kIs<T, Reply>) {
-    Json json = to_json<boost::mp11::mp_first<T>>(value);
-    json.get_object().emplace("revision", value.revision);
-    return json;
+    std::visit([&](const auto& item) { encode(item, out); }, value);
   } else {
-    boost::json::object object;
-    for_each_field(value, [&](const std::string& name, const auto& field, bool /*optional*/) {
-      if constexpr (kIs<std::remove_cvref_t<decltype(field)>, std::optional>) {
-        if (!field) return;
+    out.open('{');
+    if constexpr (kIs<T, std::map>) {
+      for (const auto& [key, item] : value) {
+        out.key(key);
+        encode(item, out);
       }
-      object.emplace(name, to_json(field));
-    });
-    return object;
+    } else if constexpr (kIs<T, Reply>) {
+      encode_fields<boost::mp11::mp_first<T>>(value, out);
+      encode_fields<Revised>(value, out);
+    } else {
+      encode_fields(value, out);
+    }
+    out.close('}');
   }
 }
 
-std::string serialize_json(const Json& json);
+/// Returns a value as JSON text.
+template <class T>
+std::string serialize_json(const T& value) {
+  JsonEncoder out;
+  encode(value, out);
+  return std::move(out).finish();
+}
+
+/// Returns a small value as a `Json`, for a field that may hold anything.
+template <class T>
+Json to_json(const T& value) {
+  return codec::parse_encoded(serialize_json(value));
+}
 
 }  // namespace emberline

@@ -1,6 +1,7 @@
 #include "protocol/message.h"
 
 #include <boost/json/parser.hpp>
+#include <fmt/format.h>
 
 #include "core/io/json_repairs.h"
 
@@ -128,24 +129,24 @@ Message parse_message(std::string_view body) {
   return message;
 }
 
-std::string result_message(const RequestId& id, Json result) {
-  json::object object{{"jsonrpc", "2.0"}, {"id", to_json(id)}};
-  object.emplace("result", std::move(result));
-  return serialize_json(std::move(object));
+std::string result_message(const RequestId& id, std::string_view result) {
+  return fmt::format(R"({{"jsonrpc":"2.0","id":{},"result":{}}})", serialize_json(id), result);
 }
 
 std::string error_message(const std::optional<RequestId>& id, const RpcError& error) {
   json::object body{{"code", static_cast<int>(error.code)}, {"message", to_json(error.message)}};
   if (!error.field.empty()) body["data"].emplace_object()["field"] = to_json(error.field);
   if (!error.data.is_null()) body["data"] = error.data;
-  return serialize_json(json::object{{"jsonrpc", "2.0"}, {"id", to_json(id)}, {"error", body}});
+  return fmt::format(R"({{"jsonrpc":"2.0","id":{},"error":{}}})", serialize_json(id),
+                     serialize_json<Json>(std::move(body)));
 }
 
-std::string call_message(const std::optional<RequestId>& id, std::string_view method, Json params) {
-  json::object object{{"jsonrpc", "2.0"}, {"method", method}};
-  if (id) object.emplace("id", to_json(*id));
-  if (!params.is_null()) object.emplace("params", std::move(params));
-  return serialize_json(std::move(object));
+std::string call_message(const std::optional<RequestId>& id, std::string_view method,
+                         std::string_view params) {
+  std::string text = R"({"jsonrpc":"2.0","method":)" + serialize_json(method);
+  if (id) text += R"(,"id":)" + serialize_json(*id);
+  if (params != "null") text.append(R"(,"params":)").append(params);
+  return text + "}";
 }
 
 }  // namespace emberline

@@ -46,10 +46,12 @@ struct Message {
 /// Reports bad input in `Message::error` instead of throwing.
 Message parse_message(std::string_view body);
 
-/// These return the JSON text of a response, without framing.
-std::string result_message(const RequestId& id, Json result);
+/// These return the JSON text of a response, without framing. `result` is JSON text too.
+std::string result_message(const RequestId& id, std::string_view result);
 std::string error_message(const std::optional<RequestId>& id, const RpcError& error);
-/// Returns the JSON text of a request or, if there is no id, of a notification.
-std::string call_message(const std::optional<RequestId>& id, std::string_view method, Json params);
+/// Returns the JSON text of a request or, if there is no id, of a notification. `params` is
+/// JSON text, and is left out if it is `null`.
+std::string call_message(const std::optional<RequestId>& id, std::string_view method,
+                         std::string_view params);
 
 }  // namespace emberline

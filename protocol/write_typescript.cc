@@ -97,7 +97,7 @@ std::string constants(const std::string& name,
   return text + "} as const;\n\n";
 }
 
-std::string literal(std::string_view text) { return serialize_json(Json(text)); }
+std::string literal(std::string_view text) { return serialize_json(text); }
 
 /// The values of a choice with their labels, the default first.
 template <class T>
@@ -129,10 +129,10 @@ std::string view_fields() {
       text += fmt::format(
           "  {{ name: {}, option: {}, kind: {}, section: {}, label: {}, chip: {}, initial: {}{}{} "
           "}},\n",
-          literal(wire_name(name)), literal(option_name(name)), serialize_json(to_json(info.kind)),
+          literal(wire_name(name)), literal(option_name(name)), serialize_json(info.kind),
           literal(section), literal(info.label),
           info.chip == kNotShown ? "null" : literal(info.chip.empty() ? info.label : info.chip),
-          serialize_json(to_json(defaults.*member)),
+          serialize_json(defaults.*member),
           info.example.empty() ? "" : ", example: " + literal(info.example),
           choices_of(defaults.*member, info));
     });

@@ -27,7 +27,7 @@ std::string text_or_markdown(const ReportJob& job, const Brief& brief) {
 template <class Report>
 void write_as_json(const ReportJob& job, Report report, Output& out) {
   report.warnings = job.warnings;
-  out.write(serialize_json(to_json(report)) + "\n");
+  out.write(serialize_json(report) + "\n");
 }
 
 void write_for_github(const ReportJob& job, const Checked& checked, const Brief& brief,

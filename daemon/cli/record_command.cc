@@ -96,8 +96,7 @@ int run_record(const Invocation& invocation) {
       .load = {.options = invocation.open, .limits = invocation.limits, .paths = invocation.paths}};
   request.rows = invocation.row_limit();
   const auto save = [&](const Recorded& result) {
-    if (!options.result.empty())
-      record::write_file(options.result, serialize_json(to_json(result)));
+    if (!options.result.empty()) record::write_file(options.result, serialize_json(result));
   };
   std::string subject = options.pid == 0 ? join(invocation.profiled_command, " ")
                                          : fmt::format("process {}", options.pid);
@@ -114,7 +113,7 @@ int run_record(const Invocation& invocation) {
   }
   save(result);
   if (invocation.json) {
-    fmt::print("{}\n", serialize_json(to_json(result)));
+    fmt::print("{}\n", serialize_json(result));
   } else if (result.functions) {
     print_hottest(result);
   }

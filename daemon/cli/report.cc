@@ -34,17 +34,15 @@ class JsonWriter {
 
   template <class Report>
   void whole(const Report& report) {
-    out_.write(serialize_json(with_warnings(to_json(report))) + "\n");
+    out_.write(start_of(report));
+    close();
   }
 
   /// Starts a report that is too long to hold in memory. It writes the fields of `head`, and then
   /// the list `name` as `list` does. Call `close` to end the object.
-  template <class Fill>
-  void open(Json head, std::string_view name, Fill fill) {
-    std::string text = serialize_json(with_warnings(std::move(head)));
-    // Remove the closing brace, so that more fields can follow.
-    text.pop_back();
-    out_.write(text);
+  template <class Head, class Fill>
+  void open(const Head& head, std::string_view name, Fill fill) {
+    out_.write(start_of(head));
     list(name, fill);
   }
   /// Adds the list `name` to the open object. `fill(add)` must call `add` with each item.
@@ -54,16 +52,22 @@ class JsonWriter {
     std::string_view separator;
     fill([&](const auto& item) {
       out_.write(std::exchange(separator, ","));
-      out_.write(serialize_json(to_json(item)));
+      out_.write(serialize_json(item));
     });
     out_.write("]");
   }
   void close() { out_.write("}\n"); }
 
  private:
-  Json with_warnings(Json json) const {
-    json.get_object()["warnings"] = to_json(job_.warnings);
-    return json;
+  /// Returns an object without its closing brace. The job's warnings replace the report's own.
+  template <class Report>
+  std::string start_of(const Report& report) const {
+    JsonEncoder json;
+    json.open('{');
+    encode_fields(report, json, "warnings");
+    json.field("warnings");
+    encode(job_.warnings, json);
+    return std::move(json).finish();
   }
 
   const ReportJob& job_;
@@ -71,7 +75,7 @@ class JsonWriter {
 };
 
 void write_traces(const Analysis& analysis, JsonWriter& json) {
-  json.open(to_json(summarize(analysis)), "traces", [&](const auto& add) {
+  json.open(summarize(analysis), "traces", [&](const auto& add) {
     for_each_page(traces, analysis, [&](const Traces& page) {
       for (const Trace& trace : page.traces) add(trace);
     });
@@ -81,7 +85,7 @@ void write_traces(const Analysis& analysis, JsonWriter& json) {
 
 void write_raw(const Analysis& analysis, JsonWriter& json) {
   std::map<std::uint32_t, RawLocation> locations;
-  json.open(to_json(info(analysis.profile())), "samples", [&](const auto& add) {
+  json.open(info(analysis.profile()), "samples", [&](const auto& add) {
     for_each_page(raw, analysis, [&](const Raw& page) {
       for (const RawSample& sample : page.samples) add(sample);
       for (const RawLocation& location : page.locations)

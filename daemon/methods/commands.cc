@@ -53,8 +53,7 @@ Work<Commands::Steps> Commands::execute(const CommandParams& params) {
   } else {
     throw bad_field("command", "there is no command " + quoted_excerpt(params.command));
   }
-  return {Lane::loop,
-          [](const std::stop_token&) -> Router::Finish { return [] { return Json(); }; }};
+  return {Lane::loop, [](const std::stop_token&) -> Finish { return [] { return Json(); }; }};
 }
 
 Commands::Steps Commands::open(OpenParams params, const View& view) {
@@ -65,7 +64,7 @@ Commands::Steps Commands::open(OpenParams params, const View& view) {
   }
   params.awaits_symbols = true;
   const OpenSteps load = open_profile(state_, std::move(params));
-  return [this, view, load](const std::stop_token& stop) -> Router::Finish {
+  return [this, view, load](const std::stop_token& stop) -> Finish {
     return [this, view, store = load(stop)] {
       const Opened opened = store();
       const ProfileId replaced = std::exchange(last_opened_, opened.profile);
@@ -83,7 +82,7 @@ ShownProfile Commands::shown_profile() const {
 }
 
 Commands::Steps Commands::set_view(const View& view) {
-  return [this, view, from = shown_profile()](const std::stop_token& stop) -> Router::Finish {
+  return [this, view, from = shown_profile()](const std::stop_token& stop) -> Finish {
     // The view is tried first, so that a mistake in it fails this command and not every hover.
     from.analyze(view, stop);
     return [this, view, id = from.opened().profile] {
@@ -97,7 +96,7 @@ Commands::Steps Commands::show_callers(const Json& argument) {
   CallersTarget target;
   decode(argument, target, "arguments[0]");
   const FrameKey key = std::strtoll(target.key.c_str(), nullptr, 10);
-  return [this, key, from = shown_profile()](const std::stop_token& stop) -> Router::Finish {
+  return [this, key, from = shown_profile()](const std::stop_token& stop) -> Finish {
     state_.server.notify<ShowMessage>({ShownMessage::kInfo, callers_text(from, key, stop)});
     return [] { return Json(); };
   };

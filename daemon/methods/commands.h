@@ -10,7 +10,8 @@ namespace emberline {
 class Commands {
  public:
   /// Steps 2 and 3 of a request (see `Router`).
-  using Steps = std::function<Router::Finish(const std::stop_token&)>;
+  using Finish = std::function<Json()>;
+  using Steps = std::function<Finish(const std::stop_token&)>;
 
   explicit Commands(State& state) : state_(state) {}
 

@@ -56,7 +56,7 @@ Words cargo_options(Session& session, const Words& runner, std::size_t subcomman
         "`--release` to Cargo's options");
   }
   // A JSON list of strings is also one in TOML.
-  return {"--config", "target.'cfg(all())'.runner=" + serialize_json(to_json(runner))};
+  return {"--config", "target.'cfg(all())'.runner=" + serialize_json(runner)};
 }
 
 }  // namespace
@@ -73,7 +73,7 @@ void run_wrapped(Session& session, const Wrapping& wrapping) {
     session.run(wrapped(wrapping, command, session.part("run")));
     return;
   }
-  write_file(session.work() / kWrappingFile, serialize_json(to_json(wrapping)));
+  write_file(session.work() / kWrappingFile, serialize_json(wrapping));
   const Words runner{platform::process_facts(platform::own_process_id()).value().program.string(),
                      std::string(kPartRunner), session.work().string()};
   const Words options =
@@ -94,7 +94,7 @@ int run_part(const Words& arguments) {
   if (program.stem() != "rust_out")
     command = wrapped(wrapping, command, (work / "parts" / id).string());
   write_file(work / "about" / (id + ".json"),
-             serialize_json(to_json(About{.process = program.filename().string()})));
+             serialize_json(About{.process = program.filename().string()}));
 
   const auto started = std::chrono::steady_clock::now();
   const platform::Ending ending = platform::run_in_foreground(
@@ -102,8 +102,8 @@ int run_part(const Words& arguments) {
        platform::ForegroundProgram::Streams::shared});
   const std::chrono::nanoseconds took = std::chrono::steady_clock::now() - started;
   write_file(work / "endings" / (id + ".json"),
-             serialize_json(to_json(ProgramEnding{ending.status, ending.signal, took.count(),
-                                                  ending.cpu_time.count()})));
+             serialize_json(ProgramEnding{ending.status, ending.signal, took.count(),
+                                          ending.cpu_time.count()}));
   // A program that is too brief to have samples is not worth its space.
   if (!wrapping.keep_programs_in.empty() && ending.cpu_time > std::chrono::milliseconds(20)) {
     std::error_code namesake;

@@ -38,8 +38,8 @@ Work(Lane, Run) -> Work<Run>;
 ///     });
 class Router {
  public:
-  /// Step 3, with the result as JSON.
-  using Finish = std::function<Json()>;
+  /// Step 3, with the result as JSON text.
+  using Finish = std::function<std::string()>;
   /// Step 2.
   using Job = Work<std::function<Finish(const std::stop_token&)>>;
   /// Step 1.
@@ -74,7 +74,7 @@ class Router {
  private:
   template <class Result>
   static Job to_job(const Result& result) {
-    return {Lane::loop, [json = to_json(result)](const std::stop_token&) -> Finish {
+    return {Lane::loop, [json = serialize_json(result)](const std::stop_token&) -> Finish {
               return [json] { return json; };
             }};
   }
@@ -84,10 +84,11 @@ class Router {
     return {work.lane, [run = std::move(work.run)](const std::stop_token& stop) -> Finish {
               auto outcome = run(stop);
               if constexpr (std::is_invocable_v<decltype(outcome)>) {
-                return [finish = std::move(outcome)] { return to_json<Result>(finish()); };
+                return [finish = std::move(outcome)] { return serialize_json<Result>(finish()); };
               } else {
                 // Encoded here, so that a large result does not occupy the event loop.
-                return [json = to_json<Result>(outcome)]() mutable { return std::move(json); };
+                return
+                    [json = serialize_json<Result>(outcome)]() mutable { return std::move(json); };
               }
             }};
   }

@@ -70,7 +70,7 @@ void Server::spawn(std::function<void(const std::stop_token&)> task) {
   });
 }
 
-void Server::send(std::string_view method, Json params, bool is_request) {
+void Server::send(std::string_view method, std::string params, bool is_request) {
   post([this, method = std::string(method), params = std::move(params), is_request] {
     const auto id = is_request ? std::optional<RequestId>(++last_id_) : std::nullopt;
     client_.send(call_message(id, method, params));
@@ -126,7 +126,7 @@ void Server::handle_request(const RequestId& id, const std::string& method, cons
   if (const auto error = check_turn(id, method)) return refuse(id, *error);
   if (dialect_ == Dialect::lsp && method == "shutdown") {
     stage_ = Stage::shut_down;
-    return client_.send(result_message(id, nullptr));
+    return client_.send(result_message(id, "null"));
   }
   if (router_.find_request(method) == nullptr) {
     return refuse(id, {RpcCode::method_not_found, "there is no method " + quoted_excerpt(method)});
@@ -153,7 +153,9 @@ void Server::dispatch(const RequestId& id, const std::string& method, const Json
     if (stage_ == Stage::starting) stage_ = Stage::serving;
     start(id, std::move(job));
   } catch (const std::exception&) {
-    complete(id, [thrown = std::current_exception()]() -> Json { std::rethrow_exception(thrown); });
+    complete(id, [thrown = std::current_exception()]() -> std::string {
+      std::rethrow_exception(thrown);
+    });
   }
 }
 
@@ -179,7 +181,8 @@ void Server::start(const RequestId& id, Router::Job job) {
       throw_if_stopped(stop);
       return run(stop);
     } catch (const std::exception&) {
-      return [thrown = std::current_exception()]() -> Json { std::rethrow_exception(thrown); };
+      return
+          [thrown = std::current_exception()]() -> std::string { std::rethrow_exception(thrown); };
     }
   };
   if (job.lane == Lane::loop) return complete(id, work());

@@ -67,12 +67,12 @@ class Server {
 
   template <class Method>
   void notify(const typename Method::Params& params) {
-    send(Method::kMethod, to_json(params), false);
+    send(Method::kMethod, serialize_json(params), false);
   }
   /// Sends the client a request whose answer does not matter, such as one to refresh its lenses.
   template <class Method>
   void ask(const typename Method::Params& params) {
-    send(Method::kMethod, to_json(params), true);
+    send(Method::kMethod, serialize_json(params), true);
   }
 
   /// These run `task` on the event loop. An exception from any task is logged.
@@ -98,7 +98,7 @@ class Server {
     std::vector<std::string> replies;
   };
 
-  void send(std::string_view method, Json params, bool is_request);
+  void send(std::string_view method, std::string params, bool is_request);
 
   // These run on the event loop.
   void run_on_loop(const std::function<void()>& task);

@@ -20,7 +20,7 @@ TEST_CASE("controls and noncharacters are escaped in text and in JSON") {
       {"\u00a0é\ufffd😀", "\u00a0é\ufffd😀", "\u00a0é\ufffd😀"},
   }));
   CHECK(printable("a" + raw + "z") == "a" + shown + "z");
-  const std::string json = serialize_json(to_json("a" + raw + "z"));
+  const std::string json = serialize_json("a" + raw + "z");
   CHECK(json == "\"a" + in_json + "z\"");
   CHECK(from_json<std::string>(boost::json::parse(json)) == "a" + raw + "z");
 }

@@ -93,8 +93,7 @@ std::string random_change() {
   std::vector<std::function<std::string()>> fields;
   for_each_view_field([&]<class T>(std::string_view name, T View::*, const FieldInfo& info) {
     fields.emplace_back([name, kind = info.kind] {
-      return fmt::format(R"("{}":{})", wire_name(name),
-                         serialize_json(to_json(random_value<T>(kind))));
+      return fmt::format(R"("{}":{})", wire_name(name), serialize_json(random_value<T>(kind)));
     });
   });
   const auto any_field = rc::gen::inRange<std::size_t>(0, fields.size());
