@@ -61,17 +61,19 @@ std::int64_t metric_total(const Profile& profile, std::size_t metric, const Tota
     std::int64_t count = 0;
   };
   const SampleTable& samples = profile.samples;
+  const std::vector<std::int64_t>& values = samples.values[metric];
+  const bool has_base = profile.is_comparison();
   const auto is_base = base_sets(profile);
   Sum all;
   Sum base;
   for (std::size_t s = 0; s < samples.size(); ++s) {
-    if (options.kept != nullptr && !(*options.kept)[s]) continue;
+    if (options.kept != nullptr && (*options.kept)[s] == 0) continue;
     const auto add = [&](Sum& sum) {
-      sum.magnitude += std::abs(samples.values[metric][s]);
+      sum.magnitude += std::abs(values[s]);
       if (options.mean) sum.count += samples.values[0][s];
     };
     add(all);
-    if (profile.is_comparison() && is_base[samples.labels[s]] != 0) add(base);
+    if (has_base && is_base[samples.labels[s]] != 0) add(base);
   }
   const Sum& sum = options.sees_base_label && base.magnitude > 0 ? base : all;
   return sum.count == 0 ? sum.magnitude : sum.magnitude / sum.count;

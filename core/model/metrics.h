@@ -15,11 +15,14 @@ std::size_t default_metric(const Profile& profile);
 /// metric named `space`. If nothing matches, it throws an error that lists the metrics.
 std::size_t find_metric(const Profile& profile, const std::string& name);
 
+/// 1 or 0 for each sample. A pass over bytes takes a fraction of the time of one over bits.
+using SampleMarks = std::vector<std::uint8_t>;
+
 struct TotalOptions {
   /// Divides the total by the sum of the first metric, which pprof's `-mean` takes to be a count.
   bool mean = false;
   /// For each sample, whether it counts. If this is null, all samples count.
-  const std::vector<bool>* kept = nullptr;
+  const SampleMarks* kept = nullptr;
   /// False if the view hides `kBaseLabel`. pprof then cannot tell the baseline's samples from the
   /// others, and sums them all.
   bool sees_base_label = true;

@@ -173,8 +173,7 @@ class Trimmer {
     const RowId left = graph_.nodes[a].row;
     const RowId right = graph_.nodes[b].row;
     if (left == right) return 0;
-    if (analysis_.rows().prints_before(left, right)) return -1;
-    return analysis_.rows().prints_before(right, left) ? 1 : 0;
+    return analysis_.rows().prints_before(left, right) ? -1 : 1;
   }
 
   /// Sorts `order_` with the most important node first.

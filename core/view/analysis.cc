@@ -280,9 +280,9 @@ std::int64_t Analysis::total_of(const Weights& weights) const {
   if (view_.time_range || view_.held_at)
     return root.count == 0 ? root.width() : root.width() / root.count;
 
-  std::vector<bool> kept = choice_->kept;
+  SampleMarks kept = choice_->kept;
   for (std::size_t s = 0; s < kept.size(); ++s) {
-    if (weights.tree().sample_slot[s] == FrameTree::kDropped) kept[s] = false;
+    if (weights.tree().sample_slot[s] == FrameTree::kDropped) kept[s] = 0;
   }
   // As in pprof, hiding the baseline's label makes percentages refer to all samples.
   const auto base_key = profile().symbols.strings.find(kBaseLabel);
@@ -361,7 +361,7 @@ bool Analysis::keeps(std::size_t sample) const {
   const auto in_range = [&](const MetricValues& values) {
     return values.weight(sample).width() > 0;
   };
-  return choice_->kept[sample] && tree().sample_slot[sample] != FrameTree::kDropped &&
+  return choice_->kept[sample] != 0 && tree().sample_slot[sample] != FrameTree::kDropped &&
          (ranged_.empty() || std::ranges::any_of(ranged_, in_range));
 }
 

@@ -67,7 +67,7 @@ void CallTree::seed(RowId pivot) {
 }
 
 /// Adds a member's weight to a box.
-inline void CallTree::absorb(Box& box, const Member& member) const {
+[[gnu::always_inline]] inline void CallTree::absorb(Box& box, const Member& member) const {
   const Weight total = weight(member);
   box.total += total;
   if (!inverted_) {

@@ -174,6 +174,9 @@ bool Rows::prints_before(RowId a, RowId b) const {
     if (const int order = x.substr(0, shared).compare(y.substr(0, shared)); order != 0) {
       return order < 0;
     }
+    // One name starts the other. In print, the shorter is followed by a space or by nothing.
+    const std::string_view longer = x.size() < y.size() ? y : x;
+    if (static_cast<unsigned char>(longer[shared]) > ' ') return x.size() < y.size();
   }
   return std::pair(printed_name(a), a) < std::pair(printed_name(b), b);
 }

@@ -65,15 +65,15 @@ FrameMarks frames_of_row(const Symbols& symbols, const ExactRow& row) {
 }
 
 /// Whether each sample that is not dropped has a marked frame.
-std::vector<bool> samples_through(const Draft& draft, const FrameMarks& marks) {
+SampleMarks samples_through(const Draft& draft, const FrameMarks& marks) {
   Column<NodeId, std::uint8_t> seen(draft.parent.size());
   for (const NodeId node : ids(seen, 1)) {
     seen[node] = seen[draft.parent[node]] | marks[draft.frame[node]];
   }
-  std::vector<bool> through;
+  SampleMarks through;
   through.reserve(draft.sample_node.size());
   for (const NodeId node : draft.sample_node) {
-    through.push_back(node != Draft::kDropped && seen[node] != 0);
+    through.push_back(node == Draft::kDropped ? 0 : seen[node]);
   }
   return through;
 }
@@ -82,9 +82,9 @@ bool chooses_samples(RowAction action) {
   return action == RowAction::focus || action == RowAction::ignore;
 }
 
-void drop_samples(Draft& draft, RowAction action, const std::vector<bool>& through) {
+void drop_samples(Draft& draft, RowAction action, const SampleMarks& through) {
   for (std::size_t s = 0; s < through.size(); ++s) {
-    if (through[s] == (action == RowAction::ignore)) draft.sample_node[s] = Draft::kDropped;
+    if ((through[s] != 0) == (action == RowAction::ignore)) draft.sample_node[s] = Draft::kDropped;
   }
 }
 
@@ -110,7 +110,7 @@ RowSteps plan_row_steps(const Draft& shaped, const std::vector<RowFilter>& filte
     if (std::ranges::count(marks, 1) == 0) {
       steps.warnings.push_back(matched_nothing(row_filter_text(filter)));
     }
-    const bool is_shown = std::ranges::count(samples_through(shaped, marks), true) > 0;
+    const bool is_shown = std::ranges::count(samples_through(shaped, marks), 1) > 0;
     (is_shown ? steps.late : steps.early).push_back(filter);
   }
   return steps;

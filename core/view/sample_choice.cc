@@ -12,9 +12,14 @@
 namespace emberline {
 namespace {
 
-/// It has no branch, since whether a sample passes is unpredictable.
-void keep_if(bool passes, std::vector<bool>::reference kept) {
-  kept = std::min<bool>(kept, passes);
+/// Keeps the samples whose element of `column` passes. There is no branch on that, since it would
+/// be unpredictable.
+template <class T, class Passes>
+void keep_if(const std::vector<T>& column, Passes passes, SampleChoice& choice) {
+  std::ranges::transform(column, choice.kept, choice.kept.begin(),
+                         [passes](T item, std::uint8_t kept) {
+                           return kept & static_cast<std::uint8_t>(passes(item));
+                         });
 }
 
 /// Drops the samples that have no matching frame or, if `keep_matches` is false, those that have
@@ -30,20 +35,20 @@ void choose_by_frames(const Stacks& stacks, const std::string& pattern, const st
   }
   if (!matcher.matched()) choice.warnings.push_back(matched_nothing(pattern));
 
-  const std::vector<bool> through = stacks.samples_through(matches);
-  for (std::size_t s = 0; s < choice.kept.size(); ++s) {
-    // As in pprof, a sample without frames passes neither kind of filter.
-    keep_if((*stacks.of_sample)[s] != StackId::empty && through[s] == keep_matches, choice.kept[s]);
-  }
+  keep_if(
+      stacks.samples_through(matches),
+      [=](std::uint8_t mark) { return (mark != 0) == keep_matches; }, choice);
+  // As in pprof, a sample without frames passes neither kind of filter.
+  keep_if(*stacks.of_sample, [](StackId stack) { return stack != StackId::empty; }, choice);
 }
 
 using SetMarks = Column<LabelSetId, std::uint8_t>;
 
 void choose_by_sets(const Profile& profile, const SetMarks& marks, bool keep_marked,
                     SampleChoice& choice) {
-  for (std::size_t s = 0; s < choice.kept.size(); ++s) {
-    keep_if((marks[profile.samples.labels[s]] != 0) == keep_marked, choice.kept[s]);
-  }
+  keep_if(
+      profile.samples.labels, [&](LabelSetId set) { return (marks[set] != 0) == keep_marked; },
+      choice);
 }
 
 /// Keeps the samples that, for each key that the filters name, match one of that key's filters. If
@@ -111,7 +116,7 @@ void hide_keys(const Profile& profile, const std::string& pattern, const std::st
 
 SampleChoice choose_samples(const Profile& profile, const Stacks& stacks, const View& view,
                             const std::stop_token& stop) {
-  SampleChoice choice{.kept = std::vector<bool>(profile.samples.size(), true),
+  SampleChoice choice{.kept = SampleMarks(profile.samples.size(), 1),
                       .hidden_keys = std::vector<bool>(profile.symbols.strings.size())};
   choose_by_frames(stacks, view.focus, "focus", true, choice);
   for (const std::string& pattern : view.also_focus) {
@@ -133,7 +138,7 @@ SampleChoice choose_samples(const Profile& profile, const Stacks& stacks, const 
 
 void drop_samples(const std::vector<bool>& dropped, SampleChoice& choice) {
   for (std::size_t s = 0; s < dropped.size(); ++s) {
-    if (dropped[s]) choice.kept[s] = false;
+    if (dropped[s]) choice.kept[s] = 0;
   }
 }
 

@@ -106,7 +106,7 @@ class Grafter {
   }
 
  private:
-  StackId add(StackId caller, LocationId location) {
+  [[gnu::always_inline]] StackId add(StackId caller, LocationId location) {
     to_.location.add(location);
     return to_.caller.add(caller);
   }
@@ -163,18 +163,17 @@ void mark_subtrees(const StackTable& table, const Column<LocationId, std::uint8_
 
 }  // namespace
 
-std::vector<bool> Stacks::samples_through(const Column<LocationId, std::uint8_t>& marks) const {
+SampleMarks Stacks::samples_through(const Column<LocationId, std::uint8_t>& marks) const {
   const std::size_t size = table->caller.size();
   std::vector<std::uint64_t> seen((size + kWord - 1) / kWord);
   const std::size_t middle = seen.size() / 2 * kWord;
   in_parallel(
       size, [&] { mark_subtrees(*table, marks, 0, middle, seen); },
       [&] { mark_subtrees(*table, marks, middle, size, seen); });
-  std::vector<bool> through(of_sample->size());
-  for (std::size_t s = 0; s < through.size(); ++s) {
-    const std::uint32_t stack = index_of((*of_sample)[s]);
-    through[s] = (seen[stack / kWord] >> stack % kWord & 1) != 0;
-  }
+  SampleMarks through(of_sample->size());
+  std::ranges::transform(*of_sample, through.begin(), [bits = seen.data()](StackId stack) {
+    return bits[index_of(stack) / kWord] >> index_of(stack) % kWord & 1;
+  });
   return through;
 }
 
@@ -204,8 +203,18 @@ Stacks with_label_frames(const std::shared_ptr<const Profile>& profile, const Vi
   auto of_sample = std::make_shared<std::vector<StackId>>(samples.size());
   auto table = std::make_shared<StackTable>();
   Grafter grafter(profile->stacks, *table);
+  // The copy is at least as long as the original, and often twice. Spare room is never touched.
+  make_room(table->caller, 3 * profile->stacks.caller.size());
+  make_room(table->location, 3 * profile->stacks.caller.size());
   std::optional<std::uint32_t> root;
-  for (const LabelledSample& one : sorted) {
+  for (std::size_t at = 0; at < sorted.size(); ++at) {
+    // Each root has only some of the stacks, so each of those is a cache miss.
+    constexpr std::size_t kAhead = 12;
+    const LabelledSample& soon = sorted[std::min(at + kAhead, sorted.size() - 1)];
+    __builtin_prefetch(&profile->stacks.caller[soon.stack]);
+    __builtin_prefetch(&profile->stacks.location[soon.stack]);
+    __builtin_prefetch(&(*of_sample)[soon.sample]);
+    const LabelledSample& one = sorted[at];
     if (std::exchange(root, one.root) != one.root) grafter.start_root(roots.all[one.root]);
     (*of_sample)[one.sample] = grafter.graft(one.stack, leaves.all[one.leaf]);
     throw_if_stopped(stop);

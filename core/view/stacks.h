@@ -3,6 +3,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "core/model/metrics.h"
 #include "core/model/profile.h"
 #include "core/view/view.h"
 
@@ -24,7 +25,7 @@ struct Stacks {
   std::size_t own_bytes = 0;
 
   /// Whether each sample's stack has a location that is not 0 in `marks`.
-  std::vector<bool> samples_through(const Column<LocationId, std::uint8_t>& marks) const;
+  SampleMarks samples_through(const Column<LocationId, std::uint8_t>& marks) const;
   std::size_t bytes() const { return own_bytes; }
 };
 

@@ -15,7 +15,7 @@ void accumulate(std::vector<std::int64_t>& sums) {
 
 }  // namespace
 
-Weights::Weights(std::shared_ptr<const FrameTree> tree, const std::vector<bool>& kept,
+Weights::Weights(std::shared_ptr<const FrameTree> tree, const SampleMarks& kept,
                  const MetricValues& values, const MetricValues* counts,
                  std::span<const Repeat> repeats)
     : tree_(std::move(tree)), after_(tree_->slot_node.size() + 1) {
@@ -31,7 +31,7 @@ Weights::Weights(std::shared_ptr<const FrameTree> tree, const std::vector<bool>&
     if (weight.before != 0) before_.resize(after_.size());
     // A branch on the filter would be unpredictable. So what it drops goes to element 0, where
     // `kDropped` leads too, and is cleared afterwards.
-    const std::uint32_t at = (slots[s] + 1) * static_cast<std::uint32_t>(kept[s]);
+    const std::uint32_t at = (slots[s] + 1) * kept[s];
     after_[at] += weight.after;
     if (!before_.empty()) before_[at] += weight.before;
     if (counts != nullptr) count_[at] += counts->value(s);
@@ -44,7 +44,7 @@ Weights::Weights(std::shared_ptr<const FrameTree> tree, const std::vector<bool>&
     part.tree_ = tree_;
     part.after_.resize(after_.size());
     for (std::size_t s = repeat.first; s < repeat.last; ++s) {
-      if (slots[s] != FrameTree::kDropped && kept[s])
+      if (slots[s] != FrameTree::kDropped && kept[s] != 0)
         part.after_[slots[s] + 1] += values.weight(s).width();
     }
     accumulate(part.after_);

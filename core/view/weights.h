@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/model/metrics.h"
 #include "core/view/frame_tree.h"
 
 namespace emberline {
@@ -54,8 +55,8 @@ struct SlotRange {
 /// its own slot, `sums[1] - sums[0]` = 2.
 class Weights {
  public:
-  /// Sums the samples for which `kept` is true. `counts` is null unless the view asks for means.
-  Weights(std::shared_ptr<const FrameTree> tree, const std::vector<bool>& kept,
+  /// Sums the samples that `kept` marks. `counts` is null unless the view asks for means.
+  Weights(std::shared_ptr<const FrameTree> tree, const SampleMarks& kept,
           const MetricValues& values, const MetricValues* counts, std::span<const Repeat> repeats);
 
   // These three are called for each of millions of nodes, and g++ would not inline them.
