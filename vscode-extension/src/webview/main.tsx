@@ -23,7 +23,21 @@ function withSameProfile(status: LoadStatus): LoadStatus {
   return isSame ? { ...status, opened } : status;
 }
 
+const latest = new Map<string, string>();
+
+/**
+ * The answer to `ready` repeats what a new tab was sent while it loaded. Taking that as news would
+ * abort the first queries and ask them again.
+ */
+function isRepeated(message: ToWebview): boolean {
+  if (message.type !== "status" && message.type !== "settings") return false;
+  const [before, text] = [latest.get(message.type), JSON.stringify(message)];
+  latest.set(message.type, text);
+  return text === before;
+}
+
 function receive(message: ToWebview): void {
+  if (isRepeated(message)) return;
   switch (message.type) {
     case "status":
       state.title.value = document.title = message.title;

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import type { ServerResponse } from "node:http";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { screenshot } from "../support/chromium";
 import { scratchFolder } from "../support/scratch";
 import { serve } from "../support/serve";
@@ -34,6 +34,16 @@ describe.skipIf(noChromium)("loading", () => {
     waiting[0]?.end("main;early 1\nmain;late 3\n");
     await expect.poll(() => tab.shape()).toBe("main / late early");
     expect(await tab.frame.locator(".partial-bar").count()).toBe(0);
+  });
+
+  test("being told its status again makes a tab ask for nothing", async () => {
+    const tab = await Tab.open(CPU);
+    const request = vi.spyOn(tab.daemon, "request");
+    tab.session.receive({ type: "ready" });
+    // Messages arrive in order, so a request that the status caused would be the first.
+    tab.post({ type: "updateView", change: { focus: "main" } });
+    await expect.poll(() => request.mock.calls.length).toBeGreaterThan(0);
+    expect(request.mock.calls[0]?.[1]).toMatchObject({ view: { focus: "main" } });
   });
 
   test("a file that is no profile gets an error, and can be tried again", async () => {

@@ -1,10 +1,7 @@
-import { setImmediate } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { type Connection, NoDaemon } from "../../src/host/daemon/connection";
+import { NoDaemon } from "../../src/host/daemon/connection";
 import { RestartPolicy } from "../../src/host/daemon/restart-policy";
-import { type EditorHandlers, Session } from "../../src/host/tabs/session";
-import type { Opened } from "../../src/protocol";
-import type { LoadStatus, Settings } from "../../src/shared/messages";
+import { loadingSession } from "./loading-session";
 
 test.for([
   ["the fourth crash in three minutes is the last", [0, 10, 20, 179], "+++-"],
@@ -15,36 +12,6 @@ test.for([
   const policy = new RestartPolicy();
   expect(seconds.map((at) => (policy.mayRestart(at * 1000) ? "+" : "-")).join("")).toBe(expected);
 });
-
-/** A session whose loads the test answers. */
-function loadingSession() {
-  const loads: { resolve: (opened: Opened) => void; reject: (error: Error) => void }[] = [];
-  const requests: string[] = [];
-  const statuses: LoadStatus[] = [];
-  const daemon: Connection = {
-    open: () => new Promise((resolve, reject) => loads.push({ resolve, reject })),
-    request: (method) => new Promise(() => requests.push(method)),
-    report: () => undefined,
-  };
-  const session = new Session(
-    daemon,
-    { sources: ["cpu.pb.gz"] },
-    {
-      post: (message) => message.type === "status" && statuses.push(message.status),
-      settings: () => ({}) as Settings,
-      changed: () => undefined,
-      editor: {} as EditorHandlers,
-    },
-  );
-  void session.load();
-  const finish = (outcome: number | Error) => {
-    if (outcome instanceof Error) loads.at(-1)?.reject(outcome);
-    else loads.at(-1)?.resolve({ profile: outcome } as Opened);
-    return setImmediate();
-  };
-  const crash = (restarts = true) => session.daemonCrashed({ reason: "Why.", restarts });
-  return { session, loads, requests, finish, crash, status: () => statuses.at(-1) };
-}
 
 describe("after a crash, a tab", () => {
   test("loads again, and does not close an id that may now be another tab's", async () => {

@@ -86,6 +86,9 @@ export class WebviewTab implements ProfileTab {
 
     if (panel.active) tabs.setActive(this);
     else tabs.add(this);
+    // VS Code holds messages until the page has loaded, so the page need not wait for its answer
+    // to `ready`.
+    this.post({ type: "settings", settings: readSettings() });
     void session.load();
   }
 

@@ -40,6 +40,8 @@ export interface SessionOwner {
  * limit on restarts, so the other tabs still recover.
  */
 const MAX_FATAL_LOADS = 2;
+/** The daemon can report progress every few milliseconds. Drawing each report would slow the load. */
+const PROGRESS_MS = 150;
 
 function swapped({ sources, base }: Pick<Inputs, "sources" | "base">) {
   return base ? { sources: base, base: sources } : { sources };
@@ -57,6 +59,7 @@ export class Session {
   private readonly calls = new Map<number, { name: keyof HostCalls; work: AbortController }>();
   /** How many times in a row the daemon has crashed while it loaded this profile. */
   private fatalLoads = 0;
+  private progressTimer: NodeJS.Timeout | undefined;
   private readonly handlers: Handlers<HostCalls>;
 
   constructor(
@@ -113,7 +116,7 @@ export class Session {
         status.kind === "open" && status.partly
           ? { ...status, partly: { ...status.partly, percentage } }
           : { kind: "loading", message: notice ?? progress.message, percentage };
-      this.postStatus();
+      this.progressTimer ??= setTimeout(() => this.postStatus(), PROGRESS_MS);
     };
     const onPartial = ({ opened, share }: PartialProfile) => {
       if (signal.aborted) return;
@@ -190,6 +193,7 @@ export class Session {
   }
 
   dispose(): void {
+    this.dropProgress();
     this.release();
     this.status = { kind: "cancelled" };
   }
@@ -245,7 +249,13 @@ export class Session {
   }
 
   private postStatus(): void {
+    this.dropProgress();
     const { inputs, status } = this;
     this.owner.post({ type: "status", title: titleOf(inputs), inputs, status });
+  }
+
+  private dropProgress(): void {
+    clearTimeout(this.progressTimer);
+    this.progressTimer = undefined;
   }
 }
