@@ -11,10 +11,7 @@ std::string escape_unsafe_in_json(std::string json) {
   namespace utf = boost::locale::utf;
   // A raw line break in JSON can only be white space between values, so it counts as plain too.
   const auto is_plain = [](unsigned char c) { return c < 0x7f; };
-  // Unlike a search, this has no branch, and so the compiler tests many bytes at once.
-  unsigned char highest = 0;
-  for (const char c : json) highest = std::max(highest, static_cast<unsigned char>(c));
-  if (is_plain(highest)) return json;
+  if (std::ranges::all_of(json, is_plain)) return json;
 
   std::string escaped;
   escaped.reserve(json.size());

@@ -24,16 +24,19 @@ class MatchIndex {
   /// The number of matching rows that have any cost.
   std::uint32_t row_count() const { return row_count_; }
 
-  std::size_t bytes() const { return bytes_of(reach_) + rows_.size() / 8; }
+  std::size_t bytes() const {
+    return bytes_of(leads_to_match_) + bytes_of(reach_) + rows_.size() / 8;
+  }
 
  private:
   MatchIndex(const Analysis& analysis, const Search& search);
 
   std::vector<bool> rows_;
   std::uint32_t row_count_ = 0;
-  /// In a tree of callees, this is 1 if the node or a descendant matches. In a tree of callers, it
-  /// is 1 plus the number of calls from the node up to the outermost match in its stack, which may
-  /// be the node itself. It is 0 if there is no such match.
+  /// Only for a tree of callees: 1 if the node or a descendant matches.
+  Column<NodeId, std::uint8_t> leads_to_match_;
+  /// Only for a tree of callers: 1 plus the number of calls from the node up to the outermost match
+  /// in its stack, which may be the node itself. It is 0 if there is no such match.
   Column<NodeId, std::uint32_t> reach_;
 };
 

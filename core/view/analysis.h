@@ -108,6 +108,8 @@ class Analysis {
   std::shared_ptr<const T> cached(const std::string& name, Make&& make) const {
     return analyzer_->cache_->get<T>(rows_key() + name, stop_, std::forward<Make>(make));
   }
+  /// Drops cached results, so that a large one of `bytes` is not in memory together with them.
+  void make_room(std::size_t bytes) const { analyzer_->cache_->make_room(bytes); }
   /// A cached value outlives the analysis, so it must hold the weights and rows through these.
   std::shared_ptr<const Weights> shared_weights() const;
   const std::shared_ptr<const Rows>& shared_rows() const { return rows_; }

@@ -29,6 +29,9 @@ CallTree::CallTree(const Analysis& analysis, RowId pivot)
       most_bytes_(analysis.profile().memory_limit / 4),
       boxes_{Box{.row = pivot}},
       bucket_of_(rows_->size(), kNoBucket) {
+  // The leaves' first expansion holds each member twice, and its bucket.
+  if (inverted_ && pivot == RowId::root)
+    analysis.make_room(tree_.slot_node.size() * (2 * sizeof(Member) + sizeof(std::uint32_t)));
   seed(pivot);
   Box& root = boxes_[BoxId::root];
   root.members.last = static_cast<std::uint32_t>(members_.size());
