@@ -130,7 +130,11 @@ Message parse_message(std::string_view body) {
 }
 
 std::string result_message(const RequestId& id, std::string_view result) {
-  return fmt::format(R"({{"jsonrpc":"2.0","id":{},"result":{}}})", serialize_json(id), result);
+  std::string text = R"({"jsonrpc":"2.0","id":)" + serialize_json(id) + R"(,"result":)";
+  text.reserve(text.size() + result.size() + 1);
+  text += result;
+  text += '}';
+  return text;
 }
 
 std::string error_message(const std::optional<RequestId>& id, const RpcError& error) {

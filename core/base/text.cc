@@ -36,6 +36,7 @@ bool is_utf8(std::string_view bytes) {
 }
 
 std::string repair_utf8(std::string_view bytes) {
+  if (is_utf8(bytes)) return std::string(bytes);
   std::string text;
   while (!bytes.empty()) {
     const std::size_t length = sequence_length(bytes);

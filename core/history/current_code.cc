@@ -30,14 +30,10 @@ std::size_t shared_folders(const fs::path& one, const fs::path& other) {
 
 /// A current text.
 struct CurrentCode::Text {
-  const Outline& outline() {
-    if (!lazy_outline) lazy_outline.emplace(*text, path.string());
-    return *lazy_outline;
-  }
-
   fs::path path;
   SharedText text;
-  std::optional<Outline> lazy_outline;
+  /// Null until `outline_of` is called.
+  std::shared_ptr<const Outline> outline;
 };
 
 /// A recorded file, and the text of the local file that it is now, if there is one.
@@ -73,6 +69,11 @@ CurrentCode::Text* CurrentCode::text_at(const fs::path& path) {
     text = std::make_shared<const std::string>(std::move(*read));
   if (text) entry->second = std::make_unique<Text>(path, std::move(text));
   return entry->second.get();
+}
+
+const Outline& CurrentCode::outline_of(Text& text) const {
+  if (!text.outline) text.outline = recorded_.outline_of(*text.text, text.path.string(), stop_);
+  return *text.outline;
 }
 
 bool CurrentCode::is_gone(const RecordedFile& file) {
@@ -139,7 +140,7 @@ std::vector<StringId> CurrentCode::paths_that_may_have_moved_to(Text& text,
       });
   std::vector<StringId> paths;
   if (!is_in_workspace) return paths;
-  for (const auto& [word, lines] : text.outline().declarations()) {
+  for (const auto& [word, lines] : outline_of(text).declarations()) {
     for (const StringId id : recorded_.homes_of(word, stop_)) {
       const Resolution& resolution = recorded_.files().resolution(id);
       if (!(resolution.own || (resolution.file.empty() && resolution.may_be_own)) ||
@@ -150,7 +151,7 @@ std::vector<StringId> CurrentCode::paths_that_may_have_moved_to(Text& text,
       Text* const home = is_file(resolution.file) ? text_at(resolution.shown) : nullptr;
       const auto has_lost_it = [&, name = word](Run run) {
         const RecordedFile* const file = recorded_.find_known(run, id);
-        if (file == nullptr) return home->outline().declarations_of(name).empty();
+        if (file == nullptr) return outline_of(*home).declarations_of(name).empty();
         return std::ranges::count(route(*file, *home).departed(), name, &DeclaredFunction::word) >
                0;
       };
@@ -168,7 +169,7 @@ bool CurrentCode::is_successor(const RecordedFile& file, Run run, Text& text) {
 
 std::optional<Route> CurrentCode::route_of_function(const RecordedFile& file, Run run,
                                                     const DeclaredFunction& function, Text& to) {
-  auto found = Route::of_function(*file.text, function, *to.text, to.outline());
+  auto found = Route::of_function(*file.text, function, *to.text, outline_of(to));
   return found && !recorded_.had_twin(file, run, real_path(to.path), function.word, stop_)
              ? found
              : std::nullopt;
@@ -300,19 +301,19 @@ void CurrentCode::add_origin(PlacedFile& placed, Text& text, PlacedFile::Origin 
     }
   }
 
-  const Outline outline(*file.text, placed.path.string());
+  const auto outline = recorded_.outline_of(*file.text, placed.path.string(), stop_);
   const auto declare = [&](FunctionId id, std::int32_t line) {
     const Route* const route = route_for(line);
     const std::int32_t now = route != nullptr ? route->to(line).line : 0;
-    if (now != 0) placed.declarations[origin.run].emplace(id, text.outline().definition(now));
+    if (now != 0) placed.declarations[origin.run].emplace(id, outline_of(text).definition(now));
   };
   for (const auto& [id, function] : evidence.functions) {
-    if (function.is_defined_here) declare(id, find_declaration(function, fit_of(id), outline));
+    if (function.is_defined_here) declare(id, find_declaration(function, fit_of(id), *outline));
   }
   for (const auto& [id, path] : recorded_.declaring_files(stop_)) {
     if (path != origin.path) continue;
     const SpelledName name(symbols.strings[symbols.functions[id].name]);
-    declare(id, find_declaration_by_name(name, outline, symbols.strings[path]));
+    declare(id, find_declaration_by_name(name, *outline, symbols.strings[path]));
   }
   placed.may_hide_inlining |= evidence.may_hide_inlining;
 
@@ -326,7 +327,7 @@ void CurrentCode::add_origin(PlacedFile& placed, Text& text, PlacedFile::Origin 
       const auto count = static_cast<std::int32_t>(split_lines(*placed.text).size());
       for (std::int32_t line = 1; line <= count; ++line) placed.added_lines.insert(line);
     }
-    for (std::int32_t line = 1; line <= outline.size(); ++line) {
+    for (std::int32_t line = 1; line <= outline->size(); ++line) {
       if (const Route* route = route_for(line)) placed.added_lines.erase(route->to(line).line);
     }
   }

@@ -59,6 +59,7 @@ class CurrentCode {
 
   Text* text_at(const std::filesystem::path& path);
   std::filesystem::path as_opened(const std::filesystem::path& path) const;
+  const Outline& outline_of(Text& text) const;
   bool is_gone(const RecordedFile& file);
   const Home& home_of(Run run, StringId path);
   const Route& route(const RecordedFile& file, const Text& to);

@@ -172,9 +172,8 @@ bool Outline::declares_at(std::int32_t line, std::size_t at, std::size_t length)
   return false;
 }
 
-const Outline::Declarations& Outline::declarations() const {
-  if (declarations_) return *declarations_;
-  Declarations& all = declarations_.emplace();
+void Outline::find_declarations() const {
+  Declarations all;
   for (std::int32_t line = 1; line <= size(); ++line) {
     const std::string_view text = code(line);
     if (text.size() > kLongestDeclaration) continue;
@@ -188,12 +187,19 @@ const Outline::Declarations& Outline::declarations() const {
       at += word.size();
     }
   }
-  return all;
+  declarations_ = std::move(all);
+  by_word_ = {declarations_.begin(), declarations_.end()};
+}
+
+const Outline::Declarations& Outline::declarations() const {
+  std::call_once(declarations_found_, &Outline::find_declarations, this);
+  return declarations_;
 }
 
 std::span<const std::int32_t> Outline::declarations_of(std::string_view word) const {
-  const auto found = declarations().find(word);
-  return found == declarations().end() ? std::span<const std::int32_t>() : found->second;
+  if (declarations().empty()) return {};
+  const auto found = by_word_.find(word);
+  return found == by_word_.end() ? std::span<const std::int32_t>() : found->second;
 }
 
 std::int32_t Outline::declaration_around(std::int32_t line, std::string_view word) const {

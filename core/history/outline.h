@@ -1,11 +1,13 @@
 #pragma once
 #include <cstdint>
 #include <map>
-#include <optional>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 namespace emberline {
 
@@ -28,7 +30,7 @@ struct LineSpan {
 ///     5    }
 ///     6  }
 ///
-/// One thread at a time may use an outline.
+/// Several threads may use an outline at once.
 class Outline {
  public:
   /// The ending of `path` tells how comments are written.
@@ -61,6 +63,9 @@ class Outline {
   /// All lines of the statement that the line is part of, such as a call with one argument a line.
   LineSpan statement(std::int32_t line) const;
 
+  /// An estimate, which allows for declarations whether or not they have been looked for.
+  std::size_t bytes() const { return code_.size() + 3 * sizeof(Line) * lines_.size(); }
+
  private:
   struct Line {
     std::string_view code;
@@ -72,6 +77,7 @@ class Outline {
 
   /// `original` is the text with its comments.
   void nest(std::string_view original, const std::vector<bool>& starts_in_string);
+  void find_declarations() const;
   bool opens_block(std::int32_t line) const;
   bool declares_at(std::int32_t line, std::size_t at, std::size_t length) const;
 
@@ -79,7 +85,9 @@ class Outline {
   std::string code_;
   /// Index 0 is a placeholder.
   std::vector<Line> lines_;
-  mutable std::optional<Declarations> declarations_;
+  mutable std::once_flag declarations_found_;
+  mutable Declarations declarations_;
+  mutable boost::unordered_flat_map<std::string_view, std::span<const std::int32_t>> by_word_;
 };
 
 /// Whether code could move between these two files unchanged, as between `a.cc` and `b.h`.

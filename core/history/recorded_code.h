@@ -9,6 +9,9 @@
 #include <variant>
 #include <vector>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "core/base/cache.h"
 #include "core/base/memo.h"
 #include "core/history/kept_texts.h"
 #include "core/history/run_facts.h"
@@ -105,6 +108,10 @@ class RecordedCode {
   bool had_twin(const RecordedFile& file, Run run, const std::filesystem::path& other,
                 std::string_view word, const std::stop_token& stop) const;
 
+  /// The latest outlines are kept, since each hover and jump needs those of the same few texts.
+  std::shared_ptr<const Outline> outline_of(std::string_view text, const std::string& path,
+                                            const std::stop_token& stop) const;
+
   /// Remembers where code that left its file has gone, to spare a scan of the workspace. The key is
   /// the caller's own, and an empty path means that a scan found nothing.
   void remember_move(const std::string& key, const std::filesystem::path& to) const;
@@ -114,7 +121,7 @@ class RecordedCode {
   struct Evidence {
     PerRun<std::map<StringId, FileEvidence>> files;
     /// The recorded paths that define a function, by its spelled name.
-    std::map<std::string, std::vector<StringId>, std::less<>> homes;
+    boost::unordered_flat_map<std::string, std::vector<StringId>> homes;
     std::map<FunctionId, StringId> declaring_files;
   };
   /// The local files, now gone, that recorded paths once named.
@@ -145,6 +152,7 @@ class RecordedCode {
   mutable Memo<Run, std::optional<BuildPeriod>> old_builds_;
   mutable Memo<std::pair<Run, StringId>, RecordedFile> recorded_files_;
   mutable Memo<std::string, bool> twins_;
+  mutable Cache outlines_{std::size_t{16} << 20};
   mutable std::mutex mutex_;
   mutable std::map<std::string, std::filesystem::path> moves_;
 };
