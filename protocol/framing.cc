@@ -97,8 +97,9 @@ std::optional<Framed> next_line_message(Input& in) {
   return trim(framed.body).empty() ? std::nullopt : std::optional(framed);
 }
 
-std::string frame(std::string_view body) {
-  return ("Content-Length: " + std::to_string(body.size()) + "\r\n\r\n").append(body);
+std::string frame(std::string body) {
+  body.insert(0, "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n");
+  return body;
 }
 
 }  // namespace emberline

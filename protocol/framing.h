@@ -39,6 +39,6 @@ class FrameReader {
 std::optional<Framed> next_line_message(Input& in);
 
 /// Returns `body` with its header in front.
-std::string frame(std::string_view body);
+std::string frame(std::string body);
 
 }  // namespace emberline

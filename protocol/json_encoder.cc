@@ -7,11 +7,15 @@
 #include <fmt/format.h>
 
 #include "core/base/characters.h"
+#include "core/base/growth.h"
 #include "core/base/text.h"
 
 namespace emberline {
 
 void JsonEncoder::start_value() {
+  // This is enough for most values. A longer one makes the text double, as a string does.
+  constexpr std::size_t kUsualValue = 256;
+  make_room(text_, kUsualValue);
   if (std::exchange(needs_comma_, true)) text_ += ',';
 }
 

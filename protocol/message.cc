@@ -129,12 +129,11 @@ Message parse_message(std::string_view body) {
   return message;
 }
 
-std::string result_message(const RequestId& id, std::string_view result) {
-  std::string text = R"({"jsonrpc":"2.0","id":)" + serialize_json(id) + R"(,"result":)";
-  text.reserve(text.size() + result.size() + 1);
-  text += result;
-  text += '}';
-  return text;
+std::string result_message(const RequestId& id, std::string result) {
+  // A large result is extended in place, since a copy would need new pages of memory.
+  result.insert(0, R"({"jsonrpc":"2.0","id":)" + serialize_json(id) + R"(,"result":)");
+  result += '}';
+  return result;
 }
 
 std::string error_message(const std::optional<RequestId>& id, const RpcError& error) {

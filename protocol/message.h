@@ -47,7 +47,7 @@ struct Message {
 Message parse_message(std::string_view body);
 
 /// These return the JSON text of a response, without framing. `result` is JSON text too.
-std::string result_message(const RequestId& id, std::string_view result);
+std::string result_message(const RequestId& id, std::string result);
 std::string error_message(const std::optional<RequestId>& id, const RpcError& error);
 /// Returns the JSON text of a request or, if there is no id, of a notification. `params` is
 /// JSON text, and is left out if it is `null`.

@@ -9,20 +9,20 @@
 namespace emberline {
 
 /// The slow path of `make_room`. It is kept out of line so that the fast path stays small.
-template <class T>
-[[gnu::noinline]] void grow_table(std::vector<T>& table, std::size_t more) {
+template <class Table>
+[[gnu::noinline]] void grow_table(Table& table, std::size_t more) {
   constexpr std::size_t kSmall = std::size_t{256} << 10;
   constexpr std::size_t kHuge = std::size_t{128} << 20;
-  const std::size_t bytes = table.capacity() * sizeof(T);
+  const std::size_t bytes = table.capacity() * sizeof(typename Table::value_type);
   const std::size_t factor = bytes >= kSmall && bytes < kHuge ? 8 : 2;
   table.reserve(std::max(table.capacity() * factor, table.size() + more));
 }
 
-/// Ensures capacity for `more` further items. Between 256 KiB and 128 MiB the capacity grows
-/// eightfold instead of doubling. Each reallocation copies the table and makes the system clear new
-/// pages, whereas capacity that is never touched costs only address space.
-template <class T>
-inline void make_room(std::vector<T>& table, std::size_t more = 1) {
+/// Ensures capacity for `more` further items in a vector or a string. Between 256 KiB and 128 MiB
+/// the capacity grows eightfold instead of doubling. Each reallocation copies the table and makes
+/// the system clear new pages, whereas capacity that is never touched costs only address space.
+template <class Table>
+inline void make_room(Table& table, std::size_t more = 1) {
   if (more > table.capacity() - table.size()) grow_table(table, more);
 }
 

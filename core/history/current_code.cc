@@ -278,7 +278,8 @@ void CurrentCode::add_origin(PlacedFile& placed, Text& text, PlacedFile::Origin 
 
   for (const FrameId id : evidence.frames) {
     const Frame& frame = symbols.frames[id];
-    FramePlace& place = placed.frames[origin.run][id];
+    auto& frames = placed.frames[origin.run];
+    FramePlace& place = frames.try_emplace(frames.end(), id)->second;
     if (frame.line <= 0) continue;
     const FunctionFit fit = fit_of(frame.function);
     const std::int32_t line = place.recorded_line = fit.place(frame.line);
@@ -305,7 +306,8 @@ void CurrentCode::add_origin(PlacedFile& placed, Text& text, PlacedFile::Origin 
   const auto declare = [&](FunctionId id, std::int32_t line) {
     const Route* const route = route_for(line);
     const std::int32_t now = route != nullptr ? route->to(line).line : 0;
-    if (now != 0) placed.declarations[origin.run].emplace(id, outline_of(text).definition(now));
+    auto& declared = placed.declarations[origin.run];
+    if (now != 0) declared.try_emplace(declared.end(), id, outline_of(text).definition(now));
   };
   for (const auto& [id, function] : evidence.functions) {
     if (function.is_defined_here) declare(id, find_declaration(function, fit_of(id), *outline));

@@ -79,8 +79,10 @@ class Trimmer {
           return std::abs(edge.weight.value()) < trimmed_.edge_cutoff &&
                  is_listed(analysis.view(), graph_.nodes[edge.to].cost);
         }));
-    std::ranges::sort(edges_, [&](const Edge& a, const Edge& b) { return heavier(a, b); });
-    if (for_drawing_) drop_redundant_edges();
+    if (for_drawing_) {
+      std::ranges::sort(edges_, [&](const Edge& a, const Edge& b) { return heavier(a, b); });
+      drop_redundant_edges();
+    }
     for (const std::uint32_t id : order_) trimmed_.shown += figure_of(graph_.nodes[id].cost.self);
   }
 
@@ -102,9 +104,10 @@ class Trimmer {
 
   CallTable table() const {
     CallTable result{summarize(analysis_), trimmed_};
-    const EdgeLists in = lists(&Edge::to);
-    const EdgeLists out = lists(&Edge::from);
-    const auto neighbours = [&](const std::vector<const Edge*>& edges, std::uint32_t Edge::* end) {
+    EdgeLists in = lists(&Edge::to);
+    EdgeLists out = lists(&Edge::from);
+    const auto neighbours = [&](std::vector<const Edge*>& edges, std::uint32_t Edge::* end) {
+      std::ranges::sort(edges, [&](const Edge* a, const Edge* b) { return heavier(*a, *b); });
       std::vector<Neighbour> all;
       all.reserve(edges.size());
       for (const Edge* edge : edges) {
@@ -113,6 +116,7 @@ class Trimmer {
       }
       return all;
     };
+    result.rows.reserve(order_.size());
     for (const std::uint32_t id : order_) {
       result.rows.push_back(
           {row_at(id), neighbours(in[id], &Edge::from), neighbours(out[id], &Edge::to)});

@@ -116,20 +116,23 @@ std::string Rows::name(RowId id) const {
 
 std::string Rows::printed_name(RowId id) const {
   const Identity& identity = identities_[id];
-  std::vector<std::string> parts;
-  if (identity.address != 0) parts.push_back(fmt::format("{:016x}", identity.address));
-  if (identity.name != StringId::empty) parts.emplace_back(symbols_->strings[identity.name]);
+  std::string text;
+  const auto add = [&](std::string_view part) {
+    text.append(text.empty() ? "" : " ").append(part);
+  };
+  if (identity.address != 0) add(fmt::format("{:016x}", identity.address));
+  if (identity.name != StringId::empty) add(symbols_->strings[identity.name]);
   std::string place = cleaned_path(symbols_->strings[identity.file]);
   if (identity.line != 0) {
     place += fmt::format(":{}", identity.line);
     if (identity.column != 0) place += fmt::format(":{}", identity.column);
   }
   if (!place.empty()) {
-    parts.push_back(place);
+    add(place);
   } else if (identity.name == StringId::empty) {
-    parts.push_back(lacks_label(examples_[id]) ? "<unknown>" : name(id));
+    add(lacks_label(examples_[id]) ? "<unknown>" : name(id));
   }
-  return join(parts, " ");
+  return text;
 }
 
 bool Rows::lacks_label(FrameId frame) const {

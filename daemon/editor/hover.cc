@@ -36,7 +36,7 @@ class HoverText {
   /// The text is empty for a line without a cost.
   std::string write() {
     const LineView view = from_.lines_in_context(from_.view, stop_);
-    const FileLines costs = line_costs(view, file_);
+    const FileLines costs = line_costs(view, file_, line_);
     const auto cost = cost_at(costs.lines, line_);
     const auto removed =
         view.analysis.weights().has_before() ? cost_at(costs.removed, line_) : std::nullopt;
@@ -101,7 +101,7 @@ class HoverText {
   }
 
   CurrentLineCost cost_in(const LineView& view) const {
-    return cost_at(line_costs(view, file_).lines, line_).value_or(CurrentLineCost{});
+    return cost_at(line_costs(view, file_, line_).lines, line_).value_or(CurrentLineCost{});
   }
 
   void running_and_waiting(const LineView& view) {

@@ -107,7 +107,7 @@ void Server::handle_batch(const std::vector<Message>& messages) {
 void Server::reply(const std::optional<RequestId>& id, std::string body) {
   const auto batch =
       std::ranges::find_if(batches_, [&](const Batch& one) { return one.ids.contains(id); });
-  if (batch == batches_.end()) return client_.send(body);
+  if (batch == batches_.end()) return client_.send(std::move(body));
   batch->replies.push_back(std::move(body));
 }
 

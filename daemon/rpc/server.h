@@ -21,7 +21,7 @@ class ClientChannel {
  public:
   virtual ~ClientChannel() = default;
   /// `body` is one JSON-RPC message.
-  virtual void send(std::string_view body) = 0;
+  virtual void send(std::string body) = 0;
   /// The server has ended, and will send nothing more. `status` is the process's exit status.
   virtual void close(int status) = 0;
 };

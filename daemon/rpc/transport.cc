@@ -28,8 +28,8 @@ int StreamTransport::run() {
   return status_;
 }
 
-void StreamTransport::send(std::string_view body) {
-  std::string framed = dialect_ == Dialect::lsp ? frame(body) : std::string(body) + "\n";
+void StreamTransport::send(std::string body) {
+  std::string framed = dialect_ == Dialect::lsp ? frame(std::move(body)) : std::move(body) + "\n";
   const std::scoped_lock lock(mutex_);
   unwritten_ += framed.size();
   outbox_.push_back(std::move(framed));

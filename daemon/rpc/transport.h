@@ -28,7 +28,7 @@ class StreamTransport : private ClientChannel {
   int run();
 
  private:
-  void send(std::string_view body) override;
+  void send(std::string body) override;
   void close(int status) override;
 
   void read_messages();

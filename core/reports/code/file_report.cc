@@ -25,14 +25,16 @@ std::map<Key, PlacedCost> costs_by_key(const LineView& view, const GroupCosts& s
   std::map<Key, PlacedCost> sums;
   for (const Run run : runs_of(view.analysis)) {
     boost::unordered_flat_map<Key, std::uint32_t> group_of_key;
-    boost::unordered_flat_map<std::uint32_t, std::optional<Key>> key_of_group;
+    boost::unordered_flat_map<std::uint32_t, Key> key_of_group;
     bool are_the_same = true;
     for (const auto& [id, key] : keys[run]) {
       const std::uint32_t group = shared.group_of[id];
-      if (part_of(view.analysis, run, shared.costs[group].total).width() == 0) continue;
-      are_the_same &= key_of_group.emplace(group, key).first->second == key;
-      if (key) are_the_same &= group_of_key.emplace(*key, group).first->second == group;
+      if (!key || part_of(view.analysis, run, shared.costs[group].total).width() == 0) continue;
+      are_the_same &= key_of_group.emplace(group, *key).first->second == *key;
+      are_the_same &= group_of_key.emplace(*key, group).first->second == group;
     }
+    for (const auto& [id, key] : keys[run])
+      are_the_same &= key || !key_of_group.contains(shared.group_of[id]);
     GroupCosts own;
     if (!are_the_same) {
       // This happens, for example, when a formatter has joined two lines. Their totals cannot be
@@ -137,16 +139,19 @@ std::string function_name(const Analysis& analysis, FrameId frame) {
   return name.empty() ? analysis.rows().name(analysis.rows().of(frame)) : std::string(name);
 }
 
-FileLines line_costs(const LineView& view, const PlacedFile& file) {
+FileLines line_costs(const LineView& view, const PlacedFile& file,
+                     std::optional<std::int32_t> only_line) {
   // A line, and whether this is about the lines that were removed above it.
   using Key = std::pair<std::int32_t, bool>;
   FrameKeys<Key> keys;
   std::set<std::int32_t> edited;
   std::set<std::int32_t> uncertain = lines_that_may_have_moved(view, file);
   for (const Run run : runs_of(view.analysis)) {
+    keys[run].reserve(file.frames[run].size());
     for (const auto& [id, place] : file.frames[run]) {
+      const bool is_wanted = place.line > 0 && place.line == only_line.value_or(place.line);
       keys[run].emplace_back(
-          id, place.line > 0 ? std::optional(Key{place.line, !place.is_on_line()}) : std::nullopt);
+          id, is_wanted ? std::optional(Key{place.line, !place.is_on_line()}) : std::nullopt);
       // A line that was edited between the two runs is what a comparison is about, and is not
       // stale.
       if (run == Run::main && !file.as_recorded && place.fate == FramePlace::Fate::edited)
@@ -155,7 +160,9 @@ FileLines line_costs(const LineView& view, const PlacedFile& file) {
     }
   }
   FileLines result;
-  for (const auto& [key, cost] : costs_by_key(view, *view.by_line(), keys)) {
+  const auto costs = costs_by_key(view, *view.by_line(), keys);
+  result.lines.reserve(costs.size());
+  for (const auto& [key, cost] : costs) {
     const auto [number, is_removed] = key;
     if (!is_listed(view.analysis.view(), cost)) continue;
     const LineCost line{cost.reported(view.analysis), number};

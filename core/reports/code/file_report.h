@@ -19,7 +19,9 @@ struct FileLines {
   /// one that is now just below that place.
   std::vector<LineCost> removed;
 };
-FileLines line_costs(const LineView& view, const PlacedFile& file);
+/// With `only_line`, the result has just that line, and the removed ones above it.
+FileLines line_costs(const LineView& view, const PlacedFile& file,
+                     std::optional<std::int32_t> only_line = std::nullopt);
 
 struct FunctionCost : Costs {
   std::string name;

@@ -61,7 +61,7 @@ std::int64_t LocalDaemon::open(const std::filesystem::path& file) {
   return std::stoll(text_at(opened, "/profile"));
 }
 
-void LocalDaemon::send(std::string_view body) {
+void LocalDaemon::send(std::string body) {
   const boost::json::object message = boost::json::parse(body).as_object();
   if (message.contains("method")) {
     return notifications[message.at("method").as_string().c_str()].push_back(message.at("params"));

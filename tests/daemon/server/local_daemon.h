@@ -55,7 +55,7 @@ class LocalDaemon : private ClientChannel {
   Server server{scheduler, *this};
 
  private:
-  void send(std::string_view body) override;
+  void send(std::string body) override;
   void close(int status) override { exit_status = status; }
 
   State state_;
