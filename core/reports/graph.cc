@@ -88,12 +88,8 @@ class Trimmer {
 
   Graph graph() const {
     Graph result{summarize(analysis_), trimmed_};
-    constexpr std::uint32_t kAbsent = UINT32_MAX;
-    std::vector<std::uint32_t> index(graph_.nodes.size(), kAbsent);
-    for (const std::uint32_t id : order_) {
-      index[id] = static_cast<std::uint32_t>(result.nodes.size());
-      result.nodes.push_back(row_at(id));
-    }
+    const std::vector<std::uint32_t> index = ranks();
+    for (const std::uint32_t id : order_) result.nodes.push_back(row_at(id));
     for (const Edge& edge : edges_) {
       if (index[edge.from] == kAbsent || index[edge.to] == kAbsent) continue;
       result.edges.push_back(
@@ -104,27 +100,44 @@ class Trimmer {
 
   CallTable table() const {
     CallTable result{summarize(analysis_), trimmed_};
-    EdgeLists in = lists(&Edge::to);
-    EdgeLists out = lists(&Edge::from);
-    const auto neighbours = [&](std::vector<const Edge*>& edges, std::uint32_t Edge::* end) {
-      std::ranges::sort(edges, [&](const Edge* a, const Edge* b) { return heavier(*a, *b); });
-      std::vector<Neighbour> all;
-      all.reserve(edges.size());
-      for (const Edge* edge : edges) {
-        all.push_back({place_of(analysis_, graph_.nodes[edge->*end].row), edge->weight.value(),
-                       edge->inlined});
-      }
-      return all;
-    };
-    result.rows.reserve(order_.size());
-    for (const std::uint32_t id : order_) {
-      result.rows.push_back(
-          {row_at(id), neighbours(in[id], &Edge::from), neighbours(out[id], &Edge::to)});
+    const std::vector<std::uint32_t> index = ranks();
+    // Nodes are read in their own order and not by rank, which would miss the cache for each.
+    result.rows.resize(order_.size());
+    for (std::uint32_t id = 0; id < index.size(); ++id) {
+      if (index[id] != kAbsent) result.rows[index[id]] = {row_at(id)};
     }
+    add_neighbours(result, index, &Edge::to, &Edge::from, &Calls::callers);
+    add_neighbours(result, index, &Edge::from, &Edge::to, &Calls::callees);
     return result;
   }
 
  private:
+  static constexpr std::uint32_t kAbsent = UINT32_MAX;
+
+  /// Each node's index in `order_`, or `kAbsent`.
+  std::vector<std::uint32_t> ranks() const {
+    std::vector<std::uint32_t> index(graph_.nodes.size(), kAbsent);
+    for (std::uint32_t at = 0; at < order_.size(); ++at) index[order_[at]] = at;
+    return index;
+  }
+
+  /// Fills the `list` of each row, from the edges that have the row at their `own` end.
+  void add_neighbours(CallTable& table, const std::vector<std::uint32_t>& index,
+                      std::uint32_t Edge::* own, std::uint32_t Edge::* other,
+                      std::vector<Neighbour> Calls::* list) const {
+    EdgeLists all = lists(own);
+    for (std::uint32_t id = 0; id < all.size(); ++id) {
+      if (index[id] == kAbsent) continue;
+      std::ranges::sort(all[id], [&](const Edge* a, const Edge* b) { return heavier(*a, *b); });
+      std::vector<Neighbour>& neighbours = table.rows[index[id]].*list;
+      neighbours.reserve(all[id].size());
+      for (const Edge* edge : all[id]) {
+        neighbours.push_back({place_of(analysis_, graph_.nodes[edge->*other].row),
+                              edge->weight.value(), edge->inlined});
+      }
+    }
+  }
+
   Row row_at(std::uint32_t id) const {
     const CallGraph::Node& node = graph_.nodes[id];
     const RepeatCosts repeats =
