@@ -73,7 +73,7 @@ def left_out(measured: set[str]) -> set[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--only", default="", help="a pattern for the names of formats and scenes")
     options = parser.parse_args()
     table = Table("Work", "At 1 ×", "At 10 ×", "Growth: time, memory")
