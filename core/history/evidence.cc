@@ -66,6 +66,8 @@ std::map<StringId, FileEvidence> evidence_of(const Profile& profile, Run run) {
   for (const FrameId id : ids(symbols.frames, 1)) {
     const Frame& frame = symbols.frames[id];
     if (is_sampled[frame.location] == 0 || frame.file == StringId::empty) continue;
+    // `drop_frames` can take inlined frames off a location, and they stay in the table.
+    if (id > symbols.locations[frame.location].frames.back()) continue;
     const auto add_function_to = [&](StringId file) -> FunctionEvidence& {
       const Function& function = symbols.functions[frame.function];
       const auto [entry, is_new] = files[file].functions.try_emplace(frame.function);

@@ -2,11 +2,13 @@
 
 #include <random>
 #include <ranges>
+#include <set>
 
 #include <catch2/catch.hpp>
 #include <profile.pb.h>
 
 #include "core/base/text.h"
+#include "core/history/evidence.h"
 #include "core/reports/top.h"
 #include "tests/support/profiles.h"
 
@@ -152,6 +154,24 @@ TEST_CASE("drop_frames spares the root, and moves cost to the caller") {
   CHECK(stacks_as_text({Analyzer(loaded.profile), {}}) == "B;M;A 1, M 2, M;K;D 4");
   CHECK_THAT(table_of(load_bytes({file.bytes()}, {}, {.all_frames = true})),
              Catch::StartsWith("D=7/7"));
+}
+
+TEST_CASE("an inlined frame that drop_frames removes says nothing about its file") {
+  PprofFile file("MZ:1");
+  for (pb::Function& function : *file.message.mutable_function())
+    function.set_filename(file.string("a.c"));
+  // `B` is inlined into `Z`. A location lists its innermost line first.
+  pb::Location& location = *file.message.mutable_location('Z' - 'A');
+  location.mutable_line(0)->set_function_id(PprofFile::id_of('B'));
+  location.mutable_line(0)->set_line(7);
+  location.add_line()->set_function_id(PprofFile::id_of('Z'));
+  file.message.set_drop_frames(file.string("B"));
+  const Loaded loaded = load_bytes({file.bytes()});
+  const auto evidence = gather_evidence(*loaded.profile, {});
+  std::set<std::string> names;
+  for (const auto& [id, function] : evidence[Run::main].begin()->second.functions)
+    names.insert(function.name.word);
+  CHECK(names == std::set<std::string>{"M", "Z"});
 }
 
 TEST_CASE("a default metric that is all zero gives way") {
