@@ -175,6 +175,7 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
   const std::string stacks_key = analyzer.key_ + key_of_step(ViewStep::label_frames, keyed);
   const auto stacks = cache.get<Stacks>(
       stacks_key + "stacks", stop_, [&] { return with_label_frames(analyzer.profile_, v, stop_); });
+  earlier_steps_.push_back(stacks);
 
   symbols_key_ = stacks_key + key_of_step(ViewStep::new_frames, keyed);
   const std::string tree_key = symbols_key_ + key_of_step(ViewStep::tree, keyed) +
@@ -204,6 +205,7 @@ Analysis::Analysis(const Analyzer& analyzer, View view, std::stop_token stop,
 
   if (v.fold_percent > 0) {
     // Folding needs the rows' costs, so it builds a second tree from the first and weighs that.
+    earlier_steps_.push_back(weighed_);
     const std::string fold_key = rows_key() + key_of_step(ViewStep::fold, keyed);
     const auto folded = cache.get<FrameTree>(
         fold_key, stop_, [&] { return fold_small_leaves(weights(), rows(), v.fold_percent); });

@@ -135,6 +135,9 @@ class Analysis {
   std::string weights_key_;
   /// The values of every metric if the view has a time range or a moment, and otherwise empty.
   std::vector<MetricValues> ranged_;
+  /// Results that only the constructor reads. The next request for this view will ask for them
+  /// again, so they are held to keep the cache from dropping them.
+  std::vector<std::shared_ptr<const void>> earlier_steps_;
   std::shared_ptr<const SampleChoice> choice_;
   std::shared_ptr<const Weighed> weighed_;
   std::shared_ptr<const Rows> rows_;

@@ -48,14 +48,10 @@ void ProfileStore::close(ProfileId id) {
 }
 
 void ProfileStore::changed(ProfileId id, const ProfilePtr& profile) {
-  // One view's frame tree takes up to twice as much as the stacks. Samples need as much only if
-  // they have times, for the flame chart's index.
+  // What one view of a profile caches is about as large as the profile.
   std::size_t bytes = 0;
-  for (const auto& [open_id, open] : open_) {
-    const Profile& tables = open->analyzer.profile();
-    bytes += 2 * tables.bytes() - (tables.samples.time.empty() ? tables.samples.bytes() : 0);
-  }
-  cache_->set_budget(std::max(least_cache_bytes_, bytes));
+  for (const auto& [open_id, open] : open_) bytes += open->analyzer.profile().bytes();
+  cache_->set_budget(std::max(least_cache_bytes_, 2 * bytes));
   for (const Listener& listener : listeners_) listener(id, profile);
 }
 

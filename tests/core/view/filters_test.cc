@@ -120,6 +120,16 @@ TEST_CASE("the cache counts the symbols that a view copies") {
   CHECK(cache->bytes() > 100'000);
 }
 
+TEST_CASE("a full cache keeps the steps of the view that is in use") {
+  const View view = GENERATE(View{.tag_root = {"user"}}, View{.groups = {"m"}, .fold_percent = 1});
+  const auto cache = std::make_shared<Cache>(0);
+  const Analyzer analyzer(profile_of("m " + std::string(100'000, 'a') + " 1"), cache);
+  const Analysis analysis(analyzer, view);
+  cache->make_room(0);
+  // Each view's first step has the only copy of the long name.
+  CHECK(cache->bytes() > 100'000);
+}
+
 TEST_CASE("cancelled work leaves nothing half made") {
   const Analyzer analyzer(profile_of("m a 1"));
   std::stop_source stop;
