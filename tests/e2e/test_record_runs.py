@@ -244,9 +244,7 @@ class Kept(RecordTest):
         commit = self.here("git", "rev-parse", "HEAD").stdout.strip()
         self.assertEqual(self.report("info")["comments"], [f"Git commit: {commit}"])
         source = self.folder / "work.py"
-        source.write_text(
-            source.read_text().replace("    while time", "    x += 0\n    while time")
-        )
+        source.write_text(source.read_text().replace("    for _", "    x += 0\n    for _"))
         with Daemon(self.folder) as daemon:
             costs = daemon.call(
                 "source/lineCosts", profile=daemon.open(self.output), uri=source.as_uri()

@@ -4,8 +4,8 @@ import time
 
 
 def churn():
-    x, start = 3, time.process_time()
-    while time.process_time() < start + 0.6:
+    x = 3
+    for _ in range(1000):
         x = pow(x + 1, 2**521 - 3, 2**521 - 1)  # hot
     return x
 
