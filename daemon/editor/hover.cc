@@ -158,9 +158,9 @@ class HoverText {
         }
         const CodePlace found =
             place_of_frame(code_, end.run, end.frame, std::string_view(title) == "Calls");
-        if (found.file != nullptr) {
-          name = markup_.link(
-              name, fmt::format("{}#L{}", path_to_uri(found.file->path), std::max(found.line, 1)));
+        if (found.line != 0) {
+          name =
+              markup_.link(name, fmt::format("{}#L{}", path_to_uri(found.file->path), found.line));
         }
         table.push_back({name, cell(text, end.cost)});
       }

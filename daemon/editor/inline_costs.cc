@@ -97,7 +97,8 @@ std::string callers_text(const ShownProfile& from, FrameKey key, const std::stop
     message += fmt::format("\n{}  {}", printable(text.both(caller.cost)), printable(caller.name));
     if (const CodePlace found = place_of_frame(code, caller.run, caller.frame);
         found.file != nullptr) {
-      message += fmt::format("  {}:{}", printable(found.file->path.string()), found.line);
+      message += "  " + printable(found.file->path.string());
+      if (found.line != 0) message += fmt::format(":{}", found.line);
     }
   }
   return message;

@@ -36,6 +36,17 @@ TEST_CASE("callers of one name are told apart in a hover") {
                           "#L2) | &emsp;10 (25.0%)"));
 }
 
+TEST_CASE("a caller or callee whose line cannot be found is given none") {
+  const TempFolder folder;
+  folder.write("other.py", "# Both functions have been removed.\n");
+  const fs::path work = folder.write("work.py", "def work():\n  inner()\n");
+  LocalDaemon daemon(folder.path());
+  daemon.open(
+      folder.write("p.folded", "outer (other.py:70);work (work.py:2);inner (other.py:90) 1\n"));
+  CHECK_THAT(hover_text(daemon, work, 2),
+             Catch::Contains("| outer |") && Catch::Contains("| inner |"));
+}
+
 TEST_CASE("a file that is open under two names has each document's own lines") {
   const TempFolder folder;
   const std::string text = "def f():\n  spin()\n";
