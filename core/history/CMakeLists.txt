@@ -10,6 +10,7 @@ target_sources(emberline_core PRIVATE
   line_map.cc
   named_commits.cc
   outline.cc
+  outline_cache.cc
   recorded_code.cc
   route.cc
   spelled_name.cc

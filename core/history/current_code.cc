@@ -72,7 +72,7 @@ CurrentCode::Text* CurrentCode::text_at(const fs::path& path) {
 }
 
 const Outline& CurrentCode::outline_of(Text& text) const {
-  if (!text.outline) text.outline = recorded_.outline_of(*text.text, text.path.string(), stop_);
+  if (!text.outline) text.outline = recorded_.outlines().get(*text.text, text.path.string(), stop_);
   return *text.outline;
 }
 
@@ -302,7 +302,7 @@ void CurrentCode::add_origin(PlacedFile& placed, Text& text, PlacedFile::Origin 
     }
   }
 
-  const auto outline = recorded_.outline_of(*file.text, placed.path.string(), stop_);
+  const auto outline = recorded_.outlines().get(*file.text, placed.path.string(), stop_);
   const auto declare = [&](FunctionId id, std::int32_t line) {
     const Route* const route = route_for(line);
     const std::int32_t now = route != nullptr ? route->to(line).line : 0;

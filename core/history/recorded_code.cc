@@ -120,21 +120,6 @@ std::span<const StringId> RecordedCode::homes_of(std::string_view word,
   return found == homes.end() ? std::span<const StringId>() : found->second;
 }
 
-std::shared_ptr<const Outline> RecordedCode::outline_of(std::string_view text,
-                                                        const std::string& path,
-                                                        const std::stop_token& stop) const {
-  struct Kept {
-    std::unique_ptr<const Outline> outline;
-
-    std::size_t bytes() const { return outline->bytes(); }
-  };
-  // The whole text is in the key, so an edited file never gets the outline of an earlier state.
-  const auto kept = outlines_.get<Kept>((path + '\0').append(text), stop, [&] {
-    return Kept{std::make_unique<const Outline>(text, path)};
-  });
-  return {kept, kept->outline.get()};
-}
-
 bool RecordedCode::may_have_been_renamed(StringId path) const {
   const Resolution& resolution = files_.resolution(path);
   return resolution.file.empty() && resolution.may_be_own;

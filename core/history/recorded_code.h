@@ -11,9 +11,9 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "core/base/cache.h"
 #include "core/base/memo.h"
 #include "core/history/kept_texts.h"
+#include "core/history/outline_cache.h"
 #include "core/history/run_facts.h"
 #include "core/history/version_search.h"
 #include "core/locate/source_files.h"
@@ -108,9 +108,7 @@ class RecordedCode {
   bool had_twin(const RecordedFile& file, Run run, const std::filesystem::path& other,
                 std::string_view word, const std::stop_token& stop) const;
 
-  /// The latest outlines are kept, since each hover and jump needs those of the same few texts.
-  std::shared_ptr<const Outline> outline_of(std::string_view text, const std::string& path,
-                                            const std::stop_token& stop) const;
+  const OutlineCache& outlines() const { return outlines_; }
 
   /// Remembers where code that left its file has gone, to spare a scan of the workspace. The key is
   /// the caller's own, and an empty path means that a scan found nothing.
@@ -152,7 +150,7 @@ class RecordedCode {
   mutable Memo<Run, std::optional<BuildPeriod>> old_builds_;
   mutable Memo<std::pair<Run, StringId>, RecordedFile> recorded_files_;
   mutable Memo<std::string, bool> twins_;
-  mutable Cache outlines_{std::size_t{16} << 20};
+  OutlineCache outlines_;
   mutable std::mutex mutex_;
   mutable std::map<std::string, std::filesystem::path> moves_;
 };
