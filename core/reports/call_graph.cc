@@ -12,6 +12,24 @@ namespace {
 
 constexpr std::size_t kMostPaths = 1'000'000;
 
+/// Like `for_each_weighed_node`, for the nodes that pass `test`. The others are not weighed, which
+/// is quicker where they are the majority.
+template <class Test, class Visit>
+void for_each_weighed_node_if(const Weights& weights, Test test, Visit visit) {
+  const FrameTree& tree = weights.tree();
+  const NodeId last{tree.size()};
+  for (NodeId node = next(NodeId::root); node < last;) {
+    if (!test(node)) {
+      node = next(node);
+    } else if (const Weight total = weights.total(node); total.is_zero()) {
+      node = tree.end[node];
+    } else {
+      visit(node, total);
+      node = next(node);
+    }
+  }
+}
+
 }  // namespace
 
 CallGraph CallGraph::of_rows(const Analysis& analysis) {
@@ -28,15 +46,17 @@ CallGraph CallGraph::of_paths(const Analysis& analysis, std::int64_t cutoff) {
   const Weights& weights = analysis.weights();
   // Nodes whose frames have the same rows are one call path. A `StackBuilder` merges them, with row
   // ids standing in for locations.
-  Column<NodeId, StackId> paths(tree.size());
+  Column<NodeId, std::uint32_t> paths(tree.size());
   Column<StackId, std::int64_t> totals(1);
+  totals.reserve(tree.size());
   {
     StackBuilder merged;
     for_each_weighed_node(weights, [&](NodeId node, const Weight& total) {
       const RowId id = analysis.rows().of(tree.frame[node]);
-      paths[node] = merged.push(paths[tree.parent[node]], LocationId{index_of(id)});
-      totals.resize(merged.all().size());
-      totals[paths[node]] += total.value();
+      const StackId path = merged.push(StackId{paths[tree.parent[node]]}, LocationId{index_of(id)});
+      paths[node] = index_of(path);
+      if (index_of(path) == totals.size()) totals.push_back(0);
+      totals[path] += total.value();
     });
   }
   throw_if_stopped(analysis.stop());
@@ -56,18 +76,18 @@ CallGraph CallGraph::of_paths(const Analysis& analysis, std::int64_t cutoff) {
     node_of[path] = static_cast<std::uint32_t>(graph.nodes.size());
     graph.nodes.emplace_back();
   }
-  graph.path_of_.resize(tree.size());
-  for_each_weighed_node(weights, [&](NodeId node, const Weight& total) {
-    graph.path_of_[node] = node_of[paths[node]];
-    if (graph.path_of_[node] == 0) return;
+  graph.path_of_ = std::move(paths);
+  for (const NodeId node : ids(graph.path_of_, 1)) {
+    graph.path_of_[node] = node_of[StackId{graph.path_of_[node]}];
+    if (graph.path_of_[node] == 0) continue;
     Node& path = graph.nodes[graph.path_of_[node]];
     const bool inlined = (tree.flags[tree.frame[node]] & kInlinedFrame) != 0;
     const Inlining here = inlined ? Inlining::always : Inlining::never;
     path.inlined = path.row == RowId::root || path.inlined == here ? here : Inlining::sometimes;
     path.row = analysis.rows().of(tree.frame[node]);
     path.cost.self += weights.self(node);
-    path.cost.total += total;
-  });
+    path.cost.total += weights.total(node);
+  }
   return graph;
 }
 
@@ -99,9 +119,9 @@ std::vector<CallGraph::Edge> CallGraph::edges() const {
   }
   std::vector<Edge> edges;
 
-  for_each_weighed_node(analysis_->weights(), [&](NodeId node, const Weight& total) {
+  const auto is_kept = [&](NodeId node) { return removed[node_of(node)] == 0; };
+  for_each_weighed_node_if(analysis_->weights(), is_kept, [&](NodeId node, const Weight& total) {
     const std::uint32_t to = node_of(node);
-    if (removed[to] != 0) return;
     while (path.back().end <= node) path.pop_back();
     const Open caller = path.back();
     path.push_back({tree.end[node], node, to});

@@ -141,7 +141,7 @@ class Trimmer {
   Row row_at(std::uint32_t id) const {
     const CallGraph::Node& node = graph_.nodes[id];
     const RepeatCosts repeats =
-        options_.call_tree ? RepeatCosts{} : row_costs_->repeats[index_of(node.row)];
+        row_costs_ ? row_costs_->repeats[index_of(node.row)] : RepeatCosts{};
     return {place_of(analysis_, node.row), costs_of(analysis_, node.cost, repeats), node.inlined};
   }
 
@@ -267,8 +267,9 @@ class Trimmer {
   }
 
   const Analysis& analysis_;
-  std::shared_ptr<const RowCosts> row_costs_ = row_costs(analysis_);
   GraphOptions options_;
+  /// It is null for a call tree, whose nodes are not whole rows.
+  std::shared_ptr<const RowCosts> row_costs_ = options_.call_tree ? nullptr : row_costs(analysis_);
   bool for_drawing_;
   Trimmed trimmed_;
   CallGraph graph_;
