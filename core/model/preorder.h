@@ -38,15 +38,4 @@ void place_in_preorder(std::uint32_t size, ParentOf parent_of, ScratchOf scratch
   }
 }
 
-/// Like `place_in_preorder`, but allocates the storage and returns the new index of each node.
-template <class Id, class ParentOf>
-Column<Id, Id> preorder(std::uint32_t size, ParentOf parent_of) {
-  Column<Id, Id> scratch(size, Id{1});
-  Column<Id, Id> place(size);
-  place_in_preorder<Id>(
-      size, parent_of, [&](Id id) -> Id& { return scratch[id]; },
-      [&](Id id) -> Id& { return place[id]; });
-  return place;
-}
-
 }  // namespace emberline

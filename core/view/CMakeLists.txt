@@ -8,6 +8,7 @@ target_sources(emberline_core PRIVATE
   label_filter.cc
   metric_values.cc
   noise.cc
+  recursion.cc
   row_filter.cc
   row_steps.cc
   sample_choice.cc

@@ -10,6 +10,7 @@
 #include "core/model/metrics.h"
 #include "core/model/times.h"
 #include "core/view/frame_filters.h"
+#include "core/view/recursion.h"
 #include "core/view/row_steps.h"
 #include "core/view/sample_choice.h"
 #include "core/view/transforms.h"

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/parallel.h"
+#include "core/model/preorder.h"
 
 namespace emberline {
 namespace {
@@ -52,6 +53,36 @@ void assign_slots(FrameTree& tree, const std::vector<NodeId>& sample_node) {
 }
 
 }  // namespace
+
+void Draft::restore_preorder() {
+  // This is the working space of `place_in_preorder` before it takes the new parents.
+  Column<NodeId, NodeId> new_parent;
+  Column<NodeId, FrameId> new_frame;
+  Column<NodeId, NodeId> place;
+  const auto size = static_cast<std::uint32_t>(parent.size());
+  in_parallel(
+      size,
+      [&] {
+        new_parent.assign(size, NodeId{1});
+        place.resize(size);
+        place_in_preorder<NodeId>(
+            size, [&](NodeId node) { return parent[node]; },
+            [&](NodeId node) -> NodeId& { return new_parent[node]; },
+            [&](NodeId node) -> NodeId& { return place[node]; });
+      },
+      [&] { new_frame.resize(size); });
+  in_parallel(
+      size,
+      [&] {
+        for (const NodeId node : ids(place)) new_parent[place[node]] = place[parent[node]];
+      },
+      [&] {
+        for (const NodeId node : ids(place)) new_frame[place[node]] = frame[node];
+        move_samples(place);
+      });
+  parent = std::move(new_parent);
+  frame = std::move(new_frame);
+}
 
 std::size_t FrameTree::bytes() const {
   return copied_bytes + bytes_of(flags) + bytes_of(parent) + bytes_of(frame) + bytes_of(end) +

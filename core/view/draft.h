@@ -32,6 +32,8 @@ struct Draft {
       if (node != kDropped) node = new_node[node];
     }
   }
+  /// Renumbers the nodes in preorder. Each parent must already come before its children.
+  void restore_preorder();
   /// Replaces each node's frame with `step(caller, frame)`, where `caller` is the already rewritten
   /// frame of its nearest remaining ancestor. If the result is `FrameId::none`, the node is
   /// removed, and that ancestor takes over its samples and children.

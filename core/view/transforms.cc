@@ -6,7 +6,6 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/model/preorder.h"
 #include "core/model/symbol_builder.h"
 #include "core/symbols/names.h"
 #include "core/view/costs.h"
@@ -81,21 +80,6 @@ std::string group_name(const Symbols& symbols, FrameId frame, std::vector<GroupR
   return std::string(by == GroupBy::module ? base_name(binary) : "");
 }
 
-/// Renumbers a draft's nodes in preorder. Each parent must already come before its children.
-void restore_preorder(Draft& draft) {
-  const auto parent = std::exchange(draft.parent, {});
-  const auto frame = std::exchange(draft.frame, {});
-  const auto place = preorder<NodeId>(static_cast<std::uint32_t>(parent.size()),
-                                      [&](NodeId node) { return parent[node]; });
-  draft.parent.resize(parent.size());
-  draft.frame.resize(parent.size());
-  for (const NodeId node : ids(parent)) {
-    draft.parent[place[node]] = place[parent[node]];
-    draft.frame[place[node]] = frame[node];
-  }
-  draft.move_samples(place);
-}
-
 }  // namespace
 
 void keep_own_code(Draft& draft, std::span<const StringId> own_files,
@@ -132,7 +116,7 @@ void keep_own_code(Draft& draft, std::span<const StringId> own_files,
       node = external_node;
     }
   }
-  if (!idle_nodes.empty()) restore_preorder(draft);
+  if (!idle_nodes.empty()) draft.restore_preorder();
 }
 
 void collapse_callees(Draft& draft, const std::string& pattern) {
@@ -178,48 +162,6 @@ void group_frames(Draft& draft, const View& view) {
     if (group[frame] == group[caller]) return FrameId::none;
     return view.keep_entry ? frame : group[frame];
   });
-}
-
-void collapse_recursion(Draft& draft, Recursion which) {
-  // A call to a function that is already on the stack replaces that frame and all its callees. So a
-  // node keeps its frame and only gets a new parent. The loop walks the tree in preorder, with the
-  // current node's collapsed stack in `stack` and each function's index in that in `position`.
-  const Rows functions(draft.symbols, Granularity::filefunctions, false);
-  /// One node on the path from the root to the current node, before collapsing.
-  struct Step {
-    NodeId node{};
-    /// The length of the collapsed stack that ends in `node`.
-    std::uint32_t length = 0;
-    /// The values of `stack` and `position` that the node overwrote. They are restored when its
-    /// subtree is done.
-    NodeId old_node{};
-    std::uint32_t old_position = 0;
-  };
-  std::vector<Step> path{Step{}};
-  std::vector<NodeId> stack{NodeId::root};
-  Column<RowId, std::uint32_t> position(functions.size());
-  const auto function_of = [&](NodeId node) { return functions.of(draft.frame[node]); };
-
-  for (const NodeId node : ids(draft.parent, 1)) {
-    for (; path.back().node != draft.parent[node]; path.pop_back()) {
-      stack[path.back().length] = path.back().old_node;
-      position[function_of(path.back().node)] = path.back().old_position;
-    }
-    const RowId function = function_of(node);
-    const std::uint32_t length = path.back().length;
-    const std::uint32_t earlier = position[function];
-    const bool recurs = earlier != 0 && earlier <= length &&
-                        function_of(stack[earlier]) == function &&
-                        (which == Recursion::all || earlier == length) &&
-                        // Frames without symbols are not known to be one function.
-                        draft.symbols->frames[draft.frame[node]].function != FunctionId::unknown;
-    const std::uint32_t at = recurs ? earlier : length + 1;
-    if (at == stack.size()) stack.emplace_back();
-    path.push_back(
-        {node, at, std::exchange(stack[at], node), std::exchange(position[function], at)});
-    draft.parent[node] = stack[at - 1];
-  }
-  restore_preorder(draft);
 }
 
 FrameTree fold_small_leaves(const Weights& weights, const Rows& rows, double percent) {

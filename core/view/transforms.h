@@ -22,9 +22,6 @@ void collapse_callees(Draft& draft, const std::string& pattern);
 /// Replaces each run of frames of one group (see `View::groups` and `View::group_by`) with a single
 /// frame: `[NAME]`, or the run's first frame under `View::keep_entry`.
 void group_frames(Draft& draft, const View& view);
-/// With `direct`, `f;f;g` becomes `f;g`. With `all`, `f;g;f;h` also becomes `f;h`. The innermost
-/// call's frame is the one that stays, so self cost keeps its line.
-void collapse_recursion(Draft& draft, Recursion which);
 
 /// Removes frames from the leaf end of each stack for as long as their row's total is under
 /// `percent` of the view's cost. The outermost frame always stays, and so does a light frame that
