@@ -1,6 +1,7 @@
 #include "core/view/call_tree.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/error.h"
 #include "core/base/growth.h"
@@ -136,31 +137,50 @@ IdRange<std::uint32_t> CallTree::find_callers(const Box& box) {
 void CallTree::fill_buckets(const Box& box, IdRange<std::uint32_t> found) {
   buckets_.clear();
   const std::span<const Member> members = std::span(members_).subspan(found.first, found.size());
-  for (std::uint32_t& entry : std::span(found_).first(members.size())) {
-    const FrameId frame{entry};
+  const std::span<std::uint32_t> entries = std::span(found_).first(members.size());
+  // Neighbours often have the same frame, and such a run is looked up and counted once.
+  for (auto entry = entries.begin(); entry != entries.end();) {
+    const FrameId frame{*entry};
     const RowId row_id = rows_->of(frame);
     std::uint32_t& bucket = bucket_of_[row_id];
     if (bucket == kNoBucket) {
       bucket = static_cast<std::uint32_t>(buckets_.size());
       append(buckets_, {.row = row_id});
     }
-    Box& child = buckets_[entry = bucket];
+    const std::uint32_t index = bucket;
+    const auto first = entry;
+    while (entry != entries.end() && *entry == index_of(frame)) *entry++ = index;
+    Box& child = buckets_[index];
     add_flags(child, tree_.flags[frame]);
-    ++child.members.last;
+    child.members.last += static_cast<std::uint32_t>(entry - first);
   }
   for (const Box& child : buckets_) bucket_of_[child.row] = kNoBucket;
 
   if (!inverted_ || buckets_.empty()) {
     for (std::size_t i = 0; i < members.size(); ++i) absorb(buckets_[found_[i]], members[i]);
-    return;
+  } else {
+    weigh_callers(box, members);
   }
-  // Usually one caller has nearly all the members. To avoid summing those, its total is computed as
-  // what the other callers leave of the parent's.
+}
+
+/// Sums the weights of the buckets in a tree of callers. Usually one caller has nearly all the
+/// members. To avoid summing those, its total is what the other callers leave of the parent's.
+void CallTree::weigh_callers(const Box& box, std::span<const Member> members) {
   Box& largest =
       *std::ranges::max_element(buckets_, {}, [](const Box& b) { return b.members.last; });
-  for (std::size_t i = 0; i < members.size(); ++i) {
-    Box& child = buckets_[found_[i]];
-    if (&child != &largest || members[i].onward == NodeId::root) absorb(child, members[i]);
+  const auto largest_index = static_cast<std::uint32_t>(&largest - buckets_.data());
+  // The members to sum are listed without a branch, so that the cache misses of their weights
+  // overlap.
+  std::array<std::uint32_t, 256> listed{};
+  for (std::uint32_t i = 0; i < members.size();) {
+    std::size_t count = 0;
+    for (; i < members.size() && count < listed.size(); ++i) {
+      listed[count] = i;
+      count += static_cast<std::size_t>(found_[i] != largest_index) |
+               static_cast<std::size_t>(members[i].onward == NodeId::root);
+    }
+    for (const std::uint32_t at : std::span(listed).first(count))
+      absorb(buckets_[found_[at]], members[at]);
   }
   largest.total = box.total;
   largest.total -= box.uncovered;

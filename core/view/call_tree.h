@@ -102,6 +102,7 @@ class CallTree {
   IdRange<std::uint32_t> find_callees(const Box& box);
   IdRange<std::uint32_t> find_callers(const Box& box);
   void fill_buckets(const Box& box, IdRange<std::uint32_t> found);
+  void weigh_callers(const Box& box, std::span<const Member> members);
   void absorb(Box& box, const Member& member) const;
   std::uint32_t sort_buckets(std::int64_t narrowest);
   void place_buckets(std::uint32_t first_box, std::int64_t start, std::uint32_t first_member);
