@@ -96,8 +96,8 @@ Words coverage_notes(const ProfiledRun& run, const Recording& outcome, const Ana
       step > 0 || run.profiler->runtime == "native" || run.profiler->runtime == "julia";
   if (is_about_time && covered > 0 && covered < kEnough * wall && wall - covered > kHarmlessNanos) {
     notes.push_back(fmt::format(
-        "the profile covers {} of a run of {} ({:.0f}%); for the rest the program was waiting, or "
-        "ran code that {} does not sample",
+        "the profile covers {} of a run of {} ({:.0f}%); for the rest the program was waiting, had "
+        "no free core, or ran code that {} does not sample",
         time_text(covered), time_text(wall), 100 * covered / wall, outcome.profiler));
   } else if (step > 0 && covered < kLeastNanos) {
     notes.push_back(fmt::format(

@@ -50,9 +50,12 @@ class Python(RecordTest):
     def test_pythons_own_sampler_stands_in_for_py_spy(self):
         self.use("python", "python3.15")
         self.stand_in("py-spy", "echo 'Error: Unsupported version of Python: 3.15.0' >&2; exit 1")
-        result = self.record("python3.15", "work.py", "child", "fail", status=3)
+        result = self.record("python3.15", "work.py", "child", "sleep", "fail", status=3)
         self.assert_hot(result, "work.py")
-        self.assertRegex(result["warnings"][-1], "profiling.sampling.*too old.*--upgrade py-spy")
+        failure, substitute, coverage = result["warnings"]
+        self.assertIn("exited with status 3", failure)
+        self.assertRegex(substitute, "profiling.sampling.*too old.*--upgrade py-spy")
+        self.assertIn("the profile covers", coverage)
         self.assertEqual(self.printed.count("\nthe work is wrong"), 1)
 
     def test_cprofile_is_the_last_resort(self):
