@@ -276,11 +276,25 @@ export class Workbench {
       marks,
       { timeout: 120_000 },
     );
+    await this.restoredWebviews();
     // The commands are known at this point, but custom editors only once the extension host runs.
     // An answer from the extension proves that it does.
     await this.openQuickInput("emberline.openProfile");
     await this.page.locator(".quick-input-title", { hasText: "Open Profile" }).waitFor();
     await this.endQuickInput("Escape");
+  }
+
+  /** VS Code focuses a restored webview once it has loaded, which would close a quick input. */
+  private async restoredWebviews(): Promise<void> {
+    const restored = await this.page.locator("[id^=webview-editor-element-]").count();
+    const hasContent = (frame: Frame) =>
+      frame
+        .locator("#active-frame")
+        .count()
+        .catch(() => 0);
+    const loaded = async () =>
+      (await Promise.all(this.page.frames().map(hasContent))).filter(Boolean).length;
+    await expect.poll(loaded, { message: "restored webviews" }).toBeGreaterThanOrEqual(restored);
   }
 
   private quickRow(label: string): Locator {
