@@ -12,24 +12,6 @@ namespace {
 
 constexpr std::size_t kMostPaths = 1'000'000;
 
-/// Like `for_each_weighed_node`, for the nodes that pass `test`. The others are not weighed, which
-/// is quicker where they are the majority.
-template <class Test, class Visit>
-void for_each_weighed_node_if(const Weights& weights, Test test, Visit visit) {
-  const FrameTree& tree = weights.tree();
-  const NodeId last{tree.size()};
-  for (NodeId node = next(NodeId::root); node < last;) {
-    if (!test(node)) {
-      node = next(node);
-    } else if (const Weight total = weights.total(node); total.is_zero()) {
-      node = tree.end[node];
-    } else {
-      visit(node, total);
-      node = next(node);
-    }
-  }
-}
-
 }  // namespace
 
 CallGraph CallGraph::of_rows(const Analysis& analysis) {
@@ -76,6 +58,7 @@ CallGraph CallGraph::of_paths(const Analysis& analysis, std::int64_t cutoff) {
     node_of[path] = static_cast<std::uint32_t>(graph.nodes.size());
     graph.nodes.emplace_back();
   }
+  // The column is reused: each node's call path is replaced by that path's index in `nodes`.
   graph.path_of_ = std::move(paths);
   for (const NodeId node : ids(graph.path_of_, 1)) {
     graph.path_of_[node] = node_of[StackId{graph.path_of_[node]}];
@@ -120,7 +103,8 @@ std::vector<CallGraph::Edge> CallGraph::edges() const {
   std::vector<Edge> edges;
 
   const auto is_kept = [&](NodeId node) { return removed[node_of(node)] == 0; };
-  for_each_weighed_node_if(analysis_->weights(), is_kept, [&](NodeId node, const Weight& total) {
+  const Weights& weights = analysis_->weights();
+  for_each_weighed_node(weights, {1, tree.size()}, is_kept, [&](NodeId node, const Weight& total) {
     const std::uint32_t to = node_of(node);
     while (path.back().end <= node) path.pop_back();
     const Open caller = path.back();

@@ -169,8 +169,8 @@ void CallTree::weigh_callers(const Box& box, std::span<const Member> members) {
   Box& largest =
       *std::ranges::max_element(buckets_, {}, [](const Box& b) { return b.members.last; });
   const auto largest_index = static_cast<std::uint32_t>(&largest - buckets_.data());
-  // The members to sum are listed without a branch, so that the cache misses of their weights
-  // overlap.
+  // Only the other callers' members, and those whose stack ends here, need their weight. They are
+  // listed in batches and without a branch, so that the cache misses of those look-ups overlap.
   std::array<std::uint32_t, 256> listed{};
   for (std::uint32_t i = 0; i < members.size();) {
     std::size_t count = 0;

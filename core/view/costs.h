@@ -48,14 +48,16 @@ class RepeatTable {
   std::vector<std::vector<Widths>> widths_;
 };
 
-/// Calls `visit(node, total)` in preorder for each of `nodes` that has any weight. Subtrees without
-/// weight are skipped in one step.
-template <class Visit>
-void for_each_weighed_node(const Weights& weights, IdRange<NodeId> nodes, Visit visit) {
+/// Calls `visit(node, total)` in preorder for each of `nodes` that passes `test` and has any
+/// weight. The test comes first, to spare looking up the weight. Subtrees without weight are
+/// skipped in one step.
+template <class Test, class Visit>
+void for_each_weighed_node(const Weights& weights, IdRange<NodeId> nodes, Test test, Visit visit) {
   const FrameTree& tree = weights.tree();
   for (NodeId node = nodes.front(); index_of(node) < nodes.last;) {
-    const Weight total = weights.total(node);
-    if (total.is_zero()) {
+    if (!test(node)) {
+      node = next(node);
+    } else if (const Weight total = weights.total(node); total.is_zero()) {
       node = tree.end[node];
     } else {
       visit(node, total);
@@ -64,10 +66,12 @@ void for_each_weighed_node(const Weights& weights, IdRange<NodeId> nodes, Visit 
   }
 }
 
+inline constexpr auto kEveryNode = [](NodeId /*node*/) { return true; };
+
 /// Does the same for all nodes except the root.
 template <class Visit>
 void for_each_weighed_node(const Weights& weights, Visit visit) {
-  for_each_weighed_node(weights, {1, weights.tree().size()}, visit);
+  for_each_weighed_node(weights, {1, weights.tree().size()}, kEveryNode, visit);
 }
 
 /// Computes the part of `costs_by` that comes from `nodes`. The results for adjacent ranges add up.
@@ -85,7 +89,7 @@ std::vector<Cost> costs_of_nodes(const Weights& weights, IdRange<NodeId> nodes, 
     if (!weights.total(up).is_zero()) counted_until[key_of(tree.frame[up])] = tree.end[up];
   }
   // Neither loop branches on what it loads for a key, so the processor overlaps the cache misses.
-  for_each_weighed_node(weights, nodes, [&](NodeId node, const Weight& total) {
+  for_each_weighed_node(weights, nodes, kEveryNode, [&](NodeId node, const Weight& total) {
     const std::size_t key = key_of(tree.frame[node]);
     const std::int64_t counts = -static_cast<std::int64_t>(node >= counted_until[key]);
     counted_until[key] = std::max(counted_until[key], tree.end[node]);

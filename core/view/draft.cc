@@ -55,7 +55,7 @@ void assign_slots(FrameTree& tree, const std::vector<NodeId>& sample_node) {
 }  // namespace
 
 void Draft::restore_preorder() {
-  // This is the working space of `place_in_preorder` before it takes the new parents.
+  // To save memory, `new_parent` first serves as the scratch space of `place_in_preorder`.
   Column<NodeId, NodeId> new_parent;
   Column<NodeId, FrameId> new_frame;
   Column<NodeId, NodeId> place;

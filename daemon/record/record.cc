@@ -179,7 +179,8 @@ class Recorder {
     const Analyzer analyzer(std::make_shared<const Profile>(std::move(*profile)));
     const Analysis analysis(analyzer, without_own_samples(run));
     if (top(analysis, {.limit = 1}).rows.empty()) throw bad_input(why_no_samples(outcome, ""));
-    // A tab shows only the first note, and a substitute profiler matters more than a gap.
+    // A tab shows only the first note. That another profiler had to stand in matters more than how
+    // much of the run the samples cover.
     outcome.notes = outcome.notes + coverage_notes(run, outcome, analysis);
 
     PendingFile file(output);
