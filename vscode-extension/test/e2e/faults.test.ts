@@ -173,6 +173,29 @@ describe.skipIf(noVsCode)("faults", () => {
     await killDaemon(workbench, profile);
   });
 
+  test("a source that is found after its profile was closed does not open", async () => {
+    const workbench = await openSamples();
+    const profile = await workbench.openProfile(CPU);
+    const point = await profile.pointOf(DISTANCE);
+    const { pid: daemon, parent: host } = await daemonOf(workbench.server);
+    try {
+      process.kill(daemon, "SIGSTOP");
+      await workbench.page.mouse.click(...point);
+      // The extension opens this list after it has passed the click on to the daemon.
+      await statusItem(workbench).click();
+      await workbench.quickInput.waitFor();
+      await workbench.endQuickInput("Escape");
+      // The daemon's answer now waits for the extension until the tab is closed.
+      process.kill(host, "SIGSTOP");
+      process.kill(daemon, "SIGCONT");
+      await workbench.closeAllEditors();
+    } finally {
+      for (const pid of [daemon, host]) process.kill(pid, "SIGCONT");
+    }
+    await workbench.openProfile(HEAP);
+    expect(await workbench.page.locator(".tabs-container .tab").allInnerTexts()).toEqual([HEAP]);
+  });
+
   test("an export that finds no room leaves the old file, and says so", async () => {
     const workbench = await openSamples();
     const profile = await workbench.openProfile(CPU);

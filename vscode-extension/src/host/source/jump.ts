@@ -27,8 +27,8 @@ export function startOfCode(document: vscode.TextDocument, line: number): vscode
 }
 
 /**
- * Shows a line beside `tab`, unless the user has moved on during `wait`. The editor takes the focus
- * only if `wantsFocus` is set and the wait was short.
+ * Shows a line beside `tab`, unless the user has moved on during `wait` or the tab has closed its
+ * profile. The editor takes the focus only if `wantsFocus` is set and the wait was short.
  */
 export async function showLine(
   tab: ProfileTab,
@@ -37,7 +37,7 @@ export async function showLine(
   wantsFocus: boolean,
 ): Promise<void> {
   const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(place.uri));
-  if (wait.hasMovedOn()) return;
+  if (wait.hasMovedOn() || !tab.shown) return;
   await vscode.window.showTextDocument(document, {
     viewColumn: columnBeside(tab, document.uri),
     preserveFocus: !(wantsFocus && wait.mayTakeFocus()),
