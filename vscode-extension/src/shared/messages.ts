@@ -104,6 +104,8 @@ export interface EditorCalls {
   /** Opens a frame's source. */
   jump: { params: JumpTarget; result: JumpResult };
   showLine: { params: { uri: string; line: number }; result: undefined };
+  /** Whether another editor group than the tab's is the active one. */
+  isFocusBeside: { params: object; result: boolean };
   disassemble: { params: { key: number; name: string }; result: undefined };
   /** Asks the user for a binary that the profile needs, and returns its path. */
   pickBinary: { params: object; result: string | undefined };

@@ -213,6 +213,7 @@ export class Tab extends ProfilePage {
         },
         copy: ({ text }) => void (this.clipboard = text),
         showLine: (place) => void this.shownLines.push(place),
+        isFocusBeside: () => false,
         disassemble: () => undefined,
         pickBinary: () => undefined,
         saveFile: ({ extension, content, encoding }) =>

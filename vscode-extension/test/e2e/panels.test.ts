@@ -26,6 +26,22 @@ describe.skipIf(noVsCode)("a panel", () => {
     await expect.poll(() => profile.text(".crumbs")).toBe("All");
   });
 
+  test("takes no other loss of the focus for that second click", async () => {
+    const workbench = await Workbench.open("go-search");
+    const profile = await workbench.openProfile(CPU);
+    await profile.frame.evaluate(() => void (Date.now = () => 0));
+    const point = await profile.pointOf("main.rank");
+    await workbench.page.mouse.click(...point);
+    const source = new SourceEditor(workbench, "main.go");
+    expect((await source.element.boundingBox())?.x).toBeLessThan(point[0]);
+    await profile.settled();
+
+    await workbench.page.locator(".part.statusbar").focus();
+    await profile.settled();
+    expect(await profile.text(".crumbs")).toBe("All");
+    expect(await profile.frame.evaluate(() => document.hasFocus())).toBe(false);
+  });
+
   test("exports into a new folder, and reports a failure as one", async () => {
     const workbench = await Workbench.open("go-search");
     const folder = path.join(workbench.folder, "exports");

@@ -1,5 +1,6 @@
 import type { Frame, Locator, Page } from "playwright-core";
 import { expect } from "vitest";
+import { DOUBLE_CLICK_MS } from "../../src/webview/components/events";
 import type { DrawnBox, InspectableCanvas } from "../../src/webview/flame/inspect";
 
 /** The content of a profile tab, in real VS Code or in a plain page. */
@@ -53,6 +54,9 @@ export class ProfilePage {
 
   async click(name: string, graph?: string): Promise<void> {
     await this.page.mouse.click(...(await this.pointOf(name, graph)));
+    // A test could reach the editor beside the tab sooner than a person can, and its click there
+    // would count as the second of a double click.
+    if (this.frame.parentFrame()) await this.page.waitForTimeout(DOUBLE_CLICK_MS);
   }
 
   async doubleClick(name: string): Promise<void> {

@@ -19,6 +19,7 @@ export function editorHandlers(daemon: Daemon, tab: ProfileTab, firstInput: () =
     async showLine(place) {
       await showLine(tab, place, startWait(), false);
     },
+    isFocusBeside: () => vscode.window.tabGroups.activeTabGroup.viewColumn !== tab.viewColumn,
     async disassemble(frame) {
       await vscode.commands.executeCommand(SHOW_DISASSEMBLY, tab, frame);
     },

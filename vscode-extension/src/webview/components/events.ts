@@ -10,3 +10,6 @@ export interface Point {
 export function isMenuKey(event: KeyboardEvent): boolean {
   return event.key === "ContextMenu" || (event.key === "F10" && event.shiftKey);
 }
+
+/** The longest time between the clicks of a double click, by the default of most systems. */
+export const DOUBLE_CLICK_MS = 500;

@@ -3,6 +3,7 @@ import type { FlameActions } from "../flame/gestures";
 import type { Box } from "../flame/layout";
 import { openFrameMenu } from "../navigation/frame-menu";
 import { selectAndJump } from "../navigation/jump";
+import { call, track } from "../requests/host";
 import { select, type Target } from "../state/selection";
 import * as state from "../state/state";
 import type { LayoutLoader } from "../zoom/layout-loader";
@@ -26,6 +27,11 @@ export function boxActions(
   return {
     select: (box) => withTarget(box, select),
     open: (box) => withTarget(box, isRoot(box) ? select : selectAndJump),
+    ifFocusIsBeside(then) {
+      track(call("isFocusBeside", {})).then((isBeside) => {
+        if (isBeside) then();
+      }, state.showError);
+    },
     menu(box, at) {
       const { frame } = box;
       if (frame && !isRoot(box))

@@ -1,6 +1,6 @@
 // Turns pointer and keyboard events on a flame graph into zooming, panning and selecting.
 import type { Span } from "../../protocol";
-import { isMenuKey, type Point } from "../components/events";
+import { DOUBLE_CLICK_MS, isMenuKey, type Point } from "../components/events";
 import { type Box, endOf, type Layout, sameBox } from "./layout";
 import type { FlameRenderer } from "./renderer";
 import { readWheel } from "./wheel";
@@ -11,6 +11,8 @@ export interface FlameActions {
   select?: (box: Box) => void;
   /** The user clicked a box, or pressed Enter on it. */
   open?: (box: Box) => void;
+  /** Calls `then` if the focus has gone to an editor beside the tab. */
+  ifFocusIsBeside?: (then: () => void) => void;
   /**
    * A zoom or a pan has started, and the renderer's `span` is its destination. `box` is set for a
    * zoom to a box. `gradual` marks one of many small steps, such as a turn of the wheel.
@@ -24,8 +26,6 @@ export interface FlameActions {
 const DRAG_PIXELS = 5;
 /** How many deeper levels a zoom to a box scrolls into the viewport. */
 const LEVELS_AFTER_ZOOM = 12;
-/** The longest time between the clicks of a double click, by the default of most systems. */
-const DOUBLE_CLICK_MS = 500;
 
 /** How many keys and buttons were pressed in the tab. One of them may be what moved the focus. */
 let presses = 0;
@@ -132,7 +132,7 @@ export class Gestures {
 
   /**
    * Completes a double click whose first click opened an editor under the pointer. That editor gets
-   * the second click, and all that the tab sees of it is the loss of the focus.
+   * the second click. The tab sees only a loss of the focus, so it asks where the focus went.
    */
   readonly onBlur = (event: FocusEvent): void => {
     const { firstClick, firstHit } = this;
@@ -140,11 +140,13 @@ export class Gestures {
     if (!firstClick || !firstHit || Date.now() - firstClick.time > DOUBLE_CLICK_MS) return;
     if (firstClick.presses !== presses) return;
     if (firstClick.x < innerWidth && firstClick.y < innerHeight) return;
-    this.zoomTo(firstHit);
-    // The second click has moved the editor's cursor, and this puts it back.
-    this.actions.open?.(firstHit);
     const graph = event.currentTarget as HTMLElement;
-    setTimeout(() => graph.focus({ preventScroll: true }));
+    this.actions.ifFocusIsBeside?.(() => {
+      this.zoomTo(firstHit);
+      // The second click has moved the editor's cursor, and this puts it back.
+      this.actions.open?.(firstHit);
+      graph.focus({ preventScroll: true });
+    });
   };
 
   readonly onContextMenu = (event: MouseEvent): void => {
