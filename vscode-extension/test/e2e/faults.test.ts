@@ -176,24 +176,27 @@ describe.skipIf(noVsCode)("faults", () => {
   test("a source that is found after its profile was closed does not open", async () => {
     const workbench = await openSamples();
     const profile = await workbench.openProfile(CPU);
+    const program = await removeDaemon(workbench, profile);
+    // The daemon's answers pass through `cat`, and wait while that is stopped.
+    const notes = write(path.join(workbench.server.home, "answers"), "");
+    write(program, `#!/bin/sh\n'${DAEMON}' serve | tee '${notes}' | cat -u\n`, 0o755);
+    await profile.button("Try again").click();
+    await profile.frame.locator(".header").waitFor();
     const point = await profile.pointOf(DISTANCE);
-    const { pid: daemon, parent: host } = await daemonOf(workbench.server);
+    const pipes = processesOf(workbench.server).filter(({ command }) => command === "cat -u");
     try {
-      process.kill(daemon, "SIGSTOP");
+      for (const { pid } of pipes) process.kill(pid, "SIGSTOP");
       await workbench.page.mouse.click(...point);
-      // The extension opens this list after it has passed the click on to the daemon.
-      await statusItem(workbench).click();
-      await workbench.quickInput.waitFor();
-      await workbench.endQuickInput("Escape");
-      // The daemon's answer now waits for the extension until the tab is closed.
-      process.kill(host, "SIGSTOP");
-      process.kill(daemon, "SIGCONT");
+      await expect.poll(() => readFileSync(notes, "utf8")).toMatch(/"uri":"[^"]*index\.go"/);
       await workbench.closeAllEditors();
+      await statusItem(workbench).waitFor({ state: "detached" });
     } finally {
-      for (const pid of [daemon, host]) process.kill(pid, "SIGCONT");
+      for (const { pid } of pipes) process.kill(pid, "SIGCONT");
     }
-    await workbench.openProfile(HEAP);
+    const heap = await workbench.openProfile(HEAP);
     expect(await workbench.page.locator(".tabs-container .tab").allInnerTexts()).toEqual([HEAP]);
+    rmSync(program);
+    await killDaemon(workbench, heap);
   });
 
   test("an export that finds no room leaves the old file, and says so", async () => {
