@@ -1,6 +1,6 @@
 // The daemon dies, will not start or is slow; the disk fills; the editor goes.
 import { execFileSync } from "node:child_process";
-import { chmodSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { DAEMON } from "../support/paths";
@@ -98,10 +98,11 @@ describe.skipIf(noVsCode)("faults", () => {
     });
     const notOurs = "It does not speak Emberline's protocol";
 
-    await expectReason("There is no such file.");
+    // Each reason differs from the notice before it, which proves that its start is over.
     write(program, "");
     await expectReason("It is not an executable file.");
-    chmodSync(program, 0o755);
+    rmSync(program);
+    await expectReason("There is no such file.");
     for (const [script, reason] of [
       ["echo 'no library' >&2; exit 3", "It exited with status 3. It last logged “no library”"],
       ["echo Welcome; sleep 600", `${notOurs}: it printed “Welcome”`],
@@ -111,7 +112,7 @@ describe.skipIf(noVsCode)("faults", () => {
         `${notOurs}: it is another language server, other.`,
       ],
     ] as const) {
-      write(program, `#!/bin/sh\n${script}\n`);
+      write(program, `#!/bin/sh\n${script}\n`, 0o755);
       await expectReason(reason);
     }
     await workbench.screenshot("daemon-cannot-start");
