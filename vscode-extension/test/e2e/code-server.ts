@@ -73,6 +73,8 @@ const FLAGS = [
   "--disable-update-check",
   "--disable-proxy",
   "--ignore-last-opened",
+  // If a page's last message is lost, its extension host and daemon wait this long for it to return.
+  "--reconnection-grace-time=20",
   "--disable-getting-started-override",
 ];
 

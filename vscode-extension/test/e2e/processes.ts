@@ -28,6 +28,7 @@ export async function daemonOf(server: CodeServer): Promise<Process> {
   let daemons: Process[] = [];
   const find = () =>
     (daemons = processesOf(server).filter((p) => /^\S*\/emberline serve$/.test(p.command)));
-  await expect.poll(find).toHaveLength(1);
+  const parents = () => find().map(({ parent }) => parent);
+  await expect.poll(parents, { message: "the parents of the daemons" }).toHaveLength(1);
   return daemons[0] as Process;
 }
