@@ -36,6 +36,9 @@ describe.skipIf(noVsCode)("a new installation", () => {
     const { command } = await daemonOf(workbench.server);
     expect(command).toContain(`${workbench.server.home}/extensions/`);
 
+    // The cursor must leave the hottest line, or its return there would prove nothing.
+    await profile.click("example.com/search/index.(*Index).Suggest");
+    await index.expectCursor(36);
     await follow("Find the hot line", "Go to Hottest Line");
     await workbench.pick("");
     await index.expectCursor(55);

@@ -111,6 +111,7 @@ describe.skipIf(noVsCode)("costs in the source", () => {
     await expect.poll(() => index.cellStyle("// hot", "font-style")).toBe("italic");
     await index.expectCosts({ 57: "43.7%" });
     await workbench.screenshot("column-edited");
+    await index.goTo(50);
     await profile.click(DISTANCE);
     await index.expectCursor(57);
 
