@@ -7,17 +7,23 @@ import { noVsCode, Workbench } from "./workbench";
 
 const CPU = "before.cpu.pb.gz";
 
+/** Clicks a frame at the right of the tab, where the editor that opens covers the pointer. */
+async function openSourceUnderPointer() {
+  const workbench = await Workbench.open("go-search");
+  const profile = await workbench.openProfile(CPU);
+  // The tab's clock stands still, so that a double click has time to end on any machine.
+  await profile.frame.evaluate(() => void (Date.now = () => 0));
+  const point = await profile.pointOf("main.rank");
+  await workbench.page.mouse.click(...point);
+  const source = new SourceEditor(workbench, "main.go");
+  expect((await source.element.boundingBox())?.x).toBeLessThan(point[0]);
+  return { workbench, profile, source, point };
+}
+
 describe.skipIf(noVsCode)("a panel", () => {
   test("opens source under the pointer at once, and a second click there still zooms", async () => {
-    const workbench = await Workbench.open("go-search");
-    const profile = await workbench.openProfile(CPU);
-    // The tab's clock stands still, so that the two clicks are one double click on any machine.
-    await profile.frame.evaluate(() => void (Date.now = () => 0));
-    const point = await profile.pointOf("main.rank");
-    await workbench.page.mouse.click(...point);
-    const source = new SourceEditor(workbench, "main.go");
+    const { workbench, profile, source, point } = await openSourceUnderPointer();
     const line = await workbench.cursorLine("main.go");
-    expect((await source.element.boundingBox())?.x).toBeLessThan(point[0]);
 
     await workbench.page.mouse.click(...point);
     await expect.poll(() => profile.text(".crumbs")).toMatch(/ rank$/);
@@ -26,14 +32,8 @@ describe.skipIf(noVsCode)("a panel", () => {
     await expect.poll(() => profile.text(".crumbs")).toBe("All");
   });
 
-  test("takes no other loss of the focus for that second click", async () => {
-    const workbench = await Workbench.open("go-search");
-    const profile = await workbench.openProfile(CPU);
-    await profile.frame.evaluate(() => void (Date.now = () => 0));
-    const point = await profile.pointOf("main.rank");
-    await workbench.page.mouse.click(...point);
-    const source = new SourceEditor(workbench, "main.go");
-    expect((await source.element.boundingBox())?.x).toBeLessThan(point[0]);
+  test("does not zoom when the focus goes elsewhere after one click", async () => {
+    const { workbench, profile } = await openSourceUnderPointer();
     await profile.settled();
 
     await workbench.page.locator(".part.statusbar").focus();
